@@ -1,0 +1,36 @@
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { findProgram } from "./find-program";
+import { installOnce } from "./shared-cache";
+
+const version = "4.114.0";
+
+export type Command = [program: string, ...args: string[]];
+
+/** The command that runs code-server: the one on PATH, or else conda-forge's. */
+export async function provideCodeServer(): Promise<Command | undefined> {
+  if (process.platform === "win32") return undefined;
+
+  const onPath = findProgram("code-server");
+  if (onPath) return condaCommand(dirname(dirname(onPath))) ?? [onPath];
+
+  try {
+    return condaCommand(await installOnce(`code-server-${version}`, installWithMicromamba));
+  } catch (error) {
+    console.log(`code-server is not on PATH, and micromamba could not install it (${(error as Error).message}).`);
+    return undefined;
+  }
+}
+
+function installWithMicromamba(prefix: string): void {
+  const channel = ["--override-channels", "--channel", "conda-forge"];
+  const args = ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, `code-server=${version}`];
+  execFileSync("micromamba", args, { stdio: "inherit" });
+}
+
+/** conda-forge's own start script runs whichever `node` is first on PATH, which may be too old. */
+function condaCommand(prefix: string): Command | undefined {
+  const entry = join(prefix, "share/code-server/out/node/entry.js");
+  return existsSync(entry) ? [join(prefix, "bin/node"), entry] : undefined;
+}

@@ -1,0 +1,98 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Locator, Page } from "playwright-core";
+import { name, version } from "../../../package.json";
+import { chooseLauncher, type EditorWindow } from "../launch/launcher";
+import {
+  addFixtureExtension,
+  addLanguagePack,
+  createProfile,
+  type Profile,
+  type ProfileOptions,
+} from "../launch/profile";
+import type { ChatModelOptions } from "./chat-model";
+import { eventually } from "./eventually";
+import { type ProblemRow, readProblemRows } from "./problem-rows";
+
+export interface EditorOptions extends ProfileOptions {
+  /** A folder, or a `.code-workspace` file. */
+  folder: string;
+  /** Makes `vscode.lm` offer one model, whose answers come from the test's own server. */
+  chatModel?: ChatModelOptions;
+}
+
+const vsix = join(__dirname, `../../../${name}-${version}.vsix`);
+
+export const openEditors = new Set<Editor>();
+
+/** UI tests and scripts: opens a new VS Code, with the .vsix from `npm run package` installed. */
+export async function startEditor({ folder, chatModel, ...options }: EditorOptions): Promise<Editor> {
+  const launcher = await chooseLauncher();
+  const profile = createProfile({ ...options, settings: { "fixture.chatModel": chatModel, ...options.settings } });
+
+  if (chatModel) addFixtureExtension(profile, "chat-model");
+  await launcher.install(profile, vsix);
+  // Last, because an install rewrites the list of language packs.
+  if (options.language) addLanguagePack(profile, options.language);
+
+  const editor = new Editor(await launcher.open(profile, folder), profile);
+  await editor.page.locator(".explorer-folders-view").waitFor({ timeout: 60_000 });
+  return editor;
+}
+
+export class Editor {
+  /** For whatever the methods below do not cover. */
+  readonly page: Page;
+
+  constructor(
+    private readonly window: EditorWindow,
+    private readonly profile: Profile,
+  ) {
+    this.page = window.page;
+    openEditors.add(this);
+  }
+
+  /** Runs the command with exactly this title in the palette, such as "View: Show Extensions". */
+  async runCommand(title: string): Promise<void> {
+    const palette = this.page.locator(".quick-input-widget");
+    const entry = palette.locator(".label-name").getByText(title, { exact: true }).first();
+
+    // An open palette does not list the commands that arrive later, so each attempt opens it anew.
+    await eventually(async () => {
+      await this.page.keyboard.press("F1");
+      await palette.locator(".quick-input-box input").fill(`>${title}`, { timeout: 2000 });
+      await entry.waitFor({ timeout: 2000 }).catch(async (error) => {
+        await this.page.keyboard.press("Escape");
+        throw new Error(`The palette has no command "${title}".`, { cause: error });
+      });
+    }, 30_000);
+    await entry.click();
+  }
+
+  /** Shows Source Control with a repository in it, and returns the side bar. The pointer rests there, so its buttons show. */
+  async openSourceControl(): Promise<Locator> {
+    const tab = this.page.locator(".activitybar .action-item:has(.codicon-source-control-view-icon)");
+    if ((await tab.getAttribute("aria-selected")) !== "true") await tab.click();
+
+    const sideBar = this.page.locator(".part.sidebar");
+    await sideBar.locator(".scm-view .scm-input").first().hover();
+    return sideBar;
+  }
+
+  /** The rows now on screen in Problems, which it opens if need be. Read them inside `eventually`. */
+  async problems(): Promise<ProblemRow[]> {
+    const panel = this.page.locator(".markers-panel");
+    if (!(await panel.isVisible())) await this.runCommand("Problems: Focus on Problems View");
+    return readProblemRows(panel);
+  }
+
+  async screenshot(path: string): Promise<void> {
+    await this.page.screenshot({ path, animations: "disabled" });
+  }
+
+  async close(): Promise<void> {
+    if (!openEditors.delete(this)) return;
+    await this.window.close();
+    rmSync(this.profile.root, { recursive: true, force: true, maxRetries: 10 });
+  }
+}
