@@ -1,0 +1,57 @@
+import { readdirSync } from "node:fs";
+
+const mocha = ["node_modules/mocha/bin/mocha.js", "--reporter", "test/editor/runner/tally-reporter.cjs"];
+
+/** Each stage is a Node process that takes `--grep` and its files. A test file belongs to the last folder that holds it. */
+const stages = [
+  {
+    name: "unit",
+    description: "the core and the command line",
+    folder: "test/",
+    args: [...mocha, "--forbid-only", "--parallel", "--jobs", "2"],
+  },
+  {
+    name: "host",
+    description: "inside VS Code's extension host",
+    folder: "test/editor/host/",
+    args: ["--import", "tsx", "test/editor/runner/host-stage.ts"],
+  },
+  {
+    name: "ui",
+    description: "the installed .vsix, through VS Code's UI",
+    folder: "test/editor/ui/",
+    needs: "package",
+    args: [
+      ...mocha,
+      "--forbid-only",
+      "--forbid-pending",
+      "--timeout",
+      "120s",
+      "--require",
+      "test/editor/runner/ui-setup.ts",
+    ],
+  },
+];
+
+/** The stages to run, each with its files. A word names a stage, or else is part of a file's path. */
+export function selectStages(words) {
+  const names = words.filter((word) => stages.some(({ name }) => name === word));
+  const pathParts = words.filter((word) => !names.includes(word));
+  const files = testFiles().filter((file) => pathParts.length === 0 || pathParts.some((part) => file.includes(part)));
+
+  return stages
+    .filter(({ name }) => names.length === 0 || names.includes(name))
+    .map((stage) => ({ ...stage, files: files.filter((file) => stageOf(file) === stage) }))
+    .filter((stage) => pathParts.length === 0 || stage.files.length > 0);
+}
+
+function stageOf(file) {
+  return stages.findLast(({ folder }) => file.startsWith(folder));
+}
+
+function testFiles() {
+  return readdirSync("test", { recursive: true })
+    .filter((file) => file.endsWith(".test.ts"))
+    .map((file) => `test/${file.replaceAll("\\", "/")}`)
+    .sort();
+}
