@@ -10,7 +10,8 @@ const layers = {
   rules: ["system"],
   models: ["system"],
   review: ["system", "git", "rules", "models"],
-  report: ["system", "rules", "review"],
+  setup: ["system", "git", "rules", "models"],
+  report: ["system", "git", "rules", "review"],
 };
 
 /** Libraries that only one folder may import. */

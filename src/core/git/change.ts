@@ -1,0 +1,110 @@
+import { lstatSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { t } from "@vscode/l10n";
+import { KanzakiError } from "../system/error";
+import { pathFrom, realPath } from "../system/files";
+import { diff, type Side } from "./diff";
+import type { Entry } from "./entry";
+import { entriesOnDisk, listPaths } from "./list";
+import { requireRepository, type Project, type Repository } from "./repository";
+import { runGit } from "./run";
+
+/** What to review. The paths of "files" are absolute, or start at the project's root. */
+export type Source =
+  | { kind: "staged" }
+  | { kind: "working-tree" }
+  | { kind: "range"; range: string }
+  | { kind: "files"; paths: string[] }
+  | { kind: "all" };
+
+export interface Change {
+  entries: Entry[];
+  /** Where the reviewed content lives. */
+  side: Side;
+}
+
+export async function listChange(project: Project, source: Source): Promise<Change> {
+  const { entries, side } = await listUnsorted(project, source);
+  // A path that left the index but not the disk is both deleted and untracked. The file on disk counts.
+  const distinct = new Map(entries.map((entry) => [entry.path, entry]));
+  return { side, entries: [...distinct.values()].sort((a, b) => (a.path < b.path ? -1 : 1)) };
+}
+
+async function listUnsorted(project: Project, source: Source): Promise<Change> {
+  if (source.kind === "files") {
+    return { side: "disk", entries: await namedFiles(project, source.paths) };
+  }
+  const repository = requireRepository(project);
+  switch (source.kind) {
+    case "staged":
+      return { side: "index", entries: await againstParents(repository, "index") };
+    case "working-tree": {
+      const [tracked, untracked] = await Promise.all([
+        againstParents(repository, "disk"),
+        listPaths(repository, "untracked"),
+      ]);
+      return { side: "disk", entries: [...tracked, ...entriesOnDisk(project.root, untracked, "added")] };
+    }
+    case "range": {
+      const { base, side } = await resolveRange(repository, source.range);
+      return { side, entries: await diff(repository.git, base, side) };
+    }
+    case "all":
+      return { side: "disk", entries: entriesOnDisk(project.root, await listPaths(repository, "tracked"), "present") };
+  }
+}
+
+/** In a merge, a file that equals one parent's was reviewed when it was committed there. */
+async function againstParents({ git, parents }: Repository, side: Side): Promise<Entry[]> {
+  const [entries = [], ...others] = await Promise.all(parents.map((parent) => diff(git, parent, side)));
+  const othersByPath = others.map((other) => new Map(other.map((entry) => [entry.path, entry])));
+  return entries
+    .map((entry) => ({ ...entry, otherParents: othersByPath.flatMap((other) => other.get(entry.path) ?? []) }))
+    .filter((entry) => entry.otherParents.length === others.length);
+}
+
+/** Reads a range as `git diff` does: a..b, a...b from the merge base, and a lone revision up to the working tree. */
+async function resolveRange({ git }: Repository, range: string): Promise<{ base: string; side: Side }> {
+  const answer = await runGit(git, ["rev-parse", "--revs-only", "--end-of-options", range]).catch(() => "");
+  const revisions = answer.match(/^\^?[0-9a-f]{40,}$/gm) ?? [];
+  const [tip] = revisions;
+  const base = revisions.find((revision) => revision.startsWith("^"))?.slice(1);
+  if (tip && base) {
+    return { base, side: { tree: tip } };
+  }
+  if (tip && revisions.length === 1) {
+    return { base: tip, side: "disk" };
+  }
+  throw new KanzakiError(
+    "bad-input",
+    tip
+      ? t`The two ends of "${range}" share no history here. In a shallow clone, fetch more of it.`
+      : t`"${range}" is not a revision or range in this repository. Write it as main..HEAD, main...HEAD or HEAD~3.`,
+  );
+}
+
+async function namedFiles(project: Project, names: string[]): Promise<Entry[]> {
+  const files: string[] = [];
+  const folders: string[] = [];
+  for (const name of names) {
+    const absolute = resolve(project.root, name);
+    const path = pathOfNamed(project.root, absolute);
+    const stats = lstatSync(join(project.root, path), { throwIfNoEntry: false });
+    if (!stats) {
+      throw new KanzakiError("bad-input", t`${path} does not exist. Check the path.`);
+    }
+    (stats.isDirectory() ? folders : files).push(path);
+  }
+  const pathspecs = folders.map((folder) => `:(literal)${folder || "."}`);
+  const inFolders = folders.length > 0 ? await listPaths(requireRepository(project), "both", ...pathspecs) : [];
+  return entriesOnDisk(project.root, [...files, ...inFolders], "present");
+}
+
+/** Resolves the links above the root, by which the user may have opened it, and none of the repository's own. */
+function pathOfNamed(root: string, absolute: string): string {
+  const parent = dirname(absolute);
+  if (realPath(absolute) === root || parent === absolute) {
+    return pathFrom(root, realPath(absolute));
+  }
+  return pathFrom(root, join(root, pathOfNamed(root, parent), basename(absolute)));
+}

@@ -1,0 +1,86 @@
+import { lstatSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { t } from "@vscode/l10n";
+import { KanzakiError } from "../system/error";
+import { encodingOf, splitLines } from "../system/text";
+import type { Entry } from "./entry";
+import { changedInBoth, compareLines, type Line } from "./lines";
+import type { Project } from "./repository";
+import { runCatFile } from "./run";
+
+export const MAX_FILE_BYTES = 20_000_000;
+const MAX_TOTAL_BYTES = 400_000_000;
+
+export type Content = Line[] | "binary" | "oversized";
+
+/** Reads both sides of any number of files with two git processes. */
+export async function readContents(project: Project, entries: Entry[]): Promise<Map<Entry, Content>> {
+  const sizes = await blobSizes(project, entries.flatMap(blobsOf));
+  const sizesOf = (entry: Entry) => [
+    ...blobsOf(entry).map((blob) => sizes.get(blob) ?? 0),
+    entry.onDisk ? lstatSync(join(project.root, entry.path)).size : 0,
+  ];
+  const readable = entries.filter((entry) => Math.max(...sizesOf(entry)) <= MAX_FILE_BYTES);
+  if (readable.flatMap(sizesOf).reduce((sum, size) => sum + size, 0) > MAX_TOTAL_BYTES) {
+    throw new KanzakiError(
+      "too-large",
+      t`The files to review hold more than ${MAX_TOTAL_BYTES / 1e6} MB. Review fewer, or list the bulky ones in .kanzaki/ignore.`,
+    );
+  }
+
+  const blobs = await readBlobs(project, readable.flatMap(blobsOf));
+  const contents = new Map<Entry, Content>(entries.map((entry) => [entry, "oversized"]));
+  for (const entry of readable) {
+    const after = entry.onDisk ? readFileSync(join(project.root, entry.path)) : blobs.get(entry.after ?? "");
+    contents.set(entry, await contentOf(entry, after, blobs));
+  }
+  return contents;
+}
+
+function blobsOf({ before, after, otherParents = [] }: Entry): string[] {
+  return [before, after, ...otherParents.map((other) => other.before)].filter((blob) => blob !== undefined);
+}
+
+async function contentOf(entry: Entry, after: Buffer | undefined, blobs: Map<string, Buffer>): Promise<Content> {
+  const latest = after ?? blobs.get(entry.before ?? "") ?? Buffer.alloc(0);
+  const isUtf16 = /^(fffe|feff)/.test(latest.toString("hex", 0, 2));
+  if (!isUtf16 && latest.subarray(0, 8000).includes(0)) {
+    return "binary";
+  }
+
+  const encoding = await encodingOf(latest);
+  const linesOf = (bytes: Buffer | undefined) => (bytes ? splitLines(encoding.decode(bytes)) : []);
+  const current = linesOf(after);
+  if (entry.status === "present") {
+    return current.map((text, index) => ({ kind: "kept", number: index + 1, text }));
+  }
+
+  const against = ({ before = "", edits }: Entry) => compareLines(linesOf(blobs.get(before)), current, edits);
+  const others = await Promise.all((entry.otherParents ?? []).map(against));
+  return others.reduce(changedInBoth, await against(entry));
+}
+
+async function blobSizes({ repository }: Project, blobs: string[]): Promise<Map<string, number>> {
+  const output = repository ? await runCatFile(repository.git, "--batch-check", [...new Set(blobs)]) : "";
+  return new Map(splitLines(output.toString()).map(parseHeader));
+}
+
+async function readBlobs({ repository }: Project, blobs: string[]): Promise<Map<string, Buffer>> {
+  const output = repository ? await runCatFile(repository.git, "--batch", [...new Set(blobs)]) : Buffer.alloc(0);
+  const contents = new Map<string, Buffer>();
+  for (let offset = 0; offset < output.length;) {
+    const start = output.indexOf("\n", offset) + 1;
+    const [blob, size] = parseHeader(output.toString("utf8", offset, start - 1));
+    contents.set(blob, output.subarray(start, start + size));
+    offset = start + size + 1;
+  }
+  return contents;
+}
+
+function parseHeader(header: string): [blob: string, size: number] {
+  const [blob = "", , size] = header.split(" ");
+  if (size === undefined) {
+    throw new KanzakiError("git-failed", t`Git cannot read the object ${blob}. Check the repository with git fsck.`);
+  }
+  return [blob, Number(size)];
+}

@@ -1,0 +1,99 @@
+import { t } from "@vscode/l10n";
+import { KanzakiError } from "../system/error";
+import { MAX_FILE_BYTES } from "./content";
+import { kindOfMode, type Edits, type Entry } from "./entry";
+import { runGit, type Git } from "./run";
+
+/** What a tree is compared with. */
+export type Side = "index" | "disk" | { tree: string };
+
+// Plumbing commands ignore most of the user's diff settings and never write the index. These flags pin the rest.
+const CONFIG = ["-c", "core.quotePath=false", "-c", `core.bigFileThreshold=${MAX_FILE_BYTES}`];
+const FORM = ["--raw", "-z", "--patch", "--unified=1", "--no-abbrev", "--find-renames", "-l5000"];
+const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--indent-heuristic", "--ignore-submodules=dirty"];
+
+export async function diff(git: Git, base: string, side: Side): Promise<Entry[]> {
+  const [command, ...operands] =
+    typeof side === "object"
+      ? ["diff-tree", "-r", base, side.tree]
+      : ["diff-index", ...(side === "index" ? ["--cached", "--ita-invisible-in-index"] : []), base];
+  const output = await runGit(git, [...CONFIG, command, ...FORM, ...PLAIN, ...operands, "--"]);
+
+  const { entries, patch } = parseRaw(output, side === "disk");
+  const editsByHeader = parsePatch(patch);
+  // A file on disk that was only touched is listed, but has no patch.
+  return entries
+    .map((entry) => ({ ...entry, edits: editsByHeader.get(headerOf(entry)) }))
+    .filter((entry) => entry.edits !== undefined || side !== "disk");
+}
+
+const STATUSES: Record<string, Entry["status"]> = { A: "added", D: "deleted", R: "renamed" };
+
+function parseRaw(output: string, onDisk: boolean): { entries: Entry[]; patch: string } {
+  const entries: Entry[] = [];
+  const record = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]+)|([A-Z])\d*)\0([^\0]+)\0/y;
+  let end = 0;
+  for (let match; (match = record.exec(output)); end = record.lastIndex) {
+    const [, oldMode = "", newMode = "", before, after, oldPath, letter = "R", path = ""] = match;
+    if (letter === "U") {
+      throw new KanzakiError(
+        "git-failed",
+        t`${path} has a merge conflict. Resolve it and stage the file, then review again.`,
+      );
+    }
+    const status = STATUSES[letter] ?? "modified";
+    const exists = status !== "deleted";
+    const kind = kindOfMode(exists ? newMode : oldMode);
+    const existed = kindOfMode(oldMode) === kind && status !== "added";
+    entries.push({
+      path,
+      oldPath,
+      status,
+      kind,
+      modeChange: existed && exists && oldMode !== newMode ? `${oldMode} to ${newMode}` : undefined,
+      before: existed ? before : undefined,
+      after: exists && !onDisk ? after : undefined,
+      onDisk: exists && onDisk,
+    });
+  }
+  return { entries, patch: output.slice(end + 1) };
+}
+
+/** Takes only positions from the patch. Text comes from the blobs, in the file's own encoding. */
+function parsePatch(patch: string): Map<string, Edits> {
+  const editsByHeader = new Map<string, Edits>();
+  let edits: Edits = { removed: new Set(), added: new Set() };
+  let position: { old: number; new: number } | undefined;
+
+  for (const line of patch.split("\n")) {
+    if (line.startsWith("diff --git ")) {
+      edits = { removed: new Set(), added: new Set() };
+      editsByHeader.set(line, edits);
+      position = undefined;
+    } else if (line.startsWith("@@ ")) {
+      const [, oldStart, newStart] = /^@@ -(\d+)\S* \+(\d+)/.exec(line) ?? [];
+      position = { old: Number(oldStart), new: Number(newStart) };
+    } else if (position && line.startsWith("-")) {
+      edits.removed.add(position.old++);
+    } else if (position && line.startsWith("+")) {
+      edits.added.add(position.new++);
+    } else if (position && !line.startsWith("\\")) {
+      position.old++;
+      position.new++;
+    }
+  }
+  return editsByHeader;
+}
+
+/** A header cannot be split back into its paths, which may hold " b/". So it is built, and looked up whole. */
+function headerOf({ path, oldPath = path }: Entry): string {
+  return `diff --git ${quoted(`a/${oldPath}`)} ${quoted(`b/${path}`)}`;
+}
+
+function quoted(path: string): string {
+  const escaped = path.replace(/[^ !#-[\]-~\u0080-\uffff]/g, (character) => {
+    const letter = 'abtnvfr"\\'['\x07\b\t\n\v\f\r"\\'.indexOf(character)];
+    return `\\${letter ?? character.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  });
+  return escaped === path ? path : `"${escaped}"`;
+}

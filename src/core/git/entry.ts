@@ -1,0 +1,42 @@
+import { lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { realPath } from "../system/files";
+
+/** The line numbers that a change took from the old side and put into the new. */
+export interface Edits {
+  removed: Set<number>;
+  added: Set<number>;
+}
+
+/** A file in a change, before its content is read. */
+export interface Entry {
+  path: string;
+  /** "present" is a file that is reviewed as it stands, with no diff. */
+  status: "added" | "modified" | "deleted" | "renamed" | "present";
+  kind: "file" | "symlink" | "submodule";
+  oldPath?: string;
+  modeChange?: string;
+  /** Blob ids. The new side may be on disk instead. */
+  before?: string;
+  after?: string;
+  onDisk?: boolean;
+  edits?: Edits;
+  /** In a merge, the same file as it differs from each other parent. */
+  otherParents?: Entry[];
+}
+
+export function kindOfMode(mode: string): Entry["kind"] {
+  return mode === "120000" ? "symlink" : mode === "160000" ? "submodule" : "file";
+}
+
+/** Nothing when the path is gone. A file in a linked folder counts as a link. */
+export function entryOnDisk(root: string, path: string, status: Entry["status"]): Entry | undefined {
+  const absolute = join(root, path);
+  const stats = lstatSync(absolute, { throwIfNoEntry: false });
+  if (!stats) {
+    return undefined;
+  }
+  const isLinked = realPath(dirname(absolute)) !== dirname(absolute);
+  const kind = stats.isDirectory() ? "submodule" : stats.isFile() && !isLinked ? "file" : "symlink";
+  return { path: path.replace(/\/$/, ""), status, kind, onDisk: true };
+}

@@ -1,0 +1,78 @@
+import type { Edits } from "./entry";
+
+/** A line of either side of a file. A removed line has the number of the line that now stands in its place. */
+export interface Line {
+  kind: "kept" | "added" | "removed";
+  number: number;
+  text: string;
+}
+
+/** Past this, a file is as good as rewritten, and finding the shortest edit would take minutes. */
+const MAX_EDIT_LENGTH = 4000;
+
+/**
+ * Both sides of a file in one list. Git's edits are used when they explain the two texts. They do not for
+ * a file that git takes for binary (UTF-16), passes through a filter, or read before its latest write.
+ */
+export async function compareLines(before: string[], after: string[], edits?: Edits): Promise<Line[]> {
+  return (edits && interleave(before, after, edits)) ?? interleave(before, after, await findEdits(before, after)) ?? [];
+}
+
+function interleave(before: string[], after: string[], { removed, added }: Edits): Line[] | undefined {
+  const lines: Line[] = [];
+  for (let old = 1, number = 1; old <= before.length || number <= after.length;) {
+    const oldText = before[old - 1];
+    const text = after[number - 1];
+    if (oldText !== undefined && removed.has(old)) {
+      lines.push({ kind: "removed", number, text: oldText });
+      old++;
+    } else if (text !== undefined && added.has(number)) {
+      lines.push({ kind: "added", number: number++, text });
+    } else if (text !== undefined && text === oldText) {
+      lines.push({ kind: "kept", number: number++, text });
+      old++;
+    } else {
+      return undefined;
+    }
+  }
+  return lines;
+}
+
+async function findEdits(before: string[], after: string[]): Promise<Edits> {
+  const everyNumber = (lines: string[]) => new Set(lines.map((_, index) => index + 1));
+  const edits = { removed: everyNumber(before), added: everyNumber(after) };
+  if (before.length === 0 || after.length === 0) {
+    return edits;
+  }
+
+  const { diffArrays } = await import("diff");
+  let old = 1;
+  let number = 1;
+  for (const { added, removed, count } of diffArrays(before, after, { maxEditLength: MAX_EDIT_LENGTH }) ?? []) {
+    for (let offset = 0; !added && !removed && offset < count; offset++) {
+      edits.removed.delete(old + offset);
+      edits.added.delete(number + offset);
+    }
+    old += added ? 0 : count;
+    number += removed ? 0 : count;
+  }
+  return edits;
+}
+
+/** Keeps the changes that are changes against another parent of a merge too. The rest came from that parent. */
+export function changedInBoth(lines: Line[], otherLines: Line[]): Line[] {
+  const added = new Set(otherLines.filter((line) => line.kind === "added").map((line) => line.number));
+  const removed = new Set(otherLines.filter((line) => line.kind === "removed").map((line) => line.text));
+  return lines
+    .filter((line) => line.kind !== "removed" || removed.has(line.text))
+    .map((line) => (line.kind === "added" && !added.has(line.number) ? { ...line, kind: "kept" } : line));
+}
+
+export function isChanged(line: Line): boolean {
+  return line.kind !== "kept";
+}
+
+/** The file as it stands after the change. */
+export function currentLines(lines: Line[]): Line[] {
+  return lines.filter((line) => line.kind !== "removed");
+}

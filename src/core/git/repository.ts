@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import { join, resolve } from "node:path";
+import { t } from "@vscode/l10n";
+import { KanzakiError } from "../system/error";
+import { readIfPresent, realPath } from "../system/files";
+import { splitLines } from "../system/text";
+import { runGit, type Git } from "./run";
+
+/** A repository as it stood when it was opened. Open it again for each review. */
+export interface Repository {
+  root: string;
+  git: Git;
+  /** Private to this working tree. */
+  gitDir: string;
+  /** Shared by all working trees. */
+  commonDir: string;
+  /** What the next commit will descend from: two or more in a merge, and the empty tree before the first commit. */
+  parents: [string, ...string[]];
+}
+
+/** Where a review runs. Naming files works in any folder; every other source needs the repository. */
+export interface Project {
+  root: string;
+  repository: Repository | undefined;
+}
+
+export interface OpenOptions {
+  gitPath?: string;
+  env?: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+}
+
+/** Messages that can be recognised, and no `index.lock` to get in the way of the user's own commit. */
+const PINNED = { LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" };
+
+export async function openProject(folder: string, options: OpenOptions = {}): Promise<Project> {
+  const { GIT_DIR, GIT_WORK_TREE, ...env } = { ...(options.env ?? process.env), ...PINNED } as Git["env"];
+  const locateWith = (extra: Git["env"]) =>
+    locate({ binary: options.gitPath ?? "git", cwd: folder, env: { ...env, ...extra }, signal: options.signal });
+
+  let repository = await locateWith(GIT_DIR && GIT_WORK_TREE ? { GIT_DIR, GIT_WORK_TREE } : {});
+  // With GIT_DIR alone, git takes any folder for the root, so a hook that changed folder is better served without it.
+  if (GIT_DIR && repository?.gitDir !== realPath(resolve(folder, GIT_DIR))) {
+    repository = (await locateWith({ GIT_DIR })) ?? repository;
+  }
+  return { root: repository?.root ?? realPath(resolve(folder)), repository };
+}
+
+export function requireRepository({ root, repository }: Project): Repository {
+  if (!repository) {
+    throw new KanzakiError(
+      "no-repository",
+      t`${root} is not in a git repository. Run git init, or name the files to review.`,
+    );
+  }
+  return repository;
+}
+
+async function locate(git: Git): Promise<Repository | undefined> {
+  const questions = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
+  const answers = await runGit(git, ["rev-parse", ...questions, "--revs-only", "HEAD"]).catch((error: unknown) => {
+    if (error instanceof KanzakiError && error.code === "no-repository") {
+      return undefined;
+    }
+    throw error;
+  });
+  if (answers === undefined) {
+    return undefined;
+  }
+
+  const [top = "", ownDir = "", sharedDir = "", hashName = "", head] = splitLines(answers);
+  const root = realPath(top);
+  const gitDir = realPath(ownDir);
+  const emptyTree = createHash(hashName).update("tree 0\0").digest("hex");
+  return {
+    root,
+    gitDir,
+    commonDir: resolve(realPath(git.cwd), sharedDir),
+    git: { ...git, cwd: root, env: { ...git.env, GIT_DIR: gitDir, GIT_WORK_TREE: root } },
+    parents: [head ?? emptyTree, ...splitLines(readIfPresent(join(gitDir, "MERGE_HEAD"))?.toString() ?? "")],
+  };
+}

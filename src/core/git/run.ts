@@ -1,0 +1,59 @@
+import { t } from "@vscode/l10n";
+import { simpleGit, type SimpleGit } from "simple-git";
+import { KanzakiError, messageOf } from "../system/error";
+
+/** How to start git. */
+export interface Git {
+  binary: string;
+  cwd: string;
+  env: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+function client(git: Git, input?: string): SimpleGit {
+  return simpleGit({
+    baseDir: git.cwd,
+    binary: git.binary,
+    abort: git.signal,
+    input: () => input,
+    // The environment and the binary are the user's own; a repository has no say in either.
+    allowEnvironment: Object.keys(git.env),
+    unsafe: { allowUnsafeCustomBinary: true, allowUnsafeConfigEnvCount: true },
+    allowConfig: ["core.quotePath", "core.bigFileThreshold"],
+    // By default, output still on its way 50 ms after the exit is dropped, and a silent failure is a success.
+    completion: { onExit: false },
+    errors: (error, { exitCode, stdErr }) =>
+      exitCode === 0 ? error : new Error(Buffer.concat(stdErr).toString() || `exit code ${exitCode}`),
+  }).env(git.env);
+}
+
+async function explained<Output>(git: Git, run: () => Promise<Output>): Promise<Output> {
+  try {
+    return await run();
+  } catch (error) {
+    git.signal?.throwIfAborted();
+    const message = messageOf(error)
+      .replace(/^Error: /, "")
+      .trim();
+    if (/spawn .* ENOENT/.test(message)) {
+      throw new KanzakiError("git-failed", t`Git was not found. Install it, and make sure that it is on the PATH.`);
+    }
+    throw new KanzakiError(/not a git repository/i.test(message) ? "no-repository" : "git-failed", `git: ${message}`);
+  }
+}
+
+export function runGit(git: Git, args: string[], input?: string): Promise<string> {
+  return explained(git, () => client(git, input).raw(args));
+}
+
+/** For a command run with `-z`. */
+export async function runGitForList(git: Git, args: string[], input?: string): Promise<string[]> {
+  return (await runGit(git, args, input)).split("\0").slice(0, -1);
+}
+
+export function runCatFile(git: Git, mode: "--batch" | "--batch-check", objects: string[]): Promise<Buffer> {
+  if (objects.length === 0) {
+    return Promise.resolve(Buffer.alloc(0));
+  }
+  return explained(git, () => client(git, `${objects.join("\n")}\n`).binaryCatFile([mode]) as Promise<Buffer>);
+}

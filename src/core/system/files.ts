@@ -1,0 +1,61 @@
+import { mkdirSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { t } from "@vscode/l10n";
+import writeFileAtomic from "write-file-atomic";
+import { hasErrno, KanzakiError } from "./error";
+import { isSecretPath } from "./secrets";
+
+function unlessMissing<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasErrno(error, "ENOENT", "ENOTDIR")) {
+      return undefined;
+    }
+    throw error;
+  }
+}
+
+export function readIfPresent(path: string): Buffer | undefined {
+  return unlessMissing(() => readFileSync(path));
+}
+
+export function listIfPresent(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+
+/** Readers see the old content or the new, never a part. */
+export function writeAtomically(path: string, content: string, options: { private?: boolean; fsync?: boolean } = {}) {
+  mkdirSync(dirname(path), { recursive: true, mode: options.private ? 0o700 : undefined });
+  writeFileAtomic.sync(path, content, { mode: options.private ? 0o600 : undefined, fsync: options.fsync });
+}
+
+/** `path` as git would name it from `root`. */
+export function pathFrom(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, "/");
+}
+
+export function isOutside(pathFromRoot: string): boolean {
+  return /^\.\.(\/|$)/.test(pathFromRoot) || isAbsolute(pathFromRoot);
+}
+
+/** Follows every link in a path whose last parts may not exist yet. */
+export function realPath(path: string): string {
+  const parent = dirname(path);
+  return (
+    unlessMissing(() => realpathSync.native(path)) ?? (parent === path ? path : join(realPath(parent), basename(path)))
+  );
+}
+
+/** Resolves a path that the repository chose. A clone can hold links, and must not reach the user's files by them. */
+export function confine(root: string, path: string): string {
+  const real = realPath(resolve(root, path));
+  const inside = pathFrom(root, real);
+  if (isOutside(inside) || /(^|\/)\.git(\/|$)/i.test(inside) || isSecretPath(inside)) {
+    throw new KanzakiError(
+      "unsafe-path",
+      t`${path} leads outside the repository or to a secret file, so it was not opened. Use an ordinary file in the repository.`,
+    );
+  }
+  return real;
+}

@@ -1,0 +1,39 @@
+const SECRET_NAME = new RegExp(
+  `(^|/)(${[
+    String.raw`\.env([.\-_][^/]*)?`,
+    String.raw`[^/]+\.(env|pem|key|ppk|p8|p12|pfx|jks|keystore|tfstate|tfstate\.backup)`,
+    String.raw`id_(rsa|dsa|ecdsa|ed25519)[^/.]*`,
+    String.raw`\.(envrc|netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars)`,
+    String.raw`\.?credentials\.json|\.aws/credentials|\.kube/config|\.docker/config\.json`,
+  ].join("|")})$`,
+  "i",
+);
+/** Templates, and code such as `.env.d.ts`. */
+const HARMLESS_NAME = /(^|[/.\-_])(example|sample|template|dist)(\.env)?$|\.([cm]?[jt]sx?|md)$/i;
+
+export function isSecretPath(path: string): boolean {
+  return SECRET_NAME.test(path) && !HARMLESS_NAME.test(path);
+}
+
+const KEY_START = /-----BEGIN [A-Z ]*PRIVATE KEY/;
+const KEY_END = /-----END [A-Z ]*PRIVATE KEY/;
+const KEY_HEADER = /^\W*($|(Proc-Type|DEK-Info|Version|Comment):)/;
+const KEY_ROW = /[A-Za-z0-9+/=]{40,}/g;
+const LAST_KEY_ROW = /[A-Za-z0-9+/=]+(?=(\\[rn])*(-----END |["'`]?[ ,+\\]*$))/;
+
+/** Blanks the body of each private key, for a key that was pasted into a file with an ordinary name. */
+export function withoutPrivateKeys(lines: string[]): string[] {
+  let insideKey = false;
+  return lines.map((line, index) => {
+    if (!insideKey && !KEY_START.test(line)) {
+      return line;
+    }
+    const blanked = line.replace(KEY_ROW, "[withheld]");
+    const hasBody = insideKey || blanked !== line;
+    const ends = KEY_END.test(line);
+    insideKey = !ends && (blanked !== line || KEY_START.test(line) || KEY_HEADER.test(line));
+    return hasBody && (ends || KEY_END.test(lines[index + 1] ?? ""))
+      ? blanked.replace(LAST_KEY_ROW, "[withheld]")
+      : blanked;
+  });
+}

@@ -1,0 +1,51 @@
+import { isUtf8 } from "node:buffer";
+import { t } from "@vscode/l10n";
+import { KanzakiError } from "./error";
+
+export interface Encoding {
+  name: string;
+  decode(bytes: Buffer): string;
+}
+
+const utf8: Encoding = { name: "UTF-8", decode: (bytes) => new TextDecoder().decode(bytes) };
+
+export async function encodingOf(bytes: Buffer): Promise<Encoding> {
+  if (isUtf8(bytes)) {
+    return utf8;
+  }
+  const [{ analyse }, { default: iconv }] = await Promise.all([import("chardet"), import("iconv-lite")]);
+  const name = analyse(bytes).find((guess) => iconv.encodingExists(guess.name))?.name;
+  return name ? { name, decode: (encoded) => iconv.decode(encoded, name) } : utf8;
+}
+
+/** Reads a file that steers a review. A guessed encoding could garble a rule unseen, so only Unicode will do. */
+export async function decodeSettings(bytes: Buffer, path: string): Promise<string> {
+  const encoding = await encodingOf(bytes);
+  const text = encoding.decode(bytes);
+  if (encoding.name.startsWith("UTF") && !text.includes("\0") && (isUtf8(bytes) || !text.includes("\uFFFD"))) {
+    return text;
+  }
+  const guess = text.includes("\0") ? "UTF-16" : encoding.name;
+  throw new KanzakiError(
+    "bad-input",
+    t`${path} is in another encoding than UTF-8 (the closest match is ${guess}). Save it as UTF-8.`,
+  );
+}
+
+/** Lines as git counts them, without their ends. */
+export function splitLines(text: string): string[] {
+  const lines = text.split(/\r?\n/);
+  return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
+}
+
+/** Shows control and direction characters as escapes, so that a terminal or a page cannot be made to obey them. */
+export function printable(text: string): string {
+  return text.replace(
+    /(?!\t)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
+  );
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s*[\r\n]\s*/g, " ").trim();
+}
