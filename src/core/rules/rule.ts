@@ -1,0 +1,73 @@
+import { memoize } from "../system/memoize";
+import { globTest, hasWildcard, type PathTest } from "./globs";
+import type { Heading } from "./heading";
+import type { ParsedRules } from "./parse";
+import type { Pattern } from "./pattern";
+import type { Reach, Severity } from "./tags";
+
+export interface Rule {
+  text: string;
+  detail: string;
+  severity: Severity;
+  scope: "diff" | "state";
+  /** Only when a tag sets it. Otherwise the model is asked. */
+  reach?: Reach;
+  references: string[];
+  forbid?: Pattern;
+  when?: Pattern;
+  group: string;
+  globs: string[];
+  /** Whether the rule's folder and globs take a path. */
+  covers: PathTest;
+  /** The folder that its rules file governs: "" for the root. */
+  folder: string;
+  /** Where it is written. */
+  path: string;
+  line: number;
+}
+
+/** A bracket with no wildcard holds globs only if it names one of `paths`. "Security (OWASP)" is a title. */
+export function globsOf({ bracket }: Heading, folder: string, paths: string[]): string[] {
+  const holdsGlobs = bracket.some(hasWildcard) || bracket.some((name) => paths.some(fileTest(name, folder)));
+  return holdsGlobs ? bracket : [];
+}
+
+/** A bare word that happens to be a folder's name, as in "Security (API)", must not narrow a group unasked. */
+function fileTest(name: string, folder: string): PathTest {
+  const matches = globTest([name], folder);
+  const isBelowFolder = globTest([`${name}/`], folder);
+  return name.includes("/") ? matches : (path) => matches(path) && !isBelowFolder(path);
+}
+
+/** Whether `toRules` needs the repository's paths for this file. */
+export function needsPaths({ headings }: ParsedRules): boolean {
+  return headings.some(({ bracket }) => bracket.length > 0 && !bracket.some(hasWildcard));
+}
+
+export function toRules(parsed: ParsedRules, where: { path: string; folder: string }, paths: string[]): Rule[] {
+  const groupOf = memoize((heading: Heading) => {
+    const globs = globsOf(heading, where.folder, paths);
+    const group = globs.length > 0 ? heading.title : heading.text;
+    return { group, globs, covers: remembering(globTest(globs, where.folder)) };
+  });
+  const noHeading = { line: 0, text: "", title: "", bracket: [] };
+
+  return parsed.rules.map(({ heading = noHeading, severity = "error", scope = "diff", references = [], ...rule }) => ({
+    ...rule,
+    ...where,
+    ...groupOf(heading),
+    severity,
+    scope,
+    references,
+  }));
+}
+
+/** Every rule of a group asks about the same paths. */
+function remembering(test: PathTest): PathTest {
+  const answers = new Map<string, boolean>();
+  return (path) => {
+    const answer = answers.get(path) ?? test(path);
+    answers.set(path, answer);
+    return answer;
+  };
+}
