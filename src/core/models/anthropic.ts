@@ -1,0 +1,31 @@
+import { Anthropic } from "@anthropic-ai/sdk";
+import type { Endpoint } from "./endpoint";
+import { outputTokensFor, type Call, type Prompt, type Reply } from "./model";
+import { sdkOptions } from "./transport";
+
+export async function askMessages(endpoint: Endpoint, { system, user, schema }: Prompt, call: Call): Promise<Reply> {
+  const client = new Anthropic({
+    // The SDK adds the version itself.
+    baseURL: endpoint.url.replace(/\/v1$/, ""),
+    authToken: null,
+    ...sdkOptions(endpoint.apiKey ? { "x-api-key": endpoint.apiKey } : {}, call),
+  });
+  const stream = client.messages.stream(
+    {
+      model: endpoint.model,
+      max_tokens: outputTokensFor(endpoint.contextTokens),
+      system,
+      messages: [{ role: "user", content: user }],
+      output_config: { format: { type: "json_schema", schema: schema.json } },
+    },
+    { signal: call.signal },
+  );
+
+  const { content, stop_reason, usage } = await stream.on("streamEvent", call.onActivity).finalMessage();
+  return {
+    text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
+    stoppedBy: stop_reason === "end_turn" ? undefined : (stop_reason ?? "incomplete"),
+    inputTokens: usage.input_tokens + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0),
+    outputTokens: usage.output_tokens,
+  };
+}

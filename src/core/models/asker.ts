@@ -1,0 +1,171 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { t } from "@vscode/l10n";
+import pLimit, { type LimitFunction } from "p-limit";
+import { ModelError, type Model, type Prompt, type Reply } from "./model";
+
+export interface Usage {
+  requests: number;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface AskerOptions {
+  requestLimit: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: { done: number; total: number }) => void;
+}
+
+const TRANSIENT_RETRIES = 3;
+const LONGEST_WAIT_SECONDS = 60;
+/** A reply that keeps streaming is given this many times the timeout for silence. */
+const DEADLINE_IN_TIMEOUTS = 5;
+const FAILURES_IN_A_ROW = 3;
+const SECOND_TRY = "\n\nYour last reply could not be used. Reply with the complete JSON object and nothing else.";
+
+/** Puts one job's questions to a model, within its slots, and gives up on a model that keeps failing. */
+export class Asker {
+  readonly usage: Usage = { requests: 0, inputTokens: 0, outputTokens: 0 };
+  private readonly inSlot: LimitFunction;
+  private readonly signal: AbortSignal;
+  private readonly closing = new AbortController();
+  private readonly progress = { done: 0, total: 0 };
+  private hasAnswered = false;
+  private failuresInARow = 0;
+  private stopped: ModelError | undefined;
+
+  constructor(
+    private readonly model: Model,
+    private readonly options: AskerOptions,
+  ) {
+    this.inSlot = pLimit(model.slots);
+    this.signal = AbortSignal.any([this.closing.signal, ...(options.signal ? [options.signal] : [])]);
+    setMaxListeners(0, this.signal);
+  }
+
+  /** Resolves to what `read` makes of the reply, or to the failure. It rejects only when cancelled. */
+  async ask<Answer>(prompt: () => Prompt, read: (text: string) => Answer | undefined): Promise<Answer | ModelError> {
+    if (this.model.unavailable !== undefined) {
+      return new ModelError("denied", this.model.unavailable);
+    }
+    this.report(0, 1);
+    const answer = await this.inSlot(async () => this.stopped ?? this.noting(await this.askUntilRead(prompt(), read)));
+    this.report(1, 0);
+    return answer;
+  }
+
+  /** Why no more requests are made, once that is so. */
+  get stoppedBy(): string | undefined {
+    return this.model.unavailable ?? this.stopped?.message;
+  }
+
+  /** Aborts whatever is still under way. */
+  close(): void {
+    this.closing.abort();
+  }
+
+  private async askUntilRead<Answer>(prompt: Prompt, read: (text: string) => Answer | undefined) {
+    let stoppedBy: string | undefined;
+    for (const reminder of ["", SECOND_TRY]) {
+      const reply = await this.askWithRetries({ ...prompt, user: prompt.user + reminder });
+      if (reply instanceof ModelError) {
+        return reply;
+      }
+      stoppedBy = reply.stoppedBy;
+      const answer = stoppedBy === undefined ? read(reply.text) : undefined;
+      if (answer !== undefined) {
+        return answer;
+      }
+    }
+    const message = stoppedBy
+      ? t`The model stopped before it had answered (${stoppedBy}), twice. Review again, or use another model.`
+      : t`The model's reply was not the JSON that was asked for, twice. Use a model that supports structured output.`;
+    return new ModelError("failed", message);
+  }
+
+  private async askWithRetries(prompt: Prompt): Promise<Reply | ModelError> {
+    for (let retries = 0; ; retries++) {
+      const reply = await this.askOnce(prompt);
+      if (!(reply instanceof ModelError) || reply.kind !== "transient" || retries === TRANSIENT_RETRIES) {
+        return reply;
+      }
+      const wait = reply.retryAfterSeconds ?? 0.25 * 2 ** retries * (1 + Math.random());
+      if (wait > LONGEST_WAIT_SECONDS) {
+        return new ModelError("denied", reply.message);
+      }
+      await sleep(wait * 1000, undefined, { signal: this.signal });
+    }
+  }
+
+  private async askOnce(prompt: Prompt): Promise<Reply | ModelError> {
+    this.signal.throwIfAborted();
+    if (this.usage.requests >= this.options.requestLimit) {
+      this.stopped ??= new ModelError(
+        "denied",
+        t`The review reached its limit of ${this.options.requestLimit} requests. Review again to go on.`,
+      );
+    }
+    if (this.stopped) {
+      return this.stopped;
+    }
+
+    this.usage.requests++;
+    const reply = await this.askInTime(prompt);
+    if (!(reply instanceof ModelError)) {
+      this.usage.inputTokens += reply.inputTokens;
+      this.usage.outputTokens += reply.outputTokens;
+    }
+    return reply;
+  }
+
+  private async askInTime(prompt: Prompt): Promise<Reply | ModelError> {
+    const seconds = this.model.timeoutSeconds;
+    const request = new AbortController();
+    const abort = () => request.abort();
+    const silence = setTimeout(abort, seconds * 1000);
+    const deadline = setTimeout(abort, seconds * 1000 * DEADLINE_IN_TIMEOUTS);
+    this.signal.addEventListener("abort", abort);
+    try {
+      const reply = this.model.ask(prompt, { signal: request.signal, onActivity: () => void silence.refresh() });
+      return await Promise.race([reply, rejectionOnAbort(request.signal)]);
+    } catch (error) {
+      this.signal.throwIfAborted();
+      if (request.signal.aborted) {
+        const message = t`${this.model.name} did not answer in time (${seconds} s). Review again, or raise KANZAKI_TIMEOUT.`;
+        return new ModelError("timeout", message);
+      }
+      if (error instanceof ModelError) {
+        return error;
+      }
+      throw error;
+    } finally {
+      clearTimeout(silence);
+      clearTimeout(deadline);
+      this.signal.removeEventListener("abort", abort);
+    }
+  }
+
+  private noting<Answer>(answer: Answer | ModelError): Answer | ModelError {
+    if (!(answer instanceof ModelError)) {
+      this.hasAnswered = true;
+      this.failuresInARow = 0;
+    } else if (answer.kind !== "overflow") {
+      const isDown = answer.kind === "denied" || (answer.kind !== "failed" && !this.hasAnswered);
+      if (++this.failuresInARow >= FAILURES_IN_A_ROW || isDown) {
+        this.stopped ??= answer;
+      }
+    }
+    return answer;
+  }
+
+  private report(done: number, total: number): void {
+    this.progress.done += done;
+    this.progress.total += total;
+    this.options.onProgress?.({ ...this.progress });
+  }
+}
+
+/** The deadline holds even if an adapter ignores its signal. */
+function rejectionOnAbort(signal: AbortSignal): Promise<never> {
+  return new Promise((_, reject) => signal.addEventListener("abort", () => reject(new Error("aborted"))));
+}

@@ -1,0 +1,72 @@
+export interface Prompt {
+  system: string;
+  user: string;
+  /** The JSON Schema of the reply. */
+  schema: { name: string; json: Record<string, unknown> };
+}
+
+export interface Reply {
+  text: string;
+  /** Why the text is no answer, when the model did not end it normally: "length", "refusal" and the like. */
+  stoppedBy?: string;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface Call {
+  signal: AbortSignal;
+  /** To be called at each sign of life. A request that stays silent too long is aborted. */
+  onActivity: () => void;
+}
+
+export interface Model {
+  /** Names the endpoint and the model. Verdicts are cached under it. */
+  id: string;
+  /** For people. */
+  name: string;
+  /** How many requests it takes at once. With one, the work goes in as few requests as fit. */
+  slots: number;
+  contextTokens: number;
+  /** How long a request may stay silent. */
+  timeoutSeconds: number;
+  /** Makes one request, with no retry. It fails with a `ModelError`. */
+  ask(prompt: Prompt, call: Call): Promise<Reply>;
+  /** When set, nothing is asked: cached verdicts are used, and other rules are not checked for this reason. */
+  unavailable?: string;
+}
+
+/**
+ * - `denied`: every request would fail the same way, as with a wrong key.
+ * - `transient`: worth repeating after a wait.
+ * - `overflow`: the request was larger than the model's window.
+ * - `timeout`: no answer in time. It is not repeated, because the user has waited long enough.
+ * - `failed`: this request failed, and another might not.
+ */
+export type FailureKind = "denied" | "transient" | "overflow" | "timeout" | "failed";
+
+export class ModelError extends Error {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    readonly retryAfterSeconds?: number,
+  ) {
+    super(message);
+  }
+}
+
+export function noModel(reason: string): Model {
+  return {
+    id: "none",
+    name: "",
+    slots: 1,
+    contextTokens: Infinity,
+    timeoutSeconds: 0,
+    ask: () => Promise.reject(new ModelError("denied", reason)),
+    unavailable: reason,
+  };
+}
+
+/** Room for the reply, thinking included. */
+export function outputTokensFor(contextTokens: number): number {
+  return Math.min(Math.floor(contextTokens / 4), 32_000);
+}

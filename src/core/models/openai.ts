@@ -1,0 +1,79 @@
+import { OpenAI } from "openai";
+import type { Endpoint } from "./endpoint";
+import { brokenStream } from "./failure";
+import type { Call, Prompt, Reply } from "./model";
+import { sdkOptions } from "./transport";
+
+function client({ url, apiKey }: Endpoint, call: Call): OpenAI {
+  return new OpenAI({ baseURL: url, ...sdkOptions(apiKey ? { authorization: `Bearer ${apiKey}` } : {}, call) });
+}
+
+export async function askResponses(endpoint: Endpoint, { system, user, schema }: Prompt, call: Call): Promise<Reply> {
+  const stream = await client(endpoint, call).responses.create(
+    {
+      model: endpoint.model,
+      instructions: system,
+      input: [{ role: "user", content: user }],
+      text: { format: { type: "json_schema", name: schema.name, schema: schema.json, strict: true } },
+      store: false,
+      stream: true,
+    },
+    { signal: call.signal },
+  );
+
+  let text = "";
+  let refused = false;
+  for await (const event of stream) {
+    call.onActivity();
+    text += event.type === "response.output_text.delta" ? event.delta : "";
+    refused ||= event.type === "response.refusal.delta";
+    if (event.type === "response.failed" || event.type === "error") {
+      const failure = event.type === "error" ? event : event.response.error;
+      throw Object.assign(new Error(failure?.message), { code: failure?.code });
+    }
+    if (event.type === "response.completed" || event.type === "response.incomplete") {
+      const { usage, incomplete_details } = event.response;
+      const cutBy = event.type === "response.incomplete" ? (incomplete_details?.reason ?? "incomplete") : undefined;
+      return {
+        text,
+        stoppedBy: refused ? "refusal" : cutBy,
+        inputTokens: usage?.input_tokens ?? 0,
+        outputTokens: usage?.output_tokens ?? 0,
+      };
+    }
+  }
+  throw brokenStream();
+}
+
+export async function askChat(endpoint: Endpoint, { system, user, schema }: Prompt, call: Call): Promise<Reply> {
+  const stream = await client(endpoint, call).chat.completions.create(
+    {
+      model: endpoint.model,
+      messages: [
+        { role: "system", content: system },
+        { role: "user", content: user },
+      ],
+      response_format: { type: "json_schema", json_schema: { name: schema.name, schema: schema.json, strict: true } },
+      stream: true,
+      stream_options: { include_usage: true },
+    },
+    { signal: call.signal },
+  );
+
+  const reply: Reply = { text: "", inputTokens: 0, outputTokens: 0 };
+  let finish: string | undefined;
+  // Compatible servers leave out fields that OpenAI always sends.
+  for await (const { choices, usage } of stream as AsyncIterable<Partial<OpenAI.ChatCompletionChunk>>) {
+    call.onActivity();
+    const choice: Partial<OpenAI.ChatCompletionChunk.Choice> | undefined = choices?.[0];
+    reply.text += choice?.delta?.content ?? "";
+    reply.stoppedBy ??= choice?.delta?.refusal ? "refusal" : undefined;
+    reply.inputTokens = usage?.prompt_tokens ?? reply.inputTokens;
+    reply.outputTokens = usage?.completion_tokens ?? reply.outputTokens;
+    finish ??= choice?.finish_reason ?? undefined;
+  }
+  if (finish === undefined) {
+    throw brokenStream();
+  }
+  return { ...reply, stoppedBy: reply.stoppedBy ?? (finish === "stop" ? undefined : finish) };
+}

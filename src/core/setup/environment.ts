@@ -1,0 +1,34 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { t } from "@vscode/l10n";
+import { parse } from "dotenv";
+import { listPaths } from "../git/list";
+import type { Project } from "../git/repository";
+import { encodingOf } from "../system/text";
+
+/** A project's `.env` can set these and no others. Where code and keys are sent is not its choice. */
+const PROJECT_VARIABLES = ["KANZAKI_API_KEY", "KANZAKI_PROVIDER", "KANZAKI_MODEL", "KANZAKI_RULES_PATH"];
+
+export interface DotEnv {
+  variables: Record<string, string>;
+  notices: string[];
+}
+
+/** Reads the `.env` at the root, unless it is tracked: then it came with the repository, and is not the user's word. */
+export async function readDotEnv({ root, repository }: Project): Promise<DotEnv> {
+  const path = join(root, ".env");
+  // A Python virtual environment is often a folder of this name.
+  const bytes = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : Buffer.alloc(0);
+  const all = Object.entries(parse((await encodingOf(bytes)).decode(bytes)));
+  const ours = all.filter(([name, value]) => name.startsWith("KANZAKI_") && value !== "");
+
+  if (ours.length > 0 && repository && (await listPaths(repository, "tracked", ":(icase).env")).length > 0) {
+    return { variables: {}, notices: [t`.env is tracked by git, so its KANZAKI_ variables were ignored.`] };
+  }
+  return {
+    variables: Object.fromEntries(ours.filter(([name]) => PROJECT_VARIABLES.includes(name))),
+    notices: ours
+      .filter(([name]) => !PROJECT_VARIABLES.includes(name))
+      .map(([name]) => t`${name} in .env was ignored. Set it in your own environment.`),
+  };
+}
