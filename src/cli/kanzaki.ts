@@ -1,5 +1,65 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+// Declares the commands. Each one's code is loaded when it runs, so that --version and --help cost nothing.
+import { Command, Option } from "commander";
 import { version } from "../../package.json";
+import type { CheckFlags } from "./check";
+import type { DismissFlags } from "./dismiss";
+import { runProgram } from "./program";
 
-new Command("kanzaki").version(version).parse();
+const SOURCES = ["workingTree", "range", "files", "all"];
+
+function sourceOption(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.conflicts(SOURCES.filter((name) => name !== option.attributeName()));
+}
+
+const program = new Command("kanzaki")
+  .description("Review a change against the checklist in .kanzaki/rules.md.")
+  .version(version);
+
+program
+  .command("init")
+  .description("create .kanzaki/rules.md")
+  .action(async () => (await import("./init")).init());
+
+program
+  .command("check")
+  .description("review the staged change")
+  .optionsGroup("What to review, if not the staged change:")
+  .addOption(sourceOption("--working-tree", "everything uncommitted, untracked files included"))
+  .addOption(sourceOption("--range <range>", "a..b, a...b from their merge base, or a revision up to the working tree"))
+  .addOption(sourceOption("--files <paths...>", "these files or folders as they stand"))
+  .addOption(sourceOption("--all", "every tracked file as it stands"))
+  .optionsGroup("Model:")
+  .option("-p, --provider <name>", "openai or anthropic")
+  .option("-m, --model <name>", "the model's name")
+  .option("--api-key <key>", "the key; KANZAKI_API_KEY keeps it out of the shell's history")
+  .option("--base-url <url>", "a Chat Completions server, such as http://localhost:11434/v1")
+  .option("--concurrency <n>", "how many requests the model takes at once")
+  .option("--context-tokens <n>", "the model's window")
+  .option("--timeout <seconds>", "how long a request may stay silent")
+  .optionsGroup("Options:")
+  .option("-r, --rules <path>", "use this rules file only")
+  .option("--max-bytes <n>", "refuse to send more content than this (default: 2000000)")
+  .option("--verify", "give every finding a second look")
+  .option("--no-cache", "neither read nor write cached verdicts")
+  .option("--allow-incomplete", "exit 0 when an error rule could not be checked")
+  .option("--no-block", "exit 0 when an error rule is broken, too")
+  .option("-o, --emit-feedback", "write findings to .kanzaki/reviews/ for a coding agent (default)")
+  .option("--no-emit-feedback", "write no feedback file")
+  .option("-v, --verbose", "also list the model, and every rule and file")
+  .addHelpText(
+    "after",
+    "\nExit code: 0 passed, 1 an error rule is broken or the review was refused, 2 one was not checked.",
+  )
+  .action(async (flags: CheckFlags) => (await import("./check")).check(flags));
+
+program
+  .command("dismiss")
+  .description("stop a finding from being reported, for the whole team")
+  .argument("[ids...]", "as printed by kanzaki check")
+  .option("--reason <text>", "why it is acceptable")
+  .option("--prune", "delete the dismissals whose line or rule is gone")
+  .action(async (ids: string[], flags: DismissFlags) => (await import("./dismiss")).dismissCommand(ids, flags));
+
+void runProgram(program);

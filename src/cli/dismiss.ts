@@ -1,0 +1,32 @@
+import { requireRepository } from "../core/git/repository";
+import { dismiss } from "../core/review/dismissals";
+import { pruneDismissals } from "../core/review/prune-dismissals";
+import { recallFinding } from "../core/review/recent-findings";
+import { loadSetup } from "../core/setup/setup";
+import { KanzakiError } from "../core/system/error";
+import { printable } from "../core/system/text";
+import { count } from "./terminal";
+
+export interface DismissFlags {
+  reason?: string;
+  prune?: boolean;
+}
+
+export async function dismissCommand(ids: string[], { reason = "", prune }: DismissFlags): Promise<void> {
+  if (ids.length === 0 ? !prune : reason.trim() === "") {
+    throw new KanzakiError("bad-input", 'Name a finding and say why: kanzaki dismiss <id> --reason "…"');
+  }
+  const { project, customRules } = await loadSetup(process.cwd());
+
+  const findings = ids.map((id) => recallFinding(requireRepository(project), id));
+  for (const finding of findings) {
+    const file = dismiss(project.root, finding, reason.trim());
+    console.log(`Dismissed: ${printable(finding.rule)}\nCommit ${file} to share it.`);
+  }
+
+  if (prune) {
+    const stale = await pruneDismissals(project, customRules);
+    stale.forEach(({ file }) => console.log(`Deleted ${printable(file)}`));
+    console.log(`${count(stale.length, "stale dismissal")} pruned.`);
+  }
+}

@@ -1,0 +1,25 @@
+import type { Command } from "commander";
+import { hasErrno, KanzakiError } from "../core/system/error";
+import { printable } from "../core/system/text";
+
+/** Runs the chosen command. A refusal or a failed system call is one message; only a bug shows its stack. */
+export async function runProgram(program: Command): Promise<void> {
+  // Under `| head`, the review still ends with its own exit code.
+  process.stdout.on("error", (error) => {
+    if (!hasErrno(error, "EPIPE")) {
+      throw error;
+    }
+  });
+
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (!(error instanceof KanzakiError || (error instanceof Error && "syscall" in error))) {
+      throw error;
+    }
+    for (const line of error.message.split("\n")) {
+      process.stderr.write(`error: ${printable(line)}\n`);
+    }
+    process.exitCode = 1;
+  }
+}

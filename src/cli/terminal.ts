@@ -1,0 +1,32 @@
+import { createColors } from "picocolors";
+
+const { FORCE_COLOR = "0" } = process.env;
+
+export const colors = createColors(process.stdout.isTTY ? process.stdout.hasColors() : FORCE_COLOR !== "0");
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** One line on standard error that is redrawn in place, and only on a terminal. */
+export class ProgressLine {
+  private text = "";
+
+  show(text: string): void {
+    this.text = text;
+    this.draw(text);
+  }
+
+  /** Writes to standard output, above the line. */
+  print(output: string): void {
+    this.draw("");
+    process.stdout.write(output);
+    this.draw(this.text);
+  }
+
+  private draw(text: string): void {
+    if (process.stderr.isTTY && process.env.TERM !== "dumb") {
+      process.stderr.write(`\r\x1b[K${text}`);
+    }
+  }
+}

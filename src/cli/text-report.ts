@@ -1,0 +1,139 @@
+import { describeSource, gapsByReason, locationOf, totalsOf, whyEmpty } from "../core/report/wording";
+import type { Finding } from "../core/review/finding";
+import { conclusionOf, type ReviewResult } from "../core/review/result";
+import { SKIP_REASONS } from "../core/review/skip";
+import type { Rule } from "../core/rules/rule";
+import { groupBy } from "../core/system/group-by";
+import { printable } from "../core/system/text";
+import { colors, count } from "./terminal";
+
+const { bold, dim, green, red, yellow } = colors;
+
+/** Longer lists of paths need --verbose. */
+const PATHS_SHOWN = 10;
+
+/** A CI runner takes a line that starts with "::", or holds "##[" or "##vso[", for a command. */
+function plain(text: string): string {
+  return printable(text)
+    .replace(/^(\s*):(?=:)/, "$1\\:")
+    .replace(/##(?=(vso)?\[)/g, "#\\#");
+}
+
+const severityOf = ({ severity }: Rule) => (severity === "error" ? red("error") : yellow("warning"));
+
+export function renderFinding(finding: Finding): string {
+  const { rule, reason, quote, removed, id } = finding;
+  const lines = [
+    `${bold(plain(locationOf(finding)))}  ${severityOf(rule)}  ${plain(rule.text)}  ${dim(`[${id}]`)}`,
+    reason && `    ${plain(reason)}`,
+    quote && `    ${dim(removed ? "-" : ">")} ${plain(quote)}`,
+  ];
+  return `${lines.filter(Boolean).join("\n")}\n\n`;
+}
+
+/** What follows the findings. Its last line has the totals. */
+export function renderSummary(
+  result: ReviewResult,
+  { feedbackPath, verbose = false }: { feedbackPath?: string; verbose?: boolean },
+): string {
+  const empty = whyEmpty(result);
+  const sections = [
+    verbose ? details(result) : [],
+    overturned(result),
+    skipped(result, verbose),
+    notChecked(result, verbose),
+    [
+      ...result.notices.map((notice) => `${yellow("Note:")} ${plain(notice)}`),
+      ...(feedbackPath ? [`Feedback for a coding agent: ${feedbackPath}`] : []),
+      ...(empty ? [yellow(empty)] : []),
+    ],
+    result.files.length > 0 ? [totals(result)] : [],
+  ];
+  return `${sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n")}\n`;
+}
+
+function details({ source, model, rules, files, consulted, dismissed }: ReviewResult): string[] {
+  return [
+    `Source: ${plain(describeSource(source))}`,
+    `Model: ${plain(model ?? "none")}`,
+    `Rules: ${rules.length}`,
+    ...rules.map(
+      ({ rule, outcome, reach }) => `  ${outcome.padEnd(14)}  ${plain(rule.text)}${reach ? dim(`  @${reach}`) : ""}`,
+    ),
+    ...files.filter((file) => !file.skip).map(({ path, status }) => `File: ${plain(path)} (${status})`),
+    ...consulted.map((path) => `Consulted: ${plain(path)}`),
+    ...dismissed.map((finding) => `Dismissed: [${finding.id}] ${plain(finding.rule.text)}`),
+  ];
+}
+
+function overturned(result: ReviewResult): string[] {
+  // Not as path:line, which tools would take for a finding.
+  return result.overturned.flatMap(({ finding: { path, line, rule, reason }, reason: why }) => [
+    `Overturned on a second look: ${plain(rule.text)}${path ? ` (${plain(path)}${line ? `, line ${line}` : ""})` : ""}`,
+    `    Reported: ${plain(reason)}`,
+    `    Overturned: ${plain(why)}`,
+  ]);
+}
+
+function skipped({ files }: ReviewResult, verbose: boolean): string[] {
+  return [...groupBy(files, (file) => file.skip)].flatMap(([skip, group]) =>
+    skip
+      ? `Skipped (${SKIP_REASONS[skip]()}): ${listPaths(
+          group.map((file) => file.path),
+          verbose,
+        )}`
+      : [],
+  );
+}
+
+function notChecked(result: ReviewResult, verbose: boolean): string[] {
+  const { incompleteFiles, reviewedFiles } = totalsOf(result);
+  return [...gapsByReason(result)].flatMap(([reason, gaps]) => [
+    `${yellow("Not checked:")} ${plain(reason)}`,
+    ...gaps.map(({ rule, paths }) => {
+      const isSome =
+        paths.length > 0 &&
+        (paths.length !== incompleteFiles + reviewedFiles || result.files.some((it) => it.skip === "oversized"));
+      return `    ${severityOf(rule)}  ${plain(rule.text)}${isSome ? dim(`  (${listPaths(paths, verbose)})`) : ""}`;
+    }),
+  ]);
+}
+
+function listPaths(paths: string[], verbose: boolean): string {
+  const shown = verbose ? paths : paths.slice(0, PATHS_SHOWN);
+  const more = paths.length > shown.length ? `, and ${paths.length - shown.length} more (-v lists them)` : "";
+  return `${plain(shown.join(", "))}${more}`;
+}
+
+function totals(result: ReviewResult): string {
+  const sum = totalsOf(result);
+  const { requests, inputTokens, outputTokens, cacheHits, seconds } = result.usage;
+  const some = (parts: Record<string, number>) =>
+    Object.entries(parts).flatMap(([label, n]) => (n > 0 ? `${n} ${label}` : []));
+  const labels = { failed: red("Failed"), incomplete: yellow("Incomplete"), passed: green("Passed") };
+  const groups = [
+    [
+      count(sum.errors, "error"),
+      count(sum.warnings, "warning"),
+      ...some({ dismissed: sum.dismissed, overturned: sum.overturned }),
+    ],
+    [
+      `${count(sum.passedRules, "rule")} passed`,
+      ...some({ failed: sum.failedRules, "not checked": sum.uncheckedRules }),
+    ],
+    [
+      `${count(sum.reviewedFiles, "file")} reviewed`,
+      ...some({ "in part": sum.incompleteFiles, skipped: sum.skippedFiles }),
+    ],
+    [
+      count(requests, "request"),
+      ...(requests > 0 ? [count(inputTokens + outputTokens, "token")] : []),
+      ...some({ cached: cacheHits }),
+      `${seconds.toFixed(1)} s`,
+    ],
+  ];
+  return `${bold(labels[conclusionOf(result)])}: ${groups.map((parts) => parts.join(", ")).join(dim(" · "))}`;
+}

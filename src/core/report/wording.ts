@@ -1,0 +1,65 @@
+// The phrases that every output shares, so that they agree.
+import { t } from "@vscode/l10n";
+import type { Source } from "../git/change";
+import type { Finding } from "../review/finding";
+import type { ReviewResult, RuleOutcome } from "../review/result";
+import { groupBy } from "../system/group-by";
+
+/** Where a finding is shown: on its line, at its file, or else at its rule. */
+export function locationOf({ path, line, rule }: Finding): string {
+  return path === undefined ? `${rule.path}:${rule.line}` : line === undefined ? path : `${path}:${line}`;
+}
+
+export function describeSource(source: Source): string {
+  switch (source.kind) {
+    case "staged":
+      return t`staged changes`;
+    case "working-tree":
+      return t`working tree`;
+    case "range":
+      return source.range;
+    case "files":
+      return t`named files`;
+    case "all":
+      return t`all files`;
+  }
+}
+
+export function totalsOf({ findings, dismissed, overturned, rules, files }: ReviewResult) {
+  const rulesThat = (outcome: RuleOutcome["outcome"]) => rules.filter((it) => it.outcome === outcome).length;
+  const errors = findings.filter(({ rule }) => rule.severity === "error").length;
+  const read = files.filter((file) => !file.skip);
+  const incompleteFiles = read.filter((file) => file.incomplete).length;
+  return {
+    errors,
+    warnings: findings.length - errors,
+    dismissed: dismissed.length,
+    overturned: overturned.length,
+    passedRules: rulesThat("passed"),
+    failedRules: rulesThat("failed"),
+    uncheckedRules: rulesThat("not checked"),
+    inapplicableRules: rulesThat("not applicable"),
+    reviewedFiles: read.length - incompleteFiles,
+    incompleteFiles,
+    skippedFiles: files.length - read.length,
+  };
+}
+
+/** The rules that were not checked, under each reason. One failure usually stops many rules. */
+export function gapsByReason({ rules }: ReviewResult) {
+  const gaps = rules.flatMap(({ rule, unchecked }) => unchecked.map((gap) => ({ rule, ...gap })));
+  return groupBy(gaps, (gap) => gap.reason);
+}
+
+/** Why a review had nothing to judge, when that is so. */
+export function whyEmpty({ source, files, rules }: ReviewResult): string | undefined {
+  if (files.length === 0) {
+    return source.kind === "staged"
+      ? t`Nothing is staged. Stage a change, or review the working tree.`
+      : t`There is nothing to review.`;
+  }
+  if (rules.length === 0) {
+    return t`No rules are written for these files. Add lines that start with "- [ ] " to the rules file.`;
+  }
+  return rules.every(({ outcome }) => outcome === "not applicable") ? t`No rule applies to these files.` : undefined;
+}

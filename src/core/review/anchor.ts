@@ -1,0 +1,94 @@
+import { oneLine } from "../system/text";
+import type { SelectedFile } from "./file";
+import { findingOnFile, findingOnLine, findingOnRule, type Finding } from "./finding";
+import type { Answer } from "./judge";
+import { locate } from "./locate";
+import { matchPath } from "./prompt";
+import type { Question } from "./question";
+import { secondLook } from "./second-look";
+import type { Session } from "./session";
+import type { Claim } from "./tasks";
+
+export interface Overturned {
+  finding: Finding;
+  reason: string;
+}
+
+export interface Anchored {
+  findings: Finding[];
+  overturned: Overturned[];
+}
+
+/** Told to the model that takes the second look. */
+const DOUBTS = {
+  path: "its path is not one of the files under review",
+  quote: "its quote is not in the file",
+  untouched: "this change did not touch that line",
+  removed: "that line is no longer in the file",
+};
+
+/** Step 4. Checks each claim against the file. Doubtful ones get a second look, and with `verify` all of them do. */
+export async function anchor(
+  answers: Answer[],
+  files: SelectedFile[],
+  session: Session,
+  verify = false,
+): Promise<Anchored> {
+  const placed = answers.flatMap(({ question, claims }) =>
+    claims.map((claim) => ({ question, claim, ...place(claim, question, files) })),
+  );
+  const rulings = await secondLook(
+    placed.filter(({ doubt }) => verify || doubt),
+    session,
+  );
+
+  const anchored: Anchored = { findings: [], overturned: [] };
+  for (const { question, claim, finding, doubt } of placed) {
+    const ruling = rulings.get(claim);
+    if (ruling && !ruling.stands) {
+      anchored.overturned.push({ finding, reason: oneLine(ruling.reason) });
+    } else {
+      const corrected = doubt && ruling ? place({ ...ruling, reason: claim.reason }, question, files) : undefined;
+      anchored.findings.push(corrected?.finding.line !== undefined ? corrected.finding : finding);
+    }
+  }
+  return anchored;
+}
+
+function place(claim: Claim, question: Question, changed: SelectedFile[]): { finding: Finding; doubt?: string } {
+  const { rule } = question;
+  const reason = oneLine(claim.reason);
+  const judged = question.listings.map((listing) => listing.file);
+  const named = (files: SelectedFile[]) => {
+    const path = matchPath(
+      claim.path,
+      files.map((file) => file.path),
+    );
+    return files.find((file) => file.path === path);
+  };
+
+  const others = [...question.references.map((listing) => listing.file), ...changed];
+  const file = named(judged) ?? named([...new Set(others)]) ?? judged.find((it) => locate(it, claim.quote, claim.line));
+  if (!file) {
+    const where = claim.path === "" ? "" : `${oneLine(claim.path)}: `;
+    return { finding: findingOnRule(rule, `${where}${reason}`, judged), doubt: DOUBTS.path };
+  }
+
+  // Of a skipped file the model saw only the name, so there is nothing to quote.
+  const hasText = !file.skip && file.lines.length > 0;
+  const pathDoubt = named(judged) || (question.reach === "change" && file.skip) ? undefined : DOUBTS.path;
+  const location = locate(file, claim.quote, claim.line);
+  const line = location && file.lines[location.index];
+  if (!location || !line) {
+    return { finding: findingOnFile(rule, reason, file), doubt: pathDoubt ?? (hasText ? DOUBTS.quote : undefined) };
+  }
+
+  const start = line.text.indexOf(location.fragment);
+  const span = start < 0 ? undefined : { start, end: start + location.fragment.length };
+  const isUntouched = rule.scope === "diff" && line.kind === "kept";
+  const isGone = rule.scope === "state" && line.kind === "removed";
+  return {
+    finding: findingOnLine(rule, reason, file, location.index, span),
+    doubt: pathDoubt ?? (isUntouched ? DOUBTS.untouched : isGone ? DOUBTS.removed : undefined),
+  };
+}

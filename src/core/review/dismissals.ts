@@ -1,0 +1,67 @@
+import { t } from "@vscode/l10n";
+import * as z from "zod/mini";
+import { confine, listIfPresent, readIfPresent, writeAtomically } from "../system/files";
+import { parseJson } from "../system/json";
+import { fingerprintOf, type Finding } from "./finding";
+
+/** One file for each dismissal, so that two branches never conflict. */
+const DISMISSALS_FOLDER = ".kanzaki/dismissals";
+
+/** What identifies a finding, with its quote for whoever reads the file. */
+export const dismissibleShape = z.object({
+  rule: z.string(),
+  folder: z.string(),
+  path: z.optional(z.string()),
+  quote: z.optional(z.string()),
+  place: z.string(),
+});
+
+/** A stored format: docs/dismissals.md describes it, and every later release must read it. */
+const dismissalShape = z.object({
+  version: z.literal(1),
+  reason: z.string(),
+  date: z.string(),
+  ...dismissibleShape.shape,
+});
+
+export type Dismissible = z.output<typeof dismissibleShape>;
+export type Dismissal = z.output<typeof dismissalShape> & { file: string };
+
+export function dismissibleOf({ rule, path, quote, place }: Finding): Dismissible {
+  return { rule: rule.text, folder: rule.folder, path, quote, place };
+}
+
+export function fingerprint({ rule, folder, path, place }: Dismissible): string {
+  return fingerprintOf({ text: rule, folder }, path, place);
+}
+
+/** A file that cannot be read dismisses nothing, and is named. */
+export function readDismissals(root: string): { dismissals: Dismissal[]; notices: string[] } {
+  const dismissals: Dismissal[] = [];
+  const notices: string[] = [];
+  for (const name of listIfPresent(confine(root, DISMISSALS_FOLDER)).filter((it) => it.endsWith(".json"))) {
+    const file = `${DISMISSALS_FOLDER}/${name}`;
+    const dismissal = parseJson(new TextDecoder().decode(readIfPresent(confine(root, file))), dismissalShape);
+    if (dismissal) {
+      dismissals.push({ ...dismissal, file });
+    } else {
+      notices.push(
+        t`${file} is damaged or from a newer Kanzaki, so it dismisses nothing. Repair it, or dismiss the finding again.`,
+      );
+    }
+  }
+  return { dismissals, notices };
+}
+
+export function dismissalTest(dismissals: Dismissal[]): (finding: Finding) => boolean {
+  const dismissed = new Set(dismissals.map(fingerprint));
+  return (finding) => dismissed.size > 0 && dismissed.has(fingerprint(dismissibleOf(finding)));
+}
+
+/** Returns the path of the file to commit. */
+export function dismiss(root: string, finding: Dismissible, reason: string): string {
+  const file = `${DISMISSALS_FOLDER}/${fingerprint(finding).slice(0, 16)}.json`;
+  const dismissal = { version: 1, reason, date: new Date().toISOString().slice(0, 10), ...finding };
+  writeAtomically(confine(root, file), `${JSON.stringify(dismissal, null, 2)}\n`);
+  return file;
+}

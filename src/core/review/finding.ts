@@ -1,0 +1,98 @@
+import { currentLines, type Line } from "../git/lines";
+import type { Rule } from "../rules/rule";
+import { digest } from "../system/digest";
+import { memoize } from "../system/memoize";
+import { shareableLines, type SelectedFile } from "./file";
+
+/** Offsets into a line. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Finding {
+  /** Short, and the same for everyone while the rule and the place are unchanged. */
+  id: string;
+  rule: Rule;
+  reason: string;
+  /** Without a path, it is shown at its rule. Without a line, at its file. */
+  path?: string;
+  line?: number;
+  span?: Span;
+  /** The line's own text. Never from a secret file. */
+  quote?: string;
+  /** The quote is of a removed line, and `line` is the one that now stands there. */
+  removed?: boolean;
+  /** Stands for the line with its neighbours or, with no line, for the content that was judged. */
+  place: string;
+}
+
+const LONGEST_QUOTE = 240;
+
+export function findingOnLine(rule: Rule, reason: string, file: SelectedFile, index: number, span?: Span): Finding {
+  const line = file.lines[index] as Line;
+  const text = shareableLines(file)[index]?.text;
+  const removed = line.kind === "removed";
+  return withId({
+    rule,
+    reason,
+    path: file.path,
+    line: removed ? Math.min(line.number, lineCount(file)) || undefined : line.number,
+    span: removed ? undefined : span,
+    quote: text === undefined ? undefined : clip(text, span?.start ?? 0),
+    removed,
+    place: placeOfLine(file, line),
+  });
+}
+
+export function findingOnFile(rule: Rule, reason: string, file: SelectedFile): Finding {
+  return withId({ rule, reason, path: file.path, place: placeOfFile(file) });
+}
+
+export function findingOnRule(rule: Rule, reason: string, judged: SelectedFile[]): Finding {
+  return withId({ rule, reason, place: digest(judged.map((file) => [file.path, placeOfFile(file)])) });
+}
+
+/** What a dismissal matches. Its first characters are the finding's id. */
+export function fingerprintOf(rule: Pick<Rule, "folder" | "text">, path: string | undefined, place: string): string {
+  return digest(rule.folder, rule.text, path ?? null, place);
+}
+
+function withId(finding: Omit<Finding, "id">): Finding {
+  return { id: fingerprintOf(finding.rule, finding.path, finding.place).slice(0, 8), ...finding };
+}
+
+export const placeOfFile = memoize((file: SelectedFile) =>
+  file.lines.length > 0 ? digest(currentLines(file.lines).map((line) => line.text)) : digest(file.after),
+);
+
+export function placeOfLine(file: SelectedFile, line: Line): string {
+  // A digest of one short line could be guessed back, so in a secret file it takes in the whole file.
+  return file.skip === "secret" ? digest(placeOfFile(file), line.number) : digest(neighbourhoods(file).get(line));
+}
+
+/** Each line with the two beside it, and a count that tells it from the same three lines further up. */
+const neighbourhoods = memoize((file: SelectedFile) => {
+  const described = new Map<Line, string>();
+  for (const side of [file.lines.filter((line) => line.kind !== "added"), currentLines(file.lines)]) {
+    const seen = new Map<string, number>();
+    side.forEach((line, index) => {
+      const text = [side[index - 1], line, side[index + 1]].map((it) => it?.text.trim()).join("\n");
+      const count = (seen.get(text) ?? 0) + 1;
+      seen.set(text, count);
+      described.set(line, `${count}\n${text}`);
+    });
+  }
+  return described;
+});
+
+const lineCount = memoize((file: SelectedFile) => currentLines(file.lines).length);
+
+function clip(text: string, around: number): string {
+  if (text.trim().length <= LONGEST_QUOTE) {
+    return text.trim();
+  }
+  const start = Math.max(0, around - LONGEST_QUOTE / 4);
+  const end = start + LONGEST_QUOTE;
+  return `${start > 0 ? "…" : ""}${text.slice(start, end).trim()}${end < text.length ? "…" : ""}`;
+}

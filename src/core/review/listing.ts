@@ -1,0 +1,128 @@
+import { isChanged, type Line } from "../git/lines";
+import { digest } from "../system/digest";
+import { memoize } from "../system/memoize";
+import { shareableLines, type SelectedFile } from "./file";
+
+/** A file as the model reads it. */
+export interface Listing {
+  file: SelectedFile;
+  heading: string;
+  rows: string[];
+  /** Whether no line of the file is left out. */
+  complete: boolean;
+  digest: string;
+  tokens: number;
+  /** The size of the lines themselves, without their numbers. */
+  bytes: number;
+}
+
+const GAP = "…";
+const OVERLAP_ROWS = 20;
+const OVERLAP_CHARACTERS = 100;
+
+/** Errs high: code takes about 3.5 bytes for a token, and Japanese about 3. */
+export function estimateTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 3);
+}
+
+export const wholeListing = memoize((file: SelectedFile) => listingOf(file, Infinity));
+/** What a file rule reads. */
+export const excerptListing = memoize((file: SelectedFile) => listingOf(file, 10));
+/** What a whole-change rule reads of each file. */
+export const compactListing = memoize((file: SelectedFile) => listingOf(file, 2));
+
+function listingOf(file: SelectedFile, context: number): Listing {
+  const lines = shareableLines(file);
+  const isShown = context === Infinity ? lines.map(() => true) : nearChanges(lines, context);
+  const rows = lines.flatMap((line, index) => (isShown[index] ? rowOf(line) : isShown[index - 1] === false ? [] : GAP));
+  const bytes = lines.reduce((sum, line, index) => sum + (isShown[index] ? Buffer.byteLength(line.text) + 1 : 0), 0);
+  const complete = !isShown.includes(false);
+  return sealed({ file, heading: `${describeFile(file)}${complete ? "" : ", excerpt"}`, rows, complete, bytes });
+}
+
+/** Removed lines do not count toward the distance, which is measured in the file as it stands. */
+function nearChanges(lines: Line[], context: number): boolean[] {
+  const isNear = lines.map(() => false);
+  for (const indexes of [[...lines.keys()], [...lines.keys()].reverse()]) {
+    let distance = Infinity;
+    for (const index of indexes) {
+      distance = lines[index] && isChanged(lines[index]) ? 0 : distance + 1;
+      isNear[index] ||= distance <= context;
+    }
+  }
+  return isNear;
+}
+
+/** Every row starts with a number or "-", so no content can pass for a heading of the prompt. */
+function rowOf({ kind, number, text }: Line): string {
+  const oneRow = text.replace(/[\r\v\f\u0085\u2028\u2029]/g, "↵");
+  return kind === "removed" ? `-${oneRow}` : `${number}${kind === "added" ? "+" : " "}${oneRow}`;
+}
+
+export function describeFile({ path, status, oldPath, modeChange, skip }: SelectedFile): string {
+  const facts = [
+    oldPath === undefined ? status : `renamed from ${JSON.stringify(oldPath)}`,
+    modeChange && `mode ${modeChange}`,
+    skip && `content not shown (${skip})`,
+  ];
+  return `${JSON.stringify(path)}: ${facts.filter(Boolean).join(", ")}`;
+}
+
+function sealed(listing: Omit<Listing, "digest" | "tokens">): Listing {
+  const text = [listing.heading, ...listing.rows].join("\n");
+  return { ...listing, digest: digest(text), tokens: estimateTokens(text) + 20 };
+}
+
+const partsBySize = memoize<Listing, Map<number, Listing[]>>(() => new Map());
+
+/** Overlapping parts of about `maxTokens` each. Every character of every row is in one of them. */
+export function partsOf(listing: Listing, maxTokens: number): Listing[] {
+  const parts = partsBySize(listing).get(maxTokens) ?? split(listing, maxTokens - estimateTokens(listing.heading) - 40);
+  partsBySize(listing).set(maxTokens, parts);
+  return parts;
+}
+
+function split(listing: Listing, maxTokens: number): Listing[] {
+  const rows = listing.rows.flatMap((row) => wrap(row, Math.floor(maxTokens / 2)));
+  const sizes = rows.map((row) => estimateTokens(row) + 1);
+  const extent = (from: number, step: 1 | -1, budget: number, most: number) => {
+    let count = 0;
+    while (count < most && (budget -= sizes[from + count * step] ?? Infinity) >= 0) {
+      count++;
+    }
+    return count;
+  };
+
+  const parts: string[][] = [];
+  for (let next = 0; next < rows.length;) {
+    const start = next - extent(next - 1, -1, maxTokens / 4, OVERLAP_ROWS);
+    next = Math.max(start + extent(start, 1, maxTokens, Infinity), next + 1);
+    parts.push(rows.slice(start, next));
+  }
+  return parts.map((part, index) =>
+    sealed({
+      ...listing,
+      heading: `${listing.heading}, part ${index + 1} of ${parts.length}`,
+      rows: part,
+      complete: false,
+    }),
+  );
+}
+
+/** A row longer than a part goes in overlapping pieces, each under the row's own number. */
+function wrap(row: string, maxTokens: number): string[] {
+  if (estimateTokens(row) <= maxTokens) {
+    return [row];
+  }
+  const prefix = /^(-|\d+.)/.exec(row)?.[0] ?? "";
+  const characters = Array.from(row.slice(prefix.length));
+  const length = Math.max(
+    Math.floor((characters.length * maxTokens) / estimateTokens(row) / 1.5),
+    2 * OVERLAP_CHARACTERS,
+  );
+  const pieces: string[] = [];
+  for (let start = 0; start < characters.length; start += length - OVERLAP_CHARACTERS) {
+    pieces.push(`${prefix}${characters.slice(start, start + length).join("")}`);
+  }
+  return pieces;
+}

@@ -1,0 +1,98 @@
+import type { Prompt } from "../models/model";
+import { strictSchemaOf } from "../models/reply";
+import type { Rule } from "../rules/rule";
+import { groupBy } from "../system/group-by";
+import type { Listing } from "./listing";
+import type { Question } from "./question";
+import type { Task } from "./tasks";
+
+/** Questions that share a request. */
+export type Batch = Question[];
+
+const REACH_NOTES = {
+  file: "Take each file on its own. If a file's heading lists rules, only those apply to it.",
+  change: "Take the files together, as one change.",
+};
+
+/** A request's rules, in the order of their ids. */
+export function rulesOf(batch: Batch): Rule[] {
+  return [...new Set(batch.map((question) => question.rule))];
+}
+
+/** The item that an id in a reply names. Small models write "r7", "7" or "R7: its text" for R7. */
+export function byId<Item>(items: Item[], id: string): Item | undefined {
+  return items[Number(/^\W*(?:rule|finding|[RF])?\W*(\d+)\b/i.exec(id)?.[1]) - 1];
+}
+
+/** All that the model is told about a rule, but for its id. */
+export function describeRule({ scope, text, detail, references }: Rule): string {
+  const notes = [references.length > 0 ? `Consult: ${references.join(", ")}` : "", ...detail.split("\n")];
+  return [`@${scope} ${text}`, ...notes.filter(Boolean).map((line) => `    ${line}`)].join("\n");
+}
+
+/** What changes least comes first, for the provider's cache of prompt prefixes. */
+export function promptFor(task: Task, batch: Batch, extra: Record<string, string> = {}): Prompt {
+  const distinct = (pick: (question: Question) => string | string[]) => [...new Set(batch.flatMap(pick))].join("\n\n");
+  const sections = {
+    BACKGROUND: distinct((question) => question.context),
+    RULES: rulesSection(rulesOf(batch)),
+    FILES: filesSection(batch),
+    "OTHER CHANGED FILES": distinct((question) => question.unlisted),
+    ...extra,
+  };
+  const user = Object.entries(sections)
+    .filter(([, body]) => body.trim() !== "")
+    .map(([title, body]) => `${title}\n${body}`)
+    .join("\n\n");
+  return { system: task.system, user, schema: { name: task.name, json: strictSchemaOf(task.shape) } };
+}
+
+function rulesSection(rules: Rule[]): string {
+  const titleOf = ({ group, globs }: Rule) => [group, globs.length > 0 ? `(${globs.join(", ")})` : ""].join(" ").trim();
+  return [...groupBy(rules, titleOf)]
+    .flatMap(([title, group]) => [
+      `# ${title || "General"}`,
+      ...group.map((rule) => `R${rules.indexOf(rule) + 1} ${describeRule(rule)}`),
+    ])
+    .join("\n");
+}
+
+function filesSection(batch: Batch): string {
+  const rules = rulesOf(batch);
+  const uses = batch.flatMap(({ rule, listings }) => listings.map((listing) => ({ rule, listing })));
+  const subjects = groupBy(uses, ({ listing }) => listing.digest);
+  const references = new Set(batch.flatMap((question) => question.references));
+  const reach = batch[0]?.reach ?? "file";
+
+  const show = ({ heading, rows }: Listing, note: string) => [`=== ${heading}${note}`, ...rows].join("\n");
+  const shown = [
+    ...[...references].filter(({ digest }) => !subjects.has(digest)).map((it) => show(it, ", only to consult")),
+    ...[...subjects.values()].flatMap((users) => {
+      const ids = [...new Set(users.map(({ rule }) => `R${rules.indexOf(rule) + 1}`))];
+      const note = reach === "file" && ids.length < rules.length ? `, rules ${ids.join(" ")}` : "";
+      return users[0] ? show(users[0].listing, note) : [];
+    }),
+  ];
+  return shown.length > 0 ? [REACH_NOTES[reach], ...shown].join("\n") : "";
+}
+
+/** The one of `paths` that a path in a reply means. Models add "./" or "b/", and drop leading folders. */
+export function matchPath(written: string, paths: string[]): string | undefined {
+  const plain = (path: string) => path.normalize("NFC").replaceAll("\\", "/");
+  const wanted = plain(
+    written
+      .trim()
+      .replace(/^"(.*)"$/, "$1")
+      .replace(/:\d+$/, ""),
+  );
+  const only = (test: (path: string) => boolean) => {
+    const found = paths.filter((path) => test(plain(path)));
+    return found.length === 1 ? found[0] : undefined;
+  };
+  return (
+    paths.find((path) => path === written || JSON.stringify(path) === `"${written}"`) ??
+    only((path) => path === wanted) ??
+    only((path) => path === wanted.replace(/^([.ab]?\/)/, "")) ??
+    only((path) => path.endsWith(`/${wanted}`))
+  );
+}

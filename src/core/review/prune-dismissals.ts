@@ -1,0 +1,54 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { readContents } from "../git/content";
+import type { Side } from "../git/diff";
+import { listSide } from "../git/list";
+import { requireRepository, type Project } from "../git/repository";
+import { loadChecklist, type CustomRules } from "../rules/checklist";
+import { isSecretPath } from "../system/secrets";
+import { readDismissals, type Dismissal } from "./dismissals";
+import type { SelectedFile } from "./file";
+import { placeOfFile, placeOfLine } from "./finding";
+
+/** A dismissal with no path was for one change, and nothing in the repository says whether that is over. */
+const DAYS_WITHOUT_PATH = 90;
+
+/** Deletes the dismissals whose rule is gone, or whose line is in none of the working tree, the index and HEAD. */
+export async function pruneDismissals(project: Project, custom?: CustomRules): Promise<Dismissal[]> {
+  const { dismissals } = readDismissals(project.root);
+  const paths = new Set(dismissals.flatMap(({ path }) => path ?? []));
+  const sides: Side[] = ["disk", "index", { tree: requireRepository(project).parents[0] }];
+  const entries = (await Promise.all(sides.map((side) => listSide(project, side)))).flat();
+  const allPaths = entries.map((entry) => entry.path);
+
+  const { rules } = await loadChecklist({
+    root: project.root,
+    paths: allPaths,
+    allPaths: () => Promise.resolve(allPaths),
+    custom,
+  });
+  const contents = await readContents(
+    project,
+    entries.filter(({ path, kind }) => paths.has(path) && kind === "file"),
+  );
+  const places = new Set(
+    [...contents].flatMap(([entry, content]) => {
+      const skip = isSecretPath(entry.path) ? "secret" : undefined;
+      const file: SelectedFile = { ...entry, skip, lines: typeof content === "string" ? [] : content };
+      return [
+        placeOfFile(file),
+        placeOfFile({ ...file, lines: [] }),
+        ...file.lines.map((line) => placeOfLine(file, line)),
+      ].map((place) => `${place} ${file.path}`);
+    }),
+  );
+
+  const isLive = ({ rule, folder, path, place, date }: Dismissal) =>
+    rules.some((it) => it.text === rule && it.folder === folder) &&
+    (path === undefined
+      ? !(Date.now() - Date.parse(date) > DAYS_WITHOUT_PATH * 86_400_000)
+      : places.has(`${place} ${path}`));
+  const stale = dismissals.filter((dismissal) => !isLive(dismissal));
+  stale.forEach(({ file }) => rmSync(join(project.root, file), { force: true }));
+  return stale;
+}

@@ -1,0 +1,114 @@
+import { t } from "@vscode/l10n";
+import { isInFolder } from "../rules/checklist";
+import type { Rule } from "../rules/rule";
+import type { Reach } from "../rules/tags";
+import { KanzakiError } from "../system/error";
+import { groupBy } from "../system/group-by";
+import { memoize } from "../system/memoize";
+import { isSubject, triggers, type SelectedFile } from "./file";
+import { compactListing, describeFile, excerptListing, wholeListing, type Listing } from "./listing";
+import type { Selection } from "./select";
+
+/** One rule, and everything that the model reads to judge it. It is the unit of caching. */
+export interface Question {
+  rule: Rule;
+  reach: Reach;
+  /** One for a file rule. */
+  listings: Listing[];
+  references: Listing[];
+  /** The free text of the rules files that govern it. */
+  context: string[];
+  /** Names the changed files that have no listing. */
+  unlisted: string;
+  /** Set once it has been cut down to the files that bear on it, or widened to whole files. It is cut no further. */
+  final?: boolean;
+  /** Set when a reply has left it out. */
+  repeated?: boolean;
+}
+
+/** Work that ended with no verdict. */
+export interface Unchecked {
+  rule: Rule;
+  files: SelectedFile[];
+  reason: string;
+}
+
+const MOST_SKIPPED_NAMES = 40;
+
+export function uncheckedQuestion({ rule, listings }: Question, reason: string): Unchecked {
+  return { rule, files: listings.map((listing) => listing.file), reason };
+}
+
+export function pathsOf({ listings }: Question): string[] {
+  return listings.map(({ file }) => file.path);
+}
+
+/** The rules that need the model for this change. */
+export function rulesToAsk({ checklist, files }: Selection): Rule[] {
+  return checklist.rules.filter((rule) => !rule.forbid && files.some((file) => triggers(file, rule)));
+}
+
+export function questionsFor(rule: Rule, reach: Reach, selection: Selection): Question[] {
+  const listingOf = rule.scope === "state" ? wholeListing : reach === "file" ? excerptListing : compactListing;
+  const references = (selection.references.get(rule) ?? []).filter((file) => !file.skip).map(wholeListing);
+  const about = (files: SelectedFile[], unlisted: string): Question => ({
+    rule,
+    reach,
+    listings: files.map(listingOf),
+    references,
+    context: contextFor(rule, files, selection),
+    unlisted,
+  });
+
+  if (reach === "file") {
+    return selection.files
+      .filter((file) => isSubject(file, rule))
+      .map((file) => about([file], skippedInBrief(selection)));
+  }
+  return [
+    about(
+      selection.files.filter((file) => !file.skip),
+      nameFiles(selection.files.filter((file) => file.skip)),
+    ),
+  ];
+}
+
+export function contextFor(rule: Rule, files: SelectedFile[], { checklist }: Selection): string[] {
+  return checklist.files
+    .filter(
+      ({ folder, context }) =>
+        context !== "" && (folder === rule.folder || files.some(({ path }) => isInFolder(path, folder))),
+    )
+    .map(({ folder, context }) => (folder === "" ? context : `For the files in ${folder}/:\n${context}`));
+}
+
+export function nameFiles(files: SelectedFile[]): string {
+  // Staging a dismissal must not put the question that it answered a second time.
+  const named = files.filter(({ path, skip }) => skip !== "settings" || !path.includes("/dismissals/"));
+  return named.map((file) => `* ${describeFile(file)}`).join("\n");
+}
+
+/** Every request for a file rule repeats this, so a long list is given by folder. */
+const skippedInBrief = memoize(({ files }: Selection): string => {
+  const skipped = files.filter(({ skip }) => skip && skip !== "secret");
+  if (skipped.length <= MOST_SKIPPED_NAMES) {
+    return nameFiles(skipped);
+  }
+  const byFolder = groupBy(skipped, ({ path }) => /^[^/]*\//.exec(path)?.[0] ?? "./");
+  return [...byFolder].map(([folder, inside]) => `* ${inside.length} in ${JSON.stringify(folder)}`).join("\n");
+});
+
+/** Counts the content that the questions read, each file once. */
+export function refuseIfTooLarge(questions: Question[], maxBytes: number): void {
+  const sizes = new Map<SelectedFile, number>();
+  for (const { file, bytes } of questions.flatMap((question) => [...question.listings, ...question.references])) {
+    sizes.set(file, Math.max(sizes.get(file) ?? 0, bytes));
+  }
+  const total = [...sizes.values()].reduce((sum, bytes) => sum + bytes, 0);
+  if (total > maxBytes) {
+    throw new KanzakiError(
+      "too-large",
+      t`There are ${total} bytes to review, and the limit is ${maxBytes}. Review less at once, list bulky files in .kanzaki/ignore, or raise --max-bytes.`,
+    );
+  }
+}

@@ -1,0 +1,52 @@
+import type { Source } from "../git/change";
+import type { Entry } from "../git/entry";
+import type { Usage } from "../models/asker";
+import type { Rule } from "../rules/rule";
+import type { Reach } from "../rules/tags";
+import type { Overturned } from "./anchor";
+import type { Finding } from "./finding";
+import type { SkipReason } from "./skip";
+
+/** What every output renders. */
+export interface ReviewResult {
+  root: string;
+  source: Source;
+  /** The model's name, if there was one. */
+  model: string | undefined;
+  rules: RuleOutcome[];
+  files: FileOutcome[];
+  /** By path and line. */
+  findings: Finding[];
+  dismissed: Finding[];
+  overturned: Overturned[];
+  notices: string[];
+  /** The unchanged files that were read for `@state(...)`. */
+  consulted: string[];
+  /** The reviewed lines of each file with a finding, so that a host can follow them into an edited copy. */
+  reviewedLines: Map<string, string[]>;
+  usage: Usage & { cacheHits: number; seconds: number };
+}
+
+export interface RuleOutcome {
+  rule: Rule;
+  outcome: "passed" | "failed" | "not applicable" | "not checked";
+  /** Set for the rules that were put to the model. */
+  reach?: Reach;
+  /** Why it was not checked, and on which files. A failed rule can have these too. */
+  unchecked: { reason: string; paths: string[] }[];
+}
+
+export interface FileOutcome {
+  path: string;
+  status: Entry["status"];
+  /** Absent when it was reviewed. */
+  skip?: SkipReason;
+  /** Whether some rule that applies to it was not checked. */
+  incomplete: boolean;
+}
+
+/** Only error rules decide. A broken one outweighs an unchecked one. */
+export function conclusionOf({ rules }: ReviewResult): "passed" | "failed" | "incomplete" {
+  const outcomes = rules.filter(({ rule }) => rule.severity === "error").map(({ outcome }) => outcome);
+  return outcomes.includes("failed") ? "failed" : outcomes.includes("not checked") ? "incomplete" : "passed";
+}

@@ -1,0 +1,137 @@
+import { t } from "@vscode/l10n";
+import { MAX_FILE_BYTES } from "../git/content";
+import { currentLines } from "../git/lines";
+import type { Rule } from "../rules/rule";
+import type { Reach } from "../rules/tags";
+import { groupBy } from "../system/group-by";
+import type { Overturned } from "./anchor";
+import { isSubject, triggers, type SelectedFile } from "./file";
+import type { Finding } from "./finding";
+import type { Question, Unchecked } from "./question";
+import type { FileOutcome, ReviewResult, RuleOutcome } from "./result";
+import type { Selection } from "./select";
+
+interface Piece {
+  findings?: Finding[];
+  overturned?: Overturned[];
+  unchecked?: Unchecked[];
+  notices?: string[];
+}
+
+/** Step 5. Gathers the pieces of a review as they arrive, drops duplicates and applies dismissals. */
+export class Tally {
+  private readonly findings = new Map<string, Finding>();
+  private readonly overturned = new Map<string, Overturned>();
+  private readonly notices = new Set<string>();
+  private readonly unchecked: Unchecked[];
+
+  constructor(
+    private readonly selection: Selection,
+    private readonly isDismissed: (finding: Finding) => boolean,
+    private readonly onFindings?: (findings: Finding[]) => void,
+  ) {
+    this.unchecked = oversized(selection);
+  }
+
+  add({ findings = [], overturned = [], unchecked = [], notices = [] }: Piece): void {
+    const fresh = findings.filter(
+      (finding) => !this.findings.has(keyOf(finding)) && this.findings.set(keyOf(finding), finding),
+    );
+    overturned.forEach((it) => this.overturned.set(keyOf(it.finding), it));
+    unchecked.forEach((it) => this.unchecked.push(it));
+    notices.forEach((notice) => this.notices.add(notice));
+
+    const open = fresh.filter((finding) => !this.isDismissed(finding));
+    if (open.length > 0) {
+      this.onFindings?.(open.sort(byPlace));
+    }
+  }
+
+  /** `asked` is every question that the review set out with. */
+  result(asked: Question[]): Omit<ReviewResult, "root" | "source" | "model" | "usage"> {
+    const all = [...this.findings.values()].sort(byPlace);
+    const findings = all.filter((finding) => !this.isDismissed(finding));
+    const consulted = [...new Set(asked.flatMap((question) => question.references))].map(({ file }) => file);
+    const blamed = new Set(findings.map((finding) => finding.path));
+    const withFindings = [...this.selection.files, ...consulted].filter(
+      ({ path, lines }) => blamed.has(path) && lines.length > 0,
+    );
+
+    return {
+      rules: this.ruleOutcomes(asked, findings),
+      files: this.fileOutcomes(asked),
+      findings,
+      dismissed: all.filter(this.isDismissed),
+      overturned: [...this.overturned]
+        .flatMap(([key, it]) => (this.findings.has(key) ? [] : it))
+        .sort((a, b) => byPlace(a.finding, b.finding)),
+      notices: [...this.notices],
+      consulted: consulted.map((file) => file.path),
+      reviewedLines: new Map(
+        withFindings.map(({ path, lines }) => [path, currentLines(lines).map((line) => line.text)]),
+      ),
+    };
+  }
+
+  private ruleOutcomes(asked: Question[], findings: Finding[]): RuleOutcome[] {
+    const reaches = new Map<Rule, Reach>(asked.map(({ rule, reach }) => [rule, reach]));
+    const broken = new Set(findings.map((finding) => finding.rule));
+    const gapsByRule = groupBy(this.unchecked, (gap) => gap.rule);
+
+    return this.selection.checklist.rules.map((rule) => {
+      const unchecked = [...groupBy(gapsByRule.get(rule) ?? [], (gap) => gap.reason)].map(([reason, gaps]) => ({
+        reason,
+        paths: [...new Set(gaps.flatMap((gap) => gap.files).map((file) => file.path))].sort(),
+      }));
+      const ran = rule.forbid ? this.selection.files.some((file) => isSubject(file, rule)) : reaches.has(rule);
+      const outcome = broken.has(rule)
+        ? "failed"
+        : unchecked.length > 0
+          ? "not checked"
+          : ran
+            ? "passed"
+            : "not applicable";
+      return { rule, outcome, reach: reaches.get(rule), unchecked };
+    });
+  }
+
+  private fileOutcomes(asked: Question[]): FileOutcome[] {
+    const listed = new Set(asked.flatMap((question) => question.listings).map((listing) => listing.file));
+    const incomplete = new Set(this.unchecked.flatMap((gap) => gap.files));
+    const patternRules = this.selection.checklist.rules.filter((rule) => rule.forbid);
+    const wasRead = (file: SelectedFile) => listed.has(file) || patternRules.some((rule) => isSubject(file, rule));
+
+    return this.selection.files.map((file) => ({
+      path: file.path,
+      status: file.status,
+      skip: file.skip ?? (wasRead(file) ? undefined : "no-rule"),
+      incomplete: incomplete.has(file),
+    }));
+  }
+}
+
+/** Findings with no line have only their reasons to tell them apart. */
+function keyOf({ rule, id, line, quote, reason }: Finding): string {
+  return JSON.stringify([rule.path, rule.line, id, line ?? quote ?? reason]);
+}
+
+function byPlace(a: Finding, b: Finding): number {
+  const compare = (one = "", other = "") => Number(one > other) - Number(one < other);
+  return (
+    compare(a.path, b.path) || (a.line ?? 0) - (b.line ?? 0) || a.rule.line - b.rule.line || compare(keyOf(a), keyOf(b))
+  );
+}
+
+/** A file too large to read may be text that breaks any rule that covers it. */
+function oversized({ checklist, files, references }: Selection): Unchecked[] {
+  const reason = t`A file is larger than ${MAX_FILE_BYTES / 1e6} MB. If it needs no review, list it in .kanzaki/ignore.`;
+  const unread = (among: SelectedFile[] = []) => among.filter((file) => file.skip === "oversized");
+  const changed = unread(files);
+  return checklist.rules
+    .map((rule) => ({
+      rule,
+      reason,
+      files: [...changed.filter((file) => triggers(file, rule)), ...unread(references.get(rule))],
+    }))
+    .filter((gap) => gap.files.length > 0);
+}

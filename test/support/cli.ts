@@ -1,0 +1,38 @@
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+import type { Repo } from "./repo";
+
+export const KANZAKI = join(__dirname, "../../dist/kanzaki.js");
+
+interface RunOptions {
+  env?: Record<string, string>;
+  /** From the repository's root. */
+  cwd?: string;
+  input?: string;
+  onOutput?: (stdoutSoFar: string) => void;
+}
+
+/** Runs a program without blocking, so that a model server in this process can answer it. */
+export function run(
+  repo: Repo,
+  [program, ...args]: string[],
+  { env, cwd = "", input = "", onOutput }: RunOptions = {},
+) {
+  const child = spawn(program, args, { cwd: repo.path(cwd), env: { ...repo.env, ...env } });
+  let stdout = "";
+  let stderr = "";
+  child.stdin.on("error", () => {}).end(input);
+  child.stdout.setEncoding("utf8").on("data", (text) => {
+    stdout += text;
+    onOutput?.(stdout);
+  });
+  child.stderr.setEncoding("utf8").on("data", (text) => (stderr += text));
+  return new Promise<{ code: number | null; stdout: string; stderr: string }>((resolve, reject) =>
+    child.on("error", reject).on("close", (code) => resolve({ code, stdout, stderr })),
+  );
+}
+
+/** Runs the built command. */
+export function kanzaki(repo: Repo, args: string[], options?: RunOptions) {
+  return run(repo, [process.execPath, KANZAKI, ...args], options);
+}
