@@ -11,6 +11,8 @@ const layers = {
   models: ["system"],
   review: ["system", "git", "rules", "models"],
   setup: ["system", "git", "rules", "models"],
+  scars: ["system", "git"],
+  watch: ["system", "git", "scars"],
   report: ["system", "git", "rules", "review"],
 };
 

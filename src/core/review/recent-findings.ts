@@ -5,7 +5,7 @@ import { KanzakiError } from "../system/error";
 import { Cache } from "./cache";
 import { dismissibleOf, dismissibleShape, type Dismissible } from "./dismissals";
 import type { Finding } from "./finding";
-import { statePath } from "./state";
+import { statePath } from "../git/state";
 
 const storeOf = (repository: Repository) => new Cache(statePath(repository, "findings"));
 /** Sixteen pages, each of bounded length. */

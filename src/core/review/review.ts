@@ -18,7 +18,7 @@ import { rememberFindings } from "./recent-findings";
 import type { ReviewResult } from "./result";
 import { select, type Selection } from "./select";
 import { Session } from "./session";
-import { statePath } from "./state";
+import { statePath } from "../git/state";
 import { Tally } from "./tally";
 
 export const DEFAULT_MAX_BYTES = 2_000_000;

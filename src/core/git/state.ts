@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Repository } from "../git/repository";
+import type { Repository } from "./repository";
 
 /** In the git directory, where a clone cannot put anything. Working trees of one repository share it. */
 export function statePath(repository: Repository, name: string): string {
