@@ -1,0 +1,6 @@
+import { db } from "./db.js";
+
+export async function findOrder(customerId, id) {
+  const { rows } = await db.query("SELECT * FROM orders WHERE customer_id = $1 AND id = $2", [customerId, id]);
+  return rows[0];
+}
