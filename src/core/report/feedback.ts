@@ -60,9 +60,9 @@ function commandFor({ source }: ReviewResult): string {
   return ["kanzaki check", ...flag, ...values.map(word)].join(" ");
 }
 
-/** It never starts a line, so only inline syntax could turn it into a link, an image or markup. */
+/** Text that Markdown could turn into a link, an image or markup goes in as code. An agent reads it unescaped. */
 function text(plain: string): string {
-  return printable(plain).replace(/[\\`*[\]<>&~]|(?<![\p{L}\p{N}])_|(?<=\w):(?=\/\/)/gu, "\\$&");
+  return /[\\*[<&~@]|\b_|:\/\/|www\./.test(plain) ? code(plain) : printable(plain);
 }
 
 function code(plain: string): string {

@@ -6,6 +6,10 @@ import { shareableLines, type SelectedFile } from "./file";
 /** A file as the model reads it. */
 export interface Listing {
   file: SelectedFile;
+  /** Listings that share this hold one another, so a request shows only the widest. Each part has its own. */
+  family: string;
+  /** How many lines are shown around each change. */
+  context: number;
   heading: string;
   rows: string[];
   /** Whether no line of the file is left out. */
@@ -34,13 +38,20 @@ export const compactListing = memoize((file: SelectedFile) => listingOf(file, 2)
 function listingOf(file: SelectedFile, context: number): Listing {
   const lines = shareableLines(file);
   const isShown = context === Infinity ? lines.map(() => true) : nearChanges(lines, context);
-  const rows = lines.flatMap((line, index) => (isShown[index] ? rowOf(line) : isShown[index - 1] === false ? [] : GAP));
+  const rows = lines.flatMap((line, index) => {
+    const followsGap = isShown[index - 1] === false;
+    if (!isShown[index]) {
+      return followsGap ? [] : GAP;
+    }
+    // A number costs two tokens. An excerpt's unchanged lines cannot be blamed, and a line with no word seldom is.
+    return rowOf(line, context === Infinity ? /[\p{L}\p{N}]/u.test(line.text) : followsGap);
+  });
   const bytes = lines.reduce((sum, line, index) => sum + (isShown[index] ? Buffer.byteLength(line.text) + 1 : 0), 0);
   const complete = !isShown.includes(false);
-  return sealed({ file, heading: `${describeFile(file)}${complete ? "" : ", excerpt"}`, rows, complete, bytes });
+  const heading = `${describeFile(file)}${complete ? "" : ", excerpt"}`;
+  return sealed({ file, family: file.path, context, heading, rows, complete, bytes });
 }
 
-/** Removed lines do not count toward the distance, which is measured in the file as it stands. */
 function nearChanges(lines: Line[], context: number): boolean[] {
   const isNear = lines.map(() => false);
   for (const indexes of [[...lines.keys()], [...lines.keys()].reverse()]) {
@@ -53,10 +64,10 @@ function nearChanges(lines: Line[], context: number): boolean[] {
   return isNear;
 }
 
-/** Every row starts with a number or "-", so no content can pass for a heading of the prompt. */
-function rowOf({ kind, number, text }: Line): string {
-  const oneRow = text.replace(/[\r\v\f\u0085\u2028\u2029]/g, "↵");
-  return kind === "removed" ? `-${oneRow}` : `${number}${kind === "added" ? "+" : " "}${oneRow}`;
+/** Every row starts with a number, a space or "-", so no content can pass for a heading of the prompt. */
+function rowOf({ kind, number, text }: Line, numberIfKept: boolean): string {
+  const prefix = { added: `${number}+`, kept: numberIfKept ? `${number} ` : " ", removed: "-" }[kind];
+  return prefix + text.replace(/[\r\v\f\u0085\u2028\u2029]/g, "↵");
 }
 
 export function describeFile({ path, status, oldPath, modeChange, skip }: SelectedFile): string {
@@ -102,6 +113,7 @@ function split(listing: Listing, maxTokens: number): Listing[] {
   return parts.map((part, index) =>
     sealed({
       ...listing,
+      family: `${listing.digest} ${maxTokens} ${index}`,
       heading: `${listing.heading}, part ${index + 1} of ${parts.length}`,
       rows: part,
       complete: false,
@@ -114,7 +126,7 @@ function wrap(row: string, maxTokens: number): string[] {
   if (estimateTokens(row) <= maxTokens) {
     return [row];
   }
-  const prefix = /^(-|\d+.)/.exec(row)?.[0] ?? "";
+  const prefix = /^\d*./.exec(row)?.[0] ?? "";
   const characters = Array.from(row.slice(prefix.length));
   const length = Math.max(
     Math.floor((characters.length * maxTokens) / estimateTokens(row) / 1.5),

@@ -26,11 +26,14 @@ const ESTIMATE = {
   instructionTokens: 600,
 };
 
+/** What it is worth paying to wait a second less: about a cent at a mid-priced model's rates. */
+const TOKENS_FOR_A_SECOND = 6000;
+
 /** What a request would hold. A block is a rule, a listing or other text, and is paid for once however many share it. */
 interface Load<Item> {
   questions: Item[];
   rules: Set<Rule>;
-  /** A file appears once in a request, so each path maps to one listing. */
+  /** A file appears once in a request, so each path maps to one family of listings. */
   listings: Map<string, string>;
   blocks: Map<unknown, number>;
   tokens: number;
@@ -42,10 +45,10 @@ interface Limits {
   room: number;
 }
 
-/** Shares questions out among requests. Free slots are used while that saves more time than it adds cost. */
+/** Shares questions out among requests. Free slots are used while the time saved is worth the tokens. */
 export function pack<Item extends Question>(questions: Item[], { slots, room }: Capacity): Item[][] {
   const views = [
-    ...groupBy(questions, ({ reach, listings }) => [reach, ...listings.map((it) => it.digest)].join()).values(),
+    ...groupBy(questions, ({ reach, listings }) => [reach, ...listings.map((it) => it.family)].join()).values(),
   ];
   const planFor = (rules: number, tokens: number) => fill(views, { rules, tokens: Math.min(tokens, room), room });
 
@@ -101,25 +104,26 @@ function fits(host: Load<Question>, guest: Load<Question>, limits: Limits): bool
   if (host.questions[0]?.reach !== guest.questions[0]?.reach || host.rules.size + newRules > limits.rules) {
     return false;
   }
-  const tokens = [...guest.blocks].reduce(
-    (sum, [block, size]) => sum + (host.blocks.has(block) ? 0 : size),
-    host.tokens,
-  );
+  const tokens = [...guest.blocks].reduce((sum, [block, size]) => sum + growth(host, block, size), host.tokens);
   const listings = [...guest.listings];
   const addsFile = listings.some(([path]) => !host.listings.has(path));
-  const clashes = listings.some(([path, digest]) => (host.listings.get(path) ?? digest) !== digest);
+  const clashes = listings.some(([path, family]) => (host.listings.get(path) ?? family) !== family);
   return !clashes && tokens <= (addsFile ? limits.tokens : limits.room);
 }
 
 function absorb<Item>(host: Load<Item>, guest: Load<Item>): Load<Item> {
   guest.questions.forEach((question) => host.questions.push(question));
   guest.rules.forEach((rule) => host.rules.add(rule));
-  guest.listings.forEach((digest, path) => host.listings.set(path, digest));
+  guest.listings.forEach((family, path) => host.listings.set(path, family));
   guest.blocks.forEach((size, block) => {
-    host.tokens += host.blocks.has(block) ? 0 : size;
-    host.blocks.set(block, size);
+    host.tokens += growth(host, block, size);
+    host.blocks.set(block, Math.max(size, host.blocks.get(block) ?? 0));
   });
   return host;
+}
+
+function growth(host: Load<unknown>, block: unknown, size: number): number {
+  return Math.max(0, size - (host.blocks.get(block) ?? 0));
 }
 
 function emptyLoad<Item>(): Load<Item> {
@@ -132,13 +136,13 @@ function loadOf<Item extends Question>(question: Item): Load<Item> {
   const listings = [...question.listings, ...question.references];
   const blocks = new Map<unknown, number>([
     [question.rule, ruleTokens(question.rule)],
-    ...listings.map(({ digest, tokens }) => [digest, tokens] as const),
+    ...listings.map(({ family, tokens }) => [family, tokens] as const),
     ...[...question.context, question.unlisted].map((text) => [text, estimateTokens(text)] as const),
   ]);
   return {
     questions: [question],
     rules: new Set([question.rule]),
-    listings: new Map(listings.map(({ file, digest }) => [file.path, digest])),
+    listings: new Map(listings.map(({ file, family }) => [file.path, family])),
     blocks,
     tokens: [...blocks.values()].reduce((sum, size) => sum + size),
   };
@@ -156,12 +160,12 @@ function priceOf({ tokens, rules }: Load<unknown>): number {
   return ESTIMATE.instructionTokens + tokens + rules.size * ESTIMATE.writtenPerRule * ESTIMATE.writtenPrice;
 }
 
-/** Time by price: a plan that takes half as long may cost up to twice as much. */
+/** The wait and the price together, in tokens. */
 function badness(plan: Load<unknown>[], slots: number): number {
   const busyUntil = Array<number>(Math.min(slots, plan.length)).fill(0);
   for (const seconds of plan.map(secondsOf).sort((a, b) => b - a)) {
     const earliest = Math.min(...busyUntil);
     busyUntil[busyUntil.indexOf(earliest)] = earliest + seconds;
   }
-  return Math.max(0, ...busyUntil) * plan.reduce((sum, load) => sum + priceOf(load), 0);
+  return Math.max(0, ...busyUntil) * TOKENS_FOR_A_SECOND + plan.reduce((sum, load) => sum + priceOf(load), 0);
 }

@@ -59,20 +59,21 @@ function rulesSection(rules: Rule[]): string {
 
 function filesSection(batch: Batch): string {
   const rules = rulesOf(batch);
-  const uses = batch.flatMap(({ rule, listings }) => listings.map((listing) => ({ rule, listing })));
-  const subjects = groupBy(uses, ({ listing }) => listing.digest);
-  const references = new Set(batch.flatMap((question) => question.references));
   const reach = batch[0]?.reach ?? "file";
-
-  const show = ({ heading, rows }: Listing, note: string) => [`=== ${heading}${note}`, ...rows].join("\n");
-  const shown = [
-    ...[...references].filter(({ digest }) => !subjects.has(digest)).map((it) => show(it, ", only to consult")),
-    ...[...subjects.values()].flatMap((users) => {
-      const ids = [...new Set(users.map(({ rule }) => `R${rules.indexOf(rule) + 1}`))];
-      const note = reach === "file" && ids.length < rules.length ? `, rules ${ids.join(" ")}` : "";
-      return users[0] ? show(users[0].listing, note) : [];
-    }),
+  const uses: { listing: Listing; id?: string }[] = [
+    ...batch.flatMap(({ references }) => references.map((listing) => ({ listing }))),
+    ...batch.flatMap(({ rule, listings }) =>
+      listings.map((listing) => ({ listing, id: `R${rules.indexOf(rule) + 1}` })),
+    ),
   ];
+
+  const shown = [...groupBy(uses, ({ listing }) => listing.family).values()].map((family) => {
+    const { heading, rows } = family.map((use) => use.listing).reduce((a, b) => (b.context > a.context ? b : a));
+    const ids = [...new Set(family.flatMap(({ id }) => id ?? []))];
+    const isForSome = reach === "file" && ids.length < rules.length;
+    const note = ids.length === 0 ? ", only to consult" : isForSome ? `, rules ${ids.join(" ")}` : "";
+    return [`=== ${heading}${note}`, ...rows].join("\n");
+  });
   return shown.length > 0 ? [REACH_NOTES[reach], ...shown].join("\n") : "";
 }
 

@@ -8,7 +8,7 @@ export interface Task<Shape extends z.ZodMiniType = z.ZodMiniType> {
   shape: Shape;
 }
 
-const LISTING_KEY = `Files are shown as in a diff, with line numbers: "12+text" was added by this change, "12 text" is unchanged, "-text" was removed, and "…" stands for lines left out.`;
+const LISTING_KEY = `Files are shown as in a diff, most lines with their number: "12+text" was added by this change, "12 text" and " text" are unchanged, "-text" was removed, and "…" stands for lines left out.`;
 
 const SCOPES = `A @diff rule is broken only by what this change adds or removes; a fault that was already there does not count. A @state rule is broken by anything in the file as it now stands.`;
 
