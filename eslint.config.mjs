@@ -44,7 +44,7 @@ const coreLayers = Object.entries(layers).map(([layer, allowed]) => ({
 export default defineConfig(
   { ignores: ["dist/", ".cache/", "examples/*/"] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node } },
+  { languageOptions: { globals: globals.node }, rules: { "no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
   {
     files: ["src/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],
