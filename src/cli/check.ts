@@ -1,11 +1,18 @@
 import { resolve } from "node:path";
+import { version } from "../../package.json";
 import type { Source } from "../core/git/change";
 import type { Choices } from "../core/models/endpoint";
 import { writeFeedback } from "../core/report/feedback-file";
+import { renderAnnotations } from "../core/report/github";
+import { toJson } from "../core/report/json";
+import { toSarif } from "../core/report/sarif";
+import { editorVerdicts } from "../core/review/editor-verdicts";
+import { preview } from "../core/review/preview";
 import { conclusionOf, type ReviewResult } from "../core/review/result";
-import { review } from "../core/review/review";
+import { review, type ReviewOptions } from "../core/review/review";
 import { loadSetup } from "../core/setup/setup";
 import { KanzakiError, messageOf } from "../core/system/error";
+import { renderPreview } from "./preview-report";
 import { ProgressLine } from "./terminal";
 import { renderFinding, renderSummary } from "./text-report";
 
@@ -14,7 +21,11 @@ export interface CheckFlags extends Choices {
   range?: string;
   files?: string[];
   all?: boolean;
+  preview?: boolean;
+  format: "text" | keyof typeof DOCUMENTS;
   rules?: string;
+  policyFrom?: string;
+  cacheDir?: string;
   maxBytes?: string;
   verify?: boolean;
   cache: boolean;
@@ -24,24 +35,59 @@ export interface CheckFlags extends Choices {
   verbose?: boolean;
 }
 
+const DOCUMENTS = {
+  json: (result: ReviewResult) => asJson(toJson(result)),
+  sarif: (result: ReviewResult) => asJson(toSarif(result, version)),
+  github: renderAnnotations,
+};
+
 export async function check(flags: CheckFlags): Promise<void> {
-  const maxBytes = parseMaxBytes(flags.maxBytes);
-  const setup = await loadSetup(process.cwd(), { choices: flags, rulesPath: flags.rules && resolve(flags.rules) });
+  const options = await reviewOptions(flags);
+  const { format, verbose } = flags;
+  if (flags.preview) {
+    if (format !== "text") {
+      throw new KanzakiError("bad-input", "--preview prints text only. Leave out --format.");
+    }
+    process.stdout.write(renderPreview(await preview(options), verbose));
+    return;
+  }
 
   const progress = new ProgressLine();
   const result = await review({
-    ...setup,
-    source: sourceOf(flags),
-    maxBytes,
-    cache: flags.cache,
-    verify: flags.verify,
+    ...options,
     onProgress: ({ done, total }) => progress.show(`Reviewing… ${done} of ${total} requests answered`),
-    onFindings: (findings) => progress.print(findings.map(renderFinding).join("")),
+    onFindings: format === "text" ? (findings) => progress.print(findings.map(renderFinding).join("")) : undefined,
   }).finally(() => progress.show(""));
 
+  const exitCode = exitCodeOf(result, flags);
   const feedbackPath = flags.emitFeedback === false ? undefined : tryWriteFeedback(result);
-  process.stdout.write(renderSummary(result, { feedbackPath, verbose: flags.verbose }));
-  process.exitCode = exitCodeOf(result, flags);
+  const blocksCommit = exitCode === 2 && result.source.kind === "staged";
+  process.stdout.write(
+    format === "text" ? renderSummary(result, { feedbackPath, verbose, blocksCommit }) : DOCUMENTS[format](result),
+  );
+  process.exitCode = exitCode;
+}
+
+async function reviewOptions(flags: CheckFlags): Promise<ReviewOptions> {
+  const { cache, verify, policyFrom } = flags;
+  const maxBytes = parseMaxBytes(flags.maxBytes);
+  const setup = await loadSetup(process.cwd(), { choices: flags, rulesPath: flags.rules && resolve(flags.rules) });
+  return {
+    ...setup,
+    model: setup.model ?? editorVerdicts(setup.project.repository),
+    source: sourceOf(flags),
+    cacheDir: flags.cacheDir && resolve(flags.cacheDir),
+    maxBytes,
+    cache,
+    verify,
+    policyFrom,
+  };
+}
+
+/** JSON escapes the C0 controls itself, but not those above them, which a terminal may obey too. */
+function asJson(document: object): string {
+  const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${JSON.stringify(document, null, 2).replace(/[\u007f-\u009f]|(?<=#)#(?=(vso)?\[)/g, escape)}\n`;
 }
 
 function sourceOf({ workingTree, range, files, all }: CheckFlags): Source {

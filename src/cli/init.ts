@@ -1,11 +1,17 @@
 import { join, relative } from "node:path";
-import { openProject } from "../core/git/repository";
+import { installPreCommit } from "../core/git/pre-commit";
+import { openProject, requireRepository } from "../core/git/repository";
 import { initRules } from "../core/rules/init";
 
-export async function init(): Promise<void> {
-  const { root } = await openProject(process.cwd());
-  for (const { path, created } of initRules(root)) {
-    console.log(`${created ? "Created" : "Kept the existing"} ${relative(".", join(root, path))}`);
+export async function init({ hook }: { hook?: boolean }): Promise<void> {
+  const project = await openProject(process.cwd());
+  const repository = hook ? requireRepository(project) : undefined;
+  for (const { path, created } of initRules(project.root)) {
+    console.log(`${created ? "Created" : "Kept the existing"} ${relative(".", join(project.root, path))}`);
+  }
+  if (repository) {
+    const path = await installPreCommit(repository, [process.execPath, __filename]);
+    console.log(`Each commit is now reviewed first, by ${relative(".", path)}`);
   }
   console.log("Edit the rules, stage a change, and run kanzaki check.");
 }

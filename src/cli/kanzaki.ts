@@ -5,6 +5,7 @@ import { version } from "../../package.json";
 import type { CheckFlags } from "./check";
 import type { DismissFlags } from "./dismiss";
 import { runProgram } from "./program";
+import type { RulesFlags } from "./rules";
 
 const SOURCES = ["workingTree", "range", "files", "all"];
 
@@ -20,7 +21,8 @@ const program = new Command("kanzaki")
 program
   .command("init")
   .description("create .kanzaki/rules.md")
-  .action(async () => (await import("./init")).init());
+  .option("--hook", "also review before each commit, keeping any pre-commit hook that is there")
+  .action(async (flags: { hook?: boolean }) => (await import("./init")).init(flags));
 
 program
   .command("check")
@@ -39,11 +41,19 @@ program
   .option("--context-tokens <n>", "the model's window")
   .option("--timeout <seconds>", "how long a request may stay silent")
   .optionsGroup("Options:")
+  .option("--preview", "call no model: list what would be sent, and with -v the exact prompts")
+  .addOption(
+    new Option("--format <name>", "what to print").choices(["text", "json", "sarif", "github"]).default("text"),
+  )
   .option("-r, --rules <path>", "use this rules file only")
+  .option("--policy-from <revision>", "take the rules, the ignore list and the dismissals from there")
   .option("--max-bytes <n>", "refuse to send more content than this (default: 2000000)")
   .option("--verify", "give every finding a second look")
   .option("--no-cache", "neither read nor write cached verdicts")
-  .option("--allow-incomplete", "exit 0 when an error rule could not be checked")
+  .option("--cache-dir <folder>", "keep verdicts there, in place of the git directory")
+  .addOption(
+    new Option("--allow-incomplete", "exit 0 when an error rule could not be checked").env("KANZAKI_ALLOW_INCOMPLETE"),
+  )
   .option("--no-block", "exit 0 when an error rule is broken, too")
   .option("-o, --emit-feedback", "write findings to .kanzaki/reviews/ for a coding agent (default)")
   .option("--no-emit-feedback", "write no feedback file")
@@ -61,5 +71,25 @@ program
   .option("--reason <text>", "why it is acceptable")
   .option("--prune", "delete the dismissals whose line or rule is gone")
   .action(async (ids: string[], flags: DismissFlags) => (await import("./dismiss")).dismissCommand(ids, flags));
+
+const rules = program.command("rules").description("inspect the rules");
+
+rules
+  .command("check")
+  .description("validate every rules file, and warn of globs that match nothing")
+  .option("-r, --rules <path>", "this rules file only")
+  .action(async (flags: RulesFlags) => (await import("./rules")).checkRules(flags));
+
+rules
+  .command("for")
+  .description("say which rules apply to a file, and why")
+  .argument("<path>", "it need not exist yet")
+  .option("-r, --rules <path>", "this rules file only")
+  .action(async (path: string, flags: RulesFlags) => (await import("./rules")).rulesFor(path, flags));
+
+program
+  .command("mcp")
+  .description("serve the rules and reviews to a coding agent, over standard input and output")
+  .action(async () => (await import("./mcp/server")).serve(version));
 
 void runProgram(program);

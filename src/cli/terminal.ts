@@ -1,11 +1,19 @@
 import { createColors } from "picocolors";
+import { printable } from "../core/system/text";
 
 const { FORCE_COLOR = "0" } = process.env;
 
 export const colors = createColors(process.stdout.isTTY ? process.stdout.hasColors() : FORCE_COLOR !== "0");
 
 export function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** Text from a file or a model. A CI runner takes a line that starts with "::", or holds "##[" or "##vso[", for a command. */
+export function plain(text: string): string {
+  return printable(text)
+    .replace(/^(\s*):(?=:)/, "$1\\:")
+    .replace(/##(?=(vso)?\[)/g, "#\\#");
 }
 
 /** One line on standard error that is redrawn in place, and only on a terminal. */

@@ -4,22 +4,14 @@ import { conclusionOf, type ReviewResult } from "../core/review/result";
 import { SKIP_REASONS } from "../core/review/skip";
 import type { Rule } from "../core/rules/rule";
 import { groupBy } from "../core/system/group-by";
-import { printable } from "../core/system/text";
-import { colors, count } from "./terminal";
+import { colors, count, plain } from "./terminal";
 
 const { bold, dim, green, red, yellow } = colors;
 
 /** Longer lists of paths need --verbose. */
 const PATHS_SHOWN = 10;
 
-/** A CI runner takes a line that starts with "::", or holds "##[" or "##vso[", for a command. */
-function plain(text: string): string {
-  return printable(text)
-    .replace(/^(\s*):(?=:)/, "$1\\:")
-    .replace(/##(?=(vso)?\[)/g, "#\\#");
-}
-
-const severityOf = ({ severity }: Rule) => (severity === "error" ? red("error") : yellow("warning"));
+export const severityOf = ({ severity }: Rule) => (severity === "error" ? red("error") : yellow("warning"));
 
 export function renderFinding(finding: Finding): string {
   const { rule, reason, quote, removed, id } = finding;
@@ -31,10 +23,16 @@ export function renderFinding(finding: Finding): string {
   return `${lines.filter(Boolean).join("\n")}\n\n`;
 }
 
+interface SummaryOptions {
+  feedbackPath?: string;
+  verbose?: boolean;
+  blocksCommit: boolean;
+}
+
 /** What follows the findings. Its last line has the totals. */
 export function renderSummary(
   result: ReviewResult,
-  { feedbackPath, verbose = false }: { feedbackPath?: string; verbose?: boolean },
+  { feedbackPath, verbose = false, blocksCommit }: SummaryOptions,
 ): string {
   const empty = whyEmpty(result);
   const sections = [
@@ -45,14 +43,19 @@ export function renderSummary(
     [
       ...result.notices.map((notice) => `${yellow("Note:")} ${plain(notice)}`),
       ...(feedbackPath ? [`Feedback for a coding agent: ${feedbackPath}`] : []),
+      ...(blocksCommit ? ["To commit with those rules unchecked: KANZAKI_ALLOW_INCOMPLETE=1 git commit"] : []),
       ...(empty ? [yellow(empty)] : []),
     ],
     result.files.length > 0 ? [totals(result)] : [],
   ];
-  return `${sections
+  return paragraphs(sections);
+}
+
+export function paragraphs(sections: string[][]): string {
+  return sections
     .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n")}\n`;
+    .map((lines) => `${lines.join("\n")}\n`)
+    .join("\n");
 }
 
 function details({ source, model, rules, files, consulted, dismissed }: ReviewResult): string[] {
@@ -78,7 +81,7 @@ function overturned(result: ReviewResult): string[] {
   ]);
 }
 
-function skipped({ files }: ReviewResult, verbose: boolean): string[] {
+export function skipped({ files }: ReviewResult, verbose: boolean): string[] {
   return [...groupBy(files, (file) => file.skip)].flatMap(([skip, group]) =>
     skip
       ? `Skipped (${SKIP_REASONS[skip]()}): ${listPaths(
@@ -102,7 +105,7 @@ function notChecked(result: ReviewResult, verbose: boolean): string[] {
   ]);
 }
 
-function listPaths(paths: string[], verbose: boolean): string {
+export function listPaths(paths: string[], verbose: boolean): string {
   const shown = verbose ? paths : paths.slice(0, PATHS_SHOWN);
   const more = paths.length > shown.length ? `, and ${paths.length - shown.length} more (-v lists them)` : "";
   return `${plain(shown.join(", "))}${more}`;

@@ -83,6 +83,17 @@ async function resolveRange({ git }: Repository, range: string): Promise<{ base:
   );
 }
 
+export async function resolveTree({ git }: Repository, revision: string): Promise<string> {
+  const tree = await runGit(git, ["rev-parse", "--verify", "--end-of-options", `${revision}^{tree}`]).catch(() => "");
+  if (tree === "") {
+    throw new KanzakiError(
+      "bad-input",
+      t`"${revision}" is not a revision in this repository. Check its name, and fetch it.`,
+    );
+  }
+  return tree.trim();
+}
+
 async function namedFiles(project: Project, names: string[]): Promise<Entry[]> {
   const files: string[] = [];
   const folders: string[] = [];
@@ -101,7 +112,7 @@ async function namedFiles(project: Project, names: string[]): Promise<Entry[]> {
 }
 
 /** Resolves the links above the root, by which the user may have opened it, and none of the repository's own. */
-function pathOfNamed(root: string, absolute: string): string {
+export function pathOfNamed(root: string, absolute: string): string {
   const parent = dirname(absolute);
   if (realPath(absolute) === root || parent === absolute) {
     return pathFrom(root, realPath(absolute));

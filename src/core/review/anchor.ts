@@ -1,7 +1,7 @@
 import { oneLine } from "../system/text";
+import type { Answer } from "./answer";
 import type { SelectedFile } from "./file";
 import { findingOnFile, findingOnLine, findingOnRule, type Finding } from "./finding";
-import type { Answer } from "./judge";
 import { locate } from "./locate";
 import { matchPath } from "./prompt";
 import type { Question } from "./question";

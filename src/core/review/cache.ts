@@ -19,13 +19,18 @@ const LIMITS = { pages: 10_000, bytes: 50_000_000, entriesInPage: 2000 };
 export class Cache {
   private readonly pages = new Map<string, Page>();
   private readonly unsaved = new Map<string, Page>();
+  private readonly readOnly: boolean;
+  private readonly limits: typeof LIMITS;
   private hasGrown = false;
 
   /** With no folder, it remembers for one review. */
   constructor(
     private readonly folder: string | undefined,
-    private readonly limits = LIMITS,
-  ) {}
+    { readOnly = false, limits = LIMITS } = {},
+  ) {
+    this.readOnly = readOnly;
+    this.limits = limits;
+  }
 
   get<Shape extends z.ZodMiniType>({ page, entry }: CacheKey, shape: Shape): z.output<Shape> | undefined {
     const value = this.page(page)[entry];
@@ -39,7 +44,7 @@ export class Cache {
 
   /** Called after each reply, so that an interrupted review keeps what it paid for. */
   save(): void {
-    for (const [name, added] of this.unsaved) {
+    for (const [name, added] of this.readOnly ? [] : this.unsaved) {
       // Another process may have written the page since it was read.
       const entries = Object.entries({ ...this.read(name), ...added }).slice(-this.limits.entriesInPage);
       this.tryInFolder((folder) =>

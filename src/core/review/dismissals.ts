@@ -1,6 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
-import { confine, listIfPresent, readIfPresent, writeAtomically } from "../system/files";
+import type { Policy } from "../rules/checklist";
+import { confine, writeAtomically } from "../system/files";
 import { parseJson } from "../system/json";
 import { fingerprintOf, type Finding } from "./finding";
 
@@ -36,12 +37,13 @@ export function fingerprint({ rule, folder, path, place }: Dismissible): string 
 }
 
 /** A file that cannot be read dismisses nothing, and is named. */
-export function readDismissals(root: string): { dismissals: Dismissal[]; notices: string[] } {
+export async function readDismissals(policy: Policy): Promise<{ dismissals: Dismissal[]; notices: string[] }> {
   const dismissals: Dismissal[] = [];
   const notices: string[] = [];
-  for (const name of listIfPresent(confine(root, DISMISSALS_FOLDER)).filter((it) => it.endsWith(".json"))) {
-    const file = `${DISMISSALS_FOLDER}/${name}`;
-    const dismissal = parseJson(new TextDecoder().decode(readIfPresent(confine(root, file))), dismissalShape);
+  for (const [file, text] of await policy.read(
+    policy.list(DISMISSALS_FOLDER).filter((path) => path.endsWith(".json")),
+  )) {
+    const dismissal = parseJson(text, dismissalShape);
     if (dismissal) {
       dismissals.push({ ...dismissal, file });
     } else {

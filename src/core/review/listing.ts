@@ -21,6 +21,7 @@ export interface Listing {
 }
 
 const GAP = "…";
+const HAS_WORD = /[\w\u0080-\uffff]/;
 const OVERLAP_ROWS = 20;
 const OVERLAP_CHARACTERS = 100;
 
@@ -37,31 +38,47 @@ export const compactListing = memoize((file: SelectedFile) => listingOf(file, 2)
 
 function listingOf(file: SelectedFile, context: number): Listing {
   const lines = shareableLines(file);
-  const isShown = context === Infinity ? lines.map(() => true) : nearChanges(lines, context);
-  const rows = lines.flatMap((line, index) => {
-    const followsGap = isShown[index - 1] === false;
-    if (!isShown[index]) {
-      return followsGap ? [] : GAP;
+  const isWhole = context === Infinity;
+  const rows: string[] = [];
+  let bytes = 0;
+  let next = 0;
+  const ranges: Range[] = isWhole ? [[0, lines.length]] : rangesNearChanges(lines, context);
+  for (const [start, end] of ranges) {
+    if (start > next) {
+      rows.push(GAP);
     }
-    // A number costs two tokens. An excerpt's unchanged lines cannot be blamed, and a line with no word seldom is.
-    return rowOf(line, context === Infinity ? /[\p{L}\p{N}]/u.test(line.text) : followsGap);
-  });
-  const bytes = lines.reduce((sum, line, index) => sum + (isShown[index] ? Buffer.byteLength(line.text) + 1 : 0), 0);
-  const complete = !isShown.includes(false);
+    lines.slice(start, end).forEach((line, offset) => {
+      // A number costs two tokens. An excerpt's unchanged lines cannot be blamed, and a line with no word seldom is.
+      rows.push(rowOf(line, isWhole ? HAS_WORD.test(line.text) : offset === 0));
+      bytes += Buffer.byteLength(line.text) + 1;
+    });
+    next = end;
+  }
+  if (next < lines.length) {
+    rows.push(GAP);
+  }
+
+  const complete = !rows.includes(GAP);
   const heading = `${describeFile(file)}${complete ? "" : ", excerpt"}`;
   return sealed({ file, family: file.path, context, heading, rows, complete, bytes });
 }
 
-function nearChanges(lines: Line[], context: number): boolean[] {
-  const isNear = lines.map(() => false);
-  for (const indexes of [[...lines.keys()], [...lines.keys()].reverse()]) {
-    let distance = Infinity;
-    for (const index of indexes) {
-      distance = lines[index] && isChanged(lines[index]) ? 0 : distance + 1;
-      isNear[index] ||= distance <= context;
+type Range = [start: number, end: number];
+
+function rangesNearChanges(lines: Line[], context: number): Range[] {
+  const ranges: Range[] = [];
+  lines.forEach((line, index) => {
+    if (!isChanged(line)) {
+      return;
     }
-  }
-  return isNear;
+    const last = ranges.at(-1);
+    if (last && index - context <= last[1]) {
+      last[1] = index + context + 1;
+    } else {
+      ranges.push([Math.max(0, index - context), index + context + 1]);
+    }
+  });
+  return ranges;
 }
 
 /** Every row starts with a number, a space or "-", so no content can pass for a heading of the prompt. */

@@ -14,10 +14,10 @@ export interface Capacity {
 /** A model judges worse as rules and text pile into one prompt. These hold whenever it has slots to spare. */
 export const COMFORTABLE_TOKENS = 40_000;
 const COMFORTABLE_RULES = 15;
-const MOST_RULES = 40;
+export const MOST_RULES = 40;
 
 /** Typical of hosted models. Only the proportions matter: a rule's share of the reply outweighs thousands of tokens read. */
-const ESTIMATE = {
+export const ESTIMATE = {
   waitSeconds: 1.5,
   readPerSecond: 20_000,
   writtenPerSecond: 80,

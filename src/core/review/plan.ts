@@ -1,5 +1,5 @@
 import { t } from "@vscode/l10n";
-import { answerShape, type Answer } from "./judge";
+import { answerShape, type Answer } from "./answer";
 import { pack, tokensOf } from "./pack";
 import { inParts } from "./parts";
 import type { Batch } from "./prompt";

@@ -4,29 +4,25 @@ import { readContents } from "../git/content";
 import type { Side } from "../git/diff";
 import { listSide } from "../git/list";
 import { requireRepository, type Project } from "../git/repository";
-import { loadChecklist, type CustomRules } from "../rules/checklist";
+import type { CustomRules } from "../rules/checklist";
 import { isSecretPath } from "../system/secrets";
+import { loadAllRules } from "./all-rules";
 import { readDismissals, type Dismissal } from "./dismissals";
 import type { SelectedFile } from "./file";
 import { placeOfFile, placeOfLine } from "./finding";
+import { policyOnDisk } from "./policy";
 
 /** A dismissal with no path was for one change, and nothing in the repository says whether that is over. */
 const DAYS_WITHOUT_PATH = 90;
 
 /** Deletes the dismissals whose rule is gone, or whose line is in none of the working tree, the index and HEAD. */
 export async function pruneDismissals(project: Project, custom?: CustomRules): Promise<Dismissal[]> {
-  const { dismissals } = readDismissals(project.root);
+  const { dismissals } = await readDismissals(policyOnDisk(project.root));
   const paths = new Set(dismissals.flatMap(({ path }) => path ?? []));
   const sides: Side[] = ["disk", "index", { tree: requireRepository(project).parents[0] }];
   const entries = (await Promise.all(sides.map((side) => listSide(project, side)))).flat();
-  const allPaths = entries.map((entry) => entry.path);
+  const { rules } = await loadAllRules(project, custom);
 
-  const { rules } = await loadChecklist({
-    root: project.root,
-    paths: allPaths,
-    allPaths: () => Promise.resolve(allPaths),
-    custom,
-  });
   const contents = await readContents(
     project,
     entries.filter(({ path, kind }) => paths.has(path) && kind === "file"),

@@ -1,11 +1,9 @@
-import { t } from "@vscode/l10n";
 import { isInFolder } from "../rules/checklist";
 import type { Rule } from "../rules/rule";
 import type { Reach } from "../rules/tags";
-import { KanzakiError } from "../system/error";
 import { groupBy } from "../system/group-by";
 import { memoize } from "../system/memoize";
-import { isSubject, triggers, type SelectedFile } from "./file";
+import { isSubject, type SelectedFile } from "./file";
 import { compactListing, describeFile, excerptListing, wholeListing, type Listing } from "./listing";
 import type { Selection } from "./select";
 
@@ -41,11 +39,6 @@ export function uncheckedQuestion({ rule, listings }: Question, reason: string):
 
 export function pathsOf({ listings }: Question): string[] {
   return listings.map(({ file }) => file.path);
-}
-
-/** The rules that need the model for this change. */
-export function rulesToAsk({ checklist, files }: Selection): Rule[] {
-  return checklist.rules.filter((rule) => !rule.forbid && files.some((file) => triggers(file, rule)));
 }
 
 export function questionsFor(rule: Rule, reach: Reach, selection: Selection): Question[] {
@@ -97,18 +90,3 @@ const skippedInBrief = memoize(({ files }: Selection): string => {
   const byFolder = groupBy(skipped, ({ path }) => /^[^/]*\//.exec(path)?.[0] ?? "./");
   return [...byFolder].map(([folder, inside]) => `* ${inside.length} in ${JSON.stringify(folder)}`).join("\n");
 });
-
-/** Counts the content that the questions read, each file once. */
-export function refuseIfTooLarge(questions: Question[], maxBytes: number): void {
-  const sizes = new Map<SelectedFile, number>();
-  for (const { file, bytes } of questions.flatMap((question) => [...question.listings, ...question.references])) {
-    sizes.set(file, Math.max(sizes.get(file) ?? 0, bytes));
-  }
-  const total = [...sizes.values()].reduce((sum, bytes) => sum + bytes, 0);
-  if (total > maxBytes) {
-    throw new KanzakiError(
-      "too-large",
-      t`There are ${total} bytes to review, and the limit is ${maxBytes}. Review less at once, list bulky files in .kanzaki/ignore, or raise --max-bytes.`,
-    );
-  }
-}

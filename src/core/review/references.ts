@@ -7,7 +7,7 @@ import type { Project } from "../git/repository";
 import { globTest } from "../rules/globs";
 import type { Rule } from "../rules/rule";
 import { triggers, type SelectedFile } from "./file";
-import { isSecret, SKIP_ATTRIBUTES, SKIP_REASONS, type SkipReason } from "./skip";
+import { attributeNames, isSecret, SKIP_REASONS, type SkipReason } from "./skip";
 
 /** Reads what the `@state(...)` rules in play name, from the same side as the change. Globs match only listed files. */
 export async function readReferences(
@@ -51,7 +51,7 @@ async function read(project: Project, side: Side, entries: Entry[], changed: Sel
     project,
     side,
     entries.map((entry) => entry.path),
-    SKIP_ATTRIBUTES,
+    attributeNames(side),
   );
   // A file that is in the change too is the same object, so that a request shows it once.
   const known = new Map(changed.filter(({ skip }) => !skip || skip === "secret").map((file) => [file.path, file]));

@@ -32,6 +32,8 @@ export interface RuleOutcome {
   outcome: "passed" | "failed" | "not applicable" | "not checked";
   /** Set for the rules that were put to the model. */
   reach?: Reach;
+  /** The files that were sent to the model for it. Absent when the cache had every answer. */
+  sent?: string[];
   /** Why it was not checked, and on which files. A failed rule can have these too. */
   unchecked: { reason: string; paths: string[] }[];
 }

@@ -1,14 +1,23 @@
 import { t } from "@vscode/l10n";
-import { listChange, type Source } from "../git/change";
+import { listChange, type Change, type Source } from "../git/change";
 import { readContents } from "../git/content";
 import type { Entry } from "../git/entry";
 import { listAttributes, listSide } from "../git/list";
 import type { Project } from "../git/repository";
 import { loadChecklist, type Checklist, type CustomRules } from "../rules/checklist";
 import type { Rule } from "../rules/rule";
+import { readDismissals, type Dismissal } from "./dismissals";
 import type { SelectedFile } from "./file";
+import { policyAt, policyOnDisk } from "./policy";
 import { readReferences } from "./references";
-import { SKIP_ATTRIBUTES, skipByContent, skipByName } from "./skip";
+import { attributeNames, skipByContent, skipByName } from "./skip";
+
+export interface SelectOptions {
+  project: Project;
+  customRules?: CustomRules;
+  /** A revision to take the rules, the ignore list and the dismissals from, in place of the disk. */
+  policyFrom?: string;
+}
 
 export interface Selection {
   /** Every file of the change, skipped or not. */
@@ -16,48 +25,63 @@ export interface Selection {
   checklist: Checklist;
   /** The files that each `@state(...)` rule names. */
   references: Map<Rule, SelectedFile[]>;
+  dismissals: Dismissal[];
   notices: string[];
 }
 
-const NO_RULES: Checklist = { rules: [], files: [], ignores: () => false };
-
 /** Step 1. Lists the change, loads the rules above it, and reads what is not skipped. */
-export async function select(project: Project, source: Source, custom?: CustomRules): Promise<Selection> {
-  const change = await listChange(project, source);
-  if (change.entries.length === 0) {
-    return { files: [], checklist: NO_RULES, references: new Map(), notices: [] };
+export async function select(source: Source, options: SelectOptions): Promise<Selection> {
+  const change = await listChange(options.project, source);
+  const hasDiff = source.kind !== "files" && source.kind !== "all";
+  const selection = await selectFrom(change, options, hasDiff ? undefined : "state");
+  return { ...selection, notices: [...(hasDiff ? selfEdits(selection.files) : []), ...selection.notices] };
+}
+
+/** `scope` replaces each rule's own. */
+export async function selectFrom(
+  { entries, side }: Change,
+  options: SelectOptions,
+  scope?: Rule["scope"],
+): Promise<Selection> {
+  const { project, customRules: custom, policyFrom } = options;
+  if (entries.length === 0) {
+    const checklist = { rules: [], files: [], ignores: () => false };
+    return { files: [], checklist, references: new Map(), dismissals: [], notices: [] };
   }
 
   let wholeSide: Promise<Entry[]> | undefined;
-  const allEntries = () => (wholeSide ??= listSide(project, change.side));
-  const paths = change.entries.map((entry) => entry.path);
-  const [attributes, written] = await Promise.all([
-    listAttributes(project, change.side, paths, SKIP_ATTRIBUTES),
-    loadChecklist({
-      root: project.root,
-      paths,
-      custom,
-      allPaths: async () => (await allEntries()).map((it) => it.path),
-    }),
-  ]);
-  const checklist = hasDiff(source) ? written : asStateRules(written);
+  const allEntries = () => (wholeSide ??= listSide(project, side));
+  const allPaths = async () => (await allEntries()).map((entry) => entry.path);
+  const paths = entries.map((entry) => entry.path);
+  const policy = policyFrom === undefined ? policyOnDisk(project.root, custom) : await policyAt(project, policyFrom);
+  // Git reads attributes from the change's own side, where it could mark its files as generated.
+  const distrusted = policyFrom !== undefined && paths.some(isAttributesFile);
+  const names = attributeNames(side, distrusted);
 
-  const named = change.entries.map((entry) => ({
+  const [attributes, written, dismissed] = await Promise.all([
+    names.length > 0 ? listAttributes(project, side, paths, names) : undefined,
+    loadChecklist({ root: project.root, policy, paths, custom, allPaths }),
+    readDismissals(policy),
+  ]);
+  const checklist = { ...written, rules: written.rules.map((rule) => ({ ...rule, scope: scope ?? rule.scope })) };
+  const named = entries.map((entry) => ({
     ...entry,
     lines: [],
-    skip: skipByName(entry, attributes.get(entry.path), checklist),
+    skip: skipByName(entry, attributes?.get(entry.path), checklist),
   }));
   const files = await withContent(project, named, checklist);
-  const { references, notices } = await readReferences(project, change.side, checklist.rules, files, allEntries);
-  return { files, checklist, references, notices: [...(hasDiff(source) ? selfEdits(files) : []), ...notices] };
+  const { references, notices } = await readReferences(project, side, checklist.rules, files, allEntries);
+  return {
+    files,
+    checklist,
+    references,
+    dismissals: dismissed.dismissals,
+    notices: [...notices, ...dismissed.notices],
+  };
 }
 
-function hasDiff(source: Source): boolean {
-  return source.kind !== "files" && source.kind !== "all";
-}
-
-function asStateRules(checklist: Checklist): Checklist {
-  return { ...checklist, rules: checklist.rules.map((rule) => ({ ...rule, scope: "state" })) };
+function isAttributesFile(path: string): boolean {
+  return /(^|\/)\.gitattributes$/i.test(path);
 }
 
 async function withContent(project: Project, files: SelectedFile[], checklist: Checklist): Promise<SelectedFile[]> {
@@ -79,7 +103,7 @@ function selfEdits(files: SelectedFile[]): string[] {
   const paths = files
     .filter(
       ({ skip, path }) =>
-        (skip === "settings" && !path.endsWith(".gitignore")) || (attributesSkip && path.endsWith(".gitattributes")),
+        (skip === "settings" && !path.endsWith(".gitignore")) || (attributesSkip && isAttributesFile(path)),
     )
     .map(({ path }) => path.replace(/(?<=\/dismissals\/).*/, ""));
   return paths.length > 0 ? [t`This change edits what it is reviewed by: ${[...new Set(paths)].join(", ")}`] : [];

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
+import type { Side } from "../git/diff";
 import type { Entry } from "../git/entry";
 import { MAX_FILE_BYTES } from "../git/content";
 import { currentLines, isChanged, type Line } from "../git/lines";
@@ -25,7 +26,10 @@ export const SKIP_REASONS = {
 
 export type SkipReason = keyof typeof SKIP_REASONS;
 
-export const SKIP_ATTRIBUTES = ["linguist-generated", "diff", "filter"];
+/** The attributes that can skip a file. A filter hides a secret only on disk, where it must hold even if `distrusted`. */
+export function attributeNames(side: Side, distrusted = false): string[] {
+  return [...(distrusted ? [] : ["linguist-generated", "diff"]), ...(side === "disk" ? ["filter"] : [])];
+}
 
 const SETTINGS = /(^|\/)\.kanzaki\/(rules\.md|ignore|\.gitignore|dismissals\/\w+\.json|reviews\/[\dT-]+\.md)$/;
 const SCRIPT_OR_STYLE = /\.([cm]?js|css)$/i;

@@ -5,13 +5,15 @@ import type { Rule } from "../rules/rule";
 import type { Reach } from "../rules/tags";
 import { groupBy } from "../system/group-by";
 import type { Overturned } from "./anchor";
+import { dismissalTest } from "./dismissals";
 import { isSubject, triggers, type SelectedFile } from "./file";
 import type { Finding } from "./finding";
-import type { Question, Unchecked } from "./question";
+import { pathsOf, type Question, type Unchecked } from "./question";
 import type { FileOutcome, ReviewResult, RuleOutcome } from "./result";
 import type { Selection } from "./select";
 
 interface Piece {
+  sent?: Question[];
   findings?: Finding[];
   overturned?: Overturned[];
   unchecked?: Unchecked[];
@@ -23,22 +25,26 @@ export class Tally {
   private readonly findings = new Map<string, Finding>();
   private readonly overturned = new Map<string, Overturned>();
   private readonly notices = new Set<string>();
+  private readonly sent: Question[] = [];
+  private readonly isDismissed: (finding: Finding) => boolean;
   private readonly unchecked: Unchecked[];
 
   constructor(
     private readonly selection: Selection,
-    private readonly isDismissed: (finding: Finding) => boolean,
     private readonly onFindings?: (findings: Finding[]) => void,
   ) {
+    this.isDismissed = dismissalTest(selection.dismissals);
     this.unchecked = oversized(selection);
+    this.add({ notices: selection.notices });
   }
 
-  add({ findings = [], overturned = [], unchecked = [], notices = [] }: Piece): void {
+  add({ sent = [], findings = [], overturned = [], unchecked = [], notices = [] }: Piece): void {
     const fresh = findings.filter(
       (finding) => !this.findings.has(keyOf(finding)) && this.findings.set(keyOf(finding), finding),
     );
     overturned.forEach((it) => this.overturned.set(keyOf(it.finding), it));
     unchecked.forEach((it) => this.unchecked.push(it));
+    sent.forEach((question) => this.sent.push(question));
     notices.forEach((notice) => this.notices.add(notice));
 
     const open = fresh.filter((finding) => !this.isDismissed(finding));
@@ -76,6 +82,7 @@ export class Tally {
   private ruleOutcomes(asked: Question[], findings: Finding[]): RuleOutcome[] {
     const reaches = new Map<Rule, Reach>(asked.map(({ rule, reach }) => [rule, reach]));
     const broken = new Set(findings.map((finding) => finding.rule));
+    const sentByRule = groupBy(this.sent, (question) => question.rule);
     const gapsByRule = groupBy(this.unchecked, (gap) => gap.rule);
 
     return this.selection.checklist.rules.map((rule) => {
@@ -91,7 +98,8 @@ export class Tally {
           : ran
             ? "passed"
             : "not applicable";
-      return { rule, outcome, reach: reaches.get(rule), unchecked };
+      const sent = sentByRule.get(rule)?.flatMap(pathsOf);
+      return { rule, outcome, reach: reaches.get(rule), sent: sent && [...new Set(sent)], unchecked };
     });
   }
 

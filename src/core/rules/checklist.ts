@@ -1,18 +1,15 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import ignore from "ignore";
 import { KanzakiError } from "../system/error";
-import { confine, isOutside, pathFrom } from "../system/files";
-import { decodeSettings } from "../system/text";
+import { isOutside, pathFrom } from "../system/files";
 import type { PathTest } from "./globs";
-import { parseRules } from "./parse";
+import { parseRules, type ParsedRules } from "./parse";
 import { RulesFormatError } from "./problem";
 import { needsPaths, toRules, type Rule } from "./rule";
 
 export const RULES_PATH = ".kanzaki/rules.md";
 export const IGNORE_PATH = ".kanzaki/ignore";
-const MAX_RULES_BYTES = 2_000_000;
 
 /** A rules file named in place of the usual ones. Only the user's own word can lead outside the repository. */
 export interface CustomRules {
@@ -20,41 +17,57 @@ export interface CustomRules {
   trusted: boolean;
 }
 
+/** Where rules, ignore lists and dismissals are read: the disk, or a revision. */
+export interface Policy {
+  /** For messages. */
+  origin: string;
+  /** The text of each of `paths` that exists. */
+  read(paths: string[]): Promise<Map<string, string>>;
+  list(folder: string): string[];
+}
+
 export interface Checklist {
   rules: Rule[];
-  /** Each rules file, outermost first, with its free text. */
-  files: { path: string; folder: string; context: string }[];
+  /** Each rules file, outermost first. */
+  files: (ParsedRules & { path: string; folder: string })[];
   ignores: PathTest;
 }
 
 export interface ChecklistRequest {
   root: string;
+  policy: Policy;
   /** The paths under review. Rules files in the folders above them are read. */
   paths: string[];
-  /** Every path in the repository. Called only when a heading needs it. */
+  /** Every path in the repository. Called only when it is needed. */
   allPaths(): Promise<string[]>;
   custom?: CustomRules;
 }
 
 export async function loadChecklist(request: ChecklistRequest): Promise<Checklist> {
-  const { root, paths, custom } = request;
+  const { root, policy, paths, custom } = request;
   const folders = foldersAbove(paths);
-  const sources = custom ? [await readCustom(root, custom)] : await readInFolders(root, folders, RULES_PATH);
-  if (sources.length === 0 && !(await request.allPaths()).some((path) => path.endsWith(`/${RULES_PATH}`))) {
-    throw new KanzakiError("no-rules", t`There is no ${RULES_PATH} in ${root}. Create one with kanzaki init.`);
-  }
+  const inEachFolder = (name: string) => folders.map((folder) => ({ folder, path: posix.join(folder, name) }));
+  const rulesPlaces = custom
+    ? [{ folder: "", path: pathFrom(root, resolve(root, custom.path)) }]
+    : inEachFolder(RULES_PATH);
+  const ignorePlaces = inEachFolder(IGNORE_PATH);
+  const texts = await policy.read([...rulesPlaces, ...ignorePlaces].map(({ path }) => path));
+  const present = (places: typeof rulesPlaces) => places.filter(({ path }) => texts.has(path));
 
-  const files = sources.map(({ text, ...where }) => ({ where, parsed: parseRules(text) }));
-  const problems = files.flatMap(({ where, parsed }) => parsed.problems.map((it) => ({ ...it, path: where.path })));
+  const files = present(rulesPlaces).map((place) => ({ ...place, ...parseRules(texts.get(place.path) ?? "") }));
+  if (files.length === 0) {
+    await refuseWithoutRules(request, rulesPlaces[0]?.path ?? RULES_PATH);
+  }
+  const problems = files.flatMap(({ path, problems }) => problems.map((problem) => ({ ...problem, path })));
   if (problems.length > 0) {
     throw new RulesFormatError(problems);
   }
 
-  const knownPaths = files.some(({ parsed }) => needsPaths(parsed)) ? [...paths, ...(await request.allPaths())] : [];
+  const knownPaths = files.some(needsPaths) ? [...paths, ...(await request.allPaths())] : [];
   return {
-    rules: files.flatMap(({ where, parsed }) => toRules(parsed, where, knownPaths)),
-    files: files.map(({ where, parsed }) => ({ ...where, context: parsed.context })),
-    ignores: ignoreTest(await readInFolders(root, folders, IGNORE_PATH)),
+    rules: files.flatMap((file) => toRules(file, { path: file.path, folder: file.folder }, knownPaths)),
+    files,
+    ignores: ignoreTest(present(ignorePlaces).map(({ folder, path }) => ({ folder, text: texts.get(path) ?? "" }))),
   };
 }
 
@@ -62,10 +75,16 @@ export function isInFolder(path: string, folder: string): boolean {
   return folder === "" || path.startsWith(`${folder}/`);
 }
 
-interface SettingsFile {
-  path: string;
-  folder: string;
-  text: string;
+/** A repository may keep rules for some folders only. One with none at all is not set up. */
+async function refuseWithoutRules(request: ChecklistRequest, path: string): Promise<void> {
+  const { policy, custom } = request;
+  if (custom) {
+    throw new KanzakiError("bad-input", t`The rules file ${path} does not exist in ${policy.origin}. Check the path.`);
+  }
+  const elsewhere = (await request.allPaths()).filter((it) => it.endsWith(`/${RULES_PATH}`));
+  if ((await policy.read(elsewhere)).size === 0) {
+    throw new KanzakiError("no-rules", t`There is no ${RULES_PATH} in ${policy.origin}. Create one with kanzaki init.`);
+  }
 }
 
 function foldersAbove(paths: string[]): string[] {
@@ -78,40 +97,7 @@ function foldersAbove(paths: string[]): string[] {
   return [...folders].sort();
 }
 
-async function readInFolders(root: string, folders: string[], name: string): Promise<SettingsFile[]> {
-  const files: SettingsFile[] = [];
-  for (const folder of folders) {
-    const path = posix.join(folder, name);
-    const text = existsSync(resolve(root, path)) ? await readText(confine(root, path), path) : undefined;
-    if (text !== undefined) {
-      files.push({ path, folder, text });
-    }
-  }
-  return files;
-}
-
-async function readCustom(root: string, { path, trusted }: CustomRules): Promise<SettingsFile> {
-  const absolute = resolve(root, path);
-  const shown = pathFrom(root, absolute);
-  const text = await readText(trusted && isOutside(shown) ? absolute : confine(root, path), shown);
-  if (text === undefined) {
-    throw new KanzakiError("bad-input", t`The rules file ${shown} does not exist. Check the path.`);
-  }
-  return { path: shown, folder: "", text };
-}
-
-async function readText(absolute: string, path: string): Promise<string | undefined> {
-  const stats = statSync(absolute, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) {
-    throw new KanzakiError("bad-input", t`${path} is a folder. It should be a text file.`);
-  }
-  if (stats && stats.size > MAX_RULES_BYTES) {
-    throw new KanzakiError("too-large", t`${path} is larger than ${MAX_RULES_BYTES / 1e6} MB. Shorten it.`);
-  }
-  return stats && decodeSettings(readFileSync(absolute), path);
-}
-
-function ignoreTest(files: SettingsFile[]): PathTest {
+function ignoreTest(files: { folder: string; text: string }[]): PathTest {
   const lists = files.map(({ folder, text }) => ({
     folder,
     list: ignore({ ignorecase: false, allowRelativePaths: true }).add(text.normalize("NFC").split(/\r\n|\r|\n/)),

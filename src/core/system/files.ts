@@ -25,7 +25,11 @@ export function listIfPresent(folder: string): string[] {
 }
 
 /** Readers see the old content or the new, never a part. */
-export function writeAtomically(path: string, content: string, options: { private?: boolean; fsync?: boolean } = {}) {
+export function writeAtomically(
+  path: string,
+  content: string | Buffer,
+  options: { private?: boolean; fsync?: boolean } = {},
+) {
   mkdirSync(dirname(path), { recursive: true, mode: options.private ? 0o700 : undefined });
   writeFileAtomic.sync(path, content, { mode: options.private ? 0o600 : undefined, fsync: options.fsync });
 }

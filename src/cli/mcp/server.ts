@@ -1,0 +1,130 @@
+import { resolve } from "node:path";
+import { McpServer, serveStdio, z } from "#mcp-sdk";
+import type { Source } from "../../core/git/change";
+import { explanationLines } from "../../core/report/explanation";
+import { toJson } from "../../core/report/json";
+import { Delegation, type DelegationStep } from "../../core/review/delegation";
+import { editorVerdicts } from "../../core/review/editor-verdicts";
+import { explainPath } from "../../core/review/explain";
+import type { ReviewResult } from "../../core/review/result";
+import { review } from "../../core/review/review";
+import { loadSetup } from "../../core/setup/setup";
+import { KanzakiError } from "../../core/system/error";
+import { confine } from "../../core/system/files";
+
+const INSTRUCTIONS = `This repository has review rules. Call get_rules before you write a file, and review before you finish. If review says that no model is set up, call delegate_review and judge the change yourself.`;
+
+const sourceShape = z.object({
+  source: z
+    .enum(["working-tree", "staged", "all"])
+    .default("working-tree")
+    .describe("working-tree is everything uncommitted"),
+  range: z.string().optional().describe("In place of source: a revision range, such as main...HEAD"),
+  files: z
+    .array(z.string())
+    .min(1)
+    .optional()
+    .describe("In place of source: paths from the repository's root, reviewed whole"),
+});
+
+export function serve(version: string): void {
+  serveStdio(() => {
+    const server = new McpServer({ name: "kanzaki", version }, { instructions: INSTRUCTIONS });
+    addRulesTool(server);
+    addReviewTool(server);
+    addDelegationTools(server);
+    return server;
+  });
+}
+
+function addRulesTool(server: McpServer): void {
+  const description = "The review rules that a file must meet. The file need not exist yet.";
+  const inputSchema = z.object({ path: z.string().describe("From the repository's root") });
+  server.registerTool(
+    "get_rules",
+    { description, inputSchema, annotations: { readOnlyHint: true } },
+    async ({ path }) => {
+      const { project, customRules } = await loadSetup(process.cwd());
+      return asText(explanationLines(await explainPath(project, path, customRules)).join("\n"));
+    },
+  );
+}
+
+function addReviewTool(server: McpServer): void {
+  const description = "Has the user's model review a change against the rules. Only a conclusion of passed is a pass.";
+  server.registerTool("review", { description, inputSchema: sourceShape }, async (input, { mcpReq }) => {
+    const options = await optionsFor(input);
+    const model = options.model ?? editorVerdicts(options.project.repository);
+    return asResult(await review({ ...options, model, signal: mcpReq.signal }));
+  });
+}
+
+/** One delegated review at a time. Each piece of work has a number, so that a reply cannot land on another. */
+function addDelegationTools(server: McpServer): void {
+  let delegation: Delegation | undefined;
+  let latestWork = 0;
+  process.stdin.once("end", () => delegation?.cancel());
+
+  function present(step: DelegationStep) {
+    latestWork++;
+    if ("result" in step) {
+      return asResult(step.result);
+    }
+    const { system, user, schema } = step.work;
+    const next = `Now call submit_verdicts with work ${latestWork} and a reply that follows this schema:\n${JSON.stringify(schema.json)}`;
+    return asText([system, user, next].join("\n\n"));
+  }
+
+  server.registerTool(
+    "delegate_review",
+    {
+      description:
+        "Starts a review that you judge yourself, with no other model. Returns a piece of work to answer with submit_verdicts, or the result. It does not count as the user's own review.",
+      inputSchema: sourceShape,
+    },
+    async (input) => {
+      const options = await optionsFor(input);
+      delegation?.cancel();
+      delegation = new Delegation(options);
+      return present(await delegation.next());
+    },
+  );
+
+  server.registerTool(
+    "submit_verdicts",
+    {
+      description: "Hands in your reply to a piece of work. Returns the next piece, or the result.",
+      inputSchema: z.object({
+        work: z.number(),
+        reply: z.union([z.looseObject({}), z.string()]).describe("JSON, in the schema that came with the work"),
+      }),
+    },
+    async ({ work, reply }) => {
+      if (!delegation || work !== latestWork) {
+        throw new KanzakiError(
+          "bad-input",
+          `Work ${work} is not waiting for a reply. Answer the latest, or call delegate_review again.`,
+        );
+      }
+      return present(await delegation.submit(typeof reply === "string" ? reply : JSON.stringify(reply)));
+    },
+  );
+}
+
+async function optionsFor({ source: kind, range, files }: z.output<typeof sourceShape>) {
+  const setup = await loadSetup(process.cwd());
+  // An agent that is confined to the repository must not read or send other files through us.
+  const paths = files?.map((path) => resolve(setup.project.root, path));
+  paths?.forEach((path) => confine(setup.project.root, path));
+  const source: Source = paths ? { kind: "files", paths } : range === undefined ? { kind } : { kind: "range", range };
+  return { ...setup, source };
+}
+
+function asText(text: string) {
+  return { content: [{ type: "text" as const, text }] };
+}
+
+function asResult(result: ReviewResult) {
+  const document = toJson(result);
+  return { ...asText(JSON.stringify(document)), structuredContent: document };
+}

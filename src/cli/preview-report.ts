@@ -1,0 +1,49 @@
+import { describeSource, whyEmpty } from "../core/report/wording";
+import type { Preview } from "../core/review/preview";
+import type { RuleOutcome } from "../core/review/result";
+import { SKIP_REASONS } from "../core/review/skip";
+import { colors, count, plain } from "./terminal";
+import { paragraphs, severityOf } from "./text-report";
+
+const { bold, dim, yellow } = colors;
+
+export function renderPreview(
+  { planned, prompts, inputTokens, outputTokens, provisional }: Preview,
+  verbose = false,
+): string {
+  const applying = planned.rules.filter(({ outcome }) => outcome !== "not applicable");
+  const empty = whyEmpty(planned);
+  const tokens = prompts.length > 0 ? `, about ${count(inputTokens, "token")} in and ${outputTokens} out` : "";
+
+  return paragraphs([
+    ...(verbose ? prompts : []).map(({ system, user, schema }, index) => [
+      bold(`Request ${index + 1} of ${prompts.length} (${schema.name})`),
+      ...`${system}\n\n${user}`.split("\n").map(plain),
+      dim(`Schema: ${JSON.stringify(schema.json)}`),
+    ]),
+    [`Source: ${plain(describeSource(planned.source))}`, `Model: ${plain(planned.model ?? "none is set up")}`],
+    planned.files.map(({ path, skip }) =>
+      skip ? `${dim("skipped")}   ${plain(path)}  (${SKIP_REASONS[skip]()})` : `reviewed  ${plain(path)}`,
+    ),
+    applying.map((it) => `${severityOf(it.rule)}  ${plain(it.rule.text)}  ${dim(`(${workFor(it)})`)}`),
+    [
+      ...planned.notices.map((notice) => `${yellow("Note:")} ${plain(notice)}`),
+      ...(provisional
+        ? [
+            "Some rules are new. The model will first say which need the whole change, so the later requests may differ.",
+          ]
+        : []),
+      ...(empty ? [yellow(empty)] : []),
+    ],
+    [
+      `${bold("Preview")}: ${count(prompts.length, "request")}${tokens} · ${count(planned.usage.cacheHits, "answer")} cached · nothing was sent`,
+    ],
+  ]);
+}
+
+function workFor({ rule, sent, unchecked }: RuleOutcome): string {
+  if (unchecked[0]) {
+    return `will not be checked: ${unchecked[0].reason}`;
+  }
+  return rule.forbid ? "pattern, no model" : sent ? `to be asked about ${count(sent.length, "file")}` : "cached";
+}

@@ -1,0 +1,24 @@
+import { resolve } from "node:path";
+import { explanationLines } from "../core/report/explanation";
+import { loadAllRules } from "../core/review/all-rules";
+import { explainPath } from "../core/review/explain";
+import { loadSetup } from "../core/setup/setup";
+import { count, plain } from "./terminal";
+
+export interface RulesFlags {
+  rules?: string;
+}
+
+const setupFor = ({ rules }: RulesFlags) => loadSetup(process.cwd(), { rulesPath: rules && resolve(rules) });
+
+export async function rulesFor(path: string, flags: RulesFlags): Promise<void> {
+  const { project, customRules } = await setupFor(flags);
+  const explanation = await explainPath(project, resolve(path), customRules);
+  console.log(explanationLines(explanation).map(plain).join("\n"));
+}
+
+export async function checkRules(flags: RulesFlags): Promise<void> {
+  const { project, customRules } = await setupFor(flags);
+  const { rules, files } = await loadAllRules(project, customRules);
+  console.log(`${count(rules.length, "rule")} in ${count(files.length, "file")}, with no format error.`);
+}

@@ -1,0 +1,39 @@
+import type { ReviewResult } from "../review/result";
+import { SKIP_REASONS } from "../review/skip";
+import type { Rule } from "../rules/rule";
+import { printable } from "../system/text";
+import { gapsByReason } from "./wording";
+
+const levelOf = ({ severity }: Rule) => (severity === "error" ? "error" : "warning");
+
+/** GitHub Actions' workflow commands, one on each line. */
+export function renderAnnotations(result: ReviewResult): string {
+  const skipped = result.files.flatMap(({ path, skip }) => (skip ? `${path} (${SKIP_REASONS[skip]()})` : []));
+  const lines = [
+    ...result.findings.map(({ rule, path, line, reason, quote, id }) => {
+      const where = path === undefined ? { file: rule.path, line: rule.line } : { file: path, line };
+      return command(levelOf(rule), { ...where, title: rule.text }, [reason, quote ?? "", `Finding ${id}`]);
+    }),
+    ...[...gapsByReason(result)].map(([reason, gaps]) => {
+      const level = gaps.some(({ rule }) => rule.severity === "error") ? "error" : "warning";
+      return command(level, { title: "Not checked" }, [reason, ...gaps.map(({ rule }) => rule.text)]);
+    }),
+    ...result.overturned.map(({ finding, reason }) =>
+      command("notice", { title: "Overturned on a second look" }, [finding.rule.text, finding.reason, reason]),
+    ),
+    ...result.notices.map((notice) => command("notice", { title: "Kanzaki" }, [notice])),
+    ...(skipped.length > 0 ? [command("notice", { title: "Skipped" }, skipped)] : []),
+  ];
+  return lines.map((line) => `${line}\n`).join("");
+}
+
+function command(level: string, properties: Record<string, string | number | undefined>, lines: string[]): string {
+  const escape = (text: string, special: RegExp) => printable(text).replace(special, encodeURIComponent);
+  const list = Object.entries(properties).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}=${escape(String(value), /[%:,]/g)}`,
+  );
+  return `::${level} ${list.join(",")}::${lines
+    .filter(Boolean)
+    .map((line) => escape(line, /%/g))
+    .join("%0A")}`;
+}

@@ -1,0 +1,79 @@
+import { fingerprintOf, type Finding } from "../review/finding";
+import type { ReviewResult } from "../review/result";
+import { SKIP_REASONS } from "../review/skip";
+import type { Rule } from "../rules/rule";
+import { ruleIdOf } from "./json";
+import { gapsByReason } from "./wording";
+
+const levelOf = ({ severity }: Rule) => (severity === "error" ? "error" : "warning");
+
+/** In a SARIF message, square brackets make a link and braces a placeholder. */
+const message = (text: string) => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
+
+export function toSarif(result: ReviewResult, version: string) {
+  const gaps = [...gapsByReason(result).values()].flat();
+  const rules = new Map(result.rules.map(({ rule }) => [ruleIdOf(rule), rule]));
+  return {
+    $schema: "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      {
+        tool: { driver: { name: "Kanzaki", version, rules: [...rules].map(([id, rule]) => ruleSarif(id, rule)) } },
+        columnKind: "utf16CodeUnits",
+        results: result.findings.map(findingSarif),
+        invocations: [
+          {
+            executionSuccessful: gaps.length === 0,
+            toolExecutionNotifications: [
+              ...gaps.map(({ rule, reason }) => ({
+                level: levelOf(rule),
+                message: message(`Not checked: ${rule.text}. ${reason}`),
+                associatedRule: { id: ruleIdOf(rule) },
+              })),
+              ...notes(result).map((note) => ({ level: "note", message: message(note) })),
+            ],
+          },
+        ],
+      },
+    ],
+  };
+}
+
+function notes({ notices, files, overturned }: ReviewResult): string[] {
+  return [
+    ...notices,
+    ...files.flatMap(({ path, skip }) => (skip ? `Skipped ${path}: ${SKIP_REASONS[skip]()}` : [])),
+    ...overturned.map(({ finding, reason }) => `Overturned on a second look: ${finding.reason} ${reason}`),
+  ];
+}
+
+function ruleSarif(id: string, rule: Rule) {
+  const help = message([rule.text, rule.detail, `${rule.path}:${rule.line}`].filter(Boolean).join("\n\n"));
+  const description = message(rule.text);
+  return {
+    id,
+    shortDescription: description,
+    fullDescription: description,
+    help,
+    defaultConfiguration: { level: levelOf(rule) },
+  };
+}
+
+function findingSarif({ rule, path, line, span, reason, place }: Finding) {
+  const uri = (path ?? rule.path).split("/").map(encodeURIComponent).join("/");
+  const columns = span && line !== undefined ? { startColumn: span.start + 1, endColumn: span.end + 1 } : {};
+  return {
+    ruleId: ruleIdOf(rule),
+    level: levelOf(rule),
+    message: message(reason || rule.text),
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri, uriBaseId: "%SRCROOT%" },
+          region: { startLine: path === undefined ? rule.line : (line ?? 1), ...columns },
+        },
+      },
+    ],
+    partialFingerprints: { "kanzaki/v1": fingerprintOf(rule, path, place) },
+  };
+}

@@ -1,0 +1,99 @@
+import * as z from "zod/mini";
+import type { Rule } from "../rules/rule";
+import { groupBy } from "../system/group-by";
+import { wholeListing } from "./listing";
+import { locate } from "./locate";
+import { byId, matchPath, rulesOf, type Batch } from "./prompt";
+import { pathsOf, type Question } from "./question";
+import { claimShape, type Claim, type judgeTask } from "./tasks";
+
+/** As it is cached. No claims is a pass, unless it waits on the whole text of the paths in `needsWhole`. */
+export const answerShape = z.object({ claims: z.array(claimShape), needsWhole: z.array(z.string()) });
+
+export interface Answer extends z.output<typeof answerShape> {
+  question: Question;
+}
+
+export type Verdicts = z.output<typeof judgeTask.shape>;
+
+/** What a reply says about one rule. */
+export interface RuleAnswers {
+  answers: Answer[];
+  /** Claims that fit none of the rule's files, as an answer about all of them. */
+  strays: Answer | undefined;
+  unanswered: Question[];
+  /** The model said that it cannot tell. */
+  isUnsure: boolean;
+}
+
+export function answersFor(rule: Rule, batch: Batch, reply: Verdicts): RuleAnswers {
+  const rules = rulesOf(batch);
+  const questions = batch.filter((question) => question.rule === rule);
+  const own = questions.flatMap(pathsOf);
+  const shown = [...new Set(batch.flatMap(pathsOf))];
+  const ownPath = (written: string) => {
+    const path = matchPath(written, shown);
+    return path !== undefined && own.includes(path) ? path : undefined;
+  };
+
+  const verdicts = reply.verdicts.filter((verdict) => byId(rules, verdict.rule) === rule);
+  const claims = verdicts.flatMap((verdict) => verdict.findings);
+  const claimsByPath = groupBy(claims, (claim) => ownPath(claim.path));
+  const needs = (reply.needWholeFile ?? []).filter((need) => byId(rules, need.rule) === rule);
+  const unsure = new Set(
+    needs.flatMap(({ paths }) => (paths.length > 0 ? paths.flatMap((path) => ownPath(path) ?? own) : own)),
+  );
+
+  const result: RuleAnswers = { answers: [], strays: undefined, unanswered: [], isUnsure: needs.length > 0 };
+  for (const question of questions) {
+    const about =
+      question.reach === "change" ? claims : pathsOf(question).flatMap((path) => claimsByPath.get(path) ?? []);
+    const doubted = question.listings.filter(({ file }) => !file.skip && unsure.has(file.path));
+    const needsWhole = doubted.filter((listing) => !listing.complete).map(({ file }) => file.path);
+    if (needsWhole.length > 0 || about.length > 0 || (verdicts.length > 0 && doubted.length === 0)) {
+      result.answers.push({ question, claims: about, needsWhole });
+    } else {
+      result.unanswered.push(question);
+    }
+  }
+
+  const [first] = questions;
+  const strays =
+    first?.reach === "file"
+      ? (claimsByPath.get(undefined) ?? []).filter((claim) => !isUnasked(claim, first, batch))
+      : [];
+  if (first && strays.length > 0) {
+    result.strays = {
+      question: { ...first, listings: questions.flatMap((it) => it.listings) },
+      claims: strays,
+      needsWhole: [],
+    };
+  }
+  return result;
+}
+
+/** A claim that truly quotes a file shown only for other rules. This rule does not cover it, or has judged it apart. */
+function isUnasked(claim: Claim, { references }: Question, batch: Batch): boolean {
+  const files = [...new Set(batch.flatMap((question) => question.listings).map((listing) => listing.file))];
+  const path = matchPath(
+    claim.path,
+    files.map((file) => file.path),
+  );
+  const file = files.find((it) => it.path === path);
+  return (
+    file !== undefined &&
+    !references.some((it) => it.file === file) &&
+    locate(file, claim.quote, claim.line) !== undefined
+  );
+}
+
+/** The questions to ask again with whole files, for the answers that could not tell from an excerpt. */
+export function widen(answers: Answer[]): Question[] {
+  return answers
+    .filter(({ needsWhole }) => needsWhole.length > 0)
+    .map(({ question, needsWhole }) => ({
+      ...question,
+      listings: question.listings.map((it) => (needsWhole.includes(it.file.path) ? wholeListing(it.file) : it)),
+      final: true,
+    }));
+}

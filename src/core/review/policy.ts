@@ -1,0 +1,64 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { posix, resolve } from "node:path";
+import { t } from "@vscode/l10n";
+import { readContents } from "../git/content";
+import { listSide } from "../git/list";
+import { resolveTree } from "../git/change";
+import { requireRepository, type Project } from "../git/repository";
+import type { CustomRules, Policy } from "../rules/checklist";
+import { KanzakiError } from "../system/error";
+import { confine, isOutside, listIfPresent, pathFrom } from "../system/files";
+import { decodeSettings } from "../system/text";
+
+const MAX_BYTES = 2_000_000;
+
+export function policyOnDisk(root: string, custom?: CustomRules): Policy {
+  async function read(path: string): Promise<string> {
+    const isOwnChoice = custom?.trusted && isOutside(path) && pathFrom(root, resolve(root, custom.path)) === path;
+    const absolute = isOwnChoice ? resolve(root, path) : confine(root, path);
+    const stats = statSync(absolute);
+    if (!stats.isFile()) {
+      throw new KanzakiError("bad-input", t`${path} is not a file. It should be a text file.`);
+    }
+    if (stats.size > MAX_BYTES) {
+      throw new KanzakiError("too-large", t`${path} is larger than ${MAX_BYTES / 1e6} MB. Shorten it.`);
+    }
+    return decodeSettings(readFileSync(absolute), path);
+  }
+
+  return {
+    origin: root,
+    list: (folder) => listIfPresent(confine(root, folder)).map((name) => `${folder}/${name}`),
+    async read(paths) {
+      const present = paths.filter((path) => existsSync(resolve(root, path)));
+      return new Map(await Promise.all(present.map(async (path) => [path, await read(path)] as const)));
+    },
+  };
+}
+
+/** As committed at `revision`, where the change under review cannot have touched it. */
+export async function policyAt(project: Project, revision: string): Promise<Policy> {
+  const entries = await listSide(project, { tree: await resolveTree(requireRepository(project), revision) });
+  return {
+    origin: revision,
+    list: (folder) => entries.map((entry) => entry.path).filter((path) => posix.dirname(path) === folder),
+    async read(paths) {
+      const wanted = new Set(paths);
+      const contents = await readContents(
+        project,
+        entries.filter((entry) => wanted.has(entry.path)),
+      );
+      return new Map(
+        [...contents].map(([{ path, kind }, lines]) => {
+          if (typeof lines === "string" || kind !== "file") {
+            throw new KanzakiError(
+              "bad-input",
+              t`${path} at ${revision} is not a text file. Commit it as one, in UTF-8.`,
+            );
+          }
+          return [path, lines.map((line) => line.text).join("\n")];
+        }),
+      );
+    },
+  };
+}
