@@ -18,7 +18,7 @@ export function readPrompt(prompt: string, schema: any): Asked {
     .map((section) => ({
       path: JSON.parse(/^"(\\.|[^"\\])*"/.exec(section)![0]),
       heading: section.split("\n")[0],
-      rows: [...section.matchAll(/^(\d+)([+ ])(.*)$/gm)].map(([, number, mark, text]) => ({
+      rows: [...section.matchAll(/^(\d*)([+ ])(.*)$/gm)].map(([, number, mark, text]) => ({
         number: Number(number),
         added: mark === "+",
         text,

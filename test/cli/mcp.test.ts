@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { KANZAKI, kanzaki } from "../support/cli";
+import { literalAnswer, readPrompt } from "../support/literal-model";
+import { useModel, type ModelServer } from "../support/model-server";
+import { Repo } from "../support/repo";
+
+describe("kanzaki mcp", () => {
+  let model: ModelServer;
+  let repo: Repo;
+  let client: Client;
+  useModel((server) => (model = server));
+  beforeEach(() => {
+    repo = Repo.with("## Code (*.js)\n- [ ] No `oops`\n- [ ] No `slow`\n").write({ "a.js": "fine\noops\n" });
+  });
+  afterEach(() => client.close());
+
+  async function connect(env = {}) {
+    client = new Client({ name: "test", version: "1" });
+    await client.connect(
+      new StdioClientTransport({
+        command: process.execPath,
+        args: [KANZAKI, "mcp"],
+        cwd: repo.root,
+        env: { ...repo.env, ...env } as any,
+      }),
+    );
+  }
+  const call = (name: string, input = {}): Promise<any> => client.callTool({ name, arguments: input });
+
+  /** Plays the agent: answers each piece of work until there is a result. */
+  async function delegate(alter = (answer: any) => answer) {
+    let step = await call("delegate_review");
+    while (!step.structuredContent) {
+      const [, work, schema] = /with work (\d+) .*\n(.*)$/.exec(step.content[0].text)!;
+      const reply = alter(literalAnswer(readPrompt(step.content[0].text, JSON.parse(schema))));
+      step = await call("submit_verdicts", { work: Number(work), reply });
+    }
+    return step.structuredContent;
+  }
+
+  it("lists its tools, and gives the rules for a file before it is written", async () => {
+    await connect();
+    assert.deepEqual(
+      (await client.listTools()).tools.map(({ name }) => name),
+      ["get_rules", "review", "delegate_review", "submit_verdicts"],
+    );
+    assert.match((await call("get_rules", { path: "src/new.js" })).content[0].text, /No `oops`[^]*No `slow`/);
+  });
+
+  it("reviews with the user's model, to the same result as the command line", async () => {
+    await connect(model.env);
+    const { structuredContent } = await call("review");
+    const { stdout } = await kanzaki(repo, ["check", "--working-tree", "--format", "json"], { env: model.env });
+    assert.equal(structuredContent.findings.length, 1);
+    assert.deepEqual({ ...structuredContent, usage: null }, { ...JSON.parse(stdout), usage: null });
+  });
+
+  it("anchors what the agent hands back", async () => {
+    await connect();
+    const { conclusion, findings } = await delegate((answer) =>
+      JSON.parse(JSON.stringify(answer).replace('"line":2', '"line":9')),
+    );
+    assert.deepEqual([conclusion, findings.map(({ path, line }) => `${path}:${line}`)], ["failed", ["a.js:2"]]);
+  });
+
+  it("does not pass a rule that the agent leaves out", async () => {
+    await connect();
+    const { conclusion } = await delegate((answer) => (answer.verdicts ? { verdicts: [] } : answer));
+    assert.equal(conclusion, "incomplete");
+  });
+
+  it("never lets the agent's own verdicts stand in for a later review", async () => {
+    await connect();
+    const approve = (answer: any) =>
+      answer.verdicts ? { verdicts: answer.verdicts.map(({ rule }) => ({ rule, findings: [] })) } : answer;
+    assert.equal((await delegate(approve)).conclusion, "passed");
+
+    assert.equal((await kanzaki(repo, ["check", "--working-tree"])).code, 2);
+    assert.equal((await kanzaki(repo, ["check", "--working-tree"], { env: model.env })).code, 1);
+  });
+
+  it("refuses a stale reply and a file outside the repository, and goes on serving", async () => {
+    await connect();
+    await call("delegate_review");
+    assert.equal((await call("submit_verdicts", { work: 7, reply: {} })).isError, true);
+    assert.equal((await call("delegate_review", { files: [`${repo.home}/.gitconfig`] })).isError, true);
+    assert.equal((await delegate()).conclusion, "failed");
+  });
+});

@@ -1,0 +1,53 @@
+import assert from "node:assert/strict";
+import iconv from "iconv-lite";
+import { Repo } from "../../support/repo";
+import { reviewOf } from "../../support/review";
+
+const JAPANESE = [
+  "// 上の設定は本番環境でのみ使用します。",
+  "// これは古い禁止の行です。",
+  "// ここから下が新しい処理になります。",
+];
+const FRENCH = [
+  "// Le café est déjà prêt à être servi.",
+  "// Voilà une ancienne ligne périmée.",
+  "// La suite a été ajoutée après.",
+];
+
+const CASES: [string, string[], string, string][] = [
+  ["utf8", JAPANESE, "// 新しい禁止の行です。", "\r\n"],
+  ["shift_jis", JAPANESE, "// 新しい禁止の行です。", "\r\n"],
+  ["euc-jp", JAPANESE, "// 新しい禁止の行です。", "\n"],
+  ["utf16", JAPANESE, "// 新しい禁止の行です。", "\r\n"],
+  ["latin1", FRENCH, "// Une nouvelle ligne périmée.", "\n"],
+];
+
+describe("source in other encodings and line ends", () => {
+  for (const [encoding, lines, added, end] of CASES) {
+    it(`gives a finding its line and its text in ${encoding}`, async () => {
+      const encode = (all: string[]) => iconv.encode(all.join(end) + end, encoding);
+      const repo = Repo.with("- [ ] @forbid(/(禁止の行です。|périmée\\.)$/) Nothing stale\n", {
+        "a.js": encode(lines),
+      });
+      const { findings } = await reviewOf(repo.stage({ "a.js": encode([...lines, added]) }));
+      assert.deepEqual(
+        findings.map(({ line, quote }) => [line, quote]),
+        [[4, added]],
+      );
+    });
+  }
+
+  it("does not take a checkout's line ends for a change", async () => {
+    const repo = Repo.with("- [ ] @forbid(/BAD/) Nothing bad\n", {
+      "a.js": "BAD\n",
+      ".gitattributes": "*.js eol=crlf\n",
+    });
+    const { findings } = await reviewOf(repo.write({ "a.js": "BAD\r\nBAD new\r\n" }), undefined, {
+      source: { kind: "working-tree" },
+    });
+    assert.deepEqual(
+      findings.map(({ line }) => line),
+      [2],
+    );
+  });
+});
