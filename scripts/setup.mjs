@@ -10,5 +10,7 @@ const missing = Object.entries(packagesIn("package-lock.json")).some(
 );
 
 if (missing) {
-  execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error", { stdio: "inherit" });
+  // Under `npm install --global <git URL>`, this script inherits the settings that would install elsewhere.
+  const here = "--global=false --location=project --prefix=.";
+  execSync(`npm ci ${here} --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error`, { stdio: "inherit" });
 }
