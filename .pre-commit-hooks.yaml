@@ -5,4 +5,3 @@
   language: node
   pass_filenames: false
   always_run: true
-  stages: [pre-commit]
