@@ -8,7 +8,8 @@ export async function askMessages(endpoint: Endpoint, { system, user, schema }: 
     // The SDK adds the version itself.
     baseURL: endpoint.url.replace(/\/v1$/, ""),
     authToken: null,
-    ...sdkOptions(endpoint.apiKey ? { "x-api-key": endpoint.apiKey } : {}, call),
+    streamIdleTimeout: null,
+    ...sdkOptions(endpoint, (key) => ["x-api-key", key], call),
   });
   const stream = client.messages.stream(
     {
@@ -22,6 +23,10 @@ export async function askMessages(endpoint: Endpoint, { system, user, schema }: 
   );
 
   const { content, stop_reason, usage } = await stream.on("streamEvent", call.onActivity).finalMessage();
+  if (stop_reason === "model_context_window_exceeded") {
+    // A second try would end the same way. As a failure, it is taken for an overflow and planned again.
+    throw new Error(stop_reason);
+  }
   return {
     text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
     stoppedBy: stop_reason === "end_turn" ? undefined : (stop_reason ?? "incomplete"),

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import pLimit, { type LimitFunction } from "p-limit";
+import { askInTime } from "./deadline";
 import { ModelError, type Model, type Prompt, type Reply } from "./model";
 
 export interface Usage {
@@ -18,8 +19,6 @@ export interface AskerOptions {
 
 const TRANSIENT_RETRIES = 3;
 const LONGEST_WAIT_SECONDS = 60;
-/** A reply that keeps streaming is given this many times the timeout for silence. */
-const DEADLINE_IN_TIMEOUTS = 5;
 const FAILURES_IN_A_ROW = 3;
 const SECOND_TRY = "\n\nYour last reply could not be used. Reply with the complete JSON object and nothing else.";
 
@@ -110,39 +109,12 @@ export class Asker {
     }
 
     this.usage.requests++;
-    const reply = await this.askInTime(prompt);
+    const reply = await askInTime(this.model, prompt, this.signal);
     if (!(reply instanceof ModelError)) {
       this.usage.inputTokens += reply.inputTokens;
       this.usage.outputTokens += reply.outputTokens;
     }
     return reply;
-  }
-
-  private async askInTime(prompt: Prompt): Promise<Reply | ModelError> {
-    const seconds = this.model.timeoutSeconds;
-    const request = new AbortController();
-    const abort = () => request.abort();
-    const silence = setTimeout(abort, seconds * 1000);
-    const deadline = setTimeout(abort, seconds * 1000 * DEADLINE_IN_TIMEOUTS);
-    this.signal.addEventListener("abort", abort);
-    try {
-      const reply = this.model.ask(prompt, { signal: request.signal, onActivity: () => void silence.refresh() });
-      return await Promise.race([reply, rejectionOnAbort(request.signal)]);
-    } catch (error) {
-      this.signal.throwIfAborted();
-      if (request.signal.aborted) {
-        const message = t`${this.model.name} did not answer in time (${seconds} s). Review again, or raise KANZAKI_TIMEOUT.`;
-        return new ModelError("timeout", message);
-      }
-      if (error instanceof ModelError) {
-        return error;
-      }
-      throw error;
-    } finally {
-      clearTimeout(silence);
-      clearTimeout(deadline);
-      this.signal.removeEventListener("abort", abort);
-    }
   }
 
   private noting<Answer>(answer: Answer | ModelError): Answer | ModelError {
@@ -163,9 +135,4 @@ export class Asker {
     this.progress.total += total;
     this.options.onProgress?.({ ...this.progress });
   }
-}
-
-/** The deadline holds even if an adapter ignores its signal. */
-function rejectionOnAbort(signal: AbortSignal): Promise<never> {
-  return new Promise((_, reject) => signal.addEventListener("abort", () => reject(new Error("aborted"))));
 }

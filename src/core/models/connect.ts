@@ -1,27 +1,38 @@
 import type { Endpoint } from "./endpoint";
 import { explainFailure } from "./failure";
-import type { Model } from "./model";
+import type { Call, Model, Prompt, Reply } from "./model";
+
+type Adapter = (endpoint: Endpoint, prompt: Prompt, call: Call, env: NodeJS.ProcessEnv) => Promise<Reply>;
 
 /** An SDK is loaded by the first request that needs it. */
-const ADAPTERS = {
+const ADAPTERS: Record<Endpoint["api"], () => Promise<Adapter>> = {
   responses: async () => (await import("./openai")).askResponses,
   chat: async () => (await import("./openai")).askChat,
   messages: async () => (await import("./anthropic")).askMessages,
+  "claude-cli": async () => (await import("./claude-cli")).askClaudeCli,
 };
 
-export function connect(endpoint: Endpoint): Model {
-  const { api, url, model, slots, contextTokens, timeoutSeconds } = endpoint;
+export function connect(endpoint: Endpoint, env = process.env): Model {
+  const { api, url, model, slots, contextTokens, timeoutSeconds, unavailable } = endpoint;
+  const isCli = api === "claude-cli";
   return {
-    id: `${url} ${model}`,
-    name: `${model} at ${new URL(url).host}`,
+    id: `${isCli ? api : url} ${model}`,
+    name: isCli ? `${model} (Claude CLI)` : `${model} at ${new URL(url).host}`,
     slots,
     contextTokens,
     timeoutSeconds,
+    unavailable,
     async ask(prompt, call) {
       const ask = await ADAPTERS[api]();
-      return ask(endpoint, prompt, call).catch((error: unknown) => {
-        throw explainFailure(error, endpoint);
-      });
+      const authorized = { ...endpoint };
+      try {
+        if (endpoint.chatGpt) {
+          authorized.apiKey = await (await import("./chatgpt/tokens")).freshAccessToken(url, env);
+        }
+        return await ask(authorized, prompt, call, env);
+      } catch (error) {
+        throw explainFailure(error, authorized);
+      }
     },
   };
 }

@@ -1,25 +1,130 @@
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
-import { KanzakiError } from "../system/error";
-import { readIfPresent } from "../system/files";
+import { hasErrno, KanzakiError, messageOf } from "../system/error";
+import { readIfPresent, writeAtomically } from "../system/files";
 import { parseJson } from "../system/json";
 import { decodeSettings } from "../system/text";
+import { parseChoices, type Settings } from "./choices";
+
+const VERSION = 1;
+
+const chatGptShape = z.object({
+  /** Who issued the tokens, and the API that they are for. They go to no other address. */
+  issuer: z.url(),
+  resource: z.url(),
+  clientId: z.string(),
+  email: z.optional(z.string()),
+  accessToken: z.string(),
+  refreshToken: z.string(),
+  expiresAt: z.string(),
+});
 
 const credentialsShape = z.object({
   provider: z.enum(["openai", "anthropic"]),
   apiKey: z.optional(z.string()),
+  baseUrl: z.optional(z.string()),
+  model: z.optional(z.string()),
+  concurrency: z.optional(z.number()),
+  contextTokens: z.optional(z.number()),
+  timeout: z.optional(z.number()),
+  useClaudeCli: z.optional(z.boolean()),
+  chatGpt: z.optional(chatGptShape),
+  /** Kanzaki 0.3 saved a token that was issued to another program. It is never sent. */
+  oauthToken: z.optional(z.string()),
 });
 
+/** One saved login. */
 export type Credentials = z.output<typeof credentialsShape>;
+export type ChatGptTokens = z.output<typeof chatGptShape>;
 
-export async function readCredentials(): Promise<Credentials | undefined> {
-  const path = join(homedir(), ".config", "kanzaki", "credentials.json");
-  const bytes = readIfPresent(path);
-  const credentials = bytes && parseJson(await decodeSettings(bytes, path), credentialsShape);
-  if (bytes && !credentials) {
-    throw new KanzakiError("bad-input", t`${path} is damaged. Repair it, or delete it and set the key again.`);
+export function credentialsPath(env: NodeJS.ProcessEnv): string {
+  const home = env[process.platform === "win32" ? "USERPROFILE" : "HOME"] || homedir();
+  return join(home, ".config", "kanzaki", "credentials.json");
+}
+
+export function settingsOf({ provider, apiKey, baseUrl, model, ...counts }: Credentials): Settings {
+  const [concurrency, contextTokens, timeout] = [counts.concurrency, counts.contextTokens, counts.timeout].map(
+    (count) => count?.toString(),
+  );
+  return parseChoices({ provider, apiKey, baseUrl, model, concurrency, contextTokens, timeout });
+}
+
+export function formatCredentials(credentials: Credentials): string {
+  return `${JSON.stringify({ version: VERSION, ...credentials }, null, 2)}\n`;
+}
+
+/** Throws a `KanzakiError` that says what is wrong with the text, and never quotes it. */
+export function parseCredentials(text: string): Credentials {
+  const fields = parseJson(text, z.record(z.string(), z.unknown()));
+  if (!fields) {
+    throw new KanzakiError("bad-input", t`It is not a valid JSON object.`);
   }
+  if (Number(fields.version) > VERSION) {
+    throw new KanzakiError("bad-input", t`A newer Kanzaki wrote it.`);
+  }
+  const { data: credentials, error } = z.safeParse(credentialsShape, fields);
+  if (error) {
+    const names = error.issues.map(({ path }) => path.join(".")).join(", ");
+    throw new KanzakiError("bad-input", t`A value is missing or wrong: ${names}.`);
+  }
+  // A value that would be refused later is reported now, as this text's fault.
+  settingsOf(credentials);
   return credentials;
+}
+
+/** A file that cannot be used is a problem and no failure, because a model may come from elsewhere. */
+export async function readCredentials(
+  env: NodeJS.ProcessEnv,
+): Promise<{ credentials?: Credentials; problem?: string }> {
+  const path = credentialsPath(env);
+  try {
+    const bytes = readIfPresent(path);
+    return { credentials: bytes && parseCredentials(await decodeSettings(bytes, path)) };
+  } catch (error) {
+    return { problem: t`${path} was not used. ${messageOf(error)} Run kanzaki login to replace it.` };
+  }
+}
+
+export function saveCredentials(credentials: Credentials, env: NodeJS.ProcessEnv): Promise<void> {
+  return withCredentialsLocked(env, (save) => save(credentials));
+}
+
+/** Resolves to what was there, which is nothing when there was no file. */
+export async function removeCredentials(env: NodeJS.ProcessEnv): Promise<{ credentials?: Credentials } | undefined> {
+  if (!existsSync(credentialsPath(env))) {
+    return undefined;
+  }
+  return withCredentialsLocked(env, async () => {
+    const removed = await readCredentials(env);
+    rmSync(credentialsPath(env), { force: true });
+    return removed;
+  });
+}
+
+/** Every change to the file is made under one lock, which the editor, the command line and hooks share. */
+export async function withCredentialsLocked<Result>(
+  env: NodeJS.ProcessEnv,
+  change: (save: (credentials: Credentials) => void) => Result | Promise<Result>,
+): Promise<Result> {
+  const path = credentialsPath(env);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const { lock } = await import("proper-lockfile");
+  const release = await lock(path, {
+    realpath: false,
+    retries: { retries: 200, minTimeout: 20, maxTimeout: 250 },
+    // The default ends the process, which may be the editor's, when a laptop wakes from sleep.
+    onCompromised: () => undefined,
+  }).catch((error: unknown) => {
+    throw hasErrno(error, "ELOCKED")
+      ? new KanzakiError("bad-input", t`Another Kanzaki is changing ${path}. Try again in a moment.`)
+      : error;
+  });
+  try {
+    return await change((credentials) => writeAtomically(path, formatCredentials(credentials), { private: true }));
+  } finally {
+    await release().catch(() => undefined);
+  }
 }

@@ -1,117 +1,140 @@
 import { t } from "@vscode/l10n";
-import { KanzakiError } from "../system/error";
+import { isLoopback, issuerOf, parseUrl, PROVIDERS, type Choices, type Provider } from "./choices";
 import type { Credentials } from "./credentials";
+import { BY_DEFAULT, chooseProvider, FROM_LOGIN, givenSources, sourcesFor, strongest } from "./sources";
+import type { Origin, Source, Sourced } from "./sources";
 
-export const PROVIDERS = {
-  openai: { api: "responses", model: "gpt-6.2-sol", url: "https://api.openai.com/v1", urlVariable: "OPENAI_BASE_URL" },
-  anthropic: {
-    api: "messages",
-    model: "claude-sonnet-5-6",
-    url: "https://api.anthropic.com",
-    urlVariable: "ANTHROPIC_BASE_URL",
-  },
-} as const;
+export type { Choices } from "./choices";
 
-export type Provider = keyof typeof PROVIDERS;
-
-/** Each choice, with the variable that sets it. A flag or an editor setting wins over the variable. */
-export const VARIABLES = {
-  provider: "KANZAKI_PROVIDER",
-  model: "KANZAKI_MODEL",
-  apiKey: "KANZAKI_API_KEY",
-  baseUrl: "KANZAKI_BASE_URL",
-  concurrency: "KANZAKI_CONCURRENCY",
-  contextTokens: "KANZAKI_CONTEXT_TOKENS",
-  timeout: "KANZAKI_TIMEOUT",
-} as const;
-
-export type Choices = Partial<Record<keyof typeof VARIABLES, string>>;
-
+/** The model that is in effect. */
 export interface Endpoint {
-  api: "responses" | "chat" | "messages";
+  provider: Provider;
+  api: "responses" | "chat" | "messages" | "claude-cli";
   url: string;
   model: string;
   apiKey: string | undefined;
+  /** Set when a ChatGPT plan pays in place of a key. */
+  chatGpt: { email?: string } | undefined;
   slots: number;
   contextTokens: number;
   timeoutSeconds: number;
+  origins: Record<"provider" | "url" | "model" | "access" | "slots" | "contextTokens" | "timeoutSeconds", Origin>;
+  /** Why no request can be made, with the next step. */
+  unavailable: string | undefined;
 }
 
+/** How a model is reached, with the defaults that go with that way. */
+interface Route extends Pick<Endpoint, "api" | "model" | "slots" | "contextTokens"> {
+  url: Sourced<string>;
+  chatGpt?: Endpoint["chatGpt"];
+  unavailable?: string;
+}
+
+const HOSTED = { slots: 8, contextTokens: 200_000 };
+/** A plan's limits are lower than a key's, and each request of the Claude CLI is a process. */
+const SUBSCRIPTION = { ...HOSTED, slots: 4 };
 const OLLAMA_PORT = "11434";
 
-/** Where requests go, or nothing when no key or server is set up. */
-export function resolveEndpoint(flags: Choices, env: NodeJS.ProcessEnv, stored?: Credentials): Endpoint | undefined {
-  const chosen = (name: keyof Choices) => firstSet(flags[name], env[VARIABLES[name]]);
-  const count = (name: keyof Choices, least: number) => parseCount(chosen(name), VARIABLES[name], least);
-
-  const baseUrl = chosen("baseUrl");
-  const provider = parseProvider(chosen("provider")) ?? (baseUrl ? "openai" : likelyProvider(chosen("apiKey"), stored));
-  const defaults = PROVIDERS[provider];
-  const apiKey = firstSet(chosen("apiKey"), stored?.provider === provider ? stored.apiKey : undefined);
-  const url = parseUrl(baseUrl ?? firstSet(env[defaults.urlVariable]) ?? defaults.url);
-  const capacity = baseUrl ? capacityOfServer(url) : { slots: 8, contextTokens: 200_000 };
-
-  const endpoint: Endpoint = {
-    // Servers other than OpenAI's own enforce a schema on Chat Completions only.
-    api: baseUrl && provider === "openai" ? "chat" : defaults.api,
-    url: url.href.replace(/\/+$/, ""),
-    model: chosen("model") ?? defaults.model,
-    apiKey,
-    slots: count("concurrency", 1) ?? capacity.slots,
-    contextTokens: count("contextTokens", 2000) ?? capacity.contextTokens,
-    timeoutSeconds: count("timeout", 1) ?? 120,
-  };
-  return (apiKey ?? baseUrl) ? endpoint : undefined;
-}
-
-function firstSet(...values: (string | undefined)[]): string | undefined {
-  return values.map((value) => value?.trim()).find((value) => value);
-}
-
-/** A key's prefix says whose it is, so that a forgotten provider does not send it to the other. */
-function likelyProvider(apiKey: string | undefined, stored: Credentials | undefined): Provider {
-  if (apiKey?.startsWith("sk-")) {
-    return apiKey.startsWith("sk-ant-") ? "anthropic" : "openai";
+/** Where requests go, or nothing when no key, server or login is set up. */
+export function resolveEndpoint(
+  flags: Choices,
+  env: NodeJS.ProcessEnv,
+  stored?: Credentials,
+  dotEnv: NodeJS.ProcessEnv = {},
+): Endpoint | undefined {
+  const given = givenSources(flags, env, dotEnv);
+  if (!stored && !strongest(given, "apiKey") && !strongest(given, "baseUrl")) {
+    return undefined;
   }
-  return stored?.provider ?? "openai";
+  const provider = chooseProvider(given, stored);
+  const sources = sourcesFor(provider.value, given, stored);
+  const route = routeTo(provider.value, sources, env, stored);
+
+  const apiKey = strongest(sources, "apiKey");
+  const model = strongest(sources, "model");
+  const slots = strongest(sources, "concurrency");
+  const contextTokens = strongest(sources, "contextTokens");
+  const timeout = strongest(sources, "timeout");
+  return {
+    provider: provider.value,
+    api: route.api,
+    url: route.url.value,
+    model: model?.value ?? route.model,
+    apiKey: apiKey?.value,
+    chatGpt: route.chatGpt,
+    slots: slots?.value ?? route.slots,
+    contextTokens: contextTokens?.value ?? route.contextTokens,
+    timeoutSeconds: timeout?.value ?? 120,
+    origins: {
+      provider: provider.origin,
+      url: route.url.origin,
+      model: model?.origin ?? BY_DEFAULT,
+      access: apiKey?.origin ?? (route.chatGpt || route.api === "claude-cli" ? FROM_LOGIN : BY_DEFAULT),
+      slots: slots?.origin ?? BY_DEFAULT,
+      contextTokens: contextTokens?.origin ?? BY_DEFAULT,
+      timeoutSeconds: timeout?.origin ?? BY_DEFAULT,
+    },
+    unavailable: route.unavailable,
+  };
+}
+
+function routeTo(provider: Provider, sources: Source[], env: NodeJS.ProcessEnv, stored?: Credentials): Route {
+  const baseUrl = strongest(sources, "baseUrl");
+  const apiKey = strongest(sources, "apiKey");
+  if (baseUrl) {
+    return routeToServer(provider, baseUrl, apiKey);
+  }
+
+  const direct = routeToProvider(provider, env);
+  const login = stored?.provider === provider ? stored : undefined;
+  if (apiKey) {
+    return direct;
+  }
+  if (login?.useClaudeCli) {
+    return { ...direct, ...SUBSCRIPTION, api: "claude-cli", model: "sonnet" };
+  }
+  if (login?.chatGpt) {
+    const { resource, email } = login.chatGpt;
+    return { ...direct, ...SUBSCRIPTION, url: { value: resource, origin: FROM_LOGIN }, chatGpt: { email } };
+  }
+  const unavailable = login?.oauthToken
+    ? t`The saved ChatGPT sign-in was issued to another program. Run kanzaki login --use-chatgpt to sign in again.`
+    : t`There is no key for ${provider}, and no other provider's key is sent to it. Run kanzaki login --provider ${provider}.`;
+  return { ...direct, unavailable };
+}
+
+function routeToProvider(provider: Provider, env: NodeJS.ProcessEnv): Route {
+  const { api, model, url, urlVariable } = PROVIDERS[provider];
+  const gateway = env[urlVariable]?.trim();
+  return {
+    ...HOSTED,
+    api,
+    model,
+    url: gateway
+      ? { value: parseUrl(gateway), origin: { place: "environment", variable: urlVariable } }
+      : { value: url, origin: BY_DEFAULT },
+  };
+}
+
+function routeToServer(provider: Provider, url: Sourced<string>, apiKey: Sourced<string> | undefined): Route {
+  // Either the key or the code would go where the user may not expect it.
+  const strayKeyOf = url.origin.place === "login" && apiKey?.origin.place !== "login" && issuerOf(apiKey?.value);
+  return {
+    ...capacityOfServer(new URL(url.value)),
+    // Servers other than OpenAI's own enforce a schema on Chat Completions only.
+    api: provider === "openai" ? "chat" : "messages",
+    model: PROVIDERS[provider].model,
+    url,
+    unavailable: strayKeyOf
+      ? t`The key is one from ${strayKeyOf}, but the saved login is for ${url.value}. Set KANZAKI_PROVIDER or KANZAKI_BASE_URL to say which is meant.`
+      : undefined,
+  };
 }
 
 /** Ollama cuts a prompt that is too long and says nothing, so its smallest default is assumed. Others refuse it. */
-function capacityOfServer({ hostname, port }: URL): Pick<Endpoint, "slots" | "contextTokens"> {
-  if (port === OLLAMA_PORT) {
+function capacityOfServer(url: URL): Pick<Endpoint, "slots" | "contextTokens"> {
+  if (url.port === OLLAMA_PORT) {
     return { slots: 1, contextTokens: 4096 };
   }
-  const isLoopback = /^((.+\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(hostname);
-  return isLoopback ? { slots: 1, contextTokens: 8192 } : { slots: 4, contextTokens: 128_000 };
-}
-
-function parseProvider(name: string | undefined): Provider | undefined {
-  if (name !== undefined && !Object.hasOwn(PROVIDERS, name.toLowerCase())) {
-    throw new KanzakiError(
-      "bad-input",
-      t`"${name}" is not a provider. Use openai or anthropic; for another server, set KANZAKI_BASE_URL.`,
-    );
-  }
-  return name?.toLowerCase() as Provider | undefined;
-}
-
-function parseUrl(text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
-    throw new KanzakiError(
-      "bad-input",
-      t`The base URL is not valid. Write it as http://localhost:11434/v1, with no password in it.`,
-    );
-  }
-  return url;
-}
-
-function parseCount(text: string | undefined, name: string, least: number): number | undefined {
-  if (text !== undefined && !(/^\d+$/.test(text) && Number(text) >= least)) {
-    throw new KanzakiError(
-      "bad-input",
-      t`${name} (or its flag or setting) is "${text}". Use a whole number, ${least} or more.`,
-    );
-  }
-  return text === undefined ? undefined : Number(text);
+  return isLoopback(url) ? { slots: 1, contextTokens: 8192 } : { slots: 4, contextTokens: 128_000 };
 }

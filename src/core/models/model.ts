@@ -1,3 +1,6 @@
+/** A timer that is set for longer than this fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 export interface Prompt {
   system: string;
   user: string;

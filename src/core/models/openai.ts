@@ -4,8 +4,9 @@ import { brokenStream } from "./failure";
 import type { Call, Prompt, Reply } from "./model";
 import { sdkOptions } from "./transport";
 
-function client({ url, apiKey }: Endpoint, call: Call): OpenAI {
-  return new OpenAI({ baseURL: url, ...sdkOptions(apiKey ? { authorization: `Bearer ${apiKey}` } : {}, call) });
+function client(endpoint: Endpoint, call: Call): OpenAI {
+  const options = sdkOptions(endpoint, (key) => ["authorization", `Bearer ${key}`], call);
+  return new OpenAI({ baseURL: endpoint.url, ...options });
 }
 
 export async function askResponses(endpoint: Endpoint, { system, user, schema }: Prompt, call: Call): Promise<Reply> {

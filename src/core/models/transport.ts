@@ -1,35 +1,65 @@
-import type { Call } from "./model";
-
-const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
+import { isLoopback } from "./choices";
+import type { Endpoint } from "./endpoint";
+import { LONGEST_TIMER_MS, type Call } from "./model";
 
 /** Headers that an SDK is entitled to send. It adds others from variables meant for other programs. */
 const OWN_HEADERS = /^(accept|content-type|user-agent|anthropic-version)$/;
+/** Node's own fetch gives up after this much silence, which a large model on a laptop can exceed. */
+const NODE_PATIENCE_SECONDS = 300;
 
-let proxiedFetch: Promise<typeof fetch> | undefined;
+let configuredFetch: Promise<typeof fetch> | undefined;
 
-/** Node's own fetch ignores the proxy variables. */
-async function createProxiedFetch(): Promise<typeof fetch> {
+/** Node's own fetch where it will do: it costs nothing to load, and VS Code adds its proxy and certificates to it. */
+export async function fetchFor(address: string, timeoutSeconds = 0): Promise<typeof fetch> {
+  const url = new URL(address);
+  const isProxied = (proxyFor("http") ?? proxyFor("https")) !== undefined && !staysOnMachine(url);
+  return isProxied || timeoutSeconds >= NODE_PATIENCE_SECONDS ? (configuredFetch ??= configureFetch()) : fetch;
+}
+
+async function configureFetch(): Promise<typeof fetch> {
   const undici = await import("undici");
-  const dispatcher = new undici.EnvHttpProxyAgent();
+  const patience = { headersTimeout: 0, bodyTimeout: 0 };
+  const direct = new undici.Agent(patience);
+  const proxied = new undici.EnvHttpProxyAgent({
+    ...patience,
+    httpProxy: proxyFor("http"),
+    httpsProxy: proxyFor("https"),
+  });
   const request = undici.fetch as unknown as (url: unknown, init: object) => Promise<Response>;
-  return (url, init) => request(url, { ...init, dispatcher });
+  return (url, init) => request(url, { ...init, dispatcher: staysOnMachine(new URL(url)) ? direct : proxied });
+}
+
+/** A proxy would read the code meant for a local model, and could not reach that model anyway. */
+function staysOnMachine(url: URL): boolean {
+  return url.protocol === "http:" && isLoopback(url);
+}
+
+/** As curl reads it, where `host:port` is enough. */
+function proxyFor(scheme: "http" | "https"): string | undefined {
+  const name = `${scheme}_proxy`;
+  const proxy = process.env[name] || process.env[name.toUpperCase()];
+  return proxy ? proxy.replace(/^(?!\w+:\/\/)/, "http://") : undefined;
 }
 
 /** The options that both SDKs take. Retries and deadlines are the caller's, who counts them. */
-export function sdkOptions(authorization: Record<string, string>, call: Call) {
+export function sdkOptions(endpoint: Endpoint, keyHeader: (key: string) => [string, string], call: Call) {
   const guardedFetch: typeof fetch = async (url, init) => {
-    const send = PROXY_VARIABLES.some((name) => process.env[name])
-      ? await (proxiedFetch ??= createProxiedFetch())
-      : fetch;
+    const send = await fetchFor(endpoint.url, endpoint.timeoutSeconds);
     const headers = [...new Headers(init?.headers)].filter(([name]) => OWN_HEADERS.test(name));
-    // A redirect would carry the key and the code to a host that the user never chose.
     const response = await send(url, {
       ...init,
-      headers: [...headers, ...Object.entries(authorization)],
-      redirect: "error",
+      headers: endpoint.apiKey ? [...headers, keyHeader(endpoint.apiKey)] : headers,
+      // A redirect would carry the key and the code to a host that the user never chose.
+      redirect: "manual",
     });
     call.onActivity();
     return response;
   };
-  return { apiKey: "set-by-fetch", fetch: guardedFetch, maxRetries: 0, logLevel: "off" } as const;
+  return {
+    apiKey: "set-by-fetch",
+    fetch: guardedFetch,
+    maxRetries: 0,
+    timeout: LONGEST_TIMER_MS,
+    logLevel: "off",
+  } as const;
 }

@@ -16,9 +16,7 @@ export interface DotEnv {
 
 /** Reads the `.env` at the root, unless it is tracked: then it came with the repository, and is not the user's word. */
 export async function readDotEnv({ root, repository }: Project): Promise<DotEnv> {
-  const path = join(root, ".env");
-  // A Python virtual environment is often a folder of this name.
-  const bytes = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : Buffer.alloc(0);
+  const bytes = readIfPlainFile(join(root, ".env"));
   const all = Object.entries(parse((await encodingOf(bytes)).decode(bytes)));
   const ours = all.filter(([name, value]) => name.startsWith("KANZAKI_") && value !== "");
 
@@ -31,4 +29,13 @@ export async function readDotEnv({ root, repository }: Project): Promise<DotEnv>
       .filter(([name]) => !PROJECT_VARIABLES.includes(name))
       .map(([name]) => t`${name} in .env was ignored. Set it in your own environment.`),
   };
+}
+
+/** It may be a Python environment's folder, a secret manager's pipe, or a container's file that is closed to us. */
+function readIfPlainFile(path: string): Buffer {
+  try {
+    return statSync(path).isFile() ? readFileSync(path) : Buffer.alloc(0);
+  } catch {
+    return Buffer.alloc(0);
+  }
 }

@@ -1,38 +1,45 @@
 import { openProject, type OpenOptions, type Project } from "../git/repository";
 import { connect } from "../models/connect";
-import { readCredentials } from "../models/credentials";
-import { resolveEndpoint, type Choices } from "../models/endpoint";
-import type { Model } from "../models/model";
+import { readCredentials, type Credentials } from "../models/credentials";
+import { resolveEndpoint, type Choices, type Endpoint } from "../models/endpoint";
+import { noModel, type Model } from "../models/model";
 import type { CustomRules } from "../rules/checklist";
 import { readDotEnv } from "./environment";
 
 export interface SetupOptions extends OpenOptions {
   /** From flags or the editor's settings. */
   choices?: Choices;
+  /** A login that the host keeps itself. The file is then not read. */
+  credentials?: Credentials;
   rulesPath?: string;
 }
 
 /** What flags, variables and stored credentials come to in one project. Both hosts start here, so they agree. */
 export interface Setup {
   project: Project;
+  endpoint: Endpoint | undefined;
+  /** Nothing when none is set up. One that is set up and cannot be asked says why in `unavailable`. */
   model: Model | undefined;
   customRules: CustomRules | undefined;
   notices: string[];
 }
 
 export async function loadSetup(folder: string, options: SetupOptions = {}): Promise<Setup> {
+  const { env = process.env, choices = {} } = options;
   const project = await openProject(folder, options);
-  const [{ variables, notices }, credentials] = await Promise.all([readDotEnv(project), readCredentials()]);
-  // CI sets a missing secret to the empty string.
-  const ownEnv = Object.fromEntries(Object.entries(options.env ?? process.env).filter(([, value]) => value));
-  const endpoint = resolveEndpoint(options.choices ?? {}, { ...variables, ...ownEnv }, credentials);
+  const { variables, notices } = await readDotEnv(project);
+  const { credentials, problem } = options.credentials
+    ? { credentials: options.credentials }
+    : await readCredentials(env);
+  const endpoint = resolveEndpoint(choices, env, credentials, variables);
 
-  const ownRulesPath = options.rulesPath ?? ownEnv.KANZAKI_RULES_PATH;
+  const ownRulesPath = options.rulesPath ?? (env.KANZAKI_RULES_PATH || undefined);
   const rulesPath = ownRulesPath ?? variables.KANZAKI_RULES_PATH;
   return {
     project,
-    model: endpoint && connect(endpoint),
+    endpoint,
+    model: endpoint ? connect(endpoint, env) : problem === undefined ? undefined : noModel(problem),
     customRules: rulesPath === undefined ? undefined : { path: rulesPath, trusted: ownRulesPath !== undefined },
-    notices,
+    notices: endpoint && problem ? [...notices, problem] : notices,
   };
 }

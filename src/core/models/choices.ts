@@ -1,0 +1,111 @@
+import { t } from "@vscode/l10n";
+import { KanzakiError } from "../system/error";
+
+export const PROVIDERS = {
+  openai: {
+    api: "responses",
+    model: "gpt-6.2-sol",
+    url: "https://api.openai.com/v1",
+    urlVariable: "OPENAI_BASE_URL",
+    // Many other services start their keys with a bare "sk-".
+    keyPattern: /^sk-(proj|svcacct)-|T3BlbkFJ/,
+  },
+  anthropic: {
+    api: "messages",
+    model: "claude-sonnet-5-6",
+    url: "https://api.anthropic.com",
+    urlVariable: "ANTHROPIC_BASE_URL",
+    keyPattern: /^sk-ant-/,
+  },
+} as const;
+
+export type Provider = keyof typeof PROVIDERS;
+
+/** Each choice, with the variable that sets it. */
+export const VARIABLES = {
+  provider: "KANZAKI_PROVIDER",
+  model: "KANZAKI_MODEL",
+  apiKey: "KANZAKI_API_KEY",
+  baseUrl: "KANZAKI_BASE_URL",
+  concurrency: "KANZAKI_CONCURRENCY",
+  contextTokens: "KANZAKI_CONTEXT_TOKENS",
+  timeout: "KANZAKI_TIMEOUT",
+} as const;
+
+/** As a person typed them. */
+export type Choices = Partial<Record<keyof typeof VARIABLES, string>>;
+export type Settings = ReturnType<typeof parseChoices>;
+
+export function choicesIn(variables: NodeJS.ProcessEnv): Choices {
+  return Object.fromEntries(Object.entries(VARIABLES).map(([choice, name]) => [choice, variables[name]]));
+}
+
+/** A blank choice is no choice: CI sets a missing secret to the empty string. */
+export function parseChoices(choices: Choices) {
+  const read = <Value>(name: keyof Choices, parse: (text: string) => Value) => {
+    const text = choices[name]?.trim();
+    return text ? parse(text) : undefined;
+  };
+  const count = (name: keyof Choices, least: number) => read(name, (text) => parseCount(text, VARIABLES[name], least));
+  return {
+    provider: read("provider", parseProvider),
+    model: read("model", String),
+    apiKey: read("apiKey", parseKey),
+    baseUrl: read("baseUrl", parseUrl),
+    concurrency: count("concurrency", 1),
+    contextTokens: count("contextTokens", 2000),
+    timeout: count("timeout", 1),
+  };
+}
+
+/** The provider that issued a key, when its form leaves no doubt. */
+export function issuerOf(apiKey: string | undefined): Provider | undefined {
+  return (Object.keys(PROVIDERS) as Provider[]).find((name) => PROVIDERS[name].keyPattern.test(apiKey ?? ""));
+}
+
+function parseProvider(name: string): Provider {
+  if (!Object.hasOwn(PROVIDERS, name.toLowerCase())) {
+    throw new KanzakiError(
+      "bad-input",
+      t`"${name}" is not a provider. Use openai or anthropic; for another server, give its base URL.`,
+    );
+  }
+  return name.toLowerCase() as Provider;
+}
+
+function parseKey(text: string): string {
+  if (!/^[!-~]+$/.test(text)) {
+    throw new KanzakiError(
+      "bad-input",
+      t`The key holds a space, a line break or a character that no key has. Copy it again, with nothing around it.`,
+    );
+  }
+  return text;
+}
+
+/** The refusal does not quote the text, which may hold a password. */
+export function parseUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+    throw new KanzakiError(
+      "bad-input",
+      t`The base URL is not valid. Write it as http://localhost:11434/v1, with no password or query in it.`,
+    );
+  }
+  // People paste the address of a whole request.
+  return url.origin + url.pathname.replace(/(\/chat\/completions|\/messages)?\/*$/, "");
+}
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^((.+\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(hostname);
+}
+
+function parseCount(text: string, name: string, least: number): number {
+  if (!/^\d{1,9}$/.test(text) || Number(text) < least) {
+    throw new KanzakiError(
+      "bad-input",
+      t`${name} (or its flag or setting) is "${text}". Use a whole number, ${least} or more.`,
+    );
+  }
+  return Number(text);
+}

@@ -1,0 +1,67 @@
+// Each way to set up a model ends in `Credentials`. The host keeps them: in the file, or in the editor's SecretStorage.
+import { t } from "@vscode/l10n";
+import type { SignInOptions } from "../models/chatgpt/sign-in";
+import { issuerOf, parseChoices, type Choices } from "../models/choices";
+import { removeCredentials, type Credentials } from "../models/credentials";
+import { KanzakiError, messageOf } from "../system/error";
+
+/** What any login can remember beside the way in. */
+export type Preferences = Pick<Choices, "model" | "concurrency" | "contextTokens" | "timeout">;
+
+export function loginWithKey(choices: Preferences & Pick<Choices, "provider" | "apiKey">): Credentials {
+  const { provider = "openai", apiKey } = parseChoices(choices);
+  if (!apiKey) {
+    throw new KanzakiError("bad-input", t`No key was given, so nothing was saved.`);
+  }
+  const issuer = issuerOf(apiKey) ?? provider;
+  if (issuer !== provider) {
+    throw new KanzakiError("bad-input", t`That key is one from ${issuer}. Log in to ${issuer} with it.`);
+  }
+  return { provider, apiKey, ...preferencesIn(choices) };
+}
+
+/** The provider names the protocol that the server speaks. A key is optional. */
+export function loginWithServer(choices: Choices): Credentials {
+  const { provider = "openai", baseUrl, apiKey, model } = parseChoices(choices);
+  if (!baseUrl || !model) {
+    throw new KanzakiError("bad-input", t`A server needs its base URL and the name of its model (--model).`);
+  }
+  return { provider, baseUrl, apiKey, ...preferencesIn(choices) };
+}
+
+export async function loginWithClaudeCli(choices: Preferences, env: NodeJS.ProcessEnv): Promise<Credentials> {
+  const preferences = preferencesIn(choices);
+  const { isClaudeSignedIn } = await import("../models/claude-cli");
+  const isSignedIn = await isClaudeSignedIn(env).catch((error: unknown) => {
+    throw new KanzakiError("bad-input", messageOf(error));
+  });
+  if (!isSignedIn) {
+    throw new KanzakiError("bad-input", t`The Claude CLI is not signed in. Run claude auth login, then try again.`);
+  }
+  return { provider: "anthropic", useClaudeCli: true, ...preferences };
+}
+
+/** These must be kept in the file, where every process finds the latest tokens. Rejects when cancelled. */
+export async function loginWithChatGpt(choices: Preferences, options: SignInOptions): Promise<Credentials> {
+  const preferences = preferencesIn(choices);
+  const { signIn } = await import("../models/chatgpt/sign-in");
+  return { provider: "openai", chatGpt: await signIn(options), ...preferences };
+}
+
+/** Deletes the file, whatever is in it, and says what happened. */
+export async function logout(env: NodeJS.ProcessEnv): Promise<string> {
+  const removed = await removeCredentials(env);
+  if (!removed) {
+    return t`No login was saved.`;
+  }
+  const tokens = removed.credentials?.chatGpt;
+  if (tokens && !(await (await import("../models/chatgpt/renewal")).revoke(tokens))) {
+    return t`The saved login was removed, but OpenAI did not confirm the sign-out. Disconnect Kanzaki in ChatGPT's settings.`;
+  }
+  return t`The saved login was removed.`;
+}
+
+function preferencesIn(choices: Preferences) {
+  const { model, concurrency, contextTokens, timeout } = parseChoices(choices);
+  return { model, concurrency, contextTokens, timeout };
+}
