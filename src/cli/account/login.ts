@@ -1,0 +1,57 @@
+import { parseChoices, type Choices } from "../../core/models/choices";
+import { credentialsPath, saveCredentials, type Credentials } from "../../core/models/credentials";
+import { loginWithChatGpt, loginWithClaudeCli, loginWithKey, loginWithServer } from "../../core/setup/login";
+import { KanzakiError } from "../../core/system/error";
+import { openBrowser } from "./browser";
+import { readKey } from "./read-key";
+import { status } from "./status";
+
+export interface LoginFlags extends Choices {
+  useChatgpt?: boolean;
+  useClaude?: boolean;
+}
+
+const WAYS_TO_LOG_IN = `Choose a way to reach a model:
+
+  kanzaki login --provider openai       an OpenAI key
+  kanzaki login --provider anthropic    an Anthropic key
+  kanzaki login --use-chatgpt           your ChatGPT plan
+  kanzaki login --use-claude            your own Claude CLI
+  kanzaki login --base-url <url> --model <name>
+                                        a local or compatible server
+`;
+
+export async function login(flags: LoginFlags): Promise<void> {
+  const credentials = await obtainCredentials(flags);
+  if (!credentials) {
+    process.stderr.write(WAYS_TO_LOG_IN);
+    process.exitCode = 1;
+    return;
+  }
+  await saveCredentials(credentials, process.env);
+  // A variable may still win over what was saved, and this is the moment to see that.
+  console.log(`Saved to ${credentialsPath(process.env)}. In effect here:\n`);
+  await status({});
+  console.log("\nRun kanzaki status --test to try it.");
+}
+
+async function obtainCredentials(flags: LoginFlags): Promise<Credentials | undefined> {
+  // A bad flag is refused before the user has typed a key.
+  const { provider, baseUrl } = parseChoices(flags);
+  if (provider && (flags.useChatgpt || flags.useClaude) && provider !== (flags.useClaude ? "anthropic" : "openai")) {
+    throw new KanzakiError("bad-input", `--provider ${provider} does not go with that sign-in. Leave it out.`);
+  }
+
+  if (flags.useChatgpt) {
+    return loginWithChatGpt(flags, { env: process.env, openBrowser });
+  }
+  if (flags.useClaude) {
+    return loginWithClaudeCli(flags, process.env);
+  }
+  if (baseUrl) {
+    const server = loginWithServer(flags);
+    const apiKey = await readKey(`Key for ${baseUrl} (leave it empty if it needs none)`);
+    return { ...server, apiKey: parseChoices({ apiKey }).apiKey };
+  }
+  return provider && loginWithKey({ ...flags, apiKey: await readKey(`Key for ${provider}`) });
+}

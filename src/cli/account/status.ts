@@ -1,0 +1,36 @@
+import type { Choices } from "../../core/models/endpoint";
+import { noModel } from "../../core/models/model";
+import { probeModel } from "../../core/review/probe";
+import { loadSetup } from "../../core/setup/setup";
+import { describeEndpoint, type StatusRow } from "../../core/setup/status";
+import { printable } from "../../core/system/text";
+import { colors } from "../terminal";
+
+export interface StatusFlags extends Choices {
+  test?: boolean;
+}
+
+export async function status(flags: StatusFlags): Promise<void> {
+  const setup = await loadSetup(process.cwd(), { choices: flags });
+  const { endpoint, notices, model = noModel("No model is set up. Run kanzaki login to see the choices.") } = setup;
+
+  const paragraphs = [
+    endpoint ? table(describeEndpoint(endpoint)) : "",
+    ...[...notices, model.unavailable ?? ""].map((text) => text && colors.yellow(printable(text))),
+  ];
+  console.log(paragraphs.filter(Boolean).join("\n\n"));
+
+  if (flags.test) {
+    const { ok, message } = await probeModel(model);
+    if (message !== model.unavailable) {
+      console.log(`\n${(ok ? colors.green : colors.red)(printable(message))}`);
+    }
+    process.exitCode = ok ? 0 : 1;
+  }
+}
+
+function table(rows: StatusRow[]): string {
+  const column = (name: "label" | "value", row: StatusRow) =>
+    printable(row[name]).padEnd(Math.max(...rows.map((other) => other[name].length)));
+  return rows.map((row) => `${column("label", row)}  ${column("value", row)}  ${colors.dim(row.from)}`).join("\n");
+}
