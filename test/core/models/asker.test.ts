@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { Asker } from "../../../src/core/models/asker";
+import { connect } from "../../../src/core/models/connect";
+import { resolveEndpoint } from "../../../src/core/models/endpoint";
+import { ANSWER, ask, PROMPT } from "../../support/asking";
+import { Fault, ModelServer, useModel } from "../../support/model-server";
+
+describe("asking a model", () => {
+  let server: ModelServer;
+  useModel((started) => (server = started));
+  const model = (flags = {}) => connect(resolveEndpoint({ baseUrl: server.url, ...flags }, {})!);
+  const askMany = (count: number, requestLimit = 100) => {
+    const asker = new Asker(model(), { requestLimit });
+    const read = (text: string) => (text === ANSWER ? text : undefined);
+    return Promise.all<any>(Array.from({ length: count }, () => asker.ask(() => PROMPT, read)));
+  };
+
+  it("waits as long as Retry-After asks", async () => {
+    let isOpen = false;
+    server.script = (answer) => {
+      if (server.requests.length === 1) {
+        setTimeout(() => (isOpen = true), 900);
+      }
+      return isOpen ? answer : Fault.status(429, undefined, { "retry-after": "1" });
+    };
+    assert.deepEqual([await ask(model()), server.requests.length], [ANSWER, 2]);
+  });
+
+  it("gives up at once when asked to wait for an hour", async () => {
+    server.script = () => Fault.status(429, undefined, { "retry-after": "3600" });
+    assert.match((await askMany(5)).at(-1).message, /Review again later/);
+    assert.equal(server.requests.length, 1);
+  });
+
+  it("ends early on a server that only fails", async () => {
+    server.script = () => Fault.status(500, undefined, { "retry-after": "0" });
+    assert.match((await askMany(20)).at(-1).message, /is busy or failing/);
+    assert.equal(server.requests.length, 4);
+  });
+
+  it("ends early on a model whose replies are useless", async () => {
+    server.script = () => "Looks good to me.";
+    assert.match((await askMany(20)).at(-1).message, /not the JSON that was asked for/);
+    assert.equal(server.requests.length, 6);
+  });
+
+  it("keeps to its request limit", async () => {
+    const [first, second, third] = await askMany(3, 2);
+    assert.deepEqual([first, second, third.kind, server.requests.length], [ANSWER, ANSWER, "denied", 2]);
+  });
+
+  it("sends no key to a server that was given none, and says so when it wants one", async () => {
+    server.script = () => Fault.status(401);
+    assert.match((await ask(model())).message, /asks for a key/);
+    assert.equal(server.requests[0].headers.authorization, undefined);
+  });
+});
