@@ -1,5 +1,8 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
 import { Asker } from "../../src/core/models/asker";
 import type { Model, Prompt } from "../../src/core/models/model";
+import { Fault, type ModelServer } from "./model-server";
 
 export const PROMPT: Prompt = {
   system: "Judge the change.\nReply in JSON.",
@@ -19,4 +22,17 @@ export function ask(model: Model, { user = PROMPT.user, signal }: { user?: strin
     () => ({ ...PROMPT, user }),
     (text) => (text.startsWith("{") ? text : undefined),
   );
+}
+
+/** Cancels once the request has reached the server, and resolves when its connection has closed. */
+export async function assertHangsUpWhenCancelled(model: Model, server: ModelServer): Promise<void> {
+  const cancel = new AbortController();
+  let closed;
+  server.script = () =>
+    new Fault((response) => {
+      closed = once(response, "close");
+      cancel.abort();
+    });
+  await assert.rejects(ask(model, cancel), { name: "AbortError" });
+  await closed;
 }

@@ -1,3 +1,4 @@
+import type { Dispatcher } from "undici";
 import { isLoopback } from "./choices";
 import type { Endpoint } from "./endpoint";
 import { LONGEST_TIMER_MS, type Call } from "./model";
@@ -7,26 +8,25 @@ const OWN_HEADERS = /^(accept|content-type|user-agent|anthropic-version)$/;
 /** Node's own fetch gives up after this much silence, which a large model on a laptop can exceed. */
 const NODE_PATIENCE_SECONDS = 300;
 
-let configuredFetch: Promise<typeof fetch> | undefined;
+type Fetch = (url: unknown, init: object) => Promise<Response>;
+
+let dispatchers: Record<"direct" | "proxied", Dispatcher> | undefined;
 
 /** Node's own fetch where it will do: it costs nothing to load, and VS Code adds its proxy and certificates to it. */
-export async function fetchFor(address: string, timeoutSeconds = 0): Promise<typeof fetch> {
-  const url = new URL(address);
-  const isProxied = (proxyFor("http") ?? proxyFor("https")) !== undefined && !staysOnMachine(url);
-  return isProxied || timeoutSeconds >= NODE_PATIENCE_SECONDS ? (configuredFetch ??= configureFetch()) : fetch;
-}
+export async function fetchFor(address: string, timeoutSeconds = 0): Promise<Fetch> {
+  const isProxied = (proxyFor("http") ?? proxyFor("https")) !== undefined && !staysOnMachine(new URL(address));
+  if (!isProxied && timeoutSeconds < NODE_PATIENCE_SECONDS) {
+    return fetch as Fetch;
+  }
 
-async function configureFetch(): Promise<typeof fetch> {
   const undici = await import("undici");
   const patience = { headersTimeout: 0, bodyTimeout: 0 };
-  const direct = new undici.Agent(patience);
-  const proxied = new undici.EnvHttpProxyAgent({
-    ...patience,
-    httpProxy: proxyFor("http"),
-    httpsProxy: proxyFor("https"),
-  });
-  const request = undici.fetch as unknown as (url: unknown, init: object) => Promise<Response>;
-  return (url, init) => request(url, { ...init, dispatcher: staysOnMachine(new URL(url)) ? direct : proxied });
+  dispatchers ??= {
+    direct: new undici.Agent(patience),
+    proxied: new undici.EnvHttpProxyAgent({ ...patience, httpProxy: proxyFor("http"), httpsProxy: proxyFor("https") }),
+  };
+  const dispatcher = isProxied ? dispatchers.proxied : dispatchers.direct;
+  return (url, init) => (undici.fetch as unknown as Fetch)(url, { ...init, dispatcher });
 }
 
 /** A proxy would read the code meant for a local model, and could not reach that model anyway. */

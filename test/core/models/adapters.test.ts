@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { Asker } from "../../../src/core/models/asker";
 import { connect } from "../../../src/core/models/connect";
 import { resolveEndpoint } from "../../../src/core/models/endpoint";
-import { ANSWER, ask, PROMPT } from "../../support/asking";
+import { ANSWER, ask, assertHangsUpWhenCancelled, PROMPT } from "../../support/asking";
 import { Fault, ModelServer, useModel } from "../../support/model-server";
 
 const KEY = "secret-key-0123456789";
@@ -128,17 +128,7 @@ for (const { path, env, keyHeader, overflow, streamError } of APIS) {
       await closed;
     });
 
-    it("hangs up when cancelled", async () => {
-      const cancel = new AbortController();
-      let closed;
-      server.script = () =>
-        new Fault((response) => {
-          closed = once(response, "close");
-          cancel.abort();
-        });
-      await assert.rejects(ask(model(), cancel), { name: "AbortError" });
-      await closed;
-    });
+    it("hangs up when cancelled", () => assertHangsUpWhenCancelled(model(), server));
 
     it("answers under a timeout that is too long for a timer", async () => {
       assert.equal(await ask(model({ timeout: "999999999" })), ANSWER);

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "../../../src/core/models/connect";
 import { resolveEndpoint } from "../../../src/core/models/endpoint";
 import { confineAgent, DUMMY_KEY, installAgent } from "../../support/agent-cli";
-import { ANSWER, ask, PROMPT } from "../../support/asking";
+import { ANSWER, ask, assertHangsUpWhenCancelled, PROMPT } from "../../support/asking";
 import { kanzaki, run } from "../../support/cli";
 import { Fault, ModelServer, useModel } from "../../support/model-server";
 import { toolCall } from "../../support/protocols";
@@ -85,17 +84,7 @@ describe("the Claude CLI as the model", () => {
     assert.deepEqual(marks.map(existsSync), [true, true]);
   });
 
-  it("ends the CLI when cancelled", async () => {
-    const cancel = new AbortController();
-    let closed;
-    server.script = () =>
-      new Fault((response) => {
-        closed = once(response, "close");
-        cancel.abort();
-      });
-    await assert.rejects(ask(model(), cancel), { name: "AbortError" });
-    await closed;
-  });
+  it("ends the CLI when cancelled", () => assertHangsUpWhenCancelled(model(), server));
 
   for (const [name, reply, kind, message] of [
     ["prose", "Looks good.", "failed", /not the JSON/],
