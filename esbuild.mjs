@@ -8,7 +8,20 @@ const programs = { kanzaki: "src/cli/kanzaki.ts", extension: "src/extension/exte
 
 // Node parses a whole file before it runs any of it. Each of these gets a file of its own, shared by
 // all programs, so that only a run that imports it pays for it.
-const heavyLibraries = ["openai", "@anthropic-ai/sdk", "undici", "re2js", "chardet", "iconv-lite", "diff", "#mcp-sdk"];
+const heavyLibraries = [
+  "openai",
+  "@anthropic-ai/sdk",
+  "undici",
+  "re2js",
+  "chardet",
+  "iconv-lite",
+  "diff",
+  "#mcp-sdk",
+  "execa",
+  "openid-client",
+  "proper-lockfile",
+  "@clack/prompts",
+];
 const fileOf = (library) => `lib/${library.replace(/\W+/g, "-").replace(/^-/, "")}`;
 
 const linkHeavyLibraries = {

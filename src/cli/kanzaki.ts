@@ -2,6 +2,7 @@
 // Declares the commands. Each one's code is loaded when it runs, so that --version and --help cost nothing.
 import { Command, Option } from "commander";
 import { version } from "../../package.json";
+import { addAccountCommands, addModelOptions } from "./account/commands";
 import type { CheckFlags } from "./check";
 import type { DismissFlags } from "./dismiss";
 import { runProgram } from "./program";
@@ -24,23 +25,15 @@ program
   .option("--hook", "also review before each commit, keeping any pre-commit hook that is there")
   .action(async (flags: { hook?: boolean }) => (await import("./init")).init(flags));
 
-program
+const check = program
   .command("check")
   .description("review the staged change")
   .optionsGroup("What to review, if not the staged change:")
   .addOption(sourceOption("--working-tree", "everything uncommitted, untracked files included"))
   .addOption(sourceOption("--range <range>", "a..b, a...b from their merge base, or a revision up to the working tree"))
   .addOption(sourceOption("--files <paths...>", "these files or folders as they stand"))
-  .addOption(sourceOption("--all", "every tracked file as it stands"))
-  .optionsGroup("Model:")
-  .option("-p, --provider <name>", "openai or anthropic")
-  .option("-m, --model <name>", "the model's name")
-  .option("--api-key <key>", "the key; KANZAKI_API_KEY keeps it out of the shell's history")
-  .option("--base-url <url>", "a Chat Completions server, such as http://localhost:11434/v1")
-  .option("--concurrency <n>", "how many requests the model takes at once")
-  .option("--context-tokens <n>", "the model's window")
-  .option("--timeout <seconds>", "how long a request may stay silent")
-  .optionsGroup("Options:")
+  .addOption(sourceOption("--all", "every tracked file as it stands"));
+addModelOptions(check)
   .option("--preview", "call no model: list what would be sent, and with -v the exact prompts")
   .addOption(
     new Option("--format <name>", "what to print").choices(["text", "json", "sarif", "github"]).default("text"),
@@ -91,5 +84,7 @@ program
   .command("mcp")
   .description("serve the rules and reviews to a coding agent, over standard input and output")
   .action(async () => (await import("./mcp/server")).serve(version));
+
+addAccountCommands(program);
 
 void runProgram(program);
