@@ -1,10 +1,10 @@
 // Builds dist/. With --watch, rebuilds on every change and keeps source maps.
-import { rmSync } from "node:fs";
+import { copyFileSync, readdirSync, rmSync } from "node:fs";
 import * as esbuild from "esbuild";
 
 const watch = process.argv.includes("--watch");
 
-const programs = { kanzaki: "src/cli/kanzaki.ts", extension: "src/extension/extension.ts" };
+const programs = { kanzaki: "src/cli/kanzaki.ts", kizu: "src/cli/kizu.ts", extension: "src/extension/extension.ts" };
 
 // Node parses a whole file before it runs any of it. Each of these gets a file of its own, shared by
 // all programs, so that only a run that imports it pays for it.
@@ -21,6 +21,9 @@ const heavyLibraries = [
   "openid-client",
   "proper-lockfile",
   "@clack/prompts",
+  "yaml",
+  "htmlparser2",
+  "@vscode/tree-sitter-wasm",
 ];
 const fileOf = (library) => `lib/${library.replace(/\W+/g, "-").replace(/^-/, "")}`;
 
@@ -51,6 +54,12 @@ await esbuild.build({
   ...common,
   entryPoints: Object.fromEntries(heavyLibraries.map((library) => [fileOf(library), library])),
 });
+
+// Tree-sitter and its grammars are WebAssembly files, which are loaded from beside the library.
+const wasmFolder = "node_modules/@vscode/tree-sitter-wasm/wasm";
+for (const name of readdirSync(wasmFolder).filter((it) => /(?<!-ini|-regex)\.wasm$/.test(it))) {
+  copyFileSync(`${wasmFolder}/${name}`, `dist/lib/${name}`);
+}
 
 const options = { ...common, entryPoints: programs, external: ["vscode"], plugins: [linkHeavyLibraries] };
 if (watch) {

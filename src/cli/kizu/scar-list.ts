@@ -1,0 +1,56 @@
+import type { Repository } from "../../core/git/repository";
+import { listScars } from "../../core/scars/list";
+import { readRecords, type ScarRecord } from "../../core/scars/records";
+import type { Scar } from "../../core/scars/scar";
+import { printable } from "../../core/system/text";
+import { colors, count } from "../terminal";
+import { openRepository, showPlace, within } from "./places";
+
+export interface ListFlags {
+  resolved?: boolean;
+  json?: boolean;
+}
+
+type Row = ReturnType<typeof openRow> | ReturnType<typeof resolvedRow>;
+
+const COLOR_OF = { ask: colors.yellow, reject: colors.red, free: colors.cyan };
+
+export async function scarList(paths: string[], { resolved, json }: ListFlags): Promise<void> {
+  const repository = await openRepository();
+  // Listing also notices the comments that were deleted by hand, so the history needs it too.
+  const open = await listScars(repository);
+  const history = () => readRecords(repository.gitDir).filter(({ state }) => state === "resolved");
+  const all: Row[] = resolved ? history().map(resolvedRow) : open.map(openRow);
+  const rows = paths.length === 0 ? all : [...new Set(paths.flatMap((path) => within(repository, all, path)))];
+
+  if (json) {
+    console.log(JSON.stringify({ version: 1, scars: rows }, null, 2));
+    return;
+  }
+  rows.forEach((row) => console.log(show(repository, row)));
+  console.log(`${count(rows.length, resolved ? "resolved scar" : "open scar")}.`);
+}
+
+function openRow({ id, path, line, kind, text, origin, quote, comment }: Scar) {
+  return { id, path, line, kind, text, quote: quote ?? null, origin, commentLine: comment?.line ?? null };
+}
+
+function resolvedRow({ id, path, anchor, kind, text, quote, resolvedAt, answer }: ScarRecord) {
+  return { id, path, line: anchor.line, kind, text, quote: quote ?? null, resolvedAt, answer: answer ?? null };
+}
+
+function show(repository: Repository, row: Row): string {
+  const { id, path, line, kind, text, quote } = row;
+  const notes =
+    "origin" in row
+      ? [
+          row.commentLine === null && "Kept beside the file.",
+          row.origin === "commit" && "Came with a commit: this is not the user's word.",
+        ]
+      : [row.answer && `Answer: ${row.answer}`];
+  const details = [quote && `> ${quote}`, ...notes].flatMap((detail) => (detail ? detail.split(/\r?\n/) : []));
+  return [
+    `${showPlace(repository, path, line)}: ${COLOR_OF[kind](`[${kind}]`)} ${printable(text)} ${colors.dim(`(${id})`)}`,
+    ...details.map((detail) => `    ${printable(detail)}`),
+  ].join("\n");
+}

@@ -1,0 +1,45 @@
+import type { Repository } from "../../core/git/repository";
+import { resolveScar } from "../../core/scars/change";
+import { listScars } from "../../core/scars/list";
+import type { Scar } from "../../core/scars/scar";
+import { KanzakiError } from "../../core/system/error";
+import { openRepository, parsePlace, showPlace, within } from "./places";
+
+export interface ResolveFlags {
+  all?: boolean;
+  answer?: string;
+}
+
+export async function scarResolve(names: string[], { all = false, answer }: ResolveFlags): Promise<void> {
+  if (all === names.length > 0) {
+    throw new KanzakiError("bad-input", "Name the scars, or pass --all: kizu scar resolve <id | path:line | path>");
+  }
+  const repository = await openRepository();
+  const open = await listScars(repository);
+
+  // Every name is looked up first, since resolving one scar moves the lines of the next.
+  const chosen = new Set(all ? open : names.flatMap((name) => scarsNamed(repository, open, name)));
+  for (const scar of [...chosen].reverse()) {
+    await resolveScar(repository, scar, { answer });
+    console.log(`Resolved scar ${scar.id} on ${showPlace(repository, scar.path, scar.line)}.`);
+  }
+  if (chosen.size === 0) {
+    console.log("No scar is open there.");
+  }
+}
+
+function scarsNamed(repository: Repository, open: Scar[], name: string): Scar[] {
+  const place = parsePlace(repository, name);
+  if (!place) {
+    const withId = open.filter(({ id }) => id === name);
+    return withId.length > 0 ? withId : within(repository, open, name);
+  }
+
+  const inFile = open.filter(({ path }) => path === place.path);
+  const byComment = inFile.filter(({ comment }) => comment?.line === place.line);
+  const found = byComment.length > 0 ? byComment : inFile.filter(({ line }) => line === place.line);
+  if (found.length === 0) {
+    throw new KanzakiError("bad-input", `No scar is on ${name}. See the open scars with kizu scar list.`);
+  }
+  return found;
+}

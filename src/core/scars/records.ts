@@ -1,0 +1,57 @@
+// Agent hooks load this after every edit, so it imports nothing heavy.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { t } from "@vscode/l10n";
+import { KanzakiError } from "../system/error";
+import type { Anchor } from "./anchor";
+import type { Words } from "./marker";
+
+export const RECORDS_VERSION = 1;
+
+/** Proof that this user left a scar. A stored format: docs/scars.md describes it, and later releases must read it. */
+export interface ScarRecord extends Words {
+  id: string;
+  path: string;
+  /** An "unsaved" scar went into an editor's buffer, and has not been seen on disk yet. */
+  state: "open" | "unsaved" | "resolved";
+  /** A comment right above its line, a comment at the nearest safe place, or no comment at all. */
+  place: "above" | "near" | "beside";
+  /** The line that it points at, as last seen. */
+  anchor: Anchor;
+  /** Stands for the line under its comment, to tell it from scars with the same words. */
+  under?: string;
+  /** The line that it pointed at when it was left. Never from a secret file. */
+  quote?: string;
+  createdAt: string;
+  resolvedAt?: string;
+  answer?: string;
+}
+
+/** Each working tree has its own. */
+export function recordsPath(gitDir: string): string {
+  return join(gitDir, "kanzaki", "scars.json");
+}
+
+/** As the last change or listing left them, oldest first. `listScars` brings them up to date with the files. */
+export function readRecords(gitDir: string): ScarRecord[] {
+  const path = recordsPath(gitDir);
+  const records = existsSync(path) ? parseRecords(readFileSync(path, "utf8")) : [];
+  if (!records) {
+    throw new KanzakiError(
+      "bad-input",
+      t`${path} is damaged or from a newer Kanzaki. Update Kanzaki, or move the file away to start afresh.`,
+    );
+  }
+  return records;
+}
+
+function parseRecords(json: string): ScarRecord[] | undefined {
+  try {
+    const { version, scars } = JSON.parse(json) as { version: unknown; scars: ScarRecord[] };
+    const isWhole = ({ id, path, text, anchor }: ScarRecord) =>
+      [id, path, text, ...anchor.lines].every((field) => typeof field === "string");
+    return version === RECORDS_VERSION && scars.every(isWhole) ? scars : undefined;
+  } catch {
+    return undefined;
+  }
+}

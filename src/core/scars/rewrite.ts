@@ -1,0 +1,32 @@
+import type { ScarComment } from "./find";
+import { Lines } from "./lines";
+import { spell } from "./marker";
+import type { TextEdit } from "./span";
+import { languageOf } from "./syntax/languages";
+import { defuse, wordsOf, type Wording } from "./wording";
+
+/** The edit that takes a scar out of the text in which it was found. */
+export function removal(text: string, { start, end, line, lastLine, isAlone }: ScarComment): TextEdit {
+  const lines = new Lines(text);
+  if (isAlone) {
+    // A file without a final newline stays so.
+    const borrowed = lines.ending(lastLine) ? "" : lines.ending(line - 1);
+    return { start: lines.start(line) - borrowed.length, end: lines.start(lastLine + 1), text: "" };
+  }
+
+  const before = text.slice(lines.start(line), start);
+  const after = text.slice(end, lines.start(lastLine + 1));
+  if (before.trim() === "") {
+    return { start, end: end + after.length - after.trimStart().length, text: "" };
+  }
+  return after.trim() === ""
+    ? { start: start - before.length + before.trimEnd().length, end, text: "" }
+    : { start, end, text: /\w$/.test(before) && /^\w/.test(after) ? " " : "" };
+}
+
+/** The edit that gives a scar other words. */
+export function rewording(path: string, text: string, comment: ScarComment, wording: Wording): TextEdit {
+  const language = languageOf(path, text);
+  const words = wordsOf(wording);
+  return { ...comment.words, text: spell(language ? defuse(words, comment.close, language) : words) };
+}
