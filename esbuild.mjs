@@ -23,14 +23,14 @@ const heavyLibraries = [
   "@clack/prompts",
   "yaml",
   "htmlparser2",
-  "@vscode/tree-sitter-wasm",
 ];
+const treeSitter = "@vscode/tree-sitter-wasm";
 const fileOf = (library) => `lib/${library.replace(/\W+/g, "-").replace(/^-/, "")}`;
 
 const linkHeavyLibraries = {
   name: "link-heavy-libraries",
   setup(build) {
-    build.onResolve({ filter: new RegExp(`^(${heavyLibraries.join("|")})$`) }, ({ path }) => ({
+    build.onResolve({ filter: new RegExp(`^(${[...heavyLibraries, treeSitter].join("|")})$`) }, ({ path }) => ({
       path: `./${fileOf(path)}.js`,
       external: true,
     }));
@@ -55,8 +55,9 @@ await esbuild.build({
   entryPoints: Object.fromEntries(heavyLibraries.map((library) => [fileOf(library), library])),
 });
 
-// Tree-sitter and its grammars are WebAssembly files, which are loaded from beside the library.
-const wasmFolder = "node_modules/@vscode/tree-sitter-wasm/wasm";
+// Tree-sitter shadows `require`, so it breaks when bundled. It loads its grammars from its own folder.
+const wasmFolder = `node_modules/${treeSitter}/wasm`;
+copyFileSync(`${wasmFolder}/tree-sitter.js`, `dist/${fileOf(treeSitter)}.js`);
 for (const name of readdirSync(wasmFolder).filter((it) => /(?<!-ini|-regex)\.wasm$/.test(it))) {
   copyFileSync(`${wasmFolder}/${name}`, `dist/lib/${name}`);
 }

@@ -7,11 +7,11 @@ export interface Anchor {
   line: number;
   /** The line itself is in the middle. */
   lines: string[];
+  /** No other line of the file read the same. */
+  isUnique: boolean;
 }
 
 const REACH = 3;
-/** More than all the neighbours on one side, and less than those on both. */
-const OWN_WEIGHT = REACH + 0.5;
 const MAX_LENGTH = 160;
 
 /** A file's lines as they may be stored: short, without indentation, and without secrets. */
@@ -23,24 +23,33 @@ export function anchorLines(path: string, text: string): string[] {
 }
 
 export function anchorAt(lines: string[], line: number): Anchor {
-  return { line, lines: Array.from({ length: 2 * REACH + 1 }, (_, index) => lines[line - 1 - REACH + index] ?? "") };
+  const around = Array.from({ length: 2 * REACH + 1 }, (_, index) => lines[line - 1 - REACH + index] ?? "");
+  return { line, lines: around, isUnique: countOf(lines[line - 1], lines) === 1 };
 }
 
 export function quoteAt(path: string, lines: string[], line: number): string | undefined {
   return isSecretPath(path) ? undefined : lines[line - 1];
 }
 
-/** Where the anchored line is now. One that was rewritten or deleted is known by its neighbours. */
+/** Where the anchored line is now. One that was rewritten, deleted or has twins is known by its neighbours. */
 export function follow(anchor: Anchor, lines: string[]): number {
+  const counts = anchor.lines.map((text) => countOf(text, lines));
+  if (anchor.isUnique && counts[REACH] === 1) {
+    return lines.indexOf(anchor.lines[REACH] ?? "") + 1;
+  }
+
+  // The rarer a line, the more it says. The line itself says a little more than a neighbour.
+  const weights = counts.map((count, index) =>
+    anchor.lines[index] && count ? (index === REACH ? 1.5 : 1) / count : 0,
+  );
   const likeness = (line: number) =>
-    anchor.lines.reduce((sum, text, index) => {
-      const weight = text === "" ? 0.25 : index === REACH ? OWN_WEIGHT : 1;
-      return text === (lines[line - 1 - REACH + index] ?? "") ? sum + weight : sum;
-    }, 0);
+    weights.reduce(
+      (sum, weight, index) => (anchor.lines[index] === lines[line - 1 - REACH + index] ? sum + weight : sum),
+      0,
+    );
 
   let best = Math.min(anchor.line, lines.length || 1);
-  // Blank lines alone are no reason to move.
-  let bestLikeness = Math.max(likeness(best), 0.9);
+  let bestLikeness = likeness(best);
   for (let line = 1; line <= lines.length; line++) {
     const candidate = likeness(line);
     const isNearer = Math.abs(line - anchor.line) < Math.abs(best - anchor.line);
@@ -50,4 +59,8 @@ export function follow(anchor: Anchor, lines: string[]): number {
     }
   }
   return best;
+}
+
+function countOf(text: string | undefined, lines: string[]): number {
+  return lines.reduce((count, line) => (line === text ? count + 1 : count), 0);
 }

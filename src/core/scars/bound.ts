@@ -19,7 +19,7 @@ const PRAGMA_BLOCK = /^\s*\/\*(?:(?!\*\/)[^])*?@(jest-|vitest-|flow|jsx|format|p
 
 /** Comments that act on the line under them. */
 const DIRECTIVE = new RegExp(
-  String.raw`(\/[/*]|#|<!--|--)[\s*!]*(${[
+  String.raw`^\{?(\/[/*]|#|<!--|--)[\s*!]*(${[
     String.raw`@ts-(expect-error|ignore)`,
     String.raw`\$Flow[A-Z]`,
     String.raw`[\w@.-]*[\s:-]*(disable|ignore|skip|suppress)[\s_-]?(next|once)`,
@@ -30,6 +30,9 @@ const DIRECTIVE = new RegExp(
   ].join("|")})`,
   "i",
 );
+
+/** These do so from the end of a line of code, too. */
+const TRAILING_DIRECTIVE = /@ts-(expect-error|ignore)|(disable|ignore|nolint)-?next/i;
 
 /** The first line that a scar may stand on. */
 export function firstFreeLine(lines: Lines): number {
@@ -56,6 +59,5 @@ export function isBoundToLineAbove(lines: Lines, line: number, isComment: (offse
     first--;
   }
   const comment = lines.text.slice(lines.start(Math.max(first, 1)), lines.start(line)).trim();
-  const directive = DIRECTIVE.exec(comment.slice(0, 400));
-  return directive !== null && /^\{?\s*$|^.*\S\s+$/.test(comment.slice(0, directive.index));
+  return DIRECTIVE.test(comment.slice(0, 400)) || TRAILING_DIRECTIVE.test(above);
 }

@@ -4,6 +4,7 @@ import { markersIn, type Words } from "./marker";
 import type { Span } from "./span";
 import { languageOf } from "./syntax/languages";
 import type { Layout } from "./syntax/layout";
+import { layoutOf } from "./syntax/read";
 
 /** A scar as it stands in a text. The span is its comment's. */
 export interface ScarComment extends Words, Span {
@@ -28,7 +29,7 @@ const CLOSERS = Object.entries({ "/*": "*/", "<!--": "-->", "<#": "#>", "{-": "-
 /** The comments that begin with a marker. A mention in a string, in prose or further into a comment is no scar. */
 export async function findScars(path: string, text: string): Promise<ScarComment[]> {
   const markers = text.length > MAX_LENGTH ? [] : markersIn(text);
-  const layout = markers.length > 0 ? await languageOf(path, text)?.read(text) : undefined;
+  const layout = markers.length > 0 ? await layoutOf(languageOf(path, text), text) : undefined;
   if (!layout) {
     return [];
   }
@@ -75,11 +76,4 @@ function scarAt(lines: Lines, layout: Layout, marker: Span & Pick<Words, "kind">
     words: { start: marker.start, end: marker.end + said.length },
     close,
   };
-}
-
-/** Loads the file's parser and parses the text ahead of time. After that, a call pays only for what changed. */
-export async function warmUp(path: string, text: string): Promise<void> {
-  if (text.length <= MAX_LENGTH) {
-    (await languageOf(path, text)?.read(text))?.styleAt(0);
-  }
 }

@@ -7,6 +7,7 @@ import { spell, type Words } from "./marker";
 import { applyEdit, type TextEdit } from "./span";
 import { languageOf } from "./syntax/languages";
 import type { Language, Layout } from "./syntax/layout";
+import { layoutOf } from "./syntax/read";
 import { defuse, wordsOf, type Wording } from "./wording";
 
 export interface Placement {
@@ -17,6 +18,8 @@ export interface Placement {
 }
 
 const MAX_LENGTH = 2_000_000;
+/** A comment more lines away than this would point at nothing. */
+const REACH = 200;
 /** Each trial parses the text again. */
 const MAX_TRIALS = 8;
 
@@ -37,12 +40,13 @@ export async function placeScar(
 
   // Editors, compilers and git disagree on whether a lone CR ends a line.
   const language = text.length > MAX_LENGTH || /\r(?!\n)/.test(text) ? undefined : languageOf(path, text);
-  if (!language || !fitsDeclaredEncoding(text, words)) {
+  const layout = await layoutOf(language, text);
+  if (!language || !layout || !fitsDeclaredEncoding(text, words)) {
     return "beside";
   }
 
   let trials = 0;
-  for (const edit of insertions(lines, line, words, language, await language.read(text))) {
+  for (const edit of insertions(lines, line, words, language, layout)) {
     // The parser has the last word: it must read the new line as a comment, and nothing more.
     const scars = await findScars(path, applyEdit(text, edit));
     const comment = scars.find((it) => it.isAlone && it.line === it.lastLine && it.line === lines.lineOf(edit.start));
@@ -51,6 +55,13 @@ export async function placeScar(
     }
   }
   return "beside";
+}
+
+/** Loads the file's parser and rehearses a scar, so that the next real one pays only for what changed since. */
+export async function warmUp(path: string, text: string): Promise<void> {
+  if ((await placeScar(path, text, 1, { kind: "ask" })) !== "beside") {
+    (await layoutOf(languageOf(path, text), text))?.styleAt(0);
+  }
 }
 
 export function isAscii(text: string): boolean {
@@ -63,8 +74,8 @@ export function fitsDeclaredEncoding(text: string, words: Words): boolean {
 
 /** Upwards first, so that a scar is read before its line. */
 function* insertions(lines: Lines, target: number, words: Words, language: Language, layout: Layout) {
-  const first = firstFreeLine(lines);
-  const last = lines.count === 0 || lines.ending(lines.count) ? lines.count + 1 : lines.count;
+  const end = lines.count === 0 || lines.ending(lines.count) ? lines.count + 1 : lines.count;
+  const [first, last] = [Math.max(firstFreeLine(lines), target - REACH), Math.min(end, target + REACH)];
   const range = Array.from({ length: last - first + 1 }, (_, index) => first + index);
   const isComment = (offset: number) => layout.commentAt(offset) !== undefined;
 
@@ -73,7 +84,7 @@ function* insertions(lines: Lines, target: number, words: Words, language: Langu
     const style = layout.styleAt(start);
     if (style && !isBoundToLineAbove(lines, line, isComment)) {
       const indentation = style.isFlush ? "" : (/^[ \t]*/.exec(lines.nextFilled(line))?.[0] ?? "");
-      const said = spell(defuse(words, style.close.replace(/(?<=\/)\}$/, ""), language));
+      const said = spell(defuse(words, style.close, language));
       const comment = `${style.open} ${said} ${style.close}`.trimEnd();
       yield { start, end: start, text: indentation + comment + (lines.ending(line) || lines.ending(line - 1) || "\n") };
     }

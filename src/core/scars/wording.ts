@@ -39,7 +39,10 @@ const DELIMITERS: Record<string, RegExp> = {
 
 /** Breaks up, with a space, whatever the language would act on even in a comment. */
 export function defuse({ kind, text }: Words, close: string, { hazards }: Language): Words {
-  const defused = [DELIMITERS[close], hazards].reduce((result, it) => (it ? result.replace(it, "$& ") : result), text);
+  const defused = [Object.entries(DELIMITERS).find(([it]) => close.startsWith(it))?.[1], hazards].reduce(
+    (result, it) => (it ? result.replace(it, "$& ") : result),
+    text,
+  );
   // These would join the next line to the comment.
   return { kind, text: defused.trimEnd().replace(/(\\|\?\?\/)$/, "$&.") };
 }

@@ -9,6 +9,8 @@ export interface Element extends Span {
   name: string;
   attributes: Record<string, string>;
   parent?: Element;
+  /** It is, or is inside, an element whose content must stay exactly as it is. */
+  isVerbatim: boolean;
   hasChildren: boolean;
   hasText: boolean;
 }
@@ -51,7 +53,8 @@ export async function readElements(text: string, dialect: Dialect) {
           parent.hasChildren = true;
         }
         const start = parser.endIndex + 1;
-        parent = { name, attributes, parent, start, end: text.length, hasChildren: false, hasText: false };
+        const isVerbatim = parent?.isVerbatim === true || startsVerbatim({ name, attributes, parent }, dialect);
+        parent = { name, attributes, parent, isVerbatim, start, end: text.length, hasChildren: false, hasText: false };
         elements.push(parent);
       },
       onclosetag() {
@@ -86,22 +89,18 @@ export async function readElements(text: string, dialect: Dialect) {
 }
 
 function takesComments(parent: Element | undefined, dialect: Dialect): boolean {
-  if (!parent) {
-    return true;
+  if (!parent || parent.isVerbatim) {
+    return !parent;
   }
   // In XML, white space is data wherever there is text. In Vue, a comment beside the root makes a second root.
-  if (dialect === "xml" ? parent.hasText || !parent.hasChildren : dialect === "vue" && !parent.parent) {
-    return false;
-  }
-  for (let element: Element | undefined = parent; element; element = element.parent) {
-    const { name, attributes } = element;
-    const isForeignBlock = dialect === "vue" && !element.parent && (name !== "template" || "lang" in attributes);
-    const keepsSpace = /\bpreserve|white-?space[:-]\s*(pre|break)/.test(
-      [attributes["xml:space"], attributes.style, attributes.class].join(" "),
-    );
-    if (VERBATIM.test(name) || isForeignBlock || keepsSpace) {
-      return false;
-    }
-  }
-  return true;
+  return dialect === "xml" ? parent.hasChildren && !parent.hasText : dialect !== "vue" || parent.parent !== undefined;
+}
+
+function startsVerbatim(
+  { name, attributes, parent }: Pick<Element, "name" | "attributes" | "parent">,
+  dialect: Dialect,
+) {
+  const isForeignBlock = dialect === "vue" && !parent && (name !== "template" || "lang" in attributes);
+  const styling = [attributes["xml:space"], attributes.style, attributes.class].join(" ");
+  return VERBATIM.test(name) || isForeignBlock || /\bpreserve|white-?space[:-]\s*(pre|break)/.test(styling);
 }

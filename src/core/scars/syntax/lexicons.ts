@@ -22,7 +22,7 @@ function slashed(literals: RegExp[], block = NESTED_STAR_BLOCK) {
 }
 
 export const swift = slashed([
-  /(?<fence>#+)(?<quote>"""|"|\/)[^]*?(?:\k<quote>\k<fence>|(?![^]))/,
+  /(?<!#)(?<fence>#+)(?<quote>"""|"|\/)[^]*?(?:\k<quote>\k<fence>|(?![^]))/,
   quoted('"""'),
   DOUBLE_LINE,
 ]);
@@ -42,7 +42,7 @@ export const scss = lexed({
   style: STARS,
   comments: [SLASH_LINE, STAR_BLOCK],
   // A custom property keeps a comment in its value, and a selector must not be parted from its brace.
-  literals: [/url\([^)"']*\)/, DOUBLE_LINE, SINGLE_LINE, /^[ \t]*--[\w-]+:[^;]*/, /[^\s;{}/]\s*\n/],
+  literals: [/url\([^()"']*\)/, DOUBLE_LINE, SINGLE_LINE, /^[ \t]*--[\w-]+:[^;]*/, /[^\s;{}/]\s*\n/],
   hazards: /[#@](?=\{)/g,
 });
 
@@ -69,7 +69,7 @@ export const lua = lexed({
 export const haskell = lexed({
   style: DASHES,
   comments: [/(?<![!#$%&*+./<=>?@\\^|~:-])--+(?![!#$%&*+./<=>?@\\^|~:-]).*/, nested("{-", "-}")],
-  literals: [/\[[\w.]+\|[^]*?\|\]/, quoted('"""'), CHARACTER, quoted('"')],
+  literals: [/\[[\w.]+\|(?!\w+ ?<-)[^]*?(?:\|\]|(?![^]))/, quoted('"""'), CHARACTER, quoted('"')],
 });
 
 export const toml = lexed({
@@ -89,18 +89,18 @@ export const graphql = lexed({ style: HASH, comments: [HASH_LINE], literals: [qu
 /** An indented comment would be handed to the shell as a line of the recipe. */
 export const makefile = lexed({
   style: FLUSH_HASH,
-  comments: [/^ *#.*/, /(?<=^\t[ \t]*)#.*/],
+  comments: [/^ *#.*/, /#(?<=^\t[ \t]*#).*/],
   literals: [/^[ \t]*(?:(?:export|override)[ \t]+)*define\b[^]*?(?:^[ \t]*endef\b|(?![^]))/],
 });
 
-export const dockerfile = lexed({ style: HASH, comments: [/(?<=^[ \t]*)#.*/], literals: [HEREDOC, /`\r?\n/] });
+export const dockerfile = lexed({ style: HASH, comments: [/#(?<=^[ \t]*#).*/], literals: [HEREDOC, /`\r?\n/] });
 
 /** An indented line may continue the value above it. */
-const CONTINUED = /\n\s*[ \t](?=[^\s])/;
+const CONTINUED = /\n(?=[ \t]+\S)/;
 
 export const ini = lexed({
   style: { open: ";", close: "", isFlush: true },
-  comments: [/(?<=^[ \t]*)[;#].*/],
+  comments: [/[;#](?<=^[ \t]*.).*/],
   literals: [CONTINUED, quoted('"""')],
 });
 
@@ -112,7 +112,7 @@ const PERL_QUOTES = ["{}", "()", "[]", "<>"].map(
 );
 const PERL_BRACKETS = `(?:${PERL_QUOTES.join("|")})`;
 const PERL_OPERATOR = String.raw`(?<![\w$@%&>:-])`;
-const until = (name: string) => String.raw`(?:\\[^]|[^\\])*?\k<${name}>`;
+const until = (name: string) => String.raw`(?:\\[^]?|[^\\])*?(?:\k<${name}>|(?![^]))`;
 
 export const perl = lexed({
   style: HASH,
@@ -124,7 +124,7 @@ export const perl = lexed({
     /<<~?(?<mark>["'])(?<words>.*?)\k<mark>[^]*?(?:^[ \t]*\k<words>\r?$|(?![^]))/,
     HEREDOC,
     /[$*][#"'`/]|\w'(?=\w)/,
-    new RegExp(String.raw`${PERL_OPERATOR}(?:s|tr|y)\s*${PERL_BRACKETS}\s*${PERL_BRACKETS}`),
+    new RegExp(String.raw`${PERL_OPERATOR}(?:s|tr|y)\s*${PERL_BRACKETS}(?:\s*${PERL_BRACKETS})?`),
     new RegExp(String.raw`${PERL_OPERATOR}(?:q[qwrx]?|m)\s*${PERL_BRACKETS}`),
     new RegExp(String.raw`${PERL_OPERATOR}(?:s|tr|y)(?<two>[^\w\s=;)}])${until("two")}${until("two")}`),
     new RegExp(String.raw`${PERL_OPERATOR}(?:q[qwrx]?|m)(?: *(?=[/"'|!]))?(?<one>[^\w\s=;)}])${until("one")}`),
@@ -139,7 +139,7 @@ export const hashed = lexed({
   comments: [/#=[^]*?=#|#\[(?<level>=*)\[[^]*?\]\k<level>\]/, /(?<!\S)#.*/],
   literals: [
     HEREDOC,
-    /\[(?<equals>=*)\[[^]*?\]\k<equals>\]/,
+    /\[(?<equals>=*)\[[^]*?(?:\]\k<equals>\]|(?![^]))/,
     /~[a-zA-Z](?:\([^)]*\)|\[[^\]]*\]|\{[^}]*\})/,
     ESCAPE,
     /\w'(?=\w)/,

@@ -1,0 +1,62 @@
+// Times a scar from the call to the disk in a 5,000-line file, and a listing of 20,000 files.
+// Run it with: npx tsx bench/scars.ts
+import { loadavg } from "node:os";
+import { openProject, requireRepository } from "../src/core/git/repository";
+import { addScar } from "../src/core/scars/add";
+import { findScars } from "../src/core/scars/find";
+import { listScars } from "../src/core/scars/list";
+import { warmUp } from "../src/core/scars/place";
+import { filler, Repo } from "../test/support/repo";
+
+/** Five lines each. */
+const BLOCKS: Record<string, (n: number) => string> = {
+  ts: (n) =>
+    `export function f${n}(a: number, b: string[]) {\n  const c = b.map((it) => it.length + a);\n  return \`\${c[0]} of ${n}\`;\n}\n\n`,
+  py: (n) => `def f${n}(a, b):\n    c = [len(it) + a for it in b]\n    return f"{c[0]} of ${n}"\n\n\n`,
+  cpp: (n) => `int f${n}(int a, const std::vector<int>& b) {\n  auto c = b.size() + a;\n  return c * ${n};\n}\n\n`,
+  md: (n) => `## Part ${n}\n\n- A *first* point\n- A [second](#part-${n})\n\n`,
+  yml: (n) => `job${n}:\n  needs: [a, b]\n  run: |\n    echo ${n}\n\n`,
+  html: (n) => `<section id="s${n}">\n  <h2>Part ${n}</h2>\n  <p>Some <b>words</b></p>\n</section>\n\n`,
+  sql: (n) => `SELECT a, 'b'\nFROM t${n}\nWHERE c = ${n}\nORDER BY a;\n\n`,
+  json: (n) => `{\n  "id": ${n},\n  "on": true,\n  "tags": ["a"]\n}\n`,
+};
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return Math.round(performance.now() - start);
+}
+
+async function main() {
+  const repo = Repo.empty();
+  const repository = requireRepository(await openProject(repo.root, { env: repo.env }));
+  const rows = {};
+
+  for (const [extension, block] of Object.entries(BLOCKS)) {
+    const path = `a.${extension}`;
+    repo.write({ [path]: Array.from({ length: 1000 }, (_, n) => block(n)).join("") });
+    const warming = await timed(() => warmUp(path, repo.read(path)));
+    const adds = [];
+    for (let line = 4502; line > 0; line -= 450) {
+      adds.push(await timed(() => addScar(repository, { path, line, kind: "ask" })));
+    }
+    const typed = `${repo.read(path)}a`;
+    const typing = await timed(() => findScars(path, typed));
+    rows[extension] = {
+      "warm-up": warming,
+      "first scar": adds[0],
+      median: adds.sort((a, b) => a - b)[5],
+      slowest: adds.at(-1),
+      "find after a key": typing,
+    };
+  }
+  console.table(rows);
+
+  repo.write(Object.fromEntries(Array.from({ length: 20_000 }, (_, n) => [`d${n % 200}/f${n}.js`, filler(100)])));
+  repo.git("add", ".");
+  console.log(`Listing 20,000 files: ${await timed(() => listScars(repository))} ms`);
+  console.log(`Listing one file: ${await timed(() => listScars(repository, ["a.ts"]))} ms`);
+  console.log(`Times are in ms. Load average: ${loadavg()[0].toFixed(1)}`);
+}
+
+void main();
