@@ -58,7 +58,7 @@ await esbuild.build({
 // Tree-sitter shadows `require`, so it breaks when bundled. It loads its grammars from its own folder.
 const wasmFolder = `node_modules/${treeSitter}/wasm`;
 copyFileSync(`${wasmFolder}/tree-sitter.js`, `dist/${fileOf(treeSitter)}.js`);
-for (const name of readdirSync(wasmFolder).filter((it) => /(?<!-ini|-regex)\.wasm$/.test(it))) {
+for (const name of readdirSync(wasmFolder).filter((it) => /(?<!-ini|-regex|-powershell)\.wasm$/.test(it))) {
   copyFileSync(`${wasmFolder}/${name}`, `dist/lib/${name}`);
 }
 

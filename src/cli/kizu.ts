@@ -13,6 +13,11 @@ const program = new Command("kizu")
 
 const scar = program.command("scar").description("leave, list and resolve scars");
 
+// Optimising a grammar takes longer than the command does, and Node waits for it before it exits.
+scar.hook("preAction", async () =>
+  (await import("node:v8")).setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up"),
+);
+
 scar
   .command("add")
   .description("leave a scar on a line")

@@ -5,7 +5,6 @@ import { withRoomFor } from "./add";
 import { anchorLines } from "./anchor";
 import { findScars } from "./find";
 import { survey } from "./list";
-import type { Words } from "./marker";
 import { fitsDeclaredEncoding } from "./place";
 import type { ScarRecord } from "./records";
 import { removal, rewording } from "./rewrite";
@@ -40,7 +39,7 @@ export async function resolveScar(repository: Repository, key: ScarKey, { answer
 export async function editScar(repository: Repository, key: ScarKey, wording: Wording): Promise<void> {
   const { scar, source } = await reopen(repository, key);
   const { id, path, comment } = scar;
-  let words: Words = wordsOf(wording);
+  let words = wordsOf(wording);
   if (comment && !fitsDeclaredEncoding(source.text, words)) {
     throw cannotEncode(path);
   }

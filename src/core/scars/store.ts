@@ -1,7 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { t } from "@vscode/l10n";
-import { lock } from "proper-lockfile";
 import { hasErrno, KanzakiError } from "../system/error";
 import { writeAtomically } from "../system/files";
 import { readRecords, RECORDS_VERSION, recordsPath, type ScarRecord } from "./records";
@@ -22,6 +21,7 @@ const LOCKING = {
 export async function updateRecords(gitDir: string, update: (records: ScarRecord[]) => ScarRecord[] | undefined) {
   const path = recordsPath(gitDir);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const { lock } = await import("proper-lockfile");
   const release = await lock(path, LOCKING).catch((error: unknown) => {
     throw hasErrno(error, "ELOCKED")
       ? new KanzakiError("busy", t`Another program keeps ${path} locked. Try again in a moment.`)

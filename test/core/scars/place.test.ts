@@ -83,6 +83,8 @@ cases("inside something that spans lines, a scar goes to the nearest safe place"
   ["a.cs", 'class A {\n  // ★\n  string a = @"one\n👉two";\n}\n'],
   ["a.cs", 'class A {\n  // ★\n  string a = $"""\n👉  {b}\n  """;\n}\n'],
   ["a.ps1", 'a\n# ★\n$b = @"\n👉one\n"@\n'],
+  ["a.ps1", 'a "$(b "it\'s") C:\\"\n# ★\nc "one `"\n👉two"\n'],
+  ["a.ps1", "a\n# ★\n<# it's\n👉two #>\n"],
   ["a.ps1", "a\n# ★\nb `\n👉  -c\n"],
   ["a.swift", 'a()\n// ★\nlet b = #"""\n"""\n👉two\n"""#\n'],
   ["a.kt", "a()\n// ★\n/* one /* two */\n👉three */\n"],

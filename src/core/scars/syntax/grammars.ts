@@ -126,8 +126,4 @@ export const bash = parsed("bash", {
   // The grammar loses its way after two here-documents on one line.
   refine: (_, text, offset) => (/(?:<<-?\s?["'\\]?\w[^<\n]*){2}/.test(text.slice(0, offset)) ? undefined : HASH),
 });
-export const powershell = parsed("powershell", {
-  style: HASH,
-  refine: (_, text, offset) => (/`\r?\n$/.test(text.slice(Math.max(0, offset - 3), offset)) ? undefined : HASH),
-});
 export const css = parsed("css", { style: STARS, closed: /^(declaration|call_expression)$/ });

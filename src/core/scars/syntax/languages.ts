@@ -22,7 +22,7 @@ const LANGUAGES: [Language | undefined, names: string, interpreters?: string][] 
   [grammars.cpp, ".c .h .cc .cpp .cxx .hh .hpp .hxx .ino .cu .cuh"],
   [grammars.php, ".php .phtml", "php"],
   [grammars.bash, ".sh .bash .zsh .ksh .bats .bashrc .zshrc .profile", "sh bash dash zsh ksh ash"],
-  [grammars.powershell, ".ps1 .psm1 .psd1", "pwsh"],
+  [lexicons.powershell, ".ps1 .psm1 .psd1", "pwsh"],
   [grammars.css, ".css"],
   [yaml, ".yaml .yml"],
   [markdown, ".md .markdown .mdc"],

@@ -84,6 +84,18 @@ export const terraform = lexed({
   literals: [HEREDOC, DOUBLE_LINE],
 });
 
+/** Tree-sitter has a grammar for it, but V8 spends many seconds optimising that. */
+export const powershell = lexed({
+  style: HASH,
+  comments: [raw("<#", "#>"), /(?<![\w$/-])#.*/],
+  literals: [
+    /@(?<quote>["'])[ \t]*\r?$[^]*?(?:^\k<quote>@|(?![^]))/,
+    /`\r?[^]/,
+    new RegExp(`["“”](?:\`[^]?|${nested("$(", ")", "\\([^()]*\\)|[^]").source}|[^"“”])*["“”]?`),
+    /['‘’][^'‘’]*['‘’]?/,
+  ],
+});
+
 export const graphql = lexed({ style: HASH, comments: [HASH_LINE], literals: [quoted('"""'), DOUBLE_LINE] });
 
 /** An indented comment would be handed to the shell as a line of the recipe. */

@@ -127,7 +127,7 @@ export const JUDGES: Record<string, Judge> = {
     folders: () => [said("rustc", "--print", "sysroot")?.concat("/lib/rustlib/src")],
     see: each((file) =>
       output("rustc", ["--edition=2021", "-Zunpretty=ast-tree", file], { RUSTC_BOOTSTRAP: "1" })?.replace(
-        /\S+\.rs:\d+:\d+: \d+:\d+|tokens: Some\([^]*?\n\s*\),/g,
+        /\S+\.rs:\d+:\d+: \d+:\d+|no-location/g,
         "",
       ),
     ),

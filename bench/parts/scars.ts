@@ -1,12 +1,12 @@
 // Times a scar from the call to the disk in a 5,000-line file, and a listing of 20,000 files.
-// Run it with: npx tsx bench/scars.ts
 import { loadavg } from "node:os";
-import { openProject, requireRepository } from "../src/core/git/repository";
-import { addScar } from "../src/core/scars/add";
-import { findScars } from "../src/core/scars/find";
-import { listScars } from "../src/core/scars/list";
-import { warmUp } from "../src/core/scars/place";
-import { filler, Repo } from "../test/support/repo";
+import { setTimeout } from "node:timers/promises";
+import { openProject, requireRepository } from "../../src/core/git/repository";
+import { addScar } from "../../src/core/scars/add";
+import { findScars } from "../../src/core/scars/find";
+import { listScars } from "../../src/core/scars/list";
+import { warmUp } from "../../src/core/scars/place";
+import { filler, Repo } from "../../test/support/repo";
 
 /** Five lines each. */
 const BLOCKS: Record<string, (n: number) => string> = {
@@ -36,10 +36,14 @@ async function main() {
     const path = `a.${extension}`;
     repo.write({ [path]: Array.from({ length: 1000 }, (_, n) => block(n)).join("") });
     const warming = await timed(() => warmUp(path, repo.read(path)));
+    // The user reads before pointing, and V8 optimises the grammar meanwhile.
+    await setTimeout(2000);
     const adds = [];
+    const cpuBefore = process.cpuUsage();
     for (let line = 4502; line > 0; line -= 450) {
       adds.push(await timed(() => addScar(repository, { path, line, kind: "ask" })));
     }
+    const { user, system } = process.cpuUsage(cpuBefore);
     const typed = `${repo.read(path)}a`;
     const typing = await timed(() => findScars(path, typed));
     rows[extension] = {
@@ -47,6 +51,7 @@ async function main() {
       "first scar": adds[0],
       median: adds.sort((a, b) => a - b)[5],
       slowest: adds.at(-1),
+      "mean CPU": Math.round((user + system) / 1000 / adds.length),
       "find after a key": typing,
     };
   }
