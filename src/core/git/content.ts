@@ -65,7 +65,7 @@ async function blobSizes({ repository }: Project, blobs: string[]): Promise<Map<
   return new Map(splitLines(output.toString()).map(parseHeader));
 }
 
-async function readBlobs({ repository }: Project, blobs: string[]): Promise<Map<string, Buffer>> {
+export async function readBlobs({ repository }: Project, blobs: string[]): Promise<Map<string, Buffer>> {
   const output = repository ? await runCatFile(repository.git, "--batch", [...new Set(blobs)]) : Buffer.alloc(0);
   const contents = new Map<string, Buffer>();
   for (let offset = 0; offset < output.length;) {
