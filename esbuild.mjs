@@ -1,70 +1,74 @@
 // Builds dist/. With --watch, rebuilds on every change and keeps source maps.
-import { copyFileSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import * as esbuild from "esbuild";
+import { noticesFor } from "./scripts/notices.mjs";
 
 const watch = process.argv.includes("--watch");
 
 const programs = { kanzaki: "src/cli/kanzaki.ts", kizu: "src/cli/kizu.ts", extension: "src/extension/extension.ts" };
 
-// Node parses a whole file before it runs any of it. Each of these gets a file of its own, shared by
-// all programs, so that only a run that imports it pays for it.
-const heavyLibraries = [
-  "openai",
-  "@anthropic-ai/sdk",
-  "undici",
-  "re2js",
-  "chardet",
-  "iconv-lite",
-  "diff",
-  "#mcp-sdk",
-  "execa",
-  "openid-client",
-  "proper-lockfile",
-  "@clack/prompts",
-  "yaml",
-  "htmlparser2",
-];
-const treeSitter = "@vscode/tree-sitter-wasm";
-const fileOf = (library) => `lib/${library.replace(/\W+/g, "-").replace(/^-/, "")}`;
+// Tree-sitter shadows `require`, so it breaks when bundled. It loads its grammars from its own folder.
+const TREE_SITTER = "node_modules/@vscode/tree-sitter-wasm/wasm";
 
-const linkHeavyLibraries = {
-  name: "link-heavy-libraries",
+function copyTreeSitter() {
+  mkdirSync("dist/tree-sitter", { recursive: true });
+  for (const name of readdirSync(TREE_SITTER).filter((it) => /(?<!-ini|-regex|-powershell)\.(wasm|js)$/.test(it))) {
+    copyFileSync(`${TREE_SITTER}/${name}`, `dist/tree-sitter/${name}`);
+  }
+}
+
+/**
+ * Node parses a whole file before it runs any of it, so each `import()` starts a file of its own. Esbuild splits
+ * only ES modules, while VS Code needs CommonJS and Node starts it faster. So each piece is converted afterwards.
+ */
+async function writeAsCommonJs({ outputFiles, metafile }) {
+  for (const { path, text } of outputFiles) {
+    const { entryPoint } = metafile.outputs[`dist/${basename(path)}`];
+    const { code } = await esbuild.transform(text, {
+      format: "cjs",
+      target: "node20",
+      supported: { "dynamic-import": false },
+      minify: !watch,
+      sourcemap: watch && "inline",
+      // A CommonJS library that is imported lazily would otherwise have a default export only.
+      footer: metafile.inputs[entryPoint]?.format === "cjs" ? "module.exports = module.exports.default;" : "",
+    });
+    writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
+  }
+  writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor([...Object.keys(metafile.inputs), TREE_SITTER]));
+}
+
+const output = {
+  name: "output",
   setup(build) {
-    build.onResolve({ filter: new RegExp(`^(${[...heavyLibraries, treeSitter].join("|")})$`) }, ({ path }) => ({
-      path: `./${fileOf(path)}.js`,
+    build.onResolve({ filter: /^@vscode\/tree-sitter-wasm$/ }, () => ({
+      path: "./tree-sitter/tree-sitter.js",
       external: true,
     }));
+    build.onEnd((result) => (result.errors.length === 0 ? writeAsCommonJs(result) : undefined));
   },
 };
 
-const common = {
+const options = {
+  entryPoints: programs,
+  outdir: "dist",
+  chunkNames: "_[name]-[hash]",
   bundle: true,
+  splitting: true,
+  format: "esm",
   platform: "node",
   target: "node20",
-  format: "cjs",
-  outdir: "dist",
+  external: ["vscode"],
   minify: !watch,
-  sourcemap: watch,
-  supported: { "dynamic-import": false },
+  sourcemap: watch && "inline",
+  legalComments: "none",
+  write: false,
+  metafile: true,
+  plugins: [output],
   logLevel: watch ? "info" : "warning",
 };
 
 rmSync("dist", { recursive: true, force: true });
-await esbuild.build({
-  ...common,
-  entryPoints: Object.fromEntries(heavyLibraries.map((library) => [fileOf(library), library])),
-});
-
-// Tree-sitter shadows `require`, so it breaks when bundled. It loads its grammars from its own folder.
-const wasmFolder = `node_modules/${treeSitter}/wasm`;
-copyFileSync(`${wasmFolder}/tree-sitter.js`, `dist/${fileOf(treeSitter)}.js`);
-for (const name of readdirSync(wasmFolder).filter((it) => /(?<!-ini|-regex|-powershell)\.wasm$/.test(it))) {
-  copyFileSync(`${wasmFolder}/${name}`, `dist/lib/${name}`);
-}
-
-const options = { ...common, entryPoints: programs, external: ["vscode"], plugins: [linkHeavyLibraries] };
-if (watch) {
-  await (await esbuild.context(options)).watch();
-} else {
-  await esbuild.build(options);
-}
+copyTreeSitter();
+await (watch ? (await esbuild.context(options)).watch() : esbuild.build(options));

@@ -9,10 +9,11 @@ const layers = {
   git: ["system"],
   rules: ["system"],
   models: ["system"],
-  review: ["system", "git", "rules", "models"],
+  review: ["system", "git", "rules", "models", "scars"],
   setup: ["system", "git", "rules", "models"],
   scars: ["system", "git"],
   watch: ["system", "git", "scars"],
+  agents: ["system", "git", "rules", "scars", "watch", "setup", "review", "report"],
   report: ["system", "git", "rules", "review"],
 };
 

@@ -10,7 +10,7 @@ export async function init({ hook }: { hook?: boolean }): Promise<void> {
     console.log(`${created ? "Created" : "Kept the existing"} ${relative(".", join(project.root, path))}`);
   }
   if (repository) {
-    const path = await installPreCommit(repository, [process.execPath, __filename]);
+    const path = await installPreCommit(repository, [process.execPath, join(__dirname, "kanzaki.js")]);
     console.log(`Each commit is now reviewed first, by ${relative(".", path)}`);
   }
   console.log("Edit the rules, stage a change, and run kanzaki check.");

@@ -83,7 +83,7 @@ rules
 program
   .command("mcp")
   .description("serve the rules and reviews to a coding agent, over standard input and output")
-  .action(async () => (await import("./mcp/server")).serve(version));
+  .action(async () => (await import("./mcp")).serve(version));
 
 addAccountCommands(program);
 

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Node, Parser, Point, Tree } from "@vscode/tree-sitter-wasm";
 
 /** The root of a text's syntax tree. It is valid until the next parse, so never keep it across an await. */
@@ -11,15 +11,12 @@ const KEPT_TREES = 4;
 let runtime: ReturnType<typeof startRuntime> | undefined;
 const parsers = new Map<string, Promise<Parse>>();
 
-/** The build puts the WebAssembly files next to the library, as its package does. */
-function wasmPath(name: string): string {
-  return join(dirname(require.resolve("@vscode/tree-sitter-wasm")), name);
-}
-
+/** The grammars lie in the library's own folder, which it tells only to `locateFile`. */
 async function startRuntime() {
   const { default: treeSitter } = await import("@vscode/tree-sitter-wasm");
-  await treeSitter.Parser.init({ locateFile: wasmPath });
-  return treeSitter;
+  let folder = "";
+  await treeSitter.Parser.init({ locateFile: (name, ownFolder) => join((folder = ownFolder), name) });
+  return { Language: treeSitter.Language, Parser: treeSitter.Parser, folder };
 }
 
 export function loadParser(grammar: string): Promise<Parse> {
@@ -29,8 +26,8 @@ export function loadParser(grammar: string): Promise<Parse> {
 }
 
 async function createParser(grammar: string): Promise<Parse> {
-  const { Language, Parser } = await (runtime ??= startRuntime());
-  const language = await Language.load(await readFile(wasmPath(`tree-sitter-${grammar}.wasm`)));
+  const { Language, Parser, folder } = await (runtime ??= startRuntime());
+  const language = await Language.load(await readFile(join(folder, `tree-sitter-${grammar}.wasm`)));
   return reusingTrees(new Parser().setLanguage(language));
 }
 

@@ -1,16 +1,18 @@
 import { resolve } from "node:path";
-import { McpServer, serveStdio, z } from "#mcp-sdk";
-import type { Source } from "../../core/git/change";
-import { explanationLines } from "../../core/report/explanation";
-import { toJson } from "../../core/report/json";
-import { Delegation, type DelegationStep } from "../../core/review/delegation";
-import { editorVerdicts } from "../../core/review/editor-verdicts";
-import { explainPath } from "../../core/review/explain";
-import type { ReviewResult } from "../../core/review/result";
-import { review } from "../../core/review/review";
-import { loadSetup } from "../../core/setup/setup";
-import { KanzakiError } from "../../core/system/error";
-import { confine } from "../../core/system/files";
+import { McpServer } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import * as z from "zod";
+import type { Source } from "../core/git/change";
+import { explanationLines } from "../core/report/explanation";
+import { toJson } from "../core/report/json";
+import { Delegation, type DelegationStep } from "../core/review/delegation";
+import { editorVerdicts } from "../core/review/editor-verdicts";
+import { explainPath } from "../core/review/explain";
+import type { ReviewResult } from "../core/review/result";
+import { review } from "../core/review/review";
+import { loadSetup } from "../core/setup/setup";
+import { KanzakiError } from "../core/system/error";
+import { confine } from "../core/system/files";
 
 const INSTRUCTIONS = `This repository has review rules. Call get_rules before you write a file, and review before you finish. If review says that no model is set up, call delegate_review and judge the change yourself.`;
 
