@@ -5,7 +5,7 @@ import { version } from "../../package.json";
 import type { AddFlags } from "./kizu/scar-add";
 import type { ListFlags } from "./kizu/scar-list";
 import type { ResolveFlags } from "./kizu/scar-resolve";
-import { runProgram } from "./program";
+import { runProgram, skipWasmOptimisation } from "./program";
 
 const program = new Command("kizu")
   .description("Point at a coding agent's change with a scar, a comment that it must answer.")
@@ -13,10 +13,7 @@ const program = new Command("kizu")
 
 const scar = program.command("scar").description("leave, list and resolve scars");
 
-// Optimising a grammar takes longer than the command does, and Node waits for it before it exits.
-scar.hook("preAction", async () =>
-  (await import("node:v8")).setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up"),
-);
+scar.hook("preAction", skipWasmOptimisation);
 
 scar
   .command("add")

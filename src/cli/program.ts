@@ -2,6 +2,11 @@ import type { Command } from "commander";
 import { hasErrno, KanzakiError } from "../core/system/error";
 import { printable } from "../core/system/text";
 
+/** Optimising a tree-sitter grammar takes longer than a command does, and Node waits for it before it exits. */
+export async function skipWasmOptimisation(): Promise<void> {
+  (await import("node:v8")).setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
+}
+
 /** Runs the chosen command. A refusal or a failed system call is one message; only a bug shows its stack. */
 export async function runProgram(program: Command): Promise<void> {
   // Under `| head`, the review still ends with its own exit code.

@@ -14,6 +14,7 @@ import { pose, requestLimit } from "./pose";
 import type { Question } from "./question";
 import { rememberFindings } from "./recent-findings";
 import type { ReviewResult } from "./result";
+import { committedScars } from "./scars";
 import { select, type SelectOptions } from "./select";
 import { Session } from "./session";
 import { Tally } from "./tally";
@@ -65,6 +66,9 @@ export async function review(options: ReviewOptions): Promise<ReviewResult> {
   try {
     const questions = await pose(selection, session, options.maxBytes);
     tally.add({ notices, findings: matchPatterns(selection) });
+    tally.add({
+      findings: source.kind === "staged" || source.kind === "range" ? await committedScars(selection.files) : [],
+    });
     await settle(questions);
     options.signal?.throwIfAborted();
 

@@ -65,7 +65,7 @@ export class Tally {
 
     return {
       rules: this.ruleOutcomes(asked, findings),
-      files: this.fileOutcomes(asked),
+      files: this.fileOutcomes(asked, blamed),
       findings,
       dismissed: all.filter(this.isDismissed),
       overturned: [...this.overturned]
@@ -85,7 +85,8 @@ export class Tally {
     const sentByRule = groupBy(this.sent, (question) => question.rule);
     const gapsByRule = groupBy(this.unchecked, (gap) => gap.rule);
 
-    return this.selection.checklist.rules.map((rule) => {
+    // A built-in rule is listed only when it is broken.
+    return [...new Set([...this.selection.checklist.rules, ...broken])].map((rule) => {
       const unchecked = [...groupBy(gapsByRule.get(rule) ?? [], (gap) => gap.reason)].map(([reason, gaps]) => ({
         reason,
         paths: [...new Set(gaps.flatMap((gap) => gap.files).map((file) => file.path))].sort(),
@@ -103,11 +104,12 @@ export class Tally {
     });
   }
 
-  private fileOutcomes(asked: Question[]): FileOutcome[] {
+  private fileOutcomes(asked: Question[], blamed: Set<string | undefined>): FileOutcome[] {
     const listed = new Set(asked.flatMap((question) => question.listings).map((listing) => listing.file));
     const incomplete = new Set(this.unchecked.flatMap((gap) => gap.files));
     const patternRules = this.selection.checklist.rules.filter((rule) => rule.forbid);
-    const wasRead = (file: SelectedFile) => listed.has(file) || patternRules.some((rule) => isSubject(file, rule));
+    const wasRead = (file: SelectedFile) =>
+      listed.has(file) || blamed.has(file.path) || patternRules.some((rule) => isSubject(file, rule));
 
     return this.selection.files.map((file) => ({
       path: file.path,

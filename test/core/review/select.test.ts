@@ -148,6 +148,17 @@ describe("selecting rules", () => {
     assert.deepEqual(skips(result), { "a.js": undefined, "b.js": "no-rule", "c.md": "no-rule" });
   });
 
+  it("reports a scar that would be committed, with no model and no rule for it", async () => {
+    const scar = "// @kizu[ask]: why?\n";
+    const repo = Repo.with("# No rules\n", { "old.js": scar }).stage({
+      "old.js": `${scar}run();\n`,
+      "a.js": `const text = \`\n${scar}\`;\n${scar}run();\n`,
+    });
+    const result = await reviewOf(repo);
+    assert.deepEqual([locations(result), outcomes(result), skips(result)["a.js"]], [["a.js:4"], ["failed"], undefined]);
+    assert.deepEqual((await reviewOf(repo, undefined, { source: { kind: "working-tree" } })).findings, []);
+  });
+
   it("applies a group to every file when its bracket names none", async () => {
     const repo = Repo.with(
       `## Security (OWASP)\n${PATTERN}## Build (Makefile)\n- [ ] @forbid(/rm/) Nothing removed\n`,

@@ -1,0 +1,44 @@
+import { t } from "@vscode/l10n";
+import { currentLines } from "../git/lines";
+import type { Rule } from "../rules/rule";
+import { hasMarker } from "../scars/marker";
+import type { SelectedFile } from "./file";
+import { findingOnLine, type Finding } from "./finding";
+
+/** The scars that a change would commit, as findings of a rule that nobody has to write. */
+export async function committedScars(files: SelectedFile[]): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const file of files.filter(({ lines }) => lines.some(({ kind, text }) => kind === "added" && hasMarker(text)))) {
+    const { findScars } = await import("../scars/find");
+    const scars = await findScars(
+      file.path,
+      currentLines(file.lines)
+        .map((line) => line.text)
+        .join("\n"),
+    );
+    for (const scar of scars) {
+      const index = file.lines.findIndex(({ kind, number }) => kind === "added" && number === scar.line);
+      if (index >= 0) {
+        const rule = findings[0]?.rule ?? scarRule(file.path, scar.line);
+        findings.push(findingOnLine(rule, t`Answer this scar, resolve it, and stage the file again.`, file, index));
+      }
+    }
+  }
+  return findings;
+}
+
+/** It is written nowhere, so it points at the first scar. Its text is never translated, as dismissals are tied to it. */
+function scarRule(path: string, line: number): Rule {
+  const everywhere = { folder: "", globs: [], covers: () => true };
+  return {
+    ...everywhere,
+    text: "No scar is committed",
+    group: "Kanzaki",
+    severity: "error",
+    scope: "diff",
+    detail: "",
+    references: [],
+    path,
+    line,
+  };
+}
