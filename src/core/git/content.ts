@@ -1,12 +1,13 @@
+import { randomUUID } from "node:crypto";
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
 import { encodingOf, splitLines } from "../system/text";
-import type { Entry } from "./entry";
+import { kindOfMode, type Entry } from "./entry";
 import { changedInBoth, compareLines, type Line } from "./lines";
 import type { Project } from "./repository";
-import { runCatFile } from "./run";
+import { runCatFile, type Git } from "./run";
 
 export const MAX_FILE_BYTES = 20_000_000;
 const MAX_TOTAL_BYTES = 400_000_000;
@@ -43,8 +44,7 @@ function blobsOf({ before, after, otherParents = [] }: Entry): string[] {
 
 async function contentOf(entry: Entry, after: Buffer | undefined, blobs: Map<string, Buffer>): Promise<Content> {
   const latest = after ?? blobs.get(entry.before ?? "") ?? Buffer.alloc(0);
-  const isUtf16 = /^(fffe|feff)/.test(latest.toString("hex", 0, 2));
-  if (!isUtf16 && latest.subarray(0, 8000).includes(0)) {
+  if (isBinary(latest)) {
     return "binary";
   }
 
@@ -60,7 +60,12 @@ async function contentOf(entry: Entry, after: Buffer | undefined, blobs: Map<str
   return others.reduce(changedInBoth, await against(entry));
 }
 
-async function blobSizes({ repository }: Project, blobs: string[]): Promise<Map<string, number>> {
+/** Git's own test, except that UTF-16 with a byte order mark is text. */
+export function isBinary(bytes: Buffer): boolean {
+  return !/^(fffe|feff)/.test(bytes.toString("hex", 0, 2)) && bytes.subarray(0, 8000).includes(0);
+}
+
+export async function blobSizes({ repository }: Project, blobs: string[]): Promise<Map<string, number>> {
   const output = repository ? await runCatFile(repository.git, "--batch-check", [...new Set(blobs)]) : "";
   return new Map(splitLines(output.toString()).map(parseHeader));
 }
@@ -73,6 +78,31 @@ export async function readBlobs({ repository }: Project, blobs: string[]): Promi
     const [blob, size] = parseHeader(output.toString("utf8", offset, start - 1));
     contents.set(blob, output.subarray(start, start + size));
     offset = start + size + 1;
+  }
+  return contents;
+}
+
+/** Each blob as a checkout would write it at its path, with line ends, encoding and filters applied. */
+export async function readCheckedOut(
+  git: Git,
+  files: { blob: string; mode: string; path: string }[],
+): Promise<Buffer[]> {
+  // The size in git's header is the one before filtering, so a marker parts the files instead.
+  const marker = randomUUID();
+  // The path only selects attributes. The request cannot quote one, and a link's should match no pattern.
+  const requests = files.map(
+    ({ blob, mode, path }) => `${blob} ${kindOfMode(mode) === "symlink" ? marker : path.replace(/^\s|[\r\n]/g, "_")}`,
+  );
+  const output = await runCatFile(git, [`--batch=${marker}`, "--filters"], requests);
+
+  const contents: Buffer[] = [];
+  for (let start = output.indexOf(marker); start !== -1;) {
+    const next = output.indexOf(marker, start + 1);
+    contents.push(output.subarray(start + marker.length + 1, (next === -1 ? output.length : next) - 1));
+    start = next;
+  }
+  if (contents.length !== files.length) {
+    throw new KanzakiError("git-failed", t`Git cannot read some of its objects. Check the repository with git fsck.`);
   }
   return contents;
 }

@@ -9,21 +9,24 @@ export type Side = "index" | "disk" | { tree: string };
 
 // Plumbing commands ignore most of the user's diff settings and never write the index. These flags pin the rest.
 const CONFIG = ["-c", "core.quotePath=false", "-c", `core.bigFileThreshold=${MAX_FILE_BYTES}`];
-const FORM = ["--raw", "-z", "--patch", "--unified=1", "--no-abbrev", "--find-renames", "-l5000"];
+const FORM = ["--raw", "-z", "--patch", "--unified=1", "--no-abbrev", "--full-index"];
+const RENAMES = ["--find-renames", "-l5000"];
 const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--indent-heuristic", "--ignore-submodules=dirty"];
 
-export async function diff(git: Git, base: string, side: Side): Promise<Entry[]> {
+/** With `pathspecs`, even an empty list, a rename is a deletion and an addition: its other end may lie outside them. */
+export async function diff(git: Git, base: string, side: Side, pathspecs?: string[]): Promise<Entry[]> {
   const [command, ...operands] =
     typeof side === "object"
       ? ["diff-tree", "-r", base, side.tree]
       : ["diff-index", ...(side === "index" ? ["--cached", "--ita-invisible-in-index"] : []), base];
-  const output = await runGit(git, [...CONFIG, command, ...FORM, ...PLAIN, ...operands, "--"]);
+  const flags = [...FORM, ...(pathspecs ? ["--no-renames"] : RENAMES), ...PLAIN];
+  const output = await runGit(git, [...CONFIG, command, ...flags, ...operands, "--", ...(pathspecs ?? [])]);
 
   const { entries, patch } = parseRaw(output, side === "disk");
-  const editsByHeader = parsePatch(patch);
+  const sections = parsePatch(patch);
   // A file on disk that was only touched is listed, but has no patch.
   return entries
-    .map((entry) => ({ ...entry, edits: editsByHeader.get(headerOf(entry)) }))
+    .map((entry) => ({ ...entry, ...sections.get(headerOf(entry)) }))
     .filter((entry) => entry.edits !== undefined || side !== "disk");
 }
 
@@ -34,7 +37,7 @@ function parseRaw(output: string, onDisk: boolean): { entries: Entry[]; patch: s
   const record = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]+)|([A-Z])\d*)\0([^\0]+)\0/y;
   let end = 0;
   for (let match; (match = record.exec(output)); end = record.lastIndex) {
-    const [, oldMode = "", newMode = "", before, after, oldPath, letter = "R", path = ""] = match;
+    const [, oldMode = "", newMode = "", before = "", after, oldPath, letter = "R", path = ""] = match;
     if (letter === "U") {
       throw new KanzakiError(
         "git-failed",
@@ -54,35 +57,40 @@ function parseRaw(output: string, onDisk: boolean): { entries: Entry[]; patch: s
       before: existed ? before : undefined,
       after: exists && !onDisk ? after : undefined,
       onDisk: exists && onDisk,
+      original: status === "added" ? undefined : { mode: oldMode, blob: before },
     });
   }
   return { entries, patch: output.slice(end + 1) };
 }
 
+type Section = Pick<Entry, "afterId"> & { edits: Edits };
+
 /** Takes only positions from the patch. Text comes from the blobs, in the file's own encoding. */
-function parsePatch(patch: string): Map<string, Edits> {
-  const editsByHeader = new Map<string, Edits>();
-  let edits: Edits = { removed: new Set(), added: new Set() };
+function parsePatch(patch: string): Map<string, Section> {
+  const sections = new Map<string, Section>();
+  let section: Section = { edits: { removed: new Set(), added: new Set() } };
   let position: { old: number; new: number } | undefined;
 
   for (const line of patch.split("\n")) {
     if (line.startsWith("diff --git ")) {
-      edits = { removed: new Set(), added: new Set() };
-      editsByHeader.set(line, edits);
+      section = { edits: { removed: new Set(), added: new Set() } };
+      sections.set(line, section);
       position = undefined;
+    } else if (line.startsWith("index ")) {
+      section.afterId = /\.\.(\w+)/.exec(line)?.[1];
     } else if (line.startsWith("@@ ")) {
       const [, oldStart, newStart] = /^@@ -(\d+)\S* \+(\d+)/.exec(line) ?? [];
       position = { old: Number(oldStart), new: Number(newStart) };
     } else if (position && line.startsWith("-")) {
-      edits.removed.add(position.old++);
+      section.edits.removed.add(position.old++);
     } else if (position && line.startsWith("+")) {
-      edits.added.add(position.new++);
+      section.edits.added.add(position.new++);
     } else if (position && !line.startsWith("\\")) {
       position.old++;
       position.new++;
     }
   }
-  return editsByHeader;
+  return sections;
 }
 
 /** A header cannot be split back into its paths, which may hold " b/". So it is built, and looked up whole. */

@@ -21,6 +21,10 @@ export interface Entry {
   after?: string;
   onDisk?: boolean;
   edits?: Edits;
+  /** What the base holds at this path, even if that is another kind of thing. */
+  original?: { mode: string; blob: string };
+  /** What git would call the new side, also when it is on disk. */
+  afterId?: string;
   /** In a merge, the same file as it differs from each other parent. */
   otherParents?: Entry[];
 }

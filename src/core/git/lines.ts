@@ -18,7 +18,8 @@ export async function compareLines(before: string[], after: string[], edits?: Ed
   return (edits && interleave(before, after, edits)) ?? interleave(before, after, await findEdits(before, after)) ?? [];
 }
 
-function interleave(before: string[], after: string[], { removed, added }: Edits): Line[] | undefined {
+/** Nothing when the edits do not explain the two texts. */
+export function interleave(before: string[], after: string[], { removed, added }: Edits): Line[] | undefined {
   const lines: Line[] = [];
   for (let old = 1, number = 1; old <= before.length || number <= after.length;) {
     const oldText = before[old - 1];

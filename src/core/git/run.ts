@@ -24,7 +24,14 @@ function client(git: Git, input?: string): SimpleGit {
     completion: { onExit: false },
     errors: (error, { exitCode, stdErr }) =>
       exitCode === 0 ? error : new Error(Buffer.concat(stdErr).toString() || `exit code ${exitCode}`),
-  }).env(git.env);
+  })
+    .env(git.env)
+    .outputHandler(endWithEmptyChunk);
+}
+
+/** simple-git waits 50 ms more for a command that printed nothing, even after its output has closed. */
+function endWithEmptyChunk(_command: string, output: NodeJS.ReadableStream): void {
+  output.once("end", () => output.emit("data", Buffer.alloc(0)));
 }
 
 async function explained<Output>(git: Git, run: () => Promise<Output>): Promise<Output> {
@@ -51,9 +58,9 @@ export async function runGitForList(git: Git, args: string[], input?: string): P
   return (await runGit(git, args, input)).split("\0").slice(0, -1);
 }
 
-export function runCatFile(git: Git, mode: "--batch" | "--batch-check", objects: string[]): Promise<Buffer> {
+export function runCatFile(git: Git, mode: string | string[], objects: string[]): Promise<Buffer> {
   if (objects.length === 0) {
     return Promise.resolve(Buffer.alloc(0));
   }
-  return explained(git, () => client(git, `${objects.join("\n")}\n`).binaryCatFile([mode]) as Promise<Buffer>);
+  return explained(git, () => client(git, `${objects.join("\n")}\n`).binaryCatFile([mode].flat()) as Promise<Buffer>);
 }

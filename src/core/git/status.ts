@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Repository } from "./repository";
+import { runGit, runGitForList } from "./run";
+
+export interface Status {
+  /** Nothing when HEAD is on no branch. */
+  branch: string | undefined;
+  /** A rebase leaves its branch for a while, which is no switch. */
+  isRebasing: boolean;
+  /** A repository inside this one ends in a slash. */
+  untracked: string[];
+  /** A folder ends in a slash, and is listed only when a pattern matches it and git tracks nothing in it. */
+  ignored: string[];
+}
+
+const FORM = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all"];
+const LISTS = ["--untracked-files=all", "--ignored=matching"];
+
+/** What a diff leaves out, from one process. */
+export async function readStatus({ git, gitDir }: Repository, pathspecs: string[]): Promise<Status> {
+  const isRebasing = () => ["rebase-merge", "rebase-apply"].some((name) => existsSync(join(gitDir, name)));
+  const wasRebasing = isRebasing();
+  const records = await runGitForList(git, ["status", ...FORM, ...LISTS, "--", ...pathspecs]);
+  const valuesOf = (tag: string) =>
+    records.filter((record) => record.startsWith(tag)).map((record) => record.slice(tag.length));
+  return {
+    branch: valuesOf("# branch.head ").find((name) => name !== "(detached)"),
+    isRebasing: wasRebasing || isRebasing(),
+    untracked: valuesOf("? "),
+    ignored: valuesOf("! "),
+  };
+}
+
+/** The commit that HEAD is on now, or the empty tree before the first one. */
+export async function readHead({ git }: Repository): Promise<{ id: string; isCommit: boolean; branch?: string }> {
+  const [commit, branch] = await Promise.all([
+    runGit(git, ["rev-parse", "--revs-only", "HEAD"]),
+    runGit(git, ["branch", "--show-current"]),
+  ]);
+  // Git for Windows knows /dev/null too.
+  const id = commit || (await runGit(git, ["hash-object", "-t", "tree", "/dev/null"]));
+  return { id: id.trim(), isCommit: commit !== "", branch: branch.trim() || undefined };
+}
+
+export async function hasObject({ git }: Repository, id: string): Promise<boolean> {
+  return !(await runGit(git, ["cat-file", "--batch-check"], `${id}\n`)).includes("missing");
+}

@@ -1,0 +1,113 @@
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { t } from "@vscode/l10n";
+import writeFileAtomic from "write-file-atomic";
+import { hasErrno, KanzakiError } from "../system/error";
+import { unlessMissing } from "../system/files";
+import { foldersAbove } from "./scope";
+
+/** What stands at a path, in enough detail to put it back. A link's bytes are its target's name. */
+export type Item =
+  | { kind: "absent" }
+  | { kind: "file"; bytes: Buffer; mode: number; obeysUmask?: true }
+  | { kind: "symlink"; bytes: Buffer };
+
+/** An item, or the reason that it was not read. The stamp changes when the file does. */
+export type OnDisk = Item | { kind: "oversized" | "unreadable"; stamp: string };
+
+export const ABSENT: Item = { kind: "absent" };
+
+/** Follows no link. As for git, a folder is no file, and nor is what lies behind a linked folder. */
+export function readDisk(root: string, path: string, maxBytes: number): OnDisk {
+  const absolute = join(root, path);
+  let stamp = "";
+  try {
+    const stats = lstatSync(absolute);
+    stamp = `${stats.size} ${stats.mtimeMs}`;
+    if (stats.isDirectory() || isBehindLink(root, path)) {
+      return ABSENT;
+    }
+    if (stats.isSymbolicLink()) {
+      return { kind: "symlink", bytes: readlinkSync(absolute, "buffer") };
+    }
+    if (!stats.isFile() || stats.size > maxBytes) {
+      return { kind: stats.isFile() ? "oversized" : "unreadable", stamp };
+    }
+    return { kind: "file", bytes: readFileSync(absolute), mode: stats.mode & 0o7777 };
+  } catch (error) {
+    // A name that is not UTF-8 has lost its bytes on the way here. The file exists, but cannot be opened.
+    return hasErrno(error, "ENOENT", "ENOTDIR") && !path.includes("\uFFFD") ? ABSENT : { kind: "unreadable", stamp };
+  }
+}
+
+export function bytesOf(item: OnDisk): Buffer {
+  return "bytes" in item ? item.bytes : Buffer.alloc(0);
+}
+
+export function isSame(one: OnDisk, other: OnDisk): boolean {
+  const stampOf = (item: OnDisk) => ("stamp" in item ? item.stamp : "mode" in item && item.mode);
+  return one.kind === other.kind && stampOf(one) === stampOf(other) && bytesOf(one).equals(bytesOf(other));
+}
+
+/** When the file was last written or moved. For one that is gone, the folder that it left tells. */
+export function writtenAt(absolute: string): number {
+  return unlessMissing(() => lstatSync(absolute).ctimeMs) ?? writtenAt(dirname(absolute));
+}
+
+/** Puts `next` in the place of `expected`, and returns what is there then. Nothing if `expected` was not there. */
+export function replaceOnDisk(root: string, path: string, expected: Item, next: Item): Item | undefined {
+  const absolute = join(root, path);
+  if (!isSame(readDisk(root, path, bytesOf(expected).length), expected)) {
+    return undefined;
+  }
+  if (expected.kind === "absent") {
+    makeRoom(root, path);
+  } else if (expected.kind !== "file" || next.kind !== "file") {
+    rmSync(absolute);
+  }
+
+  if (next.kind === "symlink") {
+    symlinkSync(next.bytes, absolute);
+  } else if (next.kind === "file") {
+    // Only the call that creates a file applies the umask. An atomic write sets the mode that it is given.
+    const write = next.obeysUmask ? writeFileSync : writeFileAtomic.sync;
+    write(absolute, next.bytes, { mode: next.mode });
+    return { kind: "file", bytes: next.bytes, mode: lstatSync(absolute).mode & 0o7777 };
+  }
+  return next;
+}
+
+function makeRoom(root: string, path: string): void {
+  const absolute = join(root, path);
+  if (isBehindLink(root, path) || !isVacant(absolute)) {
+    throw new KanzakiError(
+      "unsafe-path",
+      t`${path} cannot be put back, because a folder, file or link is in its way. Revert or move that first.`,
+    );
+  }
+  rmSync(absolute, { recursive: true, force: true });
+  mkdirSync(dirname(absolute), { recursive: true });
+}
+
+/** Empty folders may give way. Nothing else does. */
+function isVacant(absolute: string): boolean {
+  try {
+    const children = readdirSync(absolute, { withFileTypes: true });
+    return children.every((child) => child.isDirectory() && isVacant(join(absolute, child.name)));
+  } catch (error) {
+    return hasErrno(error, "ENOENT");
+  }
+}
+
+function isBehindLink(root: string, path: string): boolean {
+  return foldersAbove(path).some((folder) => unlessMissing(() => lstatSync(join(root, folder)).isSymbolicLink()));
+}

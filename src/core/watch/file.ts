@@ -1,0 +1,121 @@
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import { isBinary } from "../git/content";
+import { kindOfMode, type Entry } from "../git/entry";
+import { digest } from "../system/digest";
+import { encodingOf, splitLines } from "../system/text";
+import { bytesOf, type OnDisk } from "./disk";
+import { findRuns, linesIn, type Hunk } from "./hunks";
+import { splitRaw } from "./raw-lines";
+
+/** A file that differs from the baseline. It never changes: a refresh keeps the object, or makes a new one. */
+export interface ChangedFile {
+  path: string;
+  status: "added" | "modified" | "deleted";
+  /** Only "text" and "symlink" have lines. Those of a link name its target. */
+  kind: "text" | "symlink" | "binary" | "oversized" | "lfs" | "submodule" | "unreadable";
+  /** Such as "100644 to 100755". */
+  modeChange: string | undefined;
+  before: string;
+  after: string;
+  /** Of `after`. */
+  lineCount: number;
+  added: number;
+  removed: number;
+  /** A change that has no lines to show is one hunk with empty spans. */
+  hunks: [Hunk, ...Hunk[]];
+  sides: Sides;
+}
+
+/** What a changed file is made from. */
+export interface Sides {
+  entry: Entry;
+  /** As a checkout would write it, and empty for a new file. Nothing when it was not read. */
+  before: Buffer | undefined;
+  disk: OnDisk;
+}
+
+const LFS_POINTER = "version https://git-lfs.github.com/spec/";
+const NO_LINES = { start: 1, count: 0 };
+
+/** Nothing when the two sides turn out to be the same. */
+export async function describeFile(sides: Sides): Promise<ChangedFile | undefined> {
+  const { entry, before, disk } = sides;
+  const { path, original, modeChange } = entry;
+  const status = !original ? "added" : entry.onDisk ? "modified" : "deleted";
+  const after = bytesOf(disk);
+  const isSameContent = status === "modified" && "bytes" in disk && !changesKind(entry) && before?.equals(after);
+  if ((isSameContent && !modeChange) || (status === "added" && disk.kind === "absent" && entry.kind !== "submodule")) {
+    return undefined;
+  }
+
+  const kind = kindOf(sides);
+  const hasLines = before !== undefined && (kind === "text" || kind === "symlink");
+  const { hunks, ...texts } = hasLines ? await compare(entry, before, after) : { hunks: [], before: "", after: "" };
+  const [first = wholeFileHunk(sides), ...rest] = hunks;
+  return {
+    path,
+    status,
+    kind,
+    modeChange,
+    ...texts,
+    lineCount: splitLines(texts.after).length,
+    added: hunks.reduce((sum, hunk) => sum + hunk.after.count, 0),
+    removed: hunks.reduce((sum, hunk) => sum + hunk.before.count, 0),
+    hunks: [first, ...rest],
+    sides,
+  };
+}
+
+export function involves({ kind, original }: Entry, wanted: Entry["kind"]): boolean {
+  return kind === wanted || (original !== undefined && kindOfMode(original.mode) === wanted);
+}
+
+function changesKind({ kind, original }: Entry): boolean {
+  return original !== undefined && kindOfMode(original.mode) !== kind;
+}
+
+function kindOf({ entry, before, disk }: Sides): ChangedFile["kind"] {
+  if (involves(entry, "submodule")) {
+    return "submodule";
+  }
+  if ("stamp" in disk) {
+    return disk.kind;
+  }
+  if (isBinary(bytesOf(disk)) || (before && isBinary(before))) {
+    return "binary";
+  }
+  if (!before) {
+    return "oversized";
+  }
+  if (before.toString("latin1", 0, LFS_POINTER.length) === LFS_POINTER) {
+    return "lfs";
+  }
+  return involves(entry, "symlink") ? "symlink" : "text";
+}
+
+async function compare(entry: Entry, before: Buffer, after: Buffer) {
+  const [old, now] = [splitRaw(before), splitRaw(after)];
+  const runs = await findRuns(old, now, entry.edits);
+  // The place in the baseline tells equal hunks apart, and no edit elsewhere moves it.
+  const hunks = runs.map((run) => ({
+    id: digest(entry.path, entry.original?.blob, entry.onDisk, run.before, linesIn(now, run.after).join("")),
+    ...run,
+  }));
+
+  // One guess serves both sides, so that a kept line reads the same in each, unless the file was converted.
+  const encoding = await encodingOf(isUtf8(after) ? before : after);
+  const isAlike = (bytes: Buffer) => !isUtf8(bytes) && (isUtf8(after) || bytes.includes(0) === after.includes(0));
+  const decode = async (bytes: Buffer) => (isAlike(bytes) ? encoding : await encodingOf(bytes)).decode(bytes);
+  return { hunks, before: await decode(before), after: await decode(after) };
+}
+
+function wholeFileHunk({ entry, disk }: Sides): Hunk {
+  const content = "bytes" in disk ? createHash("sha256").update(disk.bytes).digest("hex") : disk;
+  const commit = entry.kind === "submodule" ? entry.afterId : undefined;
+  return {
+    id: digest(entry.path, entry.original, entry.modeChange, content, commit),
+    before: NO_LINES,
+    after: NO_LINES,
+  };
+}

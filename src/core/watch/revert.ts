@@ -1,0 +1,103 @@
+import { t } from "@vscode/l10n";
+import { blobSizes, MAX_FILE_BYTES, readCheckedOut } from "../git/content";
+import { kindOfMode } from "../git/entry";
+import type { Repository } from "../git/repository";
+import { KanzakiError } from "../system/error";
+import { ABSENT, isSame, readDisk, replaceOnDisk, type Item } from "./disk";
+import type { ChangedFile } from "./file";
+import { linesIn, restoredLines, type Hunk } from "./hunks";
+import { joinRaw, splitRaw } from "./raw-lines";
+import type { Undoable } from "./undo";
+import { undoableRevert, type Splice } from "./undo-revert";
+
+/** Whether a revert puts back some lines, and not the file as a whole. */
+export function revertsLines({ kind, status, added, removed }: ChangedFile): boolean {
+  return kind === "text" && status === "modified" && added + removed > 0;
+}
+
+export function hunkChanged(path: string): KanzakiError {
+  return new KanzakiError(
+    "stale",
+    t`The hunk in ${path} has changed since you chose it, so nothing was reverted. Look at it again.`,
+  );
+}
+
+/** Writes to the working tree alone. */
+export async function revertHunk(repository: Repository, file: ChangedFile, hunk: Hunk): Promise<Undoable> {
+  const current = currentItem(repository.root, file);
+  const { item, splice } = withoutHunk(file, hunk) ?? { item: await baselineItem(repository, file, current) };
+  const written = replaceOnDisk(repository.root, file.path, current, item);
+  if (!written) {
+    throw hunkChanged(file.path);
+  }
+  return undoableRevert(repository.root, file.path, written, splice ?? current);
+}
+
+/** All of it, since an undo will need it. */
+function currentItem(root: string, { path, kind, status, sides }: ChangedFile): Item {
+  if (kind === "submodule") {
+    throw new KanzakiError("bad-input", t`${path} is a repository of its own. Use git to put it back.`);
+  }
+  const current = readDisk(root, path, MAX_FILE_BYTES);
+  if ("stamp" in current) {
+    throw current.kind === "oversized"
+      ? tooLarge(path)
+      : new KanzakiError("bad-input", t`${path} cannot be read, so a revert could not be undone. Use git instead.`);
+  }
+  if (status === "deleted" && current.kind !== "absent") {
+    throw new KanzakiError(
+      "stale",
+      t`${path} is on disk, though git ignores it now. Move it away to restore the old one.`,
+    );
+  }
+  // A file that is too large to show was not read until now, and is known by its size and time.
+  if (!isSame(sides.disk, sides.disk.kind === "oversized" ? readDisk(root, path, 0) : current)) {
+    throw hunkChanged(path);
+  }
+  return current;
+}
+
+function withoutHunk(file: ChangedFile, hunk: Hunk): { item: Item; splice?: Splice } | undefined {
+  const { before, disk } = file.sides;
+  if (!revertsLines(file) || !before || disk.kind !== "file") {
+    return undefined;
+  }
+  const { start, count } = hunk.after;
+  const lines = splitRaw(disk.bytes);
+  const restored = restoredLines(before, lines, file.hunks, hunk);
+  const bytes = joinRaw([...lines.slice(0, start - 1), ...restored, ...lines.slice(start - 1 + count)]);
+  return {
+    item: { ...disk, bytes },
+    splice: { span: { start, count: restored.length }, taken: joinRaw(linesIn(lines, hunk.after)) },
+  };
+}
+
+async function baselineItem(repository: Repository, { path, sides }: ChangedFile, current: Item): Promise<Item> {
+  const { original, modeChange } = sides.entry;
+  if (!original) {
+    return ABSENT;
+  }
+  const sizes = await blobSizes({ root: repository.root, repository }, [original.blob]);
+  if ((sizes.get(original.blob) ?? 0) > MAX_FILE_BYTES) {
+    throw tooLarge(path);
+  }
+  const [bytes = Buffer.alloc(0)] = await readCheckedOut(repository.git, [{ ...original, path }]);
+  if (kindOfMode(original.mode) === "symlink") {
+    return { kind: "symlink", bytes };
+  }
+  const isExecutable = original.mode === "100755";
+  if (current.kind !== "file") {
+    return { kind: "file", bytes, mode: isExecutable ? 0o777 : 0o666, obeysUmask: true };
+  }
+  // Git knows only whether a file is executable. The rest of its permissions stay.
+  const { mode } = current;
+  const restoredMode = isExecutable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
+  return { kind: "file", bytes, mode: modeChange ? restoredMode : mode };
+}
+
+function tooLarge(path: string): KanzakiError {
+  return new KanzakiError(
+    "too-large",
+    t`${path} is over ${MAX_FILE_BYTES / 1e6} MB, too large to keep for an undo. Use git to put it back.`,
+  );
+}

@@ -1,0 +1,24 @@
+import { splitLines } from "../system/text";
+import { linesIn } from "./hunks";
+import { inHunk, type Position } from "./position";
+
+/** What a scar points at. */
+export interface ScarTarget {
+  path: string;
+  /** The scar goes above this line of the file on disk. It is 1 when there are no lines. */
+  line: number;
+  /** False for a deleted, binary, oversized or linked file, whose scar has to be kept beside it. */
+  hasText: boolean;
+  /** For a pure deletion, the lines that went, which the agent can no longer see there. */
+  deleted: string[];
+}
+
+export function scarTarget({ file, hunk, line }: Position): ScarTarget {
+  const isOnDeletion = hunk.after.count === 0 && line === inHunk(file, hunk).line;
+  return {
+    path: file.path,
+    line,
+    hasText: file.kind === "text" && file.status !== "deleted",
+    deleted: isOnDeletion ? linesIn(splitLines(file.before), hunk.before) : [],
+  };
+}

@@ -1,0 +1,212 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { t } from "@vscode/l10n";
+import pLimit from "p-limit";
+import { MAX_FILE_BYTES } from "../git/content";
+import { openProject, type OpenOptions, type Repository } from "../git/repository";
+import { KanzakiError } from "../system/error";
+import { isOutside, pathFrom } from "../system/files";
+import { isInIgnoredFolder } from "./changes";
+import { isSame, readDisk } from "./disk";
+import type { ChangedFile } from "./file";
+import { Inbox } from "./inbox";
+import { Pacer, type Effort } from "./pacer";
+import { atLine, carryOver, inHunk, step, type Position, type Step } from "./position";
+import { hunkChanged, revertHunk } from "./revert";
+import { scarTarget, type ScarTarget } from "./scar-target";
+import { Shared } from "./shared";
+import { isSameState, stateOf, type WatchState } from "./state";
+import { Tracker } from "./tracker";
+import { UndoStack, type Undoable } from "./undo";
+import { advance, EMPTY_VIEW, type View } from "./view";
+
+export interface WatchOptions extends Omit<OpenOptions, "signal"> {
+  /** Keeps the stored baseline, as after a reload. Otherwise it is HEAD, unless someone else is watching. */
+  resume?: boolean;
+}
+
+/** The live view of one working tree. A host reports changed paths and keys, and draws `state`. */
+export class Watch {
+  state: WatchState;
+  private view = EMPTY_VIEW;
+  private readonly inbox: Inbox;
+  private readonly tracker: Tracker;
+  private readonly undoStack = new UndoStack();
+  private readonly listeners = new Set<(state: WatchState) => void>();
+  /** Refreshes and writes take turns. */
+  private readonly inTurn = pLimit(1);
+  private readonly pacer = new Pacer(() => this.inTurn(() => this.update()));
+  private isStopped = false;
+
+  private constructor(
+    readonly repository: Repository,
+    private readonly shared: Shared,
+  ) {
+    this.inbox = new Inbox(repository);
+    this.tracker = new Tracker(repository, shared, this.inbox);
+    this.state = stateOf(this.view, this.tracker, shared.seen, false);
+  }
+
+  static async start(folder: string, { resume = false, ...options }: WatchOptions = {}): Promise<Watch> {
+    const { root, repository } = await openProject(folder, options);
+    if (!repository) {
+      throw new KanzakiError("no-repository", t`${root} is not in a git repository. Run git init to watch it.`);
+    }
+    const watch = new Watch(repository, await Shared.join(repository, resume));
+    await watch.catchUp();
+    return watch;
+  }
+
+  /** Watch `repository.root` with all below it, and these folders without their subfolders. */
+  get gitFolders(): string[] {
+    return this.inbox.gitFolders.filter((folder) => existsSync(folder));
+  }
+
+  /** Whether the watcher of the root may leave out this absolute path: git's folder, an ignored one, or in one. */
+  isIgnored(absolute: string): boolean {
+    const path = pathFrom(this.repository.root, this.inbox.resolve(absolute));
+    return isOutside(path) || /(^|\/)\.git(\/|$)/.test(path) || isInIgnoredFolder(this.tracker.changes, `${path}/_`);
+  }
+
+  /** Returns the function that ends it. */
+  onChange(listener: (state: WatchState) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Takes the absolute path of any file or folder that was written, made or removed. The root means "all". */
+  report(absolute: string): void {
+    if (!this.isStopped && this.inbox.add(absolute)) {
+      this.pacer.request();
+    }
+  }
+
+  /** Resolves when `state` holds all that was reported. */
+  async catchUp(): Promise<void> {
+    await this.inTurn(() => this.update());
+  }
+
+  move(kind: Step): void {
+    const { files, position } = this.view;
+    this.show({ position: position && step(files, position, kind), isFollowing: !position });
+  }
+
+  /** A click, or a cursor moved by hand. The place that is shown already changes nothing, so a host may echo it. */
+  select(path: string, line?: number, side: "before" | "after" = "after"): void {
+    const { position } = this.view;
+    const file = this.tracker.changes.files.get(path);
+    const isEcho = file === position?.file && (line === undefined || (side === "after" && line === position?.line));
+    if (file && !isEcho) {
+      this.show({ position: line === undefined ? inHunk(file) : atLine(file, line, side), isFollowing: false });
+    }
+  }
+
+  pause(): void {
+    this.show({ isFollowing: false });
+  }
+
+  follow(): void {
+    this.show({ isFollowing: true, position: this.view.newest });
+  }
+
+  toggleSeen({ hunk }: Position): Promise<void> {
+    return this.inTurn(async () => {
+      await this.shared.setSeen(hunk.id, !this.state.seen.has(hunk.id));
+      this.show({});
+    });
+  }
+
+  resetBaseline(): Promise<void> {
+    return this.inTurn(async () => {
+      await this.shared.resetBaseline();
+      await this.update();
+    });
+  }
+
+  /** Pass the position from when the key was pressed. `place` gets the line where that code is by now. */
+  scar(position: Position, place: (target: ScarTarget) => Promise<Undoable>): Promise<void> {
+    return this.inTurn(async () => {
+      const { path } = position.file;
+      const file = await this.current(path);
+      if (!file) {
+        throw new KanzakiError("stale", t`${path} has no changes any more, so no scar was left.`);
+      }
+      this.undoStack.push(await place(scarTarget(carryOver(position, file))));
+      await this.updateOwn(path);
+    });
+  }
+
+  /** Pass the position that the user was asked about. */
+  revert({ file: { path }, hunk: { id } }: Position): Promise<void> {
+    return this.inTurn(async () => {
+      const file = await this.current(path);
+      const hunk = file?.hunks.find((candidate) => candidate.id === id);
+      if (!file || !hunk) {
+        throw hunkChanged(path);
+      }
+      this.undoStack.push(await revertHunk(this.repository, file, hunk));
+      await this.updateOwn(path);
+      // If the agent makes the same change again, that is news.
+      if (this.state.seen.has(id)) {
+        await this.shared.setSeen(id, false);
+        this.show({});
+      }
+    });
+  }
+
+  /** For a scar that was left outside the view. */
+  remember(action: Undoable): void {
+    this.undoStack.push(action);
+    this.show({});
+  }
+
+  undo(): Promise<void> {
+    return this.inTurn(async () => {
+      const action = this.undoStack.last;
+      if (!action) {
+        throw new KanzakiError("bad-input", t`There is no scar or revert to undo.`);
+      }
+      await this.undoStack.undo(action);
+      await this.updateOwn(action.path);
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    this.listeners.clear();
+    await this.inTurn(() => this.shared.leave());
+  }
+
+  /** The file as it is on disk, even if its event has not come yet. */
+  private async current(path: string): Promise<ChangedFile | undefined> {
+    const { root } = this.repository;
+    const known = this.tracker.changes.files.get(path);
+    if (!known || !isSame(known.sides.disk, readDisk(root, path, MAX_FILE_BYTES))) {
+      this.inbox.add(join(root, path));
+      await this.update();
+    }
+    return this.tracker.changes.files.get(path);
+  }
+
+  private async updateOwn(path: string): Promise<void> {
+    this.inbox.add(join(this.repository.root, path));
+    await this.update(path);
+  }
+
+  private async update(ownPath?: string): Promise<Effort> {
+    const previous = this.tracker.changes;
+    const paths = this.isStopped ? 0 : await this.tracker.update();
+    const { files } = this.view;
+    this.show(advance(this.view, this.repository.root, previous, this.tracker.changes, ownPath));
+    return { paths, foundChange: files !== this.view.files };
+  }
+
+  private show(change: Partial<View>): void {
+    this.view = { ...this.view, ...change };
+    const state = stateOf(this.view, this.tracker, this.shared.seen, this.undoStack.last !== undefined, this.state);
+    if (!isSameState(state, this.state)) {
+      this.state = state;
+      this.listeners.forEach((listener) => listener(state));
+    }
+  }
+}

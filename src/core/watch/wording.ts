@@ -1,0 +1,50 @@
+import { t } from "@vscode/l10n";
+import { printable } from "../system/text";
+import type { Changes } from "./changes";
+import type { ChangedFile } from "./file";
+import type { Position } from "./position";
+import { revertsLines } from "./revert";
+import type { Baseline } from "./store";
+
+export const STATUS_LETTERS = { added: "A", modified: "M", deleted: "D" } as const;
+
+/** What the lines of a file's diff do not say. Nothing for an ordinary change to a text file. */
+export function noteOn({ kind, modeChange, status, added, removed }: ChangedFile): string | undefined {
+  const withoutLines = status === "modified" ? t`Only its line ends changed.` : t`This file is empty.`;
+  const notes = {
+    text: added + removed > 0 || modeChange ? undefined : withoutLines,
+    symlink: t`This is a symbolic link on one side or both. A link is shown as the name of its target.`,
+    binary: t`This is a binary file.`,
+    oversized: t`This file is too large to show.`,
+    lfs: t`This file is kept in Git LFS.`,
+    submodule: t`This is a repository of its own.`,
+    unreadable: t`This file cannot be read.`,
+  };
+  return [notes[kind], modeChange && t`Its mode changed from ${modeChange}.`].filter(Boolean).join(" ") || undefined;
+}
+
+/** What to ask before a revert. */
+export function revertQuestion({ file, hunk }: Position): string {
+  const path = printable(file.path);
+  if (revertsLines(file)) {
+    return t`Revert the hunk at line ${hunk.after.start} of ${path} (+${hunk.after.count} -${hunk.before.count})?`;
+  }
+  return {
+    added: t`Delete the new file ${path}?`,
+    deleted: t`Restore the deleted file ${path}?`,
+    modified: t`Put all of ${path} back as it is in the baseline?`,
+  }[file.status];
+}
+
+export function baselineLabel({ id, isCommit }: Baseline): string {
+  return isCommit ? id.slice(0, 7) : t`no commits`;
+}
+
+export function branchNotice(baseline: Baseline, { branch, isRebasing }: Changes): string | undefined {
+  if (branch === baseline.branch || (branch === undefined && isRebasing)) {
+    return undefined;
+  }
+  return branch === undefined
+    ? t`HEAD is on no branch now. Changes are still shown against the old baseline until you reset it.`
+    : t`The branch is now ${printable(branch)}. Changes are still shown against the old baseline until you reset it.`;
+}
