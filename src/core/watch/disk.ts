@@ -12,8 +12,8 @@ import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
 import writeFileAtomic from "write-file-atomic";
 import { hasErrno, KanzakiError } from "../system/error";
-import { unlessMissing } from "../system/files";
 import { foldersAbove } from "./scope";
+import { statsAt } from "./stats";
 
 /** What stands at a path, in enough detail to put it back. A link's bytes are its target's name. */
 export type Item =
@@ -45,7 +45,9 @@ export function readDisk(root: string, path: string, maxBytes: number): OnDisk {
     return { kind: "file", bytes: readFileSync(absolute), mode: stats.mode & 0o7777 };
   } catch (error) {
     // A name that is not UTF-8 has lost its bytes on the way here. The file exists, but cannot be opened.
-    return hasErrno(error, "ENOENT", "ENOTDIR") && !path.includes("\uFFFD") ? ABSENT : { kind: "unreadable", stamp };
+    return hasErrno(error, "ENOENT", "ENOTDIR", "ELOOP") && !path.includes("\uFFFD")
+      ? ABSENT
+      : { kind: "unreadable", stamp };
   }
 }
 
@@ -60,7 +62,7 @@ export function isSame(one: OnDisk, other: OnDisk): boolean {
 
 /** When the file was last written or moved. For one that is gone, the folder that it left tells. */
 export function writtenAt(absolute: string): number {
-  return unlessMissing(() => lstatSync(absolute).ctimeMs) ?? writtenAt(dirname(absolute));
+  return statsAt(absolute)?.ctimeMs ?? writtenAt(dirname(absolute));
 }
 
 /** Puts `next` in the place of `expected`, and returns what is there then. Nothing if `expected` was not there. */
@@ -109,5 +111,5 @@ function isVacant(absolute: string): boolean {
 }
 
 function isBehindLink(root: string, path: string): boolean {
-  return foldersAbove(path).some((folder) => unlessMissing(() => lstatSync(join(root, folder)).isSymbolicLink()));
+  return foldersAbove(path).some((folder) => statsAt(join(root, folder))?.isSymbolicLink());
 }

@@ -7,8 +7,8 @@ export interface ScarTarget {
   path: string;
   /** The scar goes above this line of the file on disk. It is 1 when there are no lines. */
   line: number;
-  /** False for a deleted, binary, oversized or linked file, whose scar has to be kept beside it. */
-  hasText: boolean;
+  /** The text that `line` counts in: empty for a deleted file, and nothing for one that is not shown as text. */
+  text: string | undefined;
   /** For a pure deletion, the lines that went, which the agent can no longer see there. */
   deleted: string[];
 }
@@ -18,7 +18,7 @@ export function scarTarget({ file, hunk, line }: Position): ScarTarget {
   return {
     path: file.path,
     line,
-    hasText: file.kind === "text" && file.status !== "deleted",
+    text: file.kind === "text" || file.status === "deleted" ? file.after : undefined,
     deleted: isOnDeletion ? linesIn(splitLines(file.before), hunk.before) : [],
   };
 }

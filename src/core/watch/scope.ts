@@ -1,6 +1,6 @@
-import { existsSync, lstatSync } from "node:fs";
-import { join, posix } from "node:path";
-import { unlessMissing } from "../system/files";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { statsAt } from "./stats";
 
 /** The files and folders that a refresh looks at, from the root. The empty path is the root itself. */
 export type Scope = string[];
@@ -25,7 +25,7 @@ export function scopeOf(root: string, paths: string[]): Scope {
 function widen(root: string, path: string): string {
   // Git sees another repository, or a link or file that took a folder's place, as one entry.
   const entry = foldersAbove(path).find((folder) => {
-    const isFolder = unlessMissing(() => lstatSync(join(root, folder)).isDirectory());
+    const isFolder = statsAt(join(root, folder))?.isDirectory();
     return !isFolder || existsSync(join(root, folder, ".git"));
   });
   return entry ?? path.replace(/(^|\/)\.git(ignore$|attributes$|$|\/.*)/s, "");
@@ -41,6 +41,5 @@ export function pathspecsOf(scope: Scope): string[] {
 
 /** Outermost first, without the root. */
 export function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === "." ? [] : [...foldersAbove(folder), folder];
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

@@ -65,7 +65,7 @@ export class Watch {
   /** Whether the watcher of the root may leave out this absolute path: git's folder, an ignored one, or in one. */
   isIgnored(absolute: string): boolean {
     const path = pathFrom(this.repository.root, this.inbox.resolve(absolute));
-    return isOutside(path) || /(^|\/)\.git(\/|$)/.test(path) || isInIgnoredFolder(this.tracker.changes, `${path}/_`);
+    return isOutside(path) || /(^|\/)\.git(\/|$)/.test(path) || isInIgnoredFolder(this.tracker.changes, `${path}/`);
   }
 
   /** Returns the function that ends it. */
