@@ -17,7 +17,7 @@ export function revertsLines({ kind, status, added, removed }: ChangedFile): boo
 
 export function hunkChanged(path: string): KanzakiError {
   return new KanzakiError(
-    "stale",
+    "busy",
     t`The hunk in ${path} has changed since you chose it, so nothing was reverted. Look at it again.`,
   );
 }
@@ -46,7 +46,7 @@ function currentItem(root: string, { path, kind, status, sides }: ChangedFile): 
   }
   if (status === "deleted" && current.kind !== "absent") {
     throw new KanzakiError(
-      "stale",
+      "busy",
       t`${path} is on disk, though git ignores it now. Move it away to restore the old one.`,
     );
   }

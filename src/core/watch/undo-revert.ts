@@ -21,7 +21,7 @@ export function undoableRevert(root: string, path: string, written: Item, lost: 
         "span" in lost ? await putBackLines(root, path, written, lost) : replaceOnDisk(root, path, written, lost);
       if (!isUndone) {
         throw new KanzakiError(
-          "stale",
+          "busy",
           t`${path} has changed where it was reverted, and an undo would overwrite that. Revert the newer change first.`,
         );
       }

@@ -129,7 +129,7 @@ export class Watch {
       const { path } = position.file;
       const file = await this.current(path);
       if (!file) {
-        throw new KanzakiError("stale", t`${path} has no changes any more, so no scar was left.`);
+        throw new KanzakiError("busy", t`${path} has no changes any more, so no scar was left.`);
       }
       this.undoStack.push(await place(scarTarget(carryOver(position, file))));
       await this.updateOwn(path);
