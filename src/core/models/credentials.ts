@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
-import { hasErrno, KanzakiError, messageOf } from "../system/error";
+import { KanzakiError, messageOf } from "../system/error";
 import { readIfPresent, writeAtomically } from "../system/files";
+import { withLock } from "../system/lock";
 import { parseJson } from "../system/json";
 import { decodeSettings } from "../system/text";
 import { parseChoices, type Settings } from "./choices";
@@ -105,26 +106,12 @@ export async function removeCredentials(env: NodeJS.ProcessEnv): Promise<{ crede
 }
 
 /** Every change to the file is made under one lock, which the editor, the command line and hooks share. */
-export async function withCredentialsLocked<Result>(
+export function withCredentialsLocked<Result>(
   env: NodeJS.ProcessEnv,
   change: (save: (credentials: Credentials) => void) => Result | Promise<Result>,
 ): Promise<Result> {
   const path = credentialsPath(env);
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const { lock } = await import("proper-lockfile");
-  const release = await lock(path, {
-    realpath: false,
-    retries: { retries: 200, minTimeout: 20, maxTimeout: 250 },
-    // The default ends the process, which may be the editor's, when a laptop wakes from sleep.
-    onCompromised: () => undefined,
-  }).catch((error: unknown) => {
-    throw hasErrno(error, "ELOCKED")
-      ? new KanzakiError("bad-input", t`Another Kanzaki is changing ${path}. Try again in a moment.`)
-      : error;
-  });
-  try {
-    return await change((credentials) => writeAtomically(path, formatCredentials(credentials), { private: true }));
-  } finally {
-    await release().catch(() => undefined);
-  }
+  return withLock(path, () =>
+    change((credentials) => writeAtomically(path, formatCredentials(credentials), { private: true })),
+  );
 }

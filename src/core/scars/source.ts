@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { join, posix } from "node:path";
 import { t } from "@vscode/l10n";
-import { MAX_FILE_BYTES } from "../git/content";
+import { isBinary, MAX_FILE_BYTES } from "../git/content";
 import { entryOnDisk } from "../git/entry";
 import { hasErrno, KanzakiError } from "../system/error";
 import { isOutside } from "../system/files";
@@ -46,12 +46,12 @@ export function readBytes(root: string, path: string): Buffer | "missing" | "lin
 }
 
 export async function sourceOf(bytes: Buffer): Promise<Source> {
-  const bom = bytes.toString("hex", 0, 2);
-  const isUtf16 = bom === "fffe" || bom === "feff";
-  if (!isUtf16 && bytes.subarray(0, 8000).includes(0)) {
+  if (isBinary(bytes)) {
     return { bytes, text: "", edited: () => undefined };
   }
 
+  const bom = bytes.toString("hex", 0, 2);
+  const isUtf16 = bom === "fffe" || bom === "feff";
   const encoding = await encodingOf(bytes);
   const text = encoding.decode(bytes);
   const encode = (part: string) => {

@@ -1,10 +1,9 @@
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { lock } from "proper-lockfile";
+import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Repository } from "../git/repository";
 import { readIfPresent, writeAtomically } from "../system/files";
 import { parseJson } from "../system/json";
+import { withLock } from "../system/lock";
 
 const MAX_SEEN = 10_000;
 const MAX_WATCHERS = 20;
@@ -36,26 +35,13 @@ export function readStore(repository: Repository): Stored | undefined {
 }
 
 /** Changes it under a lock, so that two processes lose none of each other's marks. */
-export async function updateStore(
-  repository: Repository,
-  fallback: Stored,
-  change: (stored: Stored) => Partial<Stored>,
-) {
+export function updateStore(repository: Repository, fallback: Stored, change: (stored: Stored) => Partial<Stored>) {
   const path = storePath(repository);
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const release = await lock(path, {
-    realpath: false,
-    // The retries outlast a lock that a killed process left.
-    stale: 5000,
-    retries: { retries: 100, minTimeout: 5, maxTimeout: 100 },
-  });
-  try {
+  return withLock(path, () => {
     const current = readStore(repository) ?? fallback;
     const next = { ...current, ...change(current) };
     const stored = { ...next, seen: next.seen.slice(-MAX_SEEN), watchers: next.watchers.slice(-MAX_WATCHERS) };
     writeAtomically(path, JSON.stringify(stored), { private: true, fsync: false });
     return stored;
-  } finally {
-    await release();
-  }
+  });
 }
