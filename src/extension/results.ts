@@ -1,19 +1,56 @@
 import * as vscode from "vscode";
+import type { Source } from "../core/git/change";
+import type { Finding } from "../core/review/finding";
 import type { ReviewResult } from "../core/review/result";
+import type { Stamp } from "../core/review/stamp";
+
+/** A repository's latest review. It is running, has a result, was refused, or else was cancelled. */
+export interface ReviewState {
+  root: string;
+  source: Source;
+  /** Those found so far, or the result's. */
+  findings: Finding[];
+  progress?: { done: number; total: number };
+  result?: ReviewResult;
+  refusal?: Error;
+  /** Taken just before the review. */
+  stamp?: Stamp;
+  outdated?: boolean;
+  /** Nobody asked for it: it is what the cache and the pattern rules know. */
+  recalled?: boolean;
+}
 
 /** The latest result of each repository. Every view of a review reads it here. */
 export class Results implements vscode.Disposable {
-  private readonly byRoot = new Map<string, ReviewResult>();
+  private readonly byRoot = new Map<string, ReviewState>();
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changes.event;
 
   all(): ReviewResult[] {
+    return this.states().flatMap((state) => state.result ?? []);
+  }
+
+  states(): ReviewState[] {
     return [...this.byRoot.values()];
   }
 
-  set(result: ReviewResult): void {
-    this.byRoot.set(result.root, result);
+  get(root: string): ReviewState | undefined {
+    return this.byRoot.get(root);
+  }
+
+  set(result: ReviewResult, details: Partial<ReviewState> = {}): void {
+    this.update({ ...details, root: result.root, source: result.source, findings: result.findings, result });
+  }
+
+  update(state: ReviewState): void {
+    this.byRoot.set(state.root, state);
     this.changes.fire();
+  }
+
+  delete(root: string): void {
+    if (this.byRoot.delete(root)) {
+      this.changes.fire();
+    }
   }
 
   dispose(): void {

@@ -29,7 +29,8 @@ describe("a workspace folder that a test adds", () => {
 describe("the fixture chat model", () => {
   const echoServer = createServer(async (request, response) => {
     const { messages } = (await json(request)) as any;
-    response.end(JSON.stringify({ choices: [{ message: { content: `${request.url} ${messages[0].content}` } }] }));
+    const delta = { content: `${request.url} ${messages[0].content}` };
+    response.end(`data: ${JSON.stringify({ choices: [{ delta }] })}\n\n`);
   });
 
   before(() => once(echoServer.listen(0, "127.0.0.1"), "listening"));

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { name, version } from "../../../package.json";
 import { chooseLauncher, type EditorWindow } from "../launch/launcher";
@@ -84,6 +84,25 @@ export class Editor {
     const panel = this.page.locator(".markers-panel");
     if (!(await panel.isVisible())) await this.runCommand("Problems: Focus on Problems View");
     return readProblemRows(panel);
+  }
+
+  /** Opens a file by a part of its path, at a line. */
+  async openFile(path: string, line = 1): Promise<void> {
+    const picker = this.page.locator(".quick-input-widget");
+    await this.runCommand("Go to File...");
+    await picker.locator(".quick-input-box input").fill(`${path}:${line}`);
+    await picker.locator(".label-name").getByText(basename(path), { exact: true }).first().click();
+    await this.page.locator(`.monaco-editor.focused[data-uri$="${path}"]`).waitFor();
+  }
+
+  /** Kanzaki's Review view. */
+  get review(): Locator {
+    return this.page.locator('.part.sidebar .pane:has(.pane-header[aria-label^="Review"])');
+  }
+
+  /** A row of the Review view, by the start of what a screen reader says. */
+  reviewRow(label: string): Locator {
+    return this.review.locator(`.monaco-list-row[aria-label^=${JSON.stringify(label)}]`);
   }
 
   async screenshot(path: string): Promise<void> {

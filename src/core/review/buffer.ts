@@ -1,0 +1,57 @@
+// One file as it stands in an editor, saved or not.
+import { readContents } from "../git/content";
+import type { Entry } from "../git/entry";
+import { entryAgainstHead } from "../git/head";
+import { compareLines } from "../git/lines";
+import { listAttributes, listPaths } from "../git/list";
+import type { Project } from "../git/repository";
+import { loadChecklist, type Checklist, type CustomRules } from "../rules/checklist";
+import { dismissalTest, readDismissals } from "./dismissals";
+import type { Finding } from "./finding";
+import { matchPattern } from "./patterns";
+import { SKIP_ATTRIBUTES, skipByContent, skipByName, type SkipReason } from "./skip";
+
+export type BufferMatcher = (lines: string[]) => Promise<Finding[]>;
+
+export function checklistAbove({ root, repository }: Project, paths: string[], custom?: CustomRules) {
+  const allPaths = async () => (repository ? listPaths(repository, "tracked") : []);
+  return loadChecklist({ root, paths, custom, allPaths });
+}
+
+/** Why a review would not send this file. */
+export async function skipOf(project: Project, entry: Entry, checklist: Checklist): Promise<SkipReason | undefined> {
+  const attributes = await listAttributes(project, "disk", [entry.path], SKIP_ATTRIBUTES);
+  return skipByName(entry, attributes.get(entry.path), checklist);
+}
+
+/**
+ * Reads the rules and the committed file once. The matcher then finds what the pattern rules would find in a
+ * review of the working tree, with no process and no model.
+ */
+export async function bufferMatcher(project: Project, path: string, custom?: CustomRules): Promise<BufferMatcher> {
+  const nothing = () => Promise.resolve([]);
+  const checklist = await checklistAbove(project, [path], custom);
+  const rules = checklist.rules.filter((rule) => rule.forbid && rule.covers(path));
+  const entry = rules.length > 0 && project.repository && (await entryAgainstHead(project.repository, path));
+  if (!entry) {
+    return nothing;
+  }
+  const skip = await skipOf(project, entry, checklist);
+  const committed = skip && skip !== "secret" ? undefined : await committedLines(project, entry);
+  if (!committed) {
+    return nothing;
+  }
+
+  const isDismissed = dismissalTest(readDismissals(project.root).dismissals);
+  return async (current) => {
+    const lines = await compareLines(committed, current);
+    const file = { ...entry, lines, skip: skip ?? skipByContent(entry, lines, checklist) };
+    return rules.flatMap((rule) => matchPattern(rule, file)).filter((finding) => !isDismissed(finding));
+  };
+}
+
+async function committedLines(project: Project, { path, before }: Entry): Promise<string[] | undefined> {
+  const committed: Entry = { path, status: "present", kind: "file", after: before };
+  const content = (await readContents(project, [committed])).get(committed);
+  return Array.isArray(content) ? content.map((line) => line.text) : undefined;
+}

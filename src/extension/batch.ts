@@ -1,0 +1,44 @@
+import type * as vscode from "vscode";
+
+/** Gathers a burst of events into one run for each key. Runs never overlap, so a storm of events costs a few. */
+export class Batch<Key = void> implements vscode.Disposable {
+  private readonly waiting = new Set<Key>();
+  private timer: NodeJS.Timeout | undefined;
+  private isDisposed = false;
+
+  constructor(
+    private readonly delayMs: number,
+    private readonly run: (key: Key) => unknown,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  add(key: Key): void {
+    this.waiting.add(key);
+    this.schedule();
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.waiting.clear();
+  }
+
+  private schedule(): void {
+    if (this.waiting.size > 0 && !this.isDisposed) {
+      this.timer ??= setTimeout(() => void this.flush(), this.delayMs);
+    }
+  }
+
+  private async flush(): Promise<void> {
+    for (const key of [...this.waiting]) {
+      try {
+        if (this.waiting.delete(key)) {
+          await this.run(key);
+        }
+      } catch (error) {
+        this.log.warn(String(error));
+      }
+    }
+    this.timer = undefined;
+    this.schedule();
+  }
+}

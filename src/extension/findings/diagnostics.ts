@@ -1,0 +1,72 @@
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import type { Rule } from "../../core/rules/rule";
+import { groupBy } from "../../core/system/group-by";
+import { printable } from "../../core/system/text";
+import { Batch } from "../batch";
+import type { ReviewState } from "../results";
+import type { Services } from "../services";
+import { linkToRule, uriOf } from "../uris";
+import { wholeLine, type Placed } from "./placed";
+
+const { Error, Warning, Information } = vscode.DiagnosticSeverity;
+
+/** On `file:` URIs only. With the `git:` side of a diff too, Problems would list each finding twice. */
+export function registerDiagnostics({ log, placements, results }: Services): vscode.Disposable {
+  const findings = vscode.languages.createDiagnosticCollection("kanzaki");
+  const gaps = vscode.languages.createDiagnosticCollection("kanzaki-unchecked");
+
+  function showFindings(uri: vscode.Uri): void {
+    const diagnostics = placements.in(uri).map(diagnosticOf);
+    findings.set(uri, diagnostics.length > 0 ? diagnostics : undefined);
+  }
+
+  const showingGaps = new Batch(
+    20,
+    () => {
+      gaps.clear();
+      gaps.set(results.states().flatMap(gapsOf));
+    },
+    log,
+  );
+
+  return vscode.Disposable.from(
+    placements.onDidChange(showFindings),
+    results.onDidChange(() => showingGaps.add()),
+    showingGaps,
+    findings,
+    gaps,
+  );
+}
+
+export function diagnosticOf({ root, finding, range, edited, atRule }: Placed): vscode.Diagnostic {
+  const { rule, reason, path, quote, removed } = finding;
+  const lines = [
+    edited ? t`Edited, awaiting review: ${rule.text}` : rule.text,
+    rule.forbid ? "" : reason,
+    atRule && path ? t`In ${path}` : "",
+    removed && quote ? t`Removed: ${quote}` : "",
+  ];
+  const severity = edited ? Information : rule.severity === "error" ? Error : Warning;
+  return linked(root, rule, new vscode.Diagnostic(range, lines.filter(Boolean).map(printable).join("\n"), severity));
+}
+
+/** A rule that was not checked is a problem too, or an empty Problems panel would look like a pass. */
+function gapsOf({ root, result, recalled }: ReviewState): [vscode.Uri, vscode.Diagnostic[]][] {
+  const unchecked = recalled ? [] : (result?.rules ?? []).filter((it) => it.unchecked.length > 0);
+  return [...groupBy(unchecked, ({ rule }) => rule.path)].map(([path, outcomes]) => [
+    uriOf(root, path),
+    outcomes.map(({ rule, unchecked: reasons }) => {
+      const message = [t`Not checked: ${rule.text}`, ...reasons.map(({ reason }) => reason)].map(printable).join("\n");
+      const severity = rule.severity === "error" ? Warning : Information;
+      return linked(root, rule, new vscode.Diagnostic(wholeLine(rule.line), message, severity));
+    }),
+  ]);
+}
+
+function linked(root: string, rule: Rule, diagnostic: vscode.Diagnostic): vscode.Diagnostic {
+  const name = rule.path.replace(/(^|\/)\.kanzaki\//, "$1");
+  diagnostic.source = "Kanzaki";
+  diagnostic.code = { value: `${name}:${rule.line}`, target: linkToRule(root, rule) };
+  return diagnostic;
+}

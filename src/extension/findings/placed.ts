@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import type { Finding } from "../../core/review/finding";
+import type { Position } from "../../core/review/follow";
+import { groupBy } from "../../core/system/group-by";
+import type { ReviewState } from "../results";
+import { uriOf } from "../uris";
+import type { CurrentText } from "../worker/jobs";
+
+/** A finding in the editor. */
+export interface Placed {
+  root: string;
+  finding: Finding;
+  uri: vscode.Uri;
+  range: vscode.Range;
+  /** Its line was edited after the review. */
+  edited: boolean;
+  /** It has no file to be shown in, and stands on its rule. */
+  atRule?: boolean;
+}
+
+export function placedAt(root: string, finding: Finding, uri: vscode.Uri, position: Position): Placed {
+  const { line, start, end, edited } = position;
+  return { root, finding, uri, edited, range: new vscode.Range(line - 1, start, line - 1, end) };
+}
+
+export function placedAtRule(root: string, finding: Finding): Placed {
+  const { path, line } = finding.rule;
+  return { root, finding, uri: uriOf(root, path), range: wholeLine(line), edited: false, atRule: true };
+}
+
+/** The editor cuts a range off at the end of its line. */
+export function wholeLine(line: number): vscode.Range {
+  return new vscode.Range(line - 1, 0, line - 1, 10_000);
+}
+
+/** A finding goes to its rule when the change deletes its file, or is of a revision whose file is not here. */
+export function byShownPath({ root, source, findings, result }: ReviewState): Map<string, Finding[]> {
+  const deleted = new Set(result?.files.filter(({ status }) => status === "deleted").map(({ path }) => path));
+  const isAbsent = (path: string) => deleted.has(path) || (source.kind === "range" && !existsSync(join(root, path)));
+  return groupBy(findings, ({ path, rule }) => (path === undefined || isAbsent(path) ? rule.path : path));
+}
+
+export function currentText(uri: vscode.Uri): CurrentText {
+  const edited = vscode.workspace.textDocuments.find((it) => it.isDirty && it.uri.toString() === uri.toString());
+  return { file: uri.fsPath, unsaved: edited?.getText() };
+}

@@ -1,0 +1,148 @@
+import { stat } from "node:fs/promises";
+import * as vscode from "vscode";
+import type { Finding } from "../../core/review/finding";
+import type { Position } from "../../core/review/follow";
+import { Batch } from "../batch";
+import type { ReviewState } from "../results";
+import type { Services } from "../services";
+import { uriOf } from "../uris";
+import { onEveryEvent } from "../watchers";
+import { byShownPath, currentText, placedAt, placedAtRule, type Placed } from "./placed";
+
+/** One file's findings from a review, and where they were last seen. */
+interface Followed {
+  state: ReviewState;
+  path: string;
+  uri: vscode.Uri;
+  findings: Finding[];
+  placed: Placed[];
+  modifiedAt?: number;
+}
+
+/** Where every finding stands now, in text that keeps changing. */
+export class Placements implements vscode.Disposable {
+  private followed = new Map<string, Followed>();
+  private readonly typed = new Map<string, Placed[]>();
+  private readonly changes = new vscode.EventEmitter<vscode.Uri>();
+  private readonly following: Batch<string>;
+  private readonly disposables: vscode.Disposable[];
+  readonly onDidChange = this.changes.event;
+
+  constructor(private readonly services: Pick<Services, "log" | "thread" | "repositories" | "results">) {
+    const { log, repositories, results } = services;
+    const regrouping = new Batch(20, () => this.regroup(), log);
+    const sweeping = new Batch(200, () => this.sweep(), log);
+    const files = vscode.workspace.createFileSystemWatcher("**");
+    const follow = (uri: vscode.Uri) => this.followed.has(uri.toString()) && this.following.add(uri.toString());
+    this.following = new Batch(30, (key: string) => this.follow(key), log);
+
+    this.disposables = [
+      results.onDidChange(() => regrouping.add()),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => follow(document.uri)),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => follow(uri)),
+      // A folder that is deleted or renamed is reported without its files.
+      files.onDidDelete(() => sweeping.add()),
+      repositories.onDidChange(() => sweeping.add()),
+      onEveryEvent(files, follow),
+      regrouping,
+      sweeping,
+      this.following,
+      this.changes,
+    ];
+  }
+
+  /** What to show in a file. A pattern that was both reviewed and matched while typing appears once. */
+  in(uri: vscode.Uri): Placed[] {
+    const keyOf = ({ finding, range }: Placed) => `${range.start.line} ${finding.rule.path} ${finding.rule.text}`;
+    const reviewed = this.followed.get(uri.toString())?.placed ?? [];
+    const standing = new Set(reviewed.filter(({ edited }) => !edited).map(keyOf));
+    const typed = (this.typed.get(uri.toString()) ?? []).filter((it) => !standing.has(keyOf(it)));
+    const superseded = new Set(typed.map(keyOf));
+    return [...reviewed.filter((it) => !superseded.has(keyOf(it))), ...typed];
+  }
+
+  /** The findings of reviews. Those whose file is gone are left out. */
+  reviewed(): Map<Finding, Placed> {
+    return new Map([...this.followed.values()].flatMap(({ placed }) => placed).map((it) => [it.finding, it]));
+  }
+
+  setTyped(uri: vscode.Uri, placed: Placed[]): void {
+    const hadSome = this.typed.delete(uri.toString());
+    if (placed.length > 0) {
+      this.typed.set(uri.toString(), placed);
+    }
+    if (hadSome || placed.length > 0) {
+      this.changes.fire(uri);
+    }
+  }
+
+  hasTyped(uri: vscode.Uri): boolean {
+    return this.typed.has(uri.toString());
+  }
+
+  /** Brings a file's findings up to date at once, for an action that must not work on a stale position. */
+  settle(uri: vscode.Uri): Promise<void> {
+    return this.follow(uri.toString());
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.disposables).dispose();
+  }
+
+  private regroup(): void {
+    const previous = this.followed;
+    this.followed = new Map();
+    for (const state of this.services.results.states()) {
+      for (const [path, findings] of byShownPath(state)) {
+        const uri = uriOf(state.root, path);
+        const known = previous.get(uri.toString());
+        const isSame =
+          known?.findings.length === findings.length && known.findings.every((it, i) => it === findings[i]);
+        this.followed.set(uri.toString(), isSame ? known : { state, path, uri, findings, placed: known?.placed ?? [] });
+        if (!isSame) {
+          this.following.add(uri.toString());
+        }
+      }
+    }
+    previous.forEach(({ uri }, key) => this.followed.has(key) || this.changes.fire(uri));
+  }
+
+  private async follow(key: string): Promise<void> {
+    const file = this.followed.get(key);
+    if (!file) {
+      return;
+    }
+    const { state, uri } = file;
+    const own = file.findings.filter(({ path }) => path === file.path);
+    const reviewed = state.result?.reviewedLines.get(file.path);
+    const spots = own.map(({ line, span, quote, removed }) => ({ line, span, quote, removed }));
+
+    file.modifiedAt = await modifiedAt(uri);
+    const positions = await this.services.thread.run("follow", { ...currentText(uri), reviewed, spots });
+    const found = new Map<Finding, Position | undefined>(own.map((finding, index) => [finding, positions?.[index]]));
+    file.placed = file.findings.flatMap((finding) => {
+      const position = found.get(finding);
+      return position
+        ? placedAt(state.root, finding, uri, position)
+        : found.has(finding)
+          ? []
+          : placedAtRule(state.root, finding);
+    });
+    this.changes.fire(uri);
+  }
+
+  private async sweep(): Promise<void> {
+    for (const [key, file] of this.followed) {
+      if ((await modifiedAt(file.uri)) !== file.modifiedAt) {
+        this.following.add(key);
+      }
+    }
+  }
+}
+
+function modifiedAt(uri: vscode.Uri): Promise<number | undefined> {
+  return stat(uri.fsPath).then(
+    (stats) => stats.mtimeMs,
+    () => undefined,
+  );
+}

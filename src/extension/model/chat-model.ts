@@ -1,0 +1,77 @@
+// The editor's own models (`vscode.lm`), as a `Model`.
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import type { Choices } from "../../core/models/endpoint";
+import { ModelError, noModel, type Call, type Model, type Prompt, type Reply } from "../../core/models/model";
+import { messageOf } from "../../core/system/error";
+import { oneLine } from "../../core/system/text";
+
+type Identity = Pick<Model, "id" | "name" | "contextTokens">;
+
+const LAST_USED = "lastChatModel";
+const OVERFLOW = /token limit|context (length|window)|too (long|many tokens)/i;
+
+/** Only for a user's action, because the first request asks for consent. */
+export async function chatModel(memory: vscode.Memento, choices: Choices): Promise<Model> {
+  const wanted = choices.model;
+  const offered = await vscode.lm.selectChatModels();
+  const chat = offered.find(({ id, family, name }) => !wanted || [id, family, name].includes(wanted));
+  if (!chat) {
+    return noModel(
+      wanted && offered.length > 0
+        ? t`The editor has no model named ${wanted}. It has ${offered.map(({ id }) => id).join(", ")}.`
+        : t`No model is set up. Sign in to a chat model in the editor, or set KANZAKI_API_KEY or a base URL.`,
+    );
+  }
+
+  const identity: Identity = {
+    id: `vscode.lm ${chat.vendor} ${chat.id} ${chat.version}`,
+    name: chat.name,
+    contextTokens: Math.min(chat.maxInputTokens, Number(choices.contextTokens ?? Infinity)),
+  };
+  await memory.update(LAST_USED, identity);
+  return {
+    ...identity,
+    // It may be billed by the request.
+    slots: 1,
+    timeoutSeconds: Number(choices.timeout ?? 120),
+    ask: (prompt, call) =>
+      ask(chat, prompt, call).catch((error: unknown) => {
+        throw explain(error, chat.name);
+      }),
+  };
+}
+
+/** Finds that model's cached verdicts, and never touches `vscode.lm`. */
+export function lastChatModel(memory: vscode.Memento): Model {
+  return { ...noModel(t`It has not been reviewed yet.`), ...memory.get<Identity>(LAST_USED) };
+}
+
+async function ask(chat: vscode.LanguageModelChat, { system, user, schema }: Prompt, call: Call): Promise<Reply> {
+  // The API has no system role and no schema option.
+  const prompt = `${system}\n\nReply with one JSON object and nothing else. Its JSON Schema: ${JSON.stringify(schema.json)}\n\n${user}`;
+  const cancellation = new vscode.CancellationTokenSource();
+  call.signal.addEventListener("abort", () => cancellation.cancel());
+
+  const justification = t`Kanzaki sends your change and your rules to the model, to review them.`;
+  const message = vscode.LanguageModelChatMessage.User(prompt);
+  const response = await chat.sendRequest([message], { justification }, cancellation.token);
+  let text = "";
+  for await (const fragment of response.text) {
+    call.onActivity();
+    text += fragment;
+  }
+
+  const [inputTokens, outputTokens] = await Promise.all([chat.countTokens(prompt), chat.countTokens(text)]);
+  return { text, inputTokens, outputTokens };
+}
+
+function explain(error: unknown, name: string): ModelError {
+  const detail = oneLine(messageOf(error)).slice(0, 300);
+  const code = error instanceof vscode.LanguageModelError ? error.code : undefined;
+  if (code === "NoPermissions") {
+    return new ModelError("denied", t`Kanzaki may not use ${name}. Review again and allow it, or use another model.`);
+  }
+  const kind = code === "Blocked" || code === "NotFound" ? "denied" : OVERFLOW.test(detail) ? "overflow" : "failed";
+  return new ModelError(kind, t`${name} did not answer (${detail}). Review again later, or use another model.`);
+}

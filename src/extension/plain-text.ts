@@ -1,0 +1,6 @@
+import { oneLine, printable } from "../core/system/text";
+
+/** For text from a model or a repository. Notifications and prompts turn `[text](command:…)` into a live link. */
+export function plainText(text: string): string {
+  return printable(oneLine(text)).replaceAll("](", "] (");
+}

@@ -1,0 +1,72 @@
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import type { Source } from "../../core/git/change";
+import { groupBy } from "../../core/system/group-by";
+import { registerCommands } from "../command";
+import type { RootHint } from "../repositories";
+import type { ReviewState } from "../results";
+import type { Services } from "../services";
+import { pickRange } from "./range";
+
+export const REVIEW_VIEW = "kanzaki.review";
+
+type Selected = vscode.Uri | vscode.SourceControlResourceState;
+
+export function registerReviewCommands(services: Services): vscode.Disposable {
+  const { log, repositories, results, reviewer } = services;
+
+  async function review(hint: RootHint, sourceIn: (root: string) => Source | Promise<Source | undefined>) {
+    const root = await repositories.pick(hint);
+    const source = root && (await sourceIn(root));
+    if (root && source) {
+      await reviewInView(services, root, source);
+    }
+  }
+
+  /** The Explorer passes a file and then the selection. Source Control passes each selected row. */
+  async function reviewFiles(...selected: (Selected | Selected[] | undefined)[]) {
+    const uris = selected.flat().flatMap((it) => (it instanceof vscode.Uri ? it : (it?.resourceUri ?? [])));
+    const active = vscode.window.activeTextEditor?.document.uri;
+    // One side of a diff stands for its file.
+    const files = (uris.length > 0 || !active ? uris : [active]).map((uri) =>
+      uri.scheme === "git" ? vscode.Uri.file(uri.fsPath) : uri,
+    );
+
+    await repositories.all();
+    const byRoot = groupBy(files, (uri) => repositories.rootOf(uri));
+    if (files.length === 0 || byRoot.has(undefined)) {
+      throw new Error(t`Open or select a saved file in the workspace to review it.`);
+    }
+    await Promise.all(
+      [...byRoot].map(([root = "", inside]) =>
+        reviewInView(services, root, { kind: "files", paths: [...new Set(inside.map((uri) => uri.fsPath))] }),
+      ),
+    );
+  }
+
+  const meant = (hint?: { root?: string }) => results.states().filter(({ root }) => root === (hint?.root ?? root));
+
+  return registerCommands(log, {
+    "kanzaki.reviewStaged": (hint: RootHint) => review(hint, () => ({ kind: "staged" })),
+    "kanzaki.reviewWorkingTree": (hint: RootHint) => review(hint, () => ({ kind: "working-tree" })),
+    "kanzaki.reviewAll": (hint: RootHint) => review(hint, () => ({ kind: "all" })),
+    "kanzaki.reviewRange": (hint: RootHint) => review(hint, pickRange),
+    "kanzaki.reviewFiles": reviewFiles,
+    "kanzaki.reviewAgain": (hint?: { root?: string }) =>
+      Promise.all(meant(hint).map(({ root, source }) => reviewInView(services, root, source))),
+    "kanzaki.cancel": (hint?: { root?: string }) => meant(hint).forEach(({ root }) => reviewer.cancel(root)),
+    "kanzaki.clear": (hint?: { root?: string }) => meant(hint).forEach(({ root }) => reviewer.forget(root)),
+    "kanzaki.showLog": () => log.show(),
+  });
+}
+
+/** A review that the user asked for. The view shows how it goes and what to do next, so no notification has to. */
+export async function reviewInView(services: Services, root: string, source: Source): Promise<ReviewState | undefined> {
+  void vscode.commands.executeCommand(`${REVIEW_VIEW}.focus`, { preserveFocus: true });
+  const state = await vscode.window.withProgress({ location: { viewId: REVIEW_VIEW } }, () =>
+    services.reviewer.review(root, source, { byUser: true }),
+  );
+  // The change may have moved on in the meantime.
+  services.repositories.touch(root);
+  return state;
+}

@@ -1,0 +1,29 @@
+import * as vscode from "vscode";
+import { Placements } from "./findings/placements";
+import { Repositories } from "./repositories";
+import { Results } from "./results";
+import { Reviewer } from "./review/reviewer";
+import { CoreThread } from "./worker/thread";
+
+/** What the features share. */
+export interface Services {
+  context: vscode.ExtensionContext;
+  log: vscode.LogOutputChannel;
+  thread: CoreThread;
+  repositories: Repositories;
+  results: Results;
+  reviewer: Reviewer;
+  placements: Placements;
+}
+
+export function createServices(context: vscode.ExtensionContext): Services {
+  const log = vscode.window.createOutputChannel("Kanzaki", { log: true });
+  const thread = new CoreThread(context.asAbsolutePath("dist/worker.js"), log);
+  const repositories = new Repositories(log);
+  const results = new Results();
+  const reviewer = new Reviewer({ context, log, thread, results });
+  const placements = new Placements({ log, thread, repositories, results });
+
+  context.subscriptions.push(reviewer, placements, repositories, results, thread, log);
+  return { context, log, thread, repositories, results, reviewer, placements };
+}

@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import * as vscode from "vscode";
+import type { Rule } from "../core/rules/rule";
+import { isOutside, pathFrom, realPath } from "../core/system/files";
+import { memoize } from "../core/system/memoize";
+
+const realFolder = memoize((folder: vscode.WorkspaceFolder) => realPath(folder.uri.fsPath));
+
+/** Core works in real paths. To the editor, a folder opened through a link holds other files than its target does. */
+export function uriOf(root: string, path: string): vscode.Uri {
+  const absolute = join(root, path);
+  for (const folder of vscode.workspace.workspaceFolders ?? []) {
+    const inside = pathFrom(realFolder(folder), absolute);
+    if (folder.uri.scheme === "file" && !isOutside(inside)) {
+      return vscode.Uri.joinPath(folder.uri, inside);
+    }
+  }
+  return vscode.Uri.file(absolute);
+}
+
+export function linkToRule(root: string, { path, line }: Rule): vscode.Uri {
+  return uriOf(root, path).with({ fragment: `L${line}` });
+}
+
+export function openAt(uri: vscode.Uri, line: number, column = 1): vscode.Command {
+  const selection = new vscode.Range(line - 1, column - 1, line - 1, column - 1);
+  return { title: "", command: "vscode.open", arguments: [uri, { selection }] };
+}

@@ -1,0 +1,126 @@
+// How a review stands, in the words that the view and the status bar share.
+import { t } from "@vscode/l10n";
+import type * as vscode from "vscode";
+import { gapsByReason, totalsOf, whyEmpty } from "../../core/report/wording";
+import { conclusionOf, type ReviewResult } from "../../core/review/result";
+import { KanzakiError } from "../../core/system/error";
+import type { ReviewState } from "../results";
+
+/** From the one that most needs attention. */
+export const STANDINGS = [
+  "running",
+  "refused",
+  "failed",
+  "incomplete",
+  "cancelled",
+  "outdated",
+  "warned",
+  "passed",
+  "empty",
+] as const;
+
+export type Standing = (typeof STANDINGS)[number];
+
+/** Each has a shape of its own, so that none depends on colour. */
+export const ICONS: Record<Standing, [icon: string, color?: string]> = {
+  running: ["loading~spin"],
+  refused: ["stop-circle", "problemsErrorIcon.foreground"],
+  failed: ["error", "problemsErrorIcon.foreground"],
+  incomplete: ["question", "problemsWarningIcon.foreground"],
+  cancelled: ["circle-slash"],
+  outdated: ["history"],
+  warned: ["warning", "problemsWarningIcon.foreground"],
+  passed: ["pass", "testing.iconPassed"],
+  empty: ["dash"],
+};
+
+export interface Headline {
+  standing: Standing;
+  title: string;
+  /** Why, when the title does not say. */
+  detail?: string;
+  steps: vscode.Command[];
+}
+
+export function headlineOf(state: ReviewState): Headline {
+  const { root, progress, result, refusal, outdated } = state;
+  const step = (title: string, command: string) => ({ title, command, arguments: [{ root }] });
+  const again = step(state.recalled ? t`Review Staged` : t`Review Again`, "kanzaki.reviewAgain");
+
+  if (progress) {
+    const title = progress.total > 0 ? t`Reviewing… ${progress.done} of ${progress.total}` : t`Reviewing…`;
+    return { standing: "running", title, steps: [step(t`Cancel`, "kanzaki.cancel")] };
+  }
+  if (refusal) {
+    const code = refusal instanceof KanzakiError ? refusal.code : undefined;
+    const detail =
+      code === "rules-format" ? t`The rules have format errors. Fix them, then review again.` : refusal.message;
+    return { standing: "refused", title: t`Not reviewed`, detail, steps: [remedyFor(code), again].flat() };
+  }
+  if (!result) {
+    return { standing: "cancelled", title: t`Cancelled`, detail: t`The review did not finish.`, steps: [again] };
+  }
+  if (outdated) {
+    const detail = t`The change or its rules were edited after this review.`;
+    return { standing: "outdated", title: t`Out of date`, detail, steps: [again] };
+  }
+
+  const empty = whyEmpty(result);
+  if (empty) {
+    const elsewhere = result.source.kind === "staged" && result.files.length === 0;
+    const next = elsewhere ? step(t`Review Working Tree`, "kanzaki.reviewWorkingTree") : again;
+    return { standing: "empty", title: t`Nothing was checked`, detail: empty, steps: [next] };
+  }
+  const [gap] = gapsByReason(result).keys();
+  const steps = gap === undefined ? [] : state.recalled ? [again] : [modelStep(result), again];
+  return { ...verdictOf(result), detail: gap && t`Some rules were not checked. ${gap}`, steps };
+}
+
+/** Whether every rule that applies was checked, and no error rule is broken. */
+export function isCompletePass(result: ReviewResult): boolean {
+  return conclusionOf(result) === "passed" && gapsByReason(result).size === 0;
+}
+
+export function modelStep({ model }: { model: string | undefined }): vscode.Command {
+  return settingsStep(model ? t`Model Settings` : t`Set Up a Model`);
+}
+
+function verdictOf(result: ReviewResult): Pick<Headline, "standing" | "title"> {
+  const { errors, warnings } = totalsOf(result);
+  const unchecked = result.rules.filter((it) => it.unchecked.length > 0).length;
+  const counts = [
+    errors === 1 ? t`1 error` : errors > 1 && t`${errors} errors`,
+    warnings === 1 ? t`1 warning` : warnings > 1 && t`${warnings} warnings`,
+    unchecked > 0 && t`${unchecked} not checked`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+
+  if (conclusionOf(result) === "failed") {
+    return { standing: "failed", title: t`Failed: ${counts}` };
+  }
+  if (unchecked > 0) {
+    return { standing: "incomplete", title: t`Incomplete: ${counts}` };
+  }
+  return warnings > 0 ? { standing: "warned", title: t`Passed: ${counts}` } : { standing: "passed", title: t`Passed` };
+}
+
+function remedyFor(code: KanzakiError["code"] | undefined): vscode.Command | [] {
+  switch (code) {
+    case "no-rules":
+      return { title: t`Create Rules`, command: "kanzaki.init" };
+    case "no-repository":
+      return { title: t`Initialize Repository`, command: "git.init" };
+    case "bad-input":
+    case "too-large":
+      return settingsStep(t`Open Settings`);
+    case "rules-format":
+      return [];
+    default:
+      return { title: t`Show Log`, command: "kanzaki.showLog" };
+  }
+}
+
+function settingsStep(title: string): vscode.Command {
+  return { title, command: "workbench.action.openSettings", arguments: ["@ext:kanzaki.kanzaki-review"] };
+}

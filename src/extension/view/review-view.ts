@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import { KanzakiError } from "../../core/system/error";
+import { Batch } from "../batch";
+import { plainText } from "../plain-text";
+import type { ReviewState } from "../results";
+import { REVIEW_VIEW } from "../review/commands";
+import type { Services } from "../services";
+import { headlineOf } from "./headline";
+import { nodesOf, treeItemOf, type Node } from "./row";
+
+/** The states that have a welcome text with buttons in package.json. It shows while the tree is empty. */
+type Welcome = "ready" | "no-rules" | "nothing-staged" | "cancelled";
+
+export function registerReviewView(services: Services): vscode.Disposable {
+  const { log, placements, repositories, results } = services;
+  const changes = new vscode.EventEmitter<undefined>();
+  const view = vscode.window.createTreeView<Node>(REVIEW_VIEW, {
+    treeDataProvider: {
+      onDidChangeTreeData: changes.event,
+      getTreeItem: treeItemOf,
+      getChildren: (parent) => (parent ? nodesOf(parent.children ?? [], parent) : topNodes(services)),
+    },
+  });
+
+  function showFrame(): void {
+    const states = results.states();
+    const welcome = welcomeOf(services);
+    const [only] = states.length === 1 && !welcome ? states : [];
+    const detail = only && headlineOf(only).detail;
+    const findings = states.reduce((sum, state) => sum + state.findings.length, 0);
+    view.message = detail && plainText(detail);
+    view.description = findings === 0 ? undefined : findings === 1 ? t`1 finding` : t`${findings} findings`;
+
+    const hasFeedback = results.all().some((result) => result.findings.length > 0);
+    for (const [key, value] of Object.entries({ welcome, hasReview: states.length > 0, hasFeedback })) {
+      void vscode.commands.executeCommand("setContext", `kanzaki.${key}`, value);
+    }
+  }
+
+  const framing = new Batch(20, showFrame, log);
+  const redrawing = new Batch(150, () => changes.fire(undefined), log);
+  framing.add();
+  return vscode.Disposable.from(
+    results.onDidChange(() => [framing, redrawing].forEach((batch) => batch.add())),
+    repositories.onDidChange(() => framing.add()),
+    placements.onDidChange(() => redrawing.add()),
+    framing,
+    redrawing,
+    view,
+    changes,
+  );
+}
+
+export async function topNodes(services: Services): Promise<Node[]> {
+  if (welcomeOf(services)) {
+    return [];
+  }
+  const { rowsOf } = await import("./rows");
+  const states = services.results.states();
+  const places = services.placements.reviewed();
+
+  return states.flatMap((state) => {
+    const { root } = state;
+    const [headline, ...rest] = rowsOf(state, places);
+    const named =
+      services.repositories.known().length > 1 ? { label: basename(root), description: headline.label } : {};
+    const top = { ...headline, ...named, kind: "review" as const };
+    return nodesOf(states.length > 1 ? [{ ...top, children: rest, open: true }] : [top, ...rest], { id: root, root });
+  });
+}
+
+function welcomeOf({ results, repositories }: Services): Welcome | undefined {
+  const [state, ...others] = results.states();
+  if (state) {
+    return others.length === 0 && repositories.known().length <= 1 ? welcomeFor(state) : undefined;
+  }
+  const folders = [...repositories.known(), ...(vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath)];
+  return folders.some((folder) => existsSync(join(folder, ".kanzaki/rules.md"))) ? "ready" : "no-rules";
+}
+
+function welcomeFor(state: ReviewState): Welcome | undefined {
+  const { refusal, result, source, findings } = state;
+  if (refusal instanceof KanzakiError && refusal.code === "no-rules") {
+    return "no-rules";
+  }
+  if (result?.files.length === 0 && source.kind === "staged") {
+    return "nothing-staged";
+  }
+  return findings.length === 0 && headlineOf(state).standing === "cancelled" ? "cancelled" : undefined;
+}

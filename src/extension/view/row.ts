@@ -1,0 +1,58 @@
+import * as vscode from "vscode";
+import type { Finding } from "../../core/review/finding";
+import type { Rule } from "../../core/rules/rule";
+import { printable } from "../../core/system/text";
+
+export interface Row {
+  /** Tells it from its siblings while its label changes. */
+  key?: string;
+  label: string;
+  description?: string;
+  /** More for the tooltip. */
+  detail?: string;
+  icon?: [icon: string, color?: string];
+  command?: vscode.Command;
+  children?: Row[];
+  open?: boolean;
+  /** Chooses its menu in package.json. */
+  kind?: "review" | "rule" | "finding" | "fixableFinding" | "dismissed";
+  rule?: Rule;
+  finding?: Finding;
+}
+
+/** A row in its place in the tree. Its menu's commands are given this. */
+export interface Node extends Row {
+  id: string;
+  root: string;
+}
+
+export function group(label: string, icon: string, children: Row[]): Row[] {
+  return children.length > 0 ? [{ label, description: String(children.length), icon: [icon], children }] : [];
+}
+
+/** Steady ids keep the selection, and what is open, from one refresh to the next. */
+export function nodesOf(rows: Row[], { id, root }: Pick<Node, "id" | "root">): Node[] {
+  const counts = new Map<string, number>();
+  return rows.map((row) => {
+    const key = row.key ?? row.label;
+    const count = counts.get(key) ?? 0;
+    counts.set(key, count + 1);
+    return { ...row, root, id: `${id}/${key}#${count}` };
+  });
+}
+
+/** Every part is plain text, never Markdown, because much of it comes from a model. */
+export function treeItemOf({ id, label, description, detail, icon, command, children, open, kind }: Node) {
+  const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+  const item = new vscode.TreeItem(printable(label), !children?.length ? None : open ? Expanded : Collapsed);
+  const texts = [label, description, ...(detail?.split("\n") ?? [])].flatMap((it) => (it ? printable(it) : []));
+
+  item.id = id;
+  item.description = description && printable(description);
+  item.tooltip = texts.join("\n");
+  item.accessibilityInformation = { label: texts.slice(0, description ? 2 : 1).join(", ") };
+  item.iconPath = icon && new vscode.ThemeIcon(icon[0], icon[1] ? new vscode.ThemeColor(icon[1]) : undefined);
+  item.command = command;
+  item.contextValue = kind;
+  return item;
+}

@@ -1,0 +1,141 @@
+// One review as rows of the Review view.
+import { posix } from "node:path";
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import { describeSource, locationOf } from "../../core/report/wording";
+import type { Finding } from "../../core/review/finding";
+import type { ReviewResult, RuleOutcome } from "../../core/review/result";
+import { SKIP_REASONS } from "../../core/review/skip";
+import type { RulesFormatError } from "../../core/rules/problem";
+import { groupBy } from "../../core/system/group-by";
+import type { Placed } from "../findings/placed";
+import type { ReviewState } from "../results";
+import { openAt, uriOf } from "../uris";
+import { headlineOf, ICONS } from "./headline";
+import { group, type Row } from "./row";
+
+type Places = Map<Finding, Placed>;
+
+const OUTCOME_ORDER: RuleOutcome["outcome"][] = ["failed", "not checked", "passed", "not applicable"];
+/** A rule with more findings starts closed, so that the other rules stay in sight. */
+const MOST_OPEN_FINDINGS = 20;
+
+export function rowsOf(state: ReviewState, places: Places): [headline: Row, ...rest: Row[]] {
+  const { root, source, result } = state;
+  const { standing, title, detail, steps } = headlineOf(state);
+  return [
+    { key: "headline", label: title, description: describeSource(source), detail, icon: ICONS[standing] },
+    ...steps.map((command): Row => ({ label: command.title, command, icon: ["arrow-right", "textLink.foreground"] })),
+    ...problemRows(state),
+    ...(result?.notices ?? []).map((label): Row => ({ label, icon: ["info", "problemsInfoIcon.foreground"] })),
+    ...ruleRows(state, places),
+    ...(result ? [...setAsideRows(root, result), usageRow(result)] : []),
+  ];
+}
+
+function problemRows({ root, refusal }: ReviewState): Row[] {
+  const problems = refusal && "problems" in refusal ? (refusal as RulesFormatError).problems : [];
+  return problems.map(({ path, line, column, message }) => ({
+    label: `${posix.basename(path)}:${line}`,
+    description: message,
+    icon: ICONS.failed,
+    command: openAt(uriOf(root, path), line, column),
+  }));
+}
+
+/** Until there is a result, the only rules with an outcome are those already broken. */
+function ruleRows(state: ReviewState, places: Places): Row[] {
+  const keyOf = ({ rule }: Pick<Finding, "rule">) => `${rule.path}:${rule.line}`;
+  const byRule = groupBy(state.findings, keyOf);
+  const soFar = [...byRule.values()].flatMap(([first]): RuleOutcome[] =>
+    first ? [{ rule: first.rule, outcome: "failed", unchecked: [] }] : [],
+  );
+  return (state.result?.rules ?? soFar)
+    .toSorted((a, b) => OUTCOME_ORDER.indexOf(a.outcome) - OUTCOME_ORDER.indexOf(b.outcome))
+    .map((outcome) => ruleRow(state, outcome, byRule.get(keyOf(outcome)) ?? [], places));
+}
+
+function ruleRow(
+  state: ReviewState,
+  { rule, outcome, unchecked }: RuleOutcome,
+  findings: Finding[],
+  places: Places,
+): Row {
+  const looks = {
+    failed: rule.severity === "error" ? [ICONS.failed, t`failed`] : [ICONS.warned, t`warning`],
+    "not checked": [ICONS.incomplete, t`not checked`],
+    passed: [state.outdated ? ICONS.outdated : ICONS.passed, t`passed`],
+    "not applicable": [["dash", "disabledForeground"], t`not applicable`],
+  } satisfies Record<string, [Row["icon"], string]>;
+  const [icon, description] = looks[outcome];
+  const children = [
+    ...findings.map((finding) => findingRow(finding, places.get(finding))),
+    ...unchecked.map(({ reason, paths }): Row => ({ label: reason, detail: paths.slice(0, 20).join(", ") })),
+  ];
+  return {
+    key: `${rule.path}:${rule.line} ${outcome}`,
+    label: rule.text,
+    description,
+    icon,
+    kind: "rule",
+    rule,
+    children,
+    open: findings.length > 0 && findings.length <= MOST_OPEN_FINDINGS,
+    command: children.length > 0 ? undefined : openAt(uriOf(state.root, rule.path), rule.line),
+  };
+}
+
+function findingRow(finding: Finding, placed: Placed | undefined): Row {
+  const { rule, reason, quote, id } = finding;
+  const start = placed?.range.start;
+  const line = finding.line && start && !placed.atRule ? start.line + 1 : finding.line;
+  const location = locationOf({ ...finding, line });
+  const summary = rule.forbid ? (quote ?? reason) : reason;
+  return {
+    key: `${id} ${finding.line ?? reason}`,
+    label: posix.basename(location),
+    description: placed?.edited ? t`edited, awaiting review` : summary,
+    detail: [location, rule.forbid ? reason : quote].filter(Boolean).join("\n"),
+    icon: [placed?.edited ? "edit" : "circle-small-filled"],
+    kind: placed && !placed.edited && !placed.atRule ? "fixableFinding" : "finding",
+    finding,
+    command: start && openAt(placed.uri, start.line + 1, start.character + 1),
+  };
+}
+
+function setAsideRows(root: string, { files, dismissed, overturned }: ReviewResult): Row[] {
+  const aside = (finding: Finding, description: string): Row => ({
+    label: posix.basename(locationOf(finding)),
+    description,
+    detail: `${locationOf(finding)}\n${finding.reason}`,
+    command: openAt(
+      uriOf(root, finding.path ?? finding.rule.path),
+      finding.path ? (finding.line ?? 1) : finding.rule.line,
+    ),
+  });
+  const skipped = files.flatMap(({ path, skip }) => (skip ? { label: path, description: SKIP_REASONS[skip]() } : []));
+  return [
+    ...group(t`Skipped files`, "debug-step-over", skipped),
+    ...group(
+      t`Dismissed`,
+      "mute",
+      dismissed.map((it) => ({ ...aside(it, it.rule.text), kind: "dismissed", finding: it })),
+    ),
+    ...group(
+      t`Overturned on a second look`,
+      "discard",
+      overturned.map(({ finding, reason }) => aside(finding, reason)),
+    ),
+  ];
+}
+
+function usageRow({ usage, model }: ReviewResult): Row {
+  const { requests, inputTokens, outputTokens, cacheHits, seconds } = usage;
+  const parts = [
+    t`${seconds.toFixed(1)} s`,
+    requests === 0 ? t`no request` : requests === 1 ? t`1 request` : t`${requests} requests`,
+    requests > 0 && t`${(inputTokens + outputTokens).toLocaleString(vscode.env.language)} tokens`,
+    cacheHits > 0 && t`${cacheHits} cached`,
+  ];
+  return { key: "usage", label: parts.filter(Boolean).join(" · "), description: model, icon: ["dashboard"] };
+}

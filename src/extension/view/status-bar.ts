@@ -1,0 +1,46 @@
+import { basename } from "node:path";
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import { describeSource } from "../../core/report/wording";
+import { Batch } from "../batch";
+import { plainText } from "../plain-text";
+import { REVIEW_VIEW } from "../review/commands";
+import type { Services } from "../services";
+import { headlineOf, ICONS, STANDINGS } from "./headline";
+
+/** With several repositories, it speaks for the one that most needs attention. */
+export function registerStatusBar({ log, results }: Services): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("kanzaki.status", vscode.StatusBarAlignment.Left);
+  item.name = t`Kanzaki Review`;
+  item.command = `${REVIEW_VIEW}.focus`;
+
+  function show(): void {
+    const headlines = results
+      .states()
+      .map((state) => ({ ...headlineOf(state), state }))
+      .sort((a, b) => STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing));
+    const [first] = headlines;
+    const title = first?.title ?? (vscode.workspace.isTrusted ? t`No review yet` : t`Restricted Mode`);
+    const lines = headlines.map(({ state, title: own, detail }) =>
+      plainText(`${basename(state.root)} (${describeSource(state.source)}): ${own}. ${detail ?? ""}`),
+    );
+    const isUnfinished = first?.standing === "incomplete" || first?.standing === "refused";
+
+    item.text = first ? `$(${ICONS[first.standing][0]}) Kanzaki · ${title}` : "$(checklist) Kanzaki";
+    item.tooltip = lines.join("\n") || title;
+    item.accessibilityInformation = { label: t`Kanzaki: ${title}`, role: "button" };
+    item.backgroundColor = isUnfinished ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
+    item.show();
+
+    void vscode.commands.executeCommand("setContext", "kanzaki.reviewing", first?.standing === "running");
+  }
+
+  const showing = new Batch(20, show, log);
+  showing.add();
+  return vscode.Disposable.from(
+    results.onDidChange(() => showing.add()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => showing.add()),
+    showing,
+    item,
+  );
+}
