@@ -1,7 +1,13 @@
 import { config } from "@vscode/l10n";
 import * as vscode from "vscode";
+import { registerFindingActions } from "./findings/actions";
+import { registerAsYouType } from "./findings/as-you-type";
 import { registerDiagnostics } from "./findings/diagnostics";
+import { registerFix } from "./findings/fix";
 import { registerReviewCommands } from "./review/commands";
+import { registerReviewAndCommit } from "./review/commit";
+import { registerFeedback } from "./review/feedback";
+import { registerRefresh } from "./review/refresh";
 import { createServices, type Services } from "./services";
 import { registerReviewView } from "./view/review-view";
 import { registerStatusBar } from "./view/status-bar";
@@ -13,7 +19,13 @@ export function activate(context: vscode.ExtensionContext): Services {
 
   context.subscriptions.push(
     registerReviewCommands(services),
+    registerReviewAndCommit(services),
+    registerRefresh(services),
+    registerFeedback(services),
     registerDiagnostics(services),
+    registerAsYouType(services),
+    registerFindingActions(services),
+    registerFix(services),
     registerReviewView(services),
     registerStatusBar(services),
   );

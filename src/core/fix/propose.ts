@@ -1,0 +1,81 @@
+import { t } from "@vscode/l10n";
+import type { Entry } from "../git/entry";
+import { entryAgainstHead } from "../git/head";
+import type { Project } from "../git/repository";
+import { Asker } from "../models/asker";
+import { ModelError, type Model } from "../models/model";
+import { readReply } from "../models/reply";
+import { checklistAbove, skipOf } from "../review/buffer";
+import type { Finding } from "../review/finding";
+import { SKIP_REASONS } from "../review/skip";
+import type { CustomRules } from "../rules/checklist";
+import { KanzakiError } from "../system/error";
+import { confine, pathFrom } from "../system/files";
+import { withoutPrivateKeys } from "../system/secrets";
+import { oneLine } from "../system/text";
+import { placeEdits, type LineEdit } from "./edits";
+import { fixPrompt, fixShape, linesToShow } from "./prompt";
+
+export interface FixRequest {
+  project: Project;
+  model: Model;
+  customRules?: CustomRules;
+  finding: Finding & { path: string };
+  /** The file as it stands now, and the finding's line in it. */
+  lines: string[];
+  line: number;
+  signal?: AbortSignal;
+}
+
+/** One question, with the asker's retries. */
+const REQUEST_LIMIT = 8;
+
+/** Asks for a small edit and checks it. It changes no file, and rejects with the reason when there is no fix. */
+export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
+  const { model, finding, lines, line, signal } = request;
+  await refuseUnlessShareable(request);
+
+  const shareable = withoutPrivateKeys(lines);
+  const shown = linesToShow(shareable, line, model.contextTokens);
+  if (!shown.has(line - 1)) {
+    throw new KanzakiError("too-large", t`This line is too long to send to the model. Fix it by hand.`);
+  }
+  const reply = await new Asker(model, { requestLimit: REQUEST_LIMIT, signal }).ask(
+    () => fixPrompt(finding, line, shareable, shown),
+    (text) => readReply(text, fixShape),
+  );
+  if (reply instanceof ModelError) {
+    throw reply;
+  }
+
+  const edits = placeEdits(reply.edits, lines, (index) => shown.has(index) && shareable[index] === lines[index]);
+  if (edits.length === 0) {
+    const obstacle = oneLine(reply.obstacle ?? t`Fix it by hand, or copy the feedback to a coding agent.`);
+    throw new KanzakiError("bad-input", t`The model found no small fix in this file. ${obstacle}`);
+  }
+  if (edits.some((edit) => edit.lines.some((text) => finding.rule.forbid?.find(text)))) {
+    throw new KanzakiError("bad-input", t`The model's fix still breaks the rule. Ask again, or fix it by hand.`);
+  }
+  return edits;
+}
+
+/** Fix sends no file that a review would hold back. The file may have become a link since, so its target is judged. */
+async function refuseUnlessShareable({ project, customRules, finding }: FixRequest): Promise<void> {
+  const refuseIfSkipped = async (path: string) => {
+    const known = project.repository && (await entryAgainstHead(project.repository, path));
+    const entry: Entry = known ?? { path, status: "present", kind: "file" };
+    const skip = await skipOf(project, entry, await checklistAbove(project, [path], customRules));
+    if (skip) {
+      throw new KanzakiError(
+        "unsafe-path",
+        t`${path} is never sent to a model (${SKIP_REASONS[skip]()}). Fix it by hand.`,
+      );
+    }
+  };
+
+  await refuseIfSkipped(finding.path);
+  const target = pathFrom(project.root, confine(project.root, finding.path));
+  if (target !== finding.path) {
+    await refuseIfSkipped(target);
+  }
+}

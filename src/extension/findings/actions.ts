@@ -1,0 +1,96 @@
+import { rmSync } from "node:fs";
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import type { Finding } from "../../core/review/finding";
+import type { Rule } from "../../core/rules/rule";
+import { confine } from "../../core/system/files";
+import { printable } from "../../core/system/text";
+import { registerCommands } from "../command";
+import { plainText } from "../plain-text";
+import type { Services } from "../services";
+import { uriOf } from "../uris";
+import { diagnosticOf } from "./diagnostics";
+import type { Placed } from "./placed";
+
+/** What a quick fix or a row of the Review view passes. From the palette, the cursor decides. */
+export interface FindingHint {
+  root: string;
+  finding: Finding;
+}
+
+export function registerFindingActions(services: Services): vscode.Disposable {
+  const { log, placements, repositories } = services;
+
+  async function goToRule(hint?: { root: string; rule?: Rule; finding?: Finding }): Promise<void> {
+    const { root, rule, finding } = hint ?? { rule: undefined, ...findingAtCursor(services) };
+    const { path, line } = rule ?? (finding as Finding).rule;
+    await vscode.window.showTextDocument(uriOf(root, path), { selection: new vscode.Range(line - 1, 0, line - 1, 0) });
+  }
+
+  /** A menu may pass the view's selection in place of a reason. */
+  async function dismiss({ root, finding }: FindingHint = findingAtCursor(services), given?: unknown): Promise<void> {
+    const reason = typeof given === "string" ? given : await askForReason(finding);
+    if (reason?.trim()) {
+      const dismissals = await import("../../core/review/dismissals");
+      const file = dismissals.dismiss(root, dismissals.dismissibleOf(finding), reason.trim());
+      repositories.touch(root);
+      vscode.window.setStatusBarMessage(`$(mute) ${t`Dismissed. Commit ${file} to share it.`}`, 8000);
+    }
+  }
+
+  async function restore({ root, finding }: FindingHint): Promise<void> {
+    const { dismissalTest, readDismissals } = await import("../../core/review/dismissals");
+    const own = readDismissals(root).dismissals.filter((dismissal) => dismissalTest([dismissal])(finding));
+    own.forEach(({ file }) => rmSync(confine(root, file)));
+    repositories.touch(root);
+  }
+
+  const provideCodeActions = ({ uri }: vscode.TextDocument, range: vscode.Range) =>
+    onLines(placements.in(uri), range).flatMap(actionsFor);
+
+  return vscode.Disposable.from(
+    registerCommands(log, { "kanzaki.goToRule": goToRule, "kanzaki.dismiss": dismiss, "kanzaki.restore": restore }),
+    vscode.languages.registerCodeActionsProvider(
+      { scheme: "file" },
+      { provideCodeActions },
+      { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
+    ),
+  );
+}
+
+export function findingAtCursor({ placements }: Services): Placed {
+  const editor = vscode.window.activeTextEditor;
+  const [placed] = editor ? onLines(placements.in(editor.document.uri), editor.selection) : [];
+  if (!placed) {
+    throw new Error(t`There is no finding on this line. Move to one with Go to Next Problem.`);
+  }
+  return placed;
+}
+
+function onLines(all: Placed[], { start, end }: vscode.Range): Placed[] {
+  return all.filter(({ range }) => range.start.line >= start.line && range.start.line <= end.line);
+}
+
+function actionsFor(placed: Placed): vscode.CodeAction[] {
+  const rule = printable(placed.finding.rule.text);
+  const action = (title: string, command: string) =>
+    Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
+      command: { title, command, arguments: [placed] },
+      diagnostics: [diagnosticOf(placed)],
+    });
+  return [
+    ...(placed.edited ? [action(t`Review Again`, "kanzaki.reviewAgain")] : []),
+    ...(placed.edited || placed.atRule ? [] : [action(t`Fix: ${rule}`, "kanzaki.fix")]),
+    action(t`Dismiss: ${rule}`, "kanzaki.dismiss"),
+    action(t`Go to Rule: ${rule}`, "kanzaki.goToRule"),
+  ];
+}
+
+function askForReason({ rule }: Finding): Thenable<string | undefined> {
+  return vscode.window.showInputBox({
+    title: plainText(t`Dismiss: ${rule.text}`),
+    prompt: t`It stays dismissed, for the whole team, while the line and the rule are unchanged.`,
+    placeHolder: t`Why is this acceptable?`,
+    validateInput: (reason) => (reason.trim() ? undefined : t`Give a reason. Whoever reviews the commit will read it.`),
+  });
+}

@@ -1,0 +1,73 @@
+import * as vscode from "vscode";
+import { KanzakiError } from "../../core/system/error";
+import { pathFrom, realPath } from "../../core/system/files";
+import { Batch } from "../batch";
+import type { EditorSetup } from "../model/setup";
+import type { Services } from "../services";
+import { currentText, placedAt, type Placed } from "./placed";
+
+/** Longer files wait for a review. */
+const MOST_LINES = 50_000;
+
+/** Runs the pattern rules on the lines of visible files that differ from the last commit. */
+export function registerAsYouType({ log, placements, repositories, reviewer, thread }: Services): vscode.Disposable {
+  const setups = new Map<string, Promise<EditorSetup>>();
+  let generation = 0;
+
+  async function match(document: vscode.TextDocument): Promise<Placed[]> {
+    const { uri } = document;
+    const root = repositories.rootOf(uri);
+    const isOn = vscode.workspace.getConfiguration("kanzaki", uri).get<boolean>("patternsAsYouType");
+    if (!root || !isOn || document.isClosed || document.lineCount > MOST_LINES) {
+      return [];
+    }
+    const setup = setups.get(root) ?? reviewer.setup(root);
+    setups.set(root, setup);
+
+    const path = pathFrom(root, realPath(uri.fsPath));
+    const findings = await thread.run("matchPatterns", { ...(await setup), ...currentText(uri), path, generation });
+    return findings.map((finding) => {
+      const { line = 1, span = { start: 0, end: 0 } } = finding;
+      return placedAt(root, finding, uri, { line, ...span, edited: false });
+    });
+  }
+
+  async function show(document: vscode.TextDocument): Promise<void> {
+    const placed = await match(document).catch((error: unknown) => {
+      // Missing or malformed rules are reported in rules.md and by a review, not at each keystroke.
+      if (error instanceof KanzakiError) {
+        return [];
+      }
+      throw error;
+    });
+    placements.setTyped(document.uri, placed);
+  }
+
+  const matching = new Batch(150, show, log);
+  const check = (document: vscode.TextDocument) => {
+    const isVisible = vscode.window.visibleTextEditors.some((editor) => editor.document === document);
+    if (document.uri.scheme === "file" && (isVisible || placements.hasTyped(document.uri))) {
+      matching.add(document);
+    }
+  };
+  const checkAll = () => vscode.workspace.textDocuments.forEach(check);
+  const rereading = new Batch(
+    250,
+    () => {
+      setups.clear();
+      generation++;
+      checkAll();
+    },
+    log,
+  );
+
+  return vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument(({ document }) => check(document)),
+    vscode.workspace.onDidCloseTextDocument(check),
+    vscode.window.onDidChangeVisibleTextEditors(checkAll),
+    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("kanzaki") && rereading.add()),
+    repositories.onDidChange(() => rereading.add()),
+    rereading,
+    matching,
+  );
+}

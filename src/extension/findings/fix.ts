@@ -1,0 +1,69 @@
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import { registerCommands, warn } from "../command";
+import type { Services } from "../services";
+import { uriOf } from "../uris";
+import { modelStep } from "../view/headline";
+import { findingAtCursor, type FindingHint } from "./actions";
+import { FixPreview } from "./fix-preview";
+
+export function registerFix(services: Services): vscode.Disposable {
+  const { log, placements, reviewer } = services;
+  const preview = new FixPreview();
+
+  async function fix({ root, finding }: FindingHint = findingAtCursor(services)): Promise<void> {
+    const { path = finding.rule.path } = finding;
+    const document = await vscode.workspace.openTextDocument(uriOf(root, path));
+    const text = document.getText();
+    await placements.settle(document.uri);
+    const placed = placements.in(document.uri).find((it) => it.finding.id === finding.id);
+    if (!placed || placed.edited) {
+      throw new Error(t`That line was edited after the review. Review again first.`);
+    }
+    if (text.includes("\uFFFD")) {
+      throw new Error(
+        t`${path} is not shown in its own encoding, so an edit would damage it. Reopen it with that encoding.`,
+      );
+    }
+
+    const setup = await reviewer.setup(root, { byUser: true });
+    if (setup.model.unavailable !== undefined) {
+      return warn(setup.model.unavailable, modelStep({ model: undefined }));
+    }
+    const { proposeFix } = await import("../../core/fix/propose");
+    const request = {
+      ...setup,
+      finding: { ...finding, path },
+      lines: text.split(/\r?\n/),
+      line: placed.range.start.line + 1,
+    };
+    const edits = await whileAsking((signal) => proposeFix({ ...request, signal }));
+    if (edits) {
+      await preview.show({ document, text, edits });
+    }
+  }
+
+  return vscode.Disposable.from(
+    registerCommands(log, {
+      "kanzaki.fix": fix,
+      "kanzaki.applyFix": () => preview.apply(),
+      "kanzaki.discardFix": () => preview.close(),
+    }),
+    preview,
+  );
+}
+
+/** Resolves to nothing when the user cancels. */
+function whileAsking<Answer>(ask: (signal: AbortSignal) => Promise<Answer>): Thenable<Answer | undefined> {
+  const options = { location: vscode.ProgressLocation.Notification, title: t`Asking for a fix…`, cancellable: true };
+  return vscode.window.withProgress(options, (_, token) => {
+    const cancellation = new AbortController();
+    token.onCancellationRequested(() => cancellation.abort());
+    return ask(cancellation.signal).catch((error: unknown) => {
+      if (token.isCancellationRequested) {
+        return undefined;
+      }
+      throw error;
+    });
+  });
+}

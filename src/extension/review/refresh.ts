@@ -1,0 +1,117 @@
+// Keeps each result true to its repository, with no request unless the user has asked for reviews on staging.
+import * as vscode from "vscode";
+import { gapsByReason } from "../../core/report/wording";
+import type { Stamp } from "../../core/review/stamp";
+import { Batch } from "../batch";
+import type { EditorSetup } from "../model/setup";
+import type { ReviewState } from "../results";
+import type { Services } from "../services";
+
+const STAGED = { kind: "staged" } as const;
+/** Staging is often several clicks. */
+const SETTLE_MS = 2000;
+
+export function registerRefresh(services: Services): vscode.Disposable {
+  const { log, repositories, results, reviewer, thread } = services;
+  const lastStaged = new Map<string, Stamp>();
+  const settling = new Map<string, NodeJS.Timeout>();
+
+  async function refresh(root: string): Promise<void> {
+    if (!repositories.known().includes(root)) {
+      clearTimeout(settling.get(root));
+      lastStaged.delete(root);
+      return reviewer.forget(root);
+    }
+    const state = results.get(root);
+    if (state?.progress) {
+      return;
+    }
+
+    const setup = await reviewer.setup(root);
+    const staged = await thread.run("stamp", { ...setup, source: STAGED });
+    const isStaged = (state?.source ?? STAGED).kind === "staged";
+    const now = state && !isStaged ? await thread.run("stamp", { ...setup, source: state.source }) : staged;
+    const kept = state && (await carriedOver(state, now));
+
+    const last = lastStaged.get(root);
+    const hasMoved = last?.change !== staged.change || last.commit !== staged.commit || last.branch !== staged.branch;
+    const mayBeKnown = (hasMoved || last.cachedAt !== staged.cachedAt) && !staged.isEmpty;
+    const next = mayBeKnown && (isStaged || !kept) ? await bestKnown(kept, setup, staged) : kept;
+
+    // The user may have started a review meanwhile.
+    if (results.get(root) !== state) {
+      return refreshing.add(root);
+    }
+    lastStaged.set(root, staged);
+    if (last && hasMoved) {
+      reviewOnceSettled(setup, staged);
+    }
+    if (next !== state) {
+      return next ? results.update(next) : results.delete(root);
+    }
+  }
+
+  function reviewOnceSettled({ project: { root }, model }: EditorSetup, staged: Stamp): void {
+    async function review(): Promise<void> {
+      const state = results.get(root);
+      const isReviewed = state?.source.kind === "staged" && state.stamp?.change === staged.change && !state.recalled;
+      if (!state?.progress && !isReviewed) {
+        await reviewer.review(root, STAGED, { byUser: false });
+        refreshing.add(root);
+      }
+    }
+
+    clearTimeout(settling.get(root));
+    const isWanted = vscode.workspace.getConfiguration("kanzaki").get<boolean>("reviewOnStage");
+    if (isWanted && !staged.isEmpty && model.unavailable === undefined) {
+      settling.set(
+        root,
+        setTimeout(() => void review(), SETTLE_MS),
+      );
+    }
+  }
+
+  /** The cache's result when it is complete. Its part of one, only where it hides nothing that the user asked for. */
+  async function bestKnown(kept: ReviewState | undefined, setup: EditorSetup, stamp: Stamp) {
+    if (kept && isSettled(kept)) {
+      return kept;
+    }
+    const result = await reviewer.recall(setup, STAGED).catch(() => undefined);
+    if (!result) {
+      return kept;
+    }
+    const { root, source, findings } = result;
+    const recalled: ReviewState = { root, source, findings, result, stamp, recalled: true };
+    const isWorthShowing = isSettled(recalled) || (findings.length > 0 && (!kept || kept.recalled));
+    return isWorthShowing ? recalled : kept;
+  }
+
+  const refreshing = new Batch(250, refresh, log);
+  return vscode.Disposable.from(
+    repositories.onDidChange((root) => refreshing.add(root)),
+    refreshing,
+    { dispose: () => settling.forEach(clearTimeout) },
+  );
+}
+
+function isSettled({ result, outdated }: ReviewState): boolean {
+  return result !== undefined && !outdated && gapsByReason(result).size === 0;
+}
+
+/** What is left of a review now. Nothing on another branch, or once its change is committed or withdrawn. */
+async function carriedOver(state: ReviewState, now: Stamp): Promise<ReviewState | undefined> {
+  const { stamp = now, source } = state;
+  if (stamp.branch !== now.branch || (source.kind === "staged" && stamp.commit !== now.commit)) {
+    return undefined;
+  }
+  const outdated = stamp.change !== now.change;
+  const isPartial = state.recalled && state.result && gapsByReason(state.result).size > 0;
+  if (outdated && (now.isEmpty || stamp.isEmpty || !state.result || isPartial)) {
+    return undefined;
+  }
+
+  const { applyDismissals } = await import("../../core/review/apply-dismissals");
+  const result = state.result && applyDismissals(state.result);
+  const isSame = result === state.result && outdated === Boolean(state.outdated) && stamp === state.stamp;
+  return isSame ? state : { ...state, stamp, outdated, result, findings: result?.findings ?? state.findings };
+}
