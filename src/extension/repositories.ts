@@ -48,6 +48,10 @@ export class Repositories implements vscode.Disposable {
     return this.roots;
   }
 
+  withGit(): string[] {
+    return this.roots.filter((root) => this.watchers.has(root));
+  }
+
   /** The innermost root that holds a file. */
   rootOf(uri: vscode.Uri): string | undefined {
     const path = uri.scheme === "file" ? realPath(uri.fsPath) : undefined;
@@ -60,7 +64,7 @@ export class Repositories implements vscode.Disposable {
     const roots = await this.all();
     const uri = hint instanceof vscode.Uri ? hint : hint?.rootUri;
     const hinted = uri ? this.rootOf(uri) : roots.find((root) => hint && "root" in hint && root === hint.root);
-    const withGit = roots.filter((root) => this.watchers.has(root));
+    const withGit = this.withGit();
     if (roots.length === 0) {
       throw new Error(t`Open a folder to review it.`);
     }

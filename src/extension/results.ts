@@ -3,6 +3,15 @@ import type { Source } from "../core/git/change";
 import type { Finding } from "../core/review/finding";
 import type { ReviewResult } from "../core/review/result";
 import type { Stamp } from "../core/review/stamp";
+import type { RulesFormatError } from "../core/rules/problem";
+import type { ErrorCode } from "../core/system/error";
+
+/** Why a review did not run. It has no code when the cause was unforeseen. */
+export interface Refusal {
+  message: string;
+  code?: ErrorCode;
+  problems?: RulesFormatError["problems"];
+}
 
 /** A repository's latest review. It is running, has a result, was refused, or else was cancelled. */
 export interface ReviewState {
@@ -12,7 +21,7 @@ export interface ReviewState {
   findings: Finding[];
   progress?: { done: number; total: number };
   result?: ReviewResult;
-  refusal?: Error;
+  refusal?: Refusal;
   /** Taken just before the review. */
   stamp?: Stamp;
   outdated?: boolean;

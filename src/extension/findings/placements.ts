@@ -1,7 +1,6 @@
 import { stat } from "node:fs/promises";
 import * as vscode from "vscode";
 import type { Finding } from "../../core/review/finding";
-import type { Position } from "../../core/review/follow";
 import { Batch } from "../batch";
 import type { ReviewState } from "../results";
 import type { Services } from "../services";
@@ -16,6 +15,7 @@ interface Followed {
   uri: vscode.Uri;
   findings: Finding[];
   placed: Placed[];
+  isGone?: boolean;
   modifiedAt?: number;
 }
 
@@ -61,9 +61,13 @@ export class Placements implements vscode.Disposable {
     return [...reviewed.filter((it) => !superseded.has(keyOf(it))), ...typed];
   }
 
-  /** The findings of reviews. Those whose file is gone are left out. */
-  reviewed(): Map<Finding, Placed> {
-    return new Map([...this.followed.values()].flatMap(({ placed }) => placed).map((it) => [it.finding, it]));
+  /** The findings of reviews, as far as they have been placed yet. */
+  reviewed(): Map<Finding, Placed | "gone"> {
+    return new Map(
+      [...this.followed.values()].flatMap(({ findings, placed, isGone }): [Finding, Placed | "gone"][] =>
+        isGone ? findings.map((finding) => [finding, "gone"]) : placed.map((it) => [it.finding, it]),
+      ),
+    );
   }
 
   setTyped(uri: vscode.Uri, placed: Placed[]): void {
@@ -119,14 +123,11 @@ export class Placements implements vscode.Disposable {
 
     file.modifiedAt = await modifiedAt(uri);
     const positions = await this.services.thread.run("follow", { ...currentText(uri), reviewed, spots });
-    const found = new Map<Finding, Position | undefined>(own.map((finding, index) => [finding, positions?.[index]]));
-    file.placed = file.findings.flatMap((finding) => {
+    const found = new Map(own.map((finding, index) => [finding, positions?.[index]]));
+    file.isGone = !positions;
+    file.placed = (positions ? file.findings : []).map((finding) => {
       const position = found.get(finding);
-      return position
-        ? placedAt(state.root, finding, uri, position)
-        : found.has(finding)
-          ? []
-          : placedAtRule(state.root, finding);
+      return position ? placedAt(state.root, finding, uri, position) : placedAtRule(state.root, finding);
     });
     this.changes.fire(uri);
   }

@@ -3,7 +3,7 @@ import { t } from "@vscode/l10n";
 import type * as vscode from "vscode";
 import { gapsByReason, totalsOf, whyEmpty } from "../../core/report/wording";
 import { conclusionOf, type ReviewResult } from "../../core/review/result";
-import { KanzakiError } from "../../core/system/error";
+import type { ErrorCode } from "../../core/system/error";
 import type { ReviewState } from "../results";
 
 /** From the one that most needs attention. */
@@ -52,7 +52,7 @@ export function headlineOf(state: ReviewState): Headline {
     return { standing: "running", title, steps: [step(t`Cancel`, "kanzaki.cancel")] };
   }
   if (refusal) {
-    const code = refusal instanceof KanzakiError ? refusal.code : undefined;
+    const { code } = refusal;
     const detail =
       code === "rules-format" ? t`The rules have format errors. Fix them, then review again.` : refusal.message;
     return { standing: "refused", title: t`Not reviewed`, detail, steps: [remedyFor(code), again].flat() };
@@ -105,7 +105,7 @@ function verdictOf(result: ReviewResult): Pick<Headline, "standing" | "title"> {
   return warnings > 0 ? { standing: "warned", title: t`Passed: ${counts}` } : { standing: "passed", title: t`Passed` };
 }
 
-function remedyFor(code: KanzakiError["code"] | undefined): vscode.Command | [] {
+function remedyFor(code: ErrorCode | undefined): vscode.Command | [] {
   switch (code) {
     case "no-rules":
       return { title: t`Create Rules`, command: "kanzaki.init" };

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { KanzakiError } from "../../core/system/error";
 import { Batch } from "../batch";
 import { plainText } from "../plain-text";
 import type { ReviewState } from "../results";
@@ -65,8 +64,8 @@ export async function topNodes(services: Services): Promise<Node[]> {
   return states.flatMap((state) => {
     const { root } = state;
     const [headline, ...rest] = rowsOf(state, places);
-    const named =
-      services.repositories.known().length > 1 ? { label: basename(root), description: headline.label } : {};
+    const isOneOfMany = states.length > 1 || services.repositories.withGit().length > 1;
+    const named = isOneOfMany && { description: `${basename(root)} · ${headline.description ?? ""}` };
     const top = { ...headline, ...named, kind: "review" as const };
     return nodesOf(states.length > 1 ? [{ ...top, children: rest, open: true }] : [top, ...rest], { id: root, root });
   });
@@ -75,7 +74,7 @@ export async function topNodes(services: Services): Promise<Node[]> {
 function welcomeOf({ results, repositories }: Services): Welcome | undefined {
   const [state, ...others] = results.states();
   if (state) {
-    return others.length === 0 && repositories.known().length <= 1 ? welcomeFor(state) : undefined;
+    return others.length === 0 && repositories.withGit().length <= 1 ? welcomeFor(state) : undefined;
   }
   const folders = [...repositories.known(), ...(vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath)];
   return folders.some((folder) => existsSync(join(folder, ".kanzaki/rules.md"))) ? "ready" : "no-rules";
@@ -83,7 +82,7 @@ function welcomeOf({ results, repositories }: Services): Welcome | undefined {
 
 function welcomeFor(state: ReviewState): Welcome | undefined {
   const { refusal, result, source, findings } = state;
-  if (refusal instanceof KanzakiError && refusal.code === "no-rules") {
+  if (refusal?.code === "no-rules") {
     return "no-rules";
   }
   if (result?.files.length === 0 && source.kind === "staged") {

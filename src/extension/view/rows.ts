@@ -6,7 +6,6 @@ import { describeSource, locationOf } from "../../core/report/wording";
 import type { Finding } from "../../core/review/finding";
 import type { ReviewResult, RuleOutcome } from "../../core/review/result";
 import { SKIP_REASONS } from "../../core/review/skip";
-import type { RulesFormatError } from "../../core/rules/problem";
 import { groupBy } from "../../core/system/group-by";
 import type { Placed } from "../findings/placed";
 import type { ReviewState } from "../results";
@@ -14,7 +13,7 @@ import { openAt, uriOf } from "../uris";
 import { headlineOf, ICONS } from "./headline";
 import { group, type Row } from "./row";
 
-type Places = Map<Finding, Placed>;
+type Places = Map<Finding, Placed | "gone">;
 
 const OUTCOME_ORDER: RuleOutcome["outcome"][] = ["failed", "not checked", "passed", "not applicable"];
 /** A rule with more findings starts closed, so that the other rules stay in sight. */
@@ -34,8 +33,7 @@ export function rowsOf(state: ReviewState, places: Places): [headline: Row, ...r
 }
 
 function problemRows({ root, refusal }: ReviewState): Row[] {
-  const problems = refusal && "problems" in refusal ? (refusal as RulesFormatError).problems : [];
-  return problems.map(({ path, line, column, message }) => ({
+  return (refusal?.problems ?? []).map(({ path, line, column, message }) => ({
     label: `${posix.basename(path)}:${line}`,
     description: message,
     icon: ICONS.failed,
@@ -85,7 +83,8 @@ function ruleRow(
   };
 }
 
-function findingRow(finding: Finding, placed: Placed | undefined): Row {
+function findingRow(finding: Finding, place: Placed | "gone" | undefined): Row {
+  const placed = place === "gone" ? undefined : place;
   const { rule, reason, quote, id } = finding;
   const start = placed?.range.start;
   const line = finding.line && start && !placed.atRule ? start.line + 1 : finding.line;
@@ -94,7 +93,7 @@ function findingRow(finding: Finding, placed: Placed | undefined): Row {
   return {
     key: `${id} ${finding.line ?? reason}`,
     label: posix.basename(location),
-    description: placed?.edited ? t`edited, awaiting review` : summary,
+    description: place === "gone" ? t`the file is gone` : placed?.edited ? t`edited, awaiting review` : summary,
     detail: [location, rule.forbid ? reason : quote].filter(Boolean).join("\n"),
     icon: [placed?.edited ? "edit" : "circle-small-filled"],
     kind: placed && !placed.edited && !placed.atRule ? "fixableFinding" : "finding",

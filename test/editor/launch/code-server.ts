@@ -10,6 +10,9 @@ import { installExtension, startServer } from "./server-process";
 const routineLog =
   /^(Canceled$|Resolv\w+ connection token|Creating a socket|\[reconnection-grace-time|\[Service Worker)|additional builtin extensions/;
 
+/** Source Control logs the first when a test closes a repository, and the second follows a scripted failure. */
+const provokedLog = /^(Model is disposed!|\[CHAT\] extension request ERRORED)/;
+
 /** VS Code as served by code-server and shown in headless Chromium. */
 export function codeServerLauncher(command: Command, executablePath: string): Launcher {
   async function start<T>(profile: Profile, load: (window: EditorWindow, host: string) => Promise<T>): Promise<T> {
@@ -77,5 +80,5 @@ function runInPage(page: Page, url: string): Promise<number> {
 
 function printLog(_level: string, args: unknown[]): void {
   const line = format(...args);
-  if (!routineLog.test(line)) console.log(line);
+  if (!routineLog.test(line) && !provokedLog.test(line)) console.log(line);
 }

@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
+import { applyEdits } from "../../../src/core/fix/edits";
+import { proposeFix } from "../../../src/core/fix/propose";
+import { loadSetup } from "../../../src/core/setup/setup";
+import { splitLines } from "../../../src/core/system/text";
+import { type ModelServer, useModel } from "../../support/model-server";
+import { filler, Repo } from "../../support/repo";
+import { reviewOf } from "../../support/review";
+
+const RULES = "- [ ] @forbid(/beta/) No beta\n";
+const edit = (line: number, original: string[], replacement: string[]) => ({ line, original, replacement });
+
+describe("a proposed fix", () => {
+  let model: ModelServer;
+  useModel((it) => (model = it));
+
+  /** Reviews the staged change, and fixes its first finding in the file as it then stands on disk. */
+  async function fix(repo: Repo, edits: unknown[], env = {}): Promise<string> {
+    model.on("edits", () => ({ edits }));
+    const [finding] = (await reviewOf(repo)).findings;
+    const setup = await loadSetup(repo.root, { env: { ...repo.env, ...model.env, ...env } });
+    const lines = splitLines(repo.read(finding.path));
+    return applyEdits(lines, await proposeFix({ ...setup, finding, lines, line: finding.line } as any)).join("\n");
+  }
+
+  const staged = (text: string) => Repo.with(RULES).stage({ "a.txt": text });
+
+  it("is placed by its text when the model miscounts, at the nearest match", async () => {
+    const edits = [edit(5, ["beta"], ["gamma", "delta"]), edit(1, ["x"], [])];
+    assert.equal(await fix(staged("x\nbeta\ny\nbeta\nx\n"), edits), "beta\ny\ngamma\ndelta\nx");
+  });
+
+  const refused: [string, unknown[], RegExp][] = [
+    ["quotes lines that are not there", [edit(2, ["other"], ["x"])], /does not fit/],
+    ["quotes nothing", [edit(2, [], ["x"])], /does not fit/],
+    ["overlaps itself", [edit(1, ["one", "beta"], ["x"]), edit(2, ["beta"], ["y"])], /does not fit/],
+    ["is not small", [edit(2, ["beta"], splitLines(filler(101)))], /more than 100 lines/],
+    ["changes nothing", [edit(2, ["beta"], ["beta"])], /no small fix/],
+    ["still matches the pattern", [edit(2, ["beta"], ["beta 2"])], /still breaks/],
+  ];
+  for (const [what, edits, message] of refused) {
+    it(`is refused when it ${what}`, () => assert.rejects(fix(staged("one\nbeta\n"), edits), message));
+  }
+
+  it("shows a small model the finding and the file's opening", async () => {
+    await fix(staged(`${filler(3000)}beta\n`), [edit(3001, ["beta"], [])], { KANZAKI_CONTEXT_TOKENS: "4096" });
+
+    assert.match(model.sent, /^1 const line1 [^]*^…$[^]*^3001 beta$/m);
+    assert.ok(model.sent.length < 3 * 4096);
+  });
+
+  it("never sends a secret file, under its own name, a new one or a link", async () => {
+    const secret = `${filler(5)}KEY=hunter2\n`;
+    const named = Repo.with(RULES).stage({ ".env": `${secret}beta\n` });
+    const renamed = Repo.with(RULES, { ".env": secret }).stage({ ".env": null, "a.txt": `${secret}beta\n` });
+    const linked = staged("beta\n").write({ "a.txt": null, ".env": secret });
+    symlinkSync(linked.path(".env"), linked.path("a.txt"));
+
+    for (const repo of [named, renamed, linked]) {
+      await assert.rejects(fix(repo, []), /secret file/);
+    }
+    assert.deepEqual(model.requests, []);
+  });
+
+  it("neither sends nor overwrites a key that was pasted into a file", async () => {
+    const body = "A".repeat(64);
+    const repo = staged(`beta\n-----BEGIN PRIVATE KEY-----\n${body}\n-----END PRIVATE KEY-----\n`);
+
+    await assert.rejects(fix(repo, [edit(3, ["[withheld]"], ["x"])]), /does not fit/);
+
+    assert.match(model.sent, /^3 \[withheld\]$/m);
+  });
+});

@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import * as vscode from "vscode";
+import type { ModelServer } from "../../support/model-server";
+import { Repo } from "../../support/repo";
+import { eventually } from "../support/eventually";
+import {
+  applyQuickFix,
+  configure,
+  expectProblems,
+  expectRow,
+  hold,
+  open,
+  reviewStaged,
+  run,
+  services,
+  show,
+  typeAt,
+  useKanzaki,
+} from "../support/kanzaki";
+
+const RULES = "# Rules\n\n- [ ] @file No `alpha`\n- [ ] @forbid(/beta/) No beta\n";
+const FIX = { edits: [{ line: 2, original: ["alpha"], replacement: ["first", "letter"] }] };
+
+function previewed(): string | undefined {
+  const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+  const uri = input instanceof vscode.TabInputTextDiff ? input.modified.toString() : undefined;
+  return vscode.workspace.textDocuments.find((it) => it.uri.toString() === uri)?.getText();
+}
+
+describe("a finding", () => {
+  let model: ModelServer;
+  useKanzaki((it) => (model = it));
+
+  async function reviewed(content = "one\nalpha\n") {
+    const repo = await open(Repo.with(RULES).stage({ "a.txt": content }));
+    await reviewStaged(repo);
+    return { repo, editor: await show(repo, "a.txt") };
+  }
+
+  it("leads to its rule, and to feedback for an agent", async () => {
+    const { repo } = await reviewed();
+
+    await applyQuickFix(repo, "a.txt", 2, "Go to Rule");
+    const { document, selection } = vscode.window.activeTextEditor!;
+    assert.equal(document.lineAt(selection.start).text, "- [ ] @file No `alpha`");
+
+    await run("kanzaki.copyFeedback");
+    assert.match(await vscode.env.clipboard.readText(), /Location: `a.txt:2`/);
+    await run("kanzaki.openFeedback");
+    assert.match(vscode.window.activeTextEditor!.document.getText(), /Location: `a.txt:2`/);
+  });
+
+  it("is dismissed with a reason, and restored, with no request", async () => {
+    const { repo } = await reviewed();
+
+    await applyQuickFix(repo, "a.txt", 2, "Dismiss", "It is a name");
+    await expectProblems(repo, []);
+    await expectRow(/^Passed[^]*^Dismissed \| 1/);
+    const [file] = readdirSync(repo.path(".kanzaki/dismissals"));
+    assert.equal(JSON.parse(repo.read(`.kanzaki/dismissals/${file}`)).reason, "It is a name");
+
+    await run("kanzaki.restore", { root: repo.root, finding: (await services()).results.all()[0].dismissed[0] });
+    await expectProblems(repo, ["a.txt:2 Error No `alpha`"]);
+    await expectRow(/^Failed: 1 error/);
+    assert.equal(model.requests.length, 1);
+  });
+
+  it("is fixed after a preview, in the file's own line ends, as one undo step", async () => {
+    const { repo, editor } = await reviewed("one\r\nalpha\r\nthree\r\nfour");
+    model.on("edits", () => ({ edits: [...FIX.edits, { line: 3, original: ["three"], replacement: [] }] }));
+
+    await applyQuickFix(repo, "a.txt", 2, "Fix");
+    await eventually(() => assert.equal(previewed(), "one\nfirst\nletter\nfour"));
+    assert.equal(editor.document.isDirty, false);
+
+    await run("kanzaki.applyFix");
+    const { document } = vscode.window.activeTextEditor!;
+    assert.equal(document.getText(), "one\r\nfirst\r\nletter\r\nfour");
+    await expectProblems(repo, ["a.txt:2 Information Edited, awaiting review: No `alpha`"]);
+
+    await run("undo");
+    await eventually(() => assert.equal(document.getText(), "one\r\nalpha\r\nthree\r\nfour"));
+  });
+
+  it("is not fixed when the text moves during the request or the preview", async () => {
+    const { repo, editor } = await reviewed();
+    const edits = hold(model, "edits", () => FIX);
+
+    const fixing = applyQuickFix(repo, "a.txt", 2, "Fix");
+    await edits.reached();
+    await typeAt(editor, 1, "typed\n");
+    edits.release();
+    await fixing;
+    assert.equal(previewed(), undefined);
+
+    await applyQuickFix(repo, "a.txt", 3, "Fix");
+    await eventually(() => assert.ok(previewed()));
+    const edit = new vscode.WorkspaceEdit();
+    edit.insert(editor.document.uri, new vscode.Position(0, 0), "more\n");
+    await vscode.workspace.applyEdit(edit);
+    await run("kanzaki.applyFix");
+    assert.equal(editor.document.getText(), "more\ntyped\none\nalpha\n");
+  });
+
+  it("comes from a pattern as the user types, on changed lines only, with no model", async () => {
+    const repo = await open(Repo.with(RULES, { "a.txt": "beta of old\n" }));
+    const editor = await show(repo, "a.txt");
+
+    await typeAt(editor, 1, "new beta\nalpha\n");
+    await expectProblems(repo, ["a.txt:1 Error No beta"]);
+    await typeAt(editor, 4, "last beta\n");
+    await expectProblems(repo, ["a.txt:1 Error No beta", "a.txt:4 Error No beta"]);
+
+    await applyQuickFix(repo, "a.txt", 1, "Dismiss", "Meant");
+    await expectProblems(repo, ["a.txt:4 Error No beta"]);
+
+    await configure("kanzaki.patternsAsYouType", false);
+    await expectProblems(repo, []);
+    assert.equal(model.requests.length, 0);
+  });
+});

@@ -1,0 +1,175 @@
+import assert from "node:assert/strict";
+import { chmodSync } from "node:fs";
+import type { Locator } from "playwright-core";
+import { Fault, ModelServer } from "../../support/model-server";
+import { Repo } from "../../support/repo";
+import { type Editor, startEditor } from "../support/editor";
+import { eventually } from "../support/eventually";
+
+const RULES = "# Rules\n\n- [ ] @file No `alpha`\n- [ ] !warn @forbid(/beta/) No beta\n";
+const LINK = "[press me](command:workbench.action.closeWindow)";
+
+describe("reviewing through the editor's own controls", () => {
+  let editor: Editor;
+  let model: ModelServer;
+  let repo: Repo;
+
+  const status = () => editor.page.locator('.statusbar-item[id$="kanzaki.status"]');
+  const notification = (text: string) => editor.page.locator(".notification-list-item", { hasText: text });
+  const quickInput = () => editor.page.locator(".quick-input-box input");
+  const expectProblems = (expected: string[]) =>
+    eventually(async () => {
+      const rows = await editor.problems();
+      assert.deepEqual(
+        rows.map(({ file, line, severity, code }) => `${file}:${line} ${severity} ${code}`),
+        expected,
+      );
+    });
+
+  async function chooseQuickFix(title: string): Promise<void> {
+    await editor.page.keyboard.press("Control+.");
+    await editor.page.locator(".action-widget .monaco-list-row.focused", { hasText: "Fix: " }).waitFor();
+    if (title === "Dismiss") await editor.page.keyboard.press("ArrowDown");
+    await editor.page.keyboard.press("Enter");
+  }
+
+  before(async () => {
+    model = await ModelServer.start();
+    repo = Repo.with(RULES);
+    repo.git("config", "user.name", "Test");
+    repo.git("config", "user.email", "test@example.com");
+    repo.git("switch", "--quiet", "--create", "topic");
+    repo.commit({ "committed.txt": "beta\n" });
+    repo.stage({ "notes.txt": "one\nalpha\n" }).write({ "notes.txt": "unstaged\none\nalpha\n" });
+    editor = await startEditor({ folder: repo.root, chatModel: { baseUrl: model.url } });
+  });
+
+  afterEach(() => void (model.script = (answer) => answer));
+
+  after(async () => {
+    await editor?.close();
+    model.stop();
+  });
+
+  it("fills Problems from the button in Source Control, with the editor's chat model", async () => {
+    model.on("verdicts", (answer) => JSON.stringify(answer).replace("It holds alpha.", LINK));
+    const sourceControl = await editor.openSourceControl();
+
+    await sourceControl.locator('.action-label[aria-label^="Review Staged"]').first().click();
+
+    await expectProblems(["notes.txt:3 error rules.md:3"]);
+    await status().getByText("Failed: 1 error").waitFor();
+  });
+
+  it("shows a command link from a model as text, wherever it appears", async () => {
+    const { page } = editor;
+    const expectText = async (place: Locator) => {
+      await place.getByText("command:workbench.action.closeWindow").first().waitFor();
+      assert.equal(
+        await page
+          .locator("a, .monaco-button")
+          .filter({ hasText: /^press me$/ })
+          .count(),
+        0,
+      );
+    };
+    await expectText(page.locator(".markers-panel"));
+
+    await editor.reviewRow("notes.txt:3").hover({ position: { x: 80, y: 10 } });
+    await expectText(page.locator(".workbench-hover"));
+
+    await editor.openFile("notes.txt", 3);
+    await editor.runCommand("Show or Focus Hover");
+    await expectText(page.locator(".monaco-editor .monaco-hover"));
+    await page.keyboard.press("Escape");
+
+    model.on("edits", () => ({ edits: [], obstacle: LINK }));
+    await chooseQuickFix("Fix");
+    await expectText(notification("no small fix"));
+
+    model.on("verdicts", () => Fault.status(400, { message: LINK }));
+    await editor.runCommand("Kanzaki: Review File");
+    await expectText(editor.review.locator(".message"));
+  });
+
+  it("opens a rule from its link in Problems", async () => {
+    await editor.runCommand("Notifications: Clear All Notifications");
+    await editor.runCommand("Kanzaki: Review Staged");
+    await expectProblems(["notes.txt:3 error rules.md:3"]);
+
+    await editor.page.locator(".markers-panel a", { hasText: "rules.md:3" }).click();
+
+    await editor.page.locator(".tab.active", { hasText: "rules.md" }).waitFor();
+    await editor.page.locator(".statusbar-item", { hasText: "Ln 3, Col 1" }).waitFor();
+  });
+
+  it("fixes and dismisses from the keyboard", async () => {
+    const { page } = editor;
+    model.on("edits", () => ({ edits: [{ line: 3, original: ["alpha"], replacement: ["omega"] }] }));
+    await editor.openFile("notes.txt", 3);
+
+    await chooseQuickFix("Fix");
+    await page.getByRole("button", { name: "Apply Fix" }).waitFor();
+    await page.locator(".monaco-diff-editor .monaco-editor.focused").first().waitFor();
+    await page.keyboard.press("Control+Enter");
+    await expectProblems(["notes.txt:3 info rules.md:3"]);
+
+    await page.keyboard.press("Control+z");
+    await expectProblems(["notes.txt:3 error rules.md:3"]);
+
+    await editor.openFile("notes.txt", 3);
+    await chooseQuickFix("Dismiss");
+    await page.getByPlaceholder("Why is this acceptable?").fill("It is a name");
+    await page.keyboard.press("Enter");
+    await status().getByText("Passed").waitFor();
+  });
+
+  it("commits after a pass, and says so when a hook changed the commit", async () => {
+    repo.write({ ".git/hooks/pre-commit": "#!/bin/sh\necho more > hook.txt && git add hook.txt\n" });
+    chmodSync(repo.path(".git/hooks/pre-commit"), 0o755);
+
+    await editor.runCommand("Kanzaki: Review Staged and Commit");
+    await editor.page.getByText("The commit is made if the review passes.").first().waitFor();
+    await quickInput().fill("Add notes");
+    await editor.page.keyboard.press("Enter");
+
+    await notification("differs from what was reviewed").waitFor();
+    assert.equal(repo.git("log", "-1", "--format=%s"), "Add notes\n");
+  });
+
+  it("reviews a range that is picked from the branches", async () => {
+    await editor.runCommand("Kanzaki: Review a Range…");
+
+    await editor.page.locator(".quick-input-list").getByText("main...HEAD").click();
+
+    await expectProblems(["committed.txt:1 warning rules.md:4"]);
+  });
+});
+
+describe("Restricted Mode", () => {
+  it("runs and sends nothing until the workspace is trusted", async () => {
+    const model = await ModelServer.start();
+    const repo = Repo.with(RULES).stage({ "notes.txt": "alpha\nbeta\n" });
+    const editor = await startEditor({ folder: repo.root, env: model.env, restricted: true });
+    try {
+      await editor.openFile("notes.txt");
+      await editor.runCommand("Kanzaki: Review Staged");
+
+      const refusal = editor.page.locator(".notification-list-item", { hasText: "Restricted Mode" });
+      await refusal.waitFor();
+      assert.deepEqual([await editor.problems(), model.requests], [[], []]);
+
+      await refusal.getByRole("button", { name: "Manage Workspace Trust" }).click();
+      await editor.page
+        .locator(".workspace-trust-editor")
+        .getByRole("button", { name: /^Trust/ })
+        .first()
+        .click();
+      await eventually(async () => assert.equal((await editor.problems())[0]?.message, "No beta"), 60_000);
+      assert.deepEqual(model.requests, []);
+    } finally {
+      await editor.close();
+      model.stop();
+    }
+  });
+});
