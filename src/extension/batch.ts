@@ -1,6 +1,6 @@
 import type * as vscode from "vscode";
 
-/** Gathers a burst of events into one run for each key. Runs never overlap, so a storm of events costs a few. */
+/** Gathers a burst of events into one run for each key. A key's runs never overlap, so a storm costs only a few. */
 export class Batch<Key = void> implements vscode.Disposable {
   private readonly waiting = new Set<Key>();
   private timer: NodeJS.Timeout | undefined;
@@ -10,6 +10,7 @@ export class Batch<Key = void> implements vscode.Disposable {
     private readonly delayMs: number,
     private readonly run: (key: Key) => unknown,
     private readonly log: vscode.LogOutputChannel,
+    private readonly atOnce = 1,
   ) {}
 
   add(key: Key): void {
@@ -29,16 +30,21 @@ export class Batch<Key = void> implements vscode.Disposable {
   }
 
   private async flush(): Promise<void> {
-    for (const key of [...this.waiting]) {
-      try {
-        if (this.waiting.delete(key)) {
-          await this.run(key);
-        }
-      } catch (error) {
-        this.log.warn(String(error));
-      }
+    const keys = [...this.waiting];
+    for (let start = 0; start < keys.length; start += this.atOnce) {
+      await Promise.all(keys.slice(start, start + this.atOnce).map((key) => this.runIfWaiting(key)));
     }
     this.timer = undefined;
     this.schedule();
+  }
+
+  private async runIfWaiting(key: Key): Promise<void> {
+    try {
+      if (this.waiting.delete(key)) {
+        await this.run(key);
+      }
+    } catch (error) {
+      this.log.warn(String(error));
+    }
   }
 }

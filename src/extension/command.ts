@@ -13,7 +13,8 @@ export function registerCommands(
     async (...args: never[]) => {
       if (!vscode.workspace.isTrusted) {
         const message = t`Kanzaki runs nothing and sends nothing in Restricted Mode. Trust this workspace to review it.`;
-        return warn(message, { title: t`Manage Workspace Trust`, command: "workbench.trust.manage" });
+        warn(message, { title: t`Manage Workspace Trust`, command: "workbench.trust.manage" });
+        return;
       }
       try {
         await handler(...args);

@@ -6,21 +6,23 @@ import { compareLines } from "../git/lines";
 import { listAttributes, listPaths } from "../git/list";
 import type { Project } from "../git/repository";
 import { loadChecklist, type Checklist, type CustomRules } from "../rules/checklist";
-import { dismissalTest, readDismissals } from "./dismissals";
+import { dismissalsOnDisk } from "./apply-dismissals";
+import { dismissalTest } from "./dismissals";
 import type { Finding } from "./finding";
 import { matchPattern } from "./patterns";
-import { SKIP_ATTRIBUTES, skipByContent, skipByName, type SkipReason } from "./skip";
+import { policyOnDisk } from "./policy";
+import { attributeNames, skipByContent, skipByName, type SkipReason } from "./skip";
 
 export type BufferMatcher = (lines: string[]) => Promise<Finding[]>;
 
 export function checklistAbove({ root, repository }: Project, paths: string[], custom?: CustomRules) {
   const allPaths = async () => (repository ? listPaths(repository, "tracked") : []);
-  return loadChecklist({ root, paths, custom, allPaths });
+  return loadChecklist({ root, policy: policyOnDisk(root, custom), paths, custom, allPaths });
 }
 
 /** Why a review would not send this file. */
 export async function skipOf(project: Project, entry: Entry, checklist: Checklist): Promise<SkipReason | undefined> {
-  const attributes = await listAttributes(project, "disk", [entry.path], SKIP_ATTRIBUTES);
+  const attributes = await listAttributes(project, "disk", [entry.path], attributeNames("disk"));
   return skipByName(entry, attributes.get(entry.path), checklist);
 }
 
@@ -42,7 +44,7 @@ export async function bufferMatcher(project: Project, path: string, custom?: Cus
     return nothing;
   }
 
-  const isDismissed = dismissalTest(readDismissals(project.root).dismissals);
+  const isDismissed = dismissalTest(await dismissalsOnDisk(project.root));
   return async (current) => {
     const lines = await compareLines(committed, current);
     const file = { ...entry, lines, skip: skip ?? skipByContent(entry, lines, checklist) };

@@ -1,9 +1,7 @@
-import { rmSync } from "node:fs";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Finding } from "../../core/review/finding";
 import type { Rule } from "../../core/rules/rule";
-import { confine } from "../../core/system/files";
 import { printable } from "../../core/system/text";
 import { registerCommands } from "../command";
 import { plainText } from "../plain-text";
@@ -39,9 +37,7 @@ export function registerFindingActions(services: Services): vscode.Disposable {
   }
 
   async function restore({ root, finding }: FindingHint): Promise<void> {
-    const { dismissalTest, readDismissals } = await import("../../core/review/dismissals");
-    const own = readDismissals(root).dismissals.filter((dismissal) => dismissalTest([dismissal])(finding));
-    own.forEach(({ file }) => rmSync(confine(root, file)));
+    await (await import("../../core/review/apply-dismissals")).restoreFinding(root, finding);
     repositories.touch(root);
   }
 

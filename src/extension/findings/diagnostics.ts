@@ -11,15 +11,34 @@ import { wholeLine, type Placed } from "./placed";
 
 const { Error, Warning, Information } = vscode.DiagnosticSeverity;
 
+/** VS Code drops what one call holds beyond about this many. */
+const MOST_IN_ONE_CALL = 1000;
+
 /** On `file:` URIs only. With the `git:` side of a diff too, Problems would list each finding twice. */
 export function registerDiagnostics({ log, placements, results }: Services): vscode.Disposable {
   const findings = vscode.languages.createDiagnosticCollection("kanzaki");
   const gaps = vscode.languages.createDiagnosticCollection("kanzaki-unchecked");
 
-  function showFindings(uri: vscode.Uri): void {
-    const diagnostics = placements.in(uri).map(diagnosticOf);
-    findings.set(uri, diagnostics.length > 0 ? diagnostics : undefined);
+  const changed = new Map<string, vscode.Uri>();
+
+  /** A call for each file would keep the window busy for seconds. */
+  function showFindings(): void {
+    let entries: [vscode.Uri, vscode.Diagnostic[] | undefined][] = [];
+    let count = 0;
+    for (const uri of changed.values()) {
+      const diagnostics = placements.in(uri).map(diagnosticOf);
+      if (count + diagnostics.length > MOST_IN_ONE_CALL && entries.length > 0) {
+        findings.set(entries);
+        [entries, count] = [[], 0];
+      }
+      entries.push([uri, diagnostics.length > 0 ? diagnostics : undefined]);
+      count += diagnostics.length;
+    }
+    findings.set(entries);
+    changed.clear();
   }
+
+  const showingFindings = new Batch(10, showFindings, log);
 
   const showingGaps = new Batch(
     20,
@@ -31,8 +50,12 @@ export function registerDiagnostics({ log, placements, results }: Services): vsc
   );
 
   return vscode.Disposable.from(
-    placements.onDidChange(showFindings),
+    placements.onDidChange((uri) => {
+      changed.set(uri.toString(), uri);
+      showingFindings.add();
+    }),
     results.onDidChange(() => showingGaps.add()),
+    showingFindings,
     showingGaps,
     findings,
     gaps,

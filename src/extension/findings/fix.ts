@@ -28,7 +28,8 @@ export function registerFix(services: Services): vscode.Disposable {
 
     const setup = await reviewer.setup(root, { byUser: true });
     if (setup.model.unavailable !== undefined) {
-      return warn(setup.model.unavailable, modelStep({ model: undefined }));
+      warn(setup.model.unavailable, modelStep({ model: undefined }));
+      return;
     }
     const { proposeFix } = await import("../../core/fix/propose");
     const request = {

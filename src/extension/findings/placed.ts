@@ -30,6 +30,12 @@ export function placedAtRule(root: string, finding: Finding): Placed {
   return { root, finding, uri: uriOf(root, path), range: wholeLine(line), edited: false, atRule: true };
 }
 
+/** Most keystrokes move no finding, and should redraw nothing. */
+export function isShownAlike(some: Placed[], others: Placed[]): boolean {
+  const lookOf = ({ finding: { id, rule }, range, edited }: Placed) => [id, rule.line, rule.severity, range, edited];
+  return JSON.stringify(some.map(lookOf)) === JSON.stringify(others.map(lookOf));
+}
+
 /** The editor cuts a range off at the end of its line. */
 export function wholeLine(line: number): vscode.Range {
   return new vscode.Range(line - 1, 0, line - 1, 10_000);

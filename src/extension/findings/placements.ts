@@ -6,7 +6,7 @@ import type { ReviewState } from "../results";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 import { onEveryEvent } from "../watchers";
-import { byShownPath, currentText, placedAt, placedAtRule, type Placed } from "./placed";
+import { byShownPath, currentText, isShownAlike, placedAt, placedAtRule, type Placed } from "./placed";
 
 /** One file's findings from a review, and where they were last seen. */
 interface Followed {
@@ -19,13 +19,15 @@ interface Followed {
   modifiedAt?: number;
 }
 
+const FILES_AT_ONCE = 100;
+
 /** Where every finding stands now, in text that keeps changing. */
 export class Placements implements vscode.Disposable {
   private followed = new Map<string, Followed>();
   private readonly typed = new Map<string, Placed[]>();
   private readonly changes = new vscode.EventEmitter<vscode.Uri>();
   private readonly following: Batch<string>;
-  private readonly disposables: vscode.Disposable[];
+  private readonly disposables: vscode.Disposable;
   readonly onDidChange = this.changes.event;
 
   constructor(private readonly services: Pick<Services, "log" | "thread" | "repositories" | "results">) {
@@ -34,9 +36,9 @@ export class Placements implements vscode.Disposable {
     const sweeping = new Batch(200, () => this.sweep(), log);
     const files = vscode.workspace.createFileSystemWatcher("**");
     const follow = (uri: vscode.Uri) => this.followed.has(uri.toString()) && this.following.add(uri.toString());
-    this.following = new Batch(30, (key: string) => this.follow(key), log);
+    this.following = new Batch(30, (key: string) => this.follow(key), log, FILES_AT_ONCE);
 
-    this.disposables = [
+    this.disposables = vscode.Disposable.from(
       results.onDidChange(() => regrouping.add()),
       vscode.workspace.onDidChangeTextDocument(({ document }) => follow(document.uri)),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => follow(uri)),
@@ -48,7 +50,7 @@ export class Placements implements vscode.Disposable {
       sweeping,
       this.following,
       this.changes,
-    ];
+    );
   }
 
   /** What to show in a file. A pattern that was both reviewed and matched while typing appears once. */
@@ -71,11 +73,12 @@ export class Placements implements vscode.Disposable {
   }
 
   setTyped(uri: vscode.Uri, placed: Placed[]): void {
-    const hadSome = this.typed.delete(uri.toString());
+    const previous = this.typed.get(uri.toString()) ?? [];
+    this.typed.delete(uri.toString());
     if (placed.length > 0) {
       this.typed.set(uri.toString(), placed);
     }
-    if (hadSome || placed.length > 0) {
+    if (!isShownAlike(previous, placed)) {
       this.changes.fire(uri);
     }
   }
@@ -90,7 +93,7 @@ export class Placements implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(...this.disposables).dispose();
+    this.disposables.dispose();
   }
 
   private regroup(): void {
@@ -124,20 +127,22 @@ export class Placements implements vscode.Disposable {
     file.modifiedAt = await modifiedAt(uri);
     const positions = await this.services.thread.run("follow", { ...currentText(uri), reviewed, spots });
     const found = new Map(own.map((finding, index) => [finding, positions?.[index]]));
+    const previous = file.placed;
+    const isFirst = file.isGone === undefined;
     file.isGone = !positions;
     file.placed = (positions ? file.findings : []).map((finding) => {
       const position = found.get(finding);
       return position ? placedAt(state.root, finding, uri, position) : placedAtRule(state.root, finding);
     });
-    this.changes.fire(uri);
+    if (isFirst || !isShownAlike(previous, file.placed)) {
+      this.changes.fire(uri);
+    }
   }
 
   private async sweep(): Promise<void> {
-    for (const [key, file] of this.followed) {
-      if ((await modifiedAt(file.uri)) !== file.modifiedAt) {
-        this.following.add(key);
-      }
-    }
+    const files = [...this.followed];
+    const times = await Promise.all(files.map(([, { uri }]) => modifiedAt(uri)));
+    files.filter(([, file], index) => file.modifiedAt !== times[index]).forEach(([key]) => this.following.add(key));
   }
 }
 

@@ -1,7 +1,7 @@
 // The editor's own models (`vscode.lm`), as a `Model`.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Choices } from "../../core/models/endpoint";
+import type { Settings } from "../../core/models/choices";
 import { ModelError, noModel, type Call, type Model, type Prompt, type Reply } from "../../core/models/model";
 import { messageOf } from "../../core/system/error";
 import { oneLine } from "../../core/system/text";
@@ -12,29 +12,29 @@ const LAST_USED = "lastChatModel";
 const OVERFLOW = /token limit|context (length|window)|too (long|many tokens)/i;
 
 /** Only for a user's action, because the first request asks for consent. */
-export async function chatModel(memory: vscode.Memento, choices: Choices): Promise<Model> {
-  const wanted = choices.model;
+export async function chatModel(memory: vscode.Memento, settings: Settings): Promise<Model> {
+  const wanted = settings.model;
   const offered = await vscode.lm.selectChatModels();
   const chat = offered.find(({ id, family, name }) => !wanted || [id, family, name].includes(wanted));
   if (!chat) {
     return noModel(
       wanted && offered.length > 0
         ? t`The editor has no model named ${wanted}. It has ${offered.map(({ id }) => id).join(", ")}.`
-        : t`No model is set up. Sign in to a chat model in the editor, or set KANZAKI_API_KEY or a base URL.`,
+        : t`No model is set up. Sign in to a chat model in the editor, run kanzaki login, or set a base URL.`,
     );
   }
 
   const identity: Identity = {
     id: `vscode.lm ${chat.vendor} ${chat.id} ${chat.version}`,
     name: chat.name,
-    contextTokens: Math.min(chat.maxInputTokens, Number(choices.contextTokens ?? Infinity)),
+    contextTokens: Math.min(chat.maxInputTokens, settings.contextTokens ?? Infinity),
   };
   await memory.update(LAST_USED, identity);
   return {
     ...identity,
     // It may be billed by the request.
     slots: 1,
-    timeoutSeconds: Number(choices.timeout ?? 120),
+    timeoutSeconds: settings.timeout ?? 120,
     ask: (prompt, call) =>
       ask(chat, prompt, call).catch((error: unknown) => {
         throw explain(error, chat.name);
@@ -44,7 +44,7 @@ export async function chatModel(memory: vscode.Memento, choices: Choices): Promi
 
 /** Finds that model's cached verdicts, and never touches `vscode.lm`. */
 export function lastChatModel(memory: vscode.Memento): Model {
-  return { ...noModel(t`It has not been reviewed yet.`), ...memory.get<Identity>(LAST_USED) };
+  return { ...noModel(t`The model has not been asked yet.`), ...memory.get<Identity>(LAST_USED) };
 }
 
 async function ask(chat: vscode.LanguageModelChat, { system, user, schema }: Prompt, call: Call): Promise<Reply> {

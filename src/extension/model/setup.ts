@@ -1,7 +1,7 @@
 // The one place that decides which model the editor uses.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Choices } from "../../core/models/endpoint";
+import { choicesIn, parseChoices, type Choices } from "../../core/models/choices";
 import { noModel, type Model } from "../../core/models/model";
 import { loadSetup, type Setup } from "../../core/setup/setup";
 import { gitApi } from "../git-extension";
@@ -30,10 +30,12 @@ export async function editorSetup(
     return { ...setup, model: setup.model };
   }
   if (isNamed) {
-    const reason = t`There is no key for ${provider}. Set KANZAKI_API_KEY, or choose another provider in the settings.`;
+    const reason = t`There is no key for ${provider}. Run kanzaki login, or choose another provider in the settings.`;
     return { ...setup, model: noModel(reason) };
   }
-  const model = byUser ? await chatModel(context.globalState, choices) : lastChatModel(context.globalState);
+  // KANZAKI_MODEL names a provider's model, not one of the editor's.
+  const settings = parseChoices({ ...choicesIn(process.env), model: undefined, ...choices });
+  const model = byUser ? await chatModel(context.globalState, settings) : lastChatModel(context.globalState);
   return { ...setup, model };
 }
 

@@ -2,10 +2,11 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
 import { groupBy } from "../../core/system/group-by";
-import { registerCommands } from "../command";
+import { registerCommands, warn } from "../command";
 import type { RootHint } from "../repositories";
 import type { ReviewState } from "../results";
 import type { Services } from "../services";
+import { headlineOf } from "../view/headline";
 import { pickRange } from "./range";
 
 export const REVIEW_VIEW = "kanzaki.review";
@@ -15,11 +16,21 @@ type Selected = vscode.Uri | vscode.SourceControlResourceState;
 export function registerReviewCommands(services: Services): vscode.Disposable {
   const { log, repositories, results, reviewer } = services;
 
+  /** A row has no room for why a review fell short, so that alone is worth a notification. */
+  async function reviewAndExplain(root: string, source: Source): Promise<void> {
+    const state = await reviewInView(services, root, source);
+    const { standing, detail, steps = [] } = state ? headlineOf(state) : {};
+    const isShortfall = standing === "refused" || standing === "incomplete" || standing === "failed";
+    if (isShortfall && detail && state?.refusal?.code !== "no-rules") {
+      warn(detail, ...steps);
+    }
+  }
+
   async function review(hint: RootHint, sourceIn: (root: string) => Source | Promise<Source | undefined>) {
     const root = await repositories.pick(hint);
     const source = root && (await sourceIn(root));
     if (root && source) {
-      await reviewInView(services, root, source);
+      await reviewAndExplain(root, source);
     }
   }
 
@@ -39,7 +50,7 @@ export function registerReviewCommands(services: Services): vscode.Disposable {
     }
     await Promise.all(
       [...byRoot].map(([root = "", inside]) =>
-        reviewInView(services, root, { kind: "files", paths: [...new Set(inside.map((uri) => uri.fsPath))] }),
+        reviewAndExplain(root, { kind: "files", paths: [...new Set(inside.map((uri) => uri.fsPath))] }),
       ),
     );
   }
@@ -53,14 +64,14 @@ export function registerReviewCommands(services: Services): vscode.Disposable {
     "kanzaki.reviewRange": (hint: RootHint) => review(hint, pickRange),
     "kanzaki.reviewFiles": reviewFiles,
     "kanzaki.reviewAgain": (hint?: { root?: string }) =>
-      Promise.all(meant(hint).map(({ root, source }) => reviewInView(services, root, source))),
+      Promise.all(meant(hint).map(({ root, source }) => reviewAndExplain(root, source))),
     "kanzaki.cancel": (hint?: { root?: string }) => meant(hint).forEach(({ root }) => reviewer.cancel(root)),
     "kanzaki.clear": (hint?: { root?: string }) => meant(hint).forEach(({ root }) => reviewer.forget(root)),
     "kanzaki.showLog": () => log.show(),
   });
 }
 
-/** A review that the user asked for. The view shows how it goes and what to do next, so no notification has to. */
+/** A review that the user asked for. The view opens, without taking the focus, to show how it goes. */
 export async function reviewInView(services: Services, root: string, source: Source): Promise<ReviewState | undefined> {
   void vscode.commands.executeCommand(`${REVIEW_VIEW}.focus`, { preserveFocus: true });
   const state = await vscode.window.withProgress({ location: { viewId: REVIEW_VIEW } }, () =>

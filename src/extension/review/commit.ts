@@ -27,23 +27,26 @@ export function registerReviewAndCommit(services: Services): vscode.Disposable {
 
     const state = await reviewInView(services, root, STAGED);
     if (!state?.result || !state.stamp || state.stamp.isEmpty || !isCompletePass(state.result)) {
-      const { title, detail = "" } = state ? headlineOf(state) : { title: t`Cancelled` };
+      const { title, detail = "", steps = [] } = state ? headlineOf(state) : { title: t`Cancelled` };
       const show = { title: t`Show Review`, command: `${REVIEW_VIEW}.focus` };
-      return warn(t`Nothing was committed. ${title}. ${detail}`, show);
+      warn(t`Nothing was committed. ${title}. ${detail}`, ...steps.slice(0, 1), show);
+      return;
     }
 
     const setup = await reviewer.setup(root);
     const { branch, commit, change } = await thread.run("stamp", { ...setup, source: STAGED });
     if (branch !== state.stamp.branch || commit !== state.stamp.commit || change !== state.stamp.change) {
       const again = { title: t`Review Staged and Commit`, command: "kanzaki.reviewAndCommit", arguments: [{ root }] };
-      return warn(t`Nothing was committed. The staged change or its rules were edited during the review.`, again);
+      warn(t`Nothing was committed. The staged change or its rules were edited during the review.`, again);
+      return;
     }
     await commitStaged(repository);
 
     // `setup` still compares the index with the commit before this one.
     if ((await thread.run("stamp", { ...setup, source: STAGED })).change !== change) {
       const range = { title: t`Review a Range`, command: "kanzaki.reviewRange", arguments: [{ root }] };
-      return warn(t`The commit differs from what was reviewed, probably because a git hook edited it.`, range);
+      warn(t`The commit differs from what was reviewed, probably because a git hook edited it.`, range);
+      return;
     }
     vscode.window.setStatusBarMessage(`$(check) ${t`Reviewed and committed`}`, 5000);
   }

@@ -20,7 +20,8 @@ export function registerRefresh(services: Services): vscode.Disposable {
     if (!repositories.known().includes(root)) {
       clearTimeout(settling.get(root));
       lastStaged.delete(root);
-      return reviewer.forget(root);
+      reviewer.forget(root);
+      return;
     }
     const state = results.get(root);
     if (state?.progress) {
@@ -40,14 +41,17 @@ export function registerRefresh(services: Services): vscode.Disposable {
 
     // The user may have started a review meanwhile.
     if (results.get(root) !== state) {
-      return refreshing.add(root);
+      refreshing.add(root);
+      return;
     }
     lastStaged.set(root, staged);
     if (last && hasMoved) {
       reviewOnceSettled(setup, staged);
     }
-    if (next !== state) {
-      return next ? results.update(next) : results.delete(root);
+    if (!next) {
+      results.delete(root);
+    } else if (next !== state) {
+      results.update(next);
     }
   }
 
@@ -111,7 +115,7 @@ async function carriedOver(state: ReviewState, now: Stamp): Promise<ReviewState 
   }
 
   const { applyDismissals } = await import("../../core/review/apply-dismissals");
-  const result = state.result && applyDismissals(state.result);
+  const result = state.result && (await applyDismissals(state.result));
   const isSame = result === state.result && outdated === Boolean(state.outdated) && stamp === state.stamp;
   return isSame ? state : { ...state, stamp, outdated, result, findings: result?.findings ?? state.findings };
 }

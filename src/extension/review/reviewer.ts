@@ -54,7 +54,7 @@ export class Reviewer implements vscode.Disposable {
 
   /** What the cache and the pattern rules know about a change. It makes no request. */
   recall(setup: EditorSetup, source: Source): Promise<ReviewResult> {
-    const model = { ...setup.model, unavailable: t`It has not been reviewed yet.` };
+    const model = { ...setup.model, unavailable: t`The model has not been asked yet.` };
     return this.run({ ...setup, model }, source, {});
   }
 

@@ -1,6 +1,6 @@
 // How a review stands, in the words that the view and the status bar share.
 import { t } from "@vscode/l10n";
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
 import { gapsByReason, totalsOf, whyEmpty } from "../../core/report/wording";
 import { conclusionOf, type ReviewResult } from "../../core/review/result";
 import type { ErrorCode } from "../../core/system/error";
@@ -122,5 +122,7 @@ function remedyFor(code: ErrorCode | undefined): vscode.Command | [] {
 }
 
 function settingsStep(title: string): vscode.Command {
-  return { title, command: "workbench.action.openSettings", arguments: ["@ext:kanzaki.kanzaki-review"] };
+  // The model's settings belong to the machine that the extension runs on.
+  const command = vscode.env.remoteName ? "workbench.action.openRemoteSettings" : "workbench.action.openSettings";
+  return { title, command, arguments: [{ query: "@ext:kanzaki.kanzaki-review" }] };
 }

@@ -3,7 +3,6 @@ import { basename, join } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { Batch } from "../batch";
-import { plainText } from "../plain-text";
 import type { ReviewState } from "../results";
 import { REVIEW_VIEW } from "../review/commands";
 import type { Services } from "../services";
@@ -27,10 +26,7 @@ export function registerReviewView(services: Services): vscode.Disposable {
   function showFrame(): void {
     const states = results.states();
     const welcome = welcomeOf(services);
-    const [only] = states.length === 1 && !welcome ? states : [];
-    const detail = only && headlineOf(only).detail;
     const findings = states.reduce((sum, state) => sum + state.findings.length, 0);
-    view.message = detail && plainText(detail);
     view.description = findings === 0 ? undefined : findings === 1 ? t`1 finding` : t`${findings} findings`;
 
     const hasFeedback = results.all().some((result) => result.findings.length > 0);

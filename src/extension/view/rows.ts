@@ -26,6 +26,7 @@ export function rowsOf(state: ReviewState, places: Places): [headline: Row, ...r
     { key: "headline", label: title, description: describeSource(source), detail, icon: ICONS[standing] },
     ...steps.map((command): Row => ({ label: command.title, command, icon: ["arrow-right", "textLink.foreground"] })),
     ...problemRows(state),
+    ...(standing === "empty" && detail ? [{ label: detail }] : []),
     ...(result?.notices ?? []).map((label): Row => ({ label, icon: ["info", "problemsInfoIcon.foreground"] })),
     ...ruleRows(state, places),
     ...(result ? [...setAsideRows(root, result), usageRow(result)] : []),
@@ -33,7 +34,10 @@ export function rowsOf(state: ReviewState, places: Places): [headline: Row, ...r
 }
 
 function problemRows({ root, refusal }: ReviewState): Row[] {
-  return (refusal?.problems ?? []).map(({ path, line, column, message }) => ({
+  if (!refusal?.problems) {
+    return refusal ? [{ label: refusal.message }] : [];
+  }
+  return refusal.problems.map(({ path, line, column, message }) => ({
     label: `${posix.basename(path)}:${line}`,
     description: message,
     icon: ICONS.failed,

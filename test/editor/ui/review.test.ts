@@ -89,7 +89,7 @@ describe("reviewing through the editor's own controls", () => {
 
     model.on("verdicts", () => Fault.status(400, { message: LINK }));
     await editor.runCommand("Kanzaki: Review File");
-    await expectText(editor.review.locator(".message"));
+    await expectText(notification("Some rules were not checked"));
   });
 
   it("opens a rule from its link in Problems", async () => {

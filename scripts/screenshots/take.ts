@@ -1,0 +1,77 @@
+// Takes the pictures in docs/images/ in a real VS Code. Run it with `npm run screenshots`.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { createExample } from "../../examples/create.mjs";
+import { startEditor, type Editor } from "../../test/editor/support/editor";
+import { eventually } from "../../test/editor/support/eventually";
+import { tempFolder } from "../../test/support/repo";
+import { startExampleModel } from "./example-model";
+
+const images = join(__dirname, "../../docs/images");
+
+/** Panes slide, and colours are drawn a moment after the text. */
+const SETTLE_MS = 2000;
+
+const settings = {
+  "workbench.hover.delay": 60_000,
+  "editor.lightbulb.enabled": "off",
+  "workbench.colorTheme": "Default Dark Modern",
+  "editor.minimap.enabled": false,
+  "editor.renderWhitespace": "none",
+  "breadcrumbs.enabled": false,
+  "diffEditor.renderSideBySide": false,
+  "kanzaki.model": "scripted-example",
+};
+
+/** Widens the side bar, and gives most of it to the Review view. */
+async function arrange({ page, review }: Editor): Promise<void> {
+  async function drag(from: [number, number], to: [number, number]): Promise<void> {
+    await page.mouse.move(...from);
+    await page.mouse.down();
+    await page.mouse.move(...to, { steps: 4 });
+    await page.mouse.up();
+  }
+
+  await page.locator('.pane-header[aria-label^="Graph"] .twisty-container').click();
+  await page.waitForTimeout(SETTLE_MS);
+  const { x, y, width } = (await review.boundingBox())!;
+  await drag([x + 100, y], [x + 100, 320]);
+  await drag([x + width, 300], [500, 300]);
+}
+
+async function photograph(editor: Editor, name: string): Promise<void> {
+  await editor.page.mouse.move(900, 5);
+  await editor.page.waitForTimeout(SETTLE_MS);
+  const spinners = editor.page.locator(".statusbar .codicon-modifier-spin, .sidebar .codicon-tree-item-loading");
+  await eventually(async () => assert.equal(await spinners.count(), 0), 60_000);
+  await editor.screenshot(join(images, `${name}.png`));
+}
+
+async function main(): Promise<void> {
+  const folder = join(tempFolder(), "shop");
+  createExample(folder);
+  const model = await startExampleModel();
+  const editor = await startEditor({ folder, env: model.env, settings });
+
+  try {
+    await editor.page.setViewportSize({ width: 1360, height: 900 });
+    const sourceControl = await editor.openSourceControl();
+    await sourceControl.locator('.action-label[aria-label^="Review Staged"]').first().click();
+    await editor.reviewRow("Failed: 5 errors").waitFor();
+    await arrange(editor);
+    await editor.reviewRow("refunds.js:16").click();
+    await editor.problems();
+    await photograph(editor, "review");
+
+    await editor.reviewRow("refunds.js:16").hover();
+    await editor.reviewRow("refunds.js:16").getByLabel("Fix Finding").click();
+    await editor.page.getByRole("button", { name: "Apply Fix" }).waitFor();
+    await editor.runCommand("View: Toggle Panel Visibility");
+    await photograph(editor, "fix");
+  } finally {
+    await editor.close();
+    model.stop();
+  }
+}
+
+void main();
