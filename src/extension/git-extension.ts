@@ -1,12 +1,14 @@
 // The part of the built-in Git extension's API, version 1, that Kanzaki uses.
+import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { realPath } from "../core/system/files";
 
 export interface GitRepository {
   rootUri: vscode.Uri;
   inputBox: { value: string };
-  state: { HEAD?: { name?: string; upstream?: { remote: string; name: string } }; onDidChange: vscode.Event<void> };
-  getRefs(query: { sort?: "committerdate" }): Promise<{ name?: string; commit?: string; type: number }[]>;
+  state: { HEAD?: { name?: string }; onDidChange: vscode.Event<void> };
+  getRefs(query: { sort?: "committerdate" }): Promise<{ name?: string; type: number }[]>;
+  add(paths: string[]): Promise<void>;
   commit(message: string, options: { signoff?: boolean; signCommit?: boolean }): Promise<void>;
 }
 
@@ -30,4 +32,12 @@ export async function gitApi(): Promise<GitApi | undefined> {
 
 export async function gitRepositoryAt(root: string): Promise<GitRepository | undefined> {
   return (await gitApi())?.repositories.find(({ rootUri }) => realPath(rootUri.fsPath) === root);
+}
+
+export async function requireGitRepository(root: string): Promise<GitRepository> {
+  const repository = await gitRepositoryAt(root);
+  if (!repository) {
+    throw new Error(t`Source Control has not opened ${root} as a repository. Open it there, then try again.`);
+  }
+  return repository;
 }

@@ -1,9 +1,11 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
+import type { Source } from "../../core/git/change";
 import type { Finding } from "../../core/review/finding";
 import type { Rule } from "../../core/rules/rule";
 import { printable } from "../../core/system/text";
 import { registerCommands } from "../command";
+import { requireGitRepository } from "../git-extension";
 import { plainText } from "../plain-text";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
@@ -17,7 +19,7 @@ export interface FindingHint {
 }
 
 export function registerFindingActions(services: Services): vscode.Disposable {
-  const { log, placements, repositories } = services;
+  const { log, placements, repositories, results } = services;
 
   async function goToRule(hint?: { root: string; rule?: Rule; finding?: Finding }): Promise<void> {
     const { root, rule, finding } = hint ?? { rule: undefined, ...findingAtCursor(services) };
@@ -41,11 +43,25 @@ export function registerFindingActions(services: Services): vscode.Disposable {
     repositories.touch(root);
   }
 
+  /** A review reads the disk or the index, so the edit has to get there first. */
+  async function reviewEdit({ root, uri }: Placed): Promise<void> {
+    await (await vscode.workspace.openTextDocument(uri)).save();
+    if (results.get(root)?.source.kind === "staged") {
+      await (await requireGitRepository(root)).add([uri.fsPath]);
+    }
+    await vscode.commands.executeCommand("kanzaki.reviewAgain", { root });
+  }
+
   const provideCodeActions = ({ uri }: vscode.TextDocument, range: vscode.Range) =>
-    onLines(placements.in(uri), range).flatMap(actionsFor);
+    onLines(placements.in(uri), range).flatMap((placed) => actionsFor(placed, results.get(placed.root)?.source.kind));
 
   return vscode.Disposable.from(
-    registerCommands(log, { "kanzaki.goToRule": goToRule, "kanzaki.dismiss": dismiss, "kanzaki.restore": restore }),
+    registerCommands(log, {
+      "kanzaki.goToRule": goToRule,
+      "kanzaki.dismiss": dismiss,
+      "kanzaki.restore": restore,
+      "kanzaki.reviewEdit": reviewEdit,
+    }),
     vscode.languages.registerCodeActionsProvider(
       { scheme: "file" },
       { provideCodeActions },
@@ -67,15 +83,16 @@ function onLines(all: Placed[], { start, end }: vscode.Range): Placed[] {
   return all.filter(({ range }) => range.start.line >= start.line && range.start.line <= end.line);
 }
 
-function actionsFor(placed: Placed): vscode.CodeAction[] {
+function actionsFor(placed: Placed, source: Source["kind"] | undefined): vscode.CodeAction[] {
   const rule = printable(placed.finding.rule.text);
   const action = (title: string, command: string) =>
     Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
       command: { title, command, arguments: [placed] },
       diagnostics: [diagnosticOf(placed)],
     });
+  const again = source === "staged" ? t`Stage This File and Review Again` : t`Save and Review Again`;
   return [
-    ...(placed.edited ? [action(t`Review Again`, "kanzaki.reviewAgain")] : []),
+    ...(placed.edited && source !== "range" ? [action(again, "kanzaki.reviewEdit")] : []),
     ...(placed.edited || placed.atRule ? [] : [action(t`Fix: ${rule}`, "kanzaki.fix")]),
     action(t`Dismiss: ${rule}`, "kanzaki.dismiss"),
     action(t`Go to Rule: ${rule}`, "kanzaki.goToRule"),

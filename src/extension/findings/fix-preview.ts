@@ -34,6 +34,7 @@ export class FixPreview implements vscode.Disposable {
       preview: false,
       selection: startOf(proposal),
     });
+    vscode.window.setStatusBarMessage(t`Apply the fix with ${"$(check)"} above the diff, or close the diff.`, 8000);
   }
 
   /** One edit, so one Undo takes it back. Saving is left to the user. */

@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { registerCommands, warn } from "../command";
-import { gitRepositoryAt, type GitRepository } from "../git-extension";
+import { requireGitRepository, type GitRepository } from "../git-extension";
 import type { RootHint } from "../repositories";
 import type { Services } from "../services";
 import { headlineOf, isCompletePass } from "../view/headline";
@@ -17,10 +17,7 @@ export function registerReviewAndCommit(services: Services): vscode.Disposable {
     if (!root) {
       return;
     }
-    const repository = await gitRepositoryAt(root);
-    if (!repository) {
-      throw new Error(t`Source Control has not opened ${root} as a repository. Open it there, then try again.`);
-    }
+    const repository = await requireGitRepository(root);
     if (!(await ensureMessage(repository))) {
       return;
     }

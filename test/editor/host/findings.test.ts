@@ -9,6 +9,7 @@ import {
   configure,
   expectProblems,
   expectRow,
+  gitRepository,
   hold,
   open,
   reviewStaged,
@@ -81,6 +82,17 @@ describe("a finding", () => {
 
     await run("undo");
     await eventually(() => assert.equal(document.getText(), "one\r\nalpha\r\nthree\r\nfour"));
+  });
+
+  it("is staged and reviewed again once its line is edited", async () => {
+    const { repo, editor } = await reviewed();
+    await gitRepository(repo);
+    await editor.edit((edit) => edit.replace(editor.document.lineAt(1).range, "omega"));
+
+    await applyQuickFix(repo, "a.txt", 2, "Stage This File and Review Again");
+
+    await expectRow(/^Passed/);
+    assert.equal(repo.git("show", ":a.txt"), "one\nomega\n");
   });
 
   it("is not fixed when the text moves during the request or the preview", async () => {
