@@ -102,7 +102,9 @@ describe("a review in the editor", () => {
     model.script = () => Fault.status(401);
 
     await reviewStaged(repo);
-    await expectRow(/^Incomplete: 1 not checked.*\nModel Settings\nReview Again\n.*not checked\n.*refused the key/);
+    await expectRow(
+      /^Incomplete: 1 not checked.*\nModel Settings\nReview Again\n.*not checked\n.*401 Scripted failure/,
+    );
     await expectProblems(repo, [".kanzaki/rules.md:1 Warning Not checked: No `alpha`"]);
 
     setEnv({ KANZAKI_BASE_URL: "" });
@@ -155,7 +157,6 @@ describe("a review in the editor", () => {
     afterEach(disableChatModel);
 
     it("asks it in as few requests as fit, and only when the user does", async () => {
-      await configure("kanzaki.reviewOnStage", true);
       const repo = await open(staged());
 
       await reviewStaged(repo);

@@ -1,0 +1,30 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { contributes } from "../../package.json";
+
+const read = (path: string) => readFileSync(join(__dirname, "../..", path), "utf8");
+const settings = Object.entries<any>(contributes.configuration.properties);
+
+describe("the manifest", () => {
+  it("has a text for each of its keys, and no other", () => {
+    const used = new Set(read("package.json").match(/(?<="%)[\w.-]+(?=%")/g));
+    assert.deepEqual([...used].sort(), Object.keys(JSON.parse(read("package.nls.json"))).sort());
+  });
+
+  it("has only settings that the manual describes", () => {
+    const manual = read("docs/editor.md");
+    assert.deepEqual(
+      settings.map(([name]) => name).filter((name) => !manual.includes(`\`${name}\``)),
+      [],
+    );
+  });
+
+  it("lets no workspace choose the model, or start a review", () => {
+    const open = settings.filter(([, { scope }]) => scope !== "machine").map(([name]) => name);
+    assert.deepEqual(
+      open.filter((name) => /provider|model|baseUrl|contextTokens|reviewOnStage/.test(name)),
+      [],
+    );
+  });
+});
