@@ -6,7 +6,12 @@ import { noticesFor } from "./scripts/notices.mjs";
 
 const watch = process.argv.includes("--watch");
 
-const programs = { kanzaki: "src/cli/kanzaki.ts", kizu: "src/cli/kizu.ts", extension: "src/extension/extension.ts" };
+const programs = {
+  kanzaki: "src/cli/kanzaki.ts",
+  kizu: "src/cli/kizu.ts",
+  extension: "src/extension/extension.ts",
+  worker: "src/extension/worker/main.ts",
+};
 
 // Tree-sitter shadows `require`, so it breaks when bundled. It loads its grammars from its own folder.
 const TREE_SITTER = "node_modules/@vscode/tree-sitter-wasm/wasm";

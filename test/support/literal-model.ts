@@ -57,6 +57,7 @@ export function literalAnswer({ task, rules, files }: Asked): any {
         };
       }),
     rulings: () => null,
+    edits: () => [],
   };
   return { [task]: answers[task]() };
 }
