@@ -1,56 +1,58 @@
-import { Lexer, Marked, type MarkedToken } from "marked";
+import { Lexer, Marked, Tokenizer } from "marked";
+import { formOf, indentOf } from "./line";
 
 /** A run of lines in which a checkbox is no rule. Indexes count from 0, and `end` is the first one after it. */
 export interface Block {
-  kind: "fence" | "comment" | "underlined-heading";
+  kind: "fence" | "comment";
   start: number;
   end: number;
-  closed: boolean;
+  /** Set when the block was left open by mistake: the first line that it hides, and what would close it. */
+  unclosed?: { hides: number; closer: string };
 }
 
-const skip = () => undefined;
+const OPENER = /^(`{3,}|~{3,}|<!--)/;
 
-// Lists, quotes and HTML would nest or swallow what is in them, and people indent those any way they like.
-// With them off and the indentation gone, the document is flat, and a checkbox is found wherever it stands.
-const flatMarkdown = new Marked({
-  tokenizer: {
-    list: skip,
-    blockquote: skip,
-    table: skip,
-    def: skip,
-    html: (source) => (source.startsWith("<!--") ? false : undefined),
-  },
-}).defaults;
-
-/** The blocks of a document, by their first line. */
+/** The fences and comments of a document, by their first line. */
 export function findBlocks(lines: string[]): Map<number, Block> {
-  const flat = lines.map((line) =>
-    line
-      .replace(/[\u2028\u2029]/g, " ")
-      .trim()
-      .replace(/^[-*+]\s+(?=```|~~~)/, ""),
-  );
+  // Markdown gives indentation a meaning that people do not keep to, so blocks are sought without it.
+  const flat = lines.map((line) => line.trim().replace(/^[-*+]\s+(?=```|~~~)/, ""));
+  const source = `${flat.join("\n")}\n`;
+  const tokenizer = new Tokenizer();
+  // A lexer hands its grammar to its tokenizer.
+  new Lexer({ ...new Marked().defaults, tokenizer });
+
   const blocks = new Map<number, Block>();
-  let start = 0;
-  for (const token of new Lexer(flatMarkdown).blockTokens(flat.join("\n")) as MarkedToken[]) {
-    const ownLines = token.raw.trimEnd().split("\n");
-    const kind = kindOf(token);
-    if (kind) {
-      blocks.set(start, { kind, start, end: start + ownLines.length, closed: isClosed(kind, ownLines) });
+  let offset = 0;
+  let end = 0;
+  flat.forEach((line, start) => {
+    const opener = start >= end ? OPENER.exec(line)?.[0] : undefined;
+    const kind = opener === "<!--" ? "comment" : "fence";
+    const token = opener && tokenizer[kind === "comment" ? "html" : "fences"](source.slice(offset));
+    if (token) {
+      end = start + token.raw.trimEnd().split("\n").length;
+      blocks.set(start, { kind, start, end, unclosed: findUnclosed(lines.slice(start, end), start, opener) });
     }
-    start += token.raw.split("\n").length - 1;
-  }
+    offset += line.length + 1;
+  });
   return blocks;
 }
 
-function kindOf(token: MarkedToken): Block["kind"] | undefined {
-  if (token.type === "heading") {
-    return token.raw.trimEnd().split("\n").length === 2 ? "underlined-heading" : undefined;
-  }
-  return token.type === "code" ? "fence" : token.type === "html" ? "comment" : undefined;
-}
+/** A block with no end of its own runs to the end of the file, or borrows the end of the next block. */
+function findUnclosed([first = "", ...rest]: string[], start: number, opener: string): Block["unclosed"] {
+  const isComment = opener === "<!--";
+  const last = rest.at(-1)?.trim() ?? "";
+  const hasEnd = isComment ? last.includes("-->") : last.startsWith(opener) && /^(`+|~+)$/.test(last);
+  const opensAgain = (line: string) =>
+    isComment ? line.includes(opener) : line.trim().startsWith(opener) && /[^\s`~]/.test(line);
+  const leavesItsList = (line: string) => !isComment && indentOf(line) + 2 <= indentOf(first);
 
-function isClosed(kind: Block["kind"], lines: string[]): boolean {
-  const last = lines.at(-1) ?? "";
-  return kind === "fence" ? lines.length > 1 && /^(```+|~~~+)$/.test(last) : kind !== "comment" || last.includes("-->");
+  const reopening = rest.findLastIndex(opensAgain);
+  const rule = rest.findIndex(
+    (line, index) => formOf(line).kind === "rule" && (!hasEnd || index <= reopening || leavesItsList(line)),
+  );
+  if (rule < 0) {
+    return undefined;
+  }
+  const heading = rest.slice(0, rule).findIndex((line) => /^\s*#{2,6}\s/.test(line));
+  return { hides: start + 1 + (heading < 0 ? rule : heading), closer: isComment ? "-->" : opener };
 }

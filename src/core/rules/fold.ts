@@ -1,18 +1,16 @@
-/** What a Japanese keyboard or a word processor types for a piece of syntax, beyond the full-width forms. */
-const LOOKALIKES: Record<string, string> = {
-  "\u3000": " ",
-  "\u00a0": " ",
-  "、": ",",
-  "､": ",",
-  "−": "-",
-  "–": "-",
-  "‐": "-",
-};
+/** What a Japanese keyboard, a word processor or a web page gives for a piece of syntax. */
+const LOOKALIKES: [RegExp, string][] = [
+  [/[\u00a0\u200b\u200e\u200f\u2028\u2029\u2060\u3000\ufeff]/g, " "],
+  [/[、､]/g, ","],
+  [/[−–—‐‑]/g, "-"],
+  [/[“”]/g, '"'],
+];
 
 /** Turns full-width syntax into ASCII, one character for one, so that an offset holds in both texts. */
 export function fold(text: string): string {
-  return text.replace(
-    /[\uff01-\uff5e\u3000\u00a0、､−–‐]/g,
-    (character) => LOOKALIKES[character] ?? String.fromCharCode(character.charCodeAt(0) - 0xfee0),
-  );
+  if (!/[^\t -~]/.test(text)) {
+    return text;
+  }
+  const narrow = text.replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0));
+  return LOOKALIKES.reduce((folded, [lookalike, plain]) => folded.replace(lookalike, plain), narrow);
 }

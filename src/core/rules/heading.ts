@@ -1,7 +1,9 @@
 import { t } from "@vscode/l10n";
 import { fold } from "./fold";
-import { hasWildcard, splitGlobs } from "./globs";
-import type { Report } from "./problem";
+import { findBrackets, readGlobs, splitGlobs } from "./glob-list";
+import { hasWildcard } from "./globs";
+import { withoutTrailingComment } from "./line";
+import type { LineNotes } from "./notes";
 
 export interface Heading {
   line: number;
@@ -14,55 +16,33 @@ export interface Heading {
 }
 
 /** Reads the heading that starts at offset `start` of a line. */
-export function parseHeading(source: string, start: number, line: number, report: Report): Heading {
-  const text = source
-    .slice(start)
-    .replace(/\s#+\s*$/, "")
-    .trimEnd();
-  const whole = { line, text, title: text, bracket: [] };
-  const { open, close, unmatched } = lastBracket(fold(text));
+export function parseHeading(wholeLine: string, start: number, line: number, notes: LineNotes): Heading {
+  const source = withoutTrailingComment(wholeLine).replace(/\s#+$/, "").trimEnd();
+  const folded = fold(source);
+  const text = source.slice(start);
+  // "1) Basics" is numbering, not a mistake.
+  const numbering = /^[\w.]{1,5}\)\s/.exec(folded.slice(start))?.[0] ?? "";
+  const { pairs, unmatched } = findBrackets(folded, start + numbering.length);
 
   if (unmatched !== undefined) {
     const message = t`This bracket has no partner. Write the heading as "## Title (*.ts)".`;
-    report("unbalanced-heading", start + unmatched, start + unmatched + 1, message);
-    return whole;
-  }
-  if (open === undefined || close === undefined) {
-    return whole;
+    notes.problem("unbalanced-heading", unmatched, unmatched + 1, message);
+    return { line, text, title: text, bracket: [] };
   }
 
-  const bracket = splitGlobs(text.slice(open + 1, close));
-  const isLast = close === text.length - 1;
-  if (bracket.length === 0 && isLast) {
-    report(
-      "empty-globs",
-      start + open,
-      start + close + 1,
-      t`The bracket is empty. Put globs such as *.ts in it, or remove it.`,
-    );
+  const wild = pairs.filter(({ open, close }) =>
+    splitGlobs(source.slice(open + 1, close)).some(({ glob }) => hasWildcard(glob)),
+  );
+  const lists = wild.length > 0 ? wild : pairs.filter(({ close }) => close === source.length - 1);
+  const bracket = lists.flatMap((pair) => readGlobs(source, pair, notes));
+  if (lists[0] && bracket.length === 0) {
+    const message = t`The bracket is empty. Put globs such as *.ts in it, or remove it.`;
+    notes.problem("empty-globs", lists[0].open, lists[0].close + 1, message);
   }
-  const title = `${text.slice(0, open).trimEnd()}${text.slice(close + 1)}`;
-  return isLast || bracket.some(hasWildcard) ? { ...whole, title, bracket } : whole;
-}
 
-/** The last outermost bracket, unless an earlier one has a wildcard and it has none. */
-function lastBracket(text: string): { open?: number; close?: number; unmatched?: number } {
-  const opened: number[] = [];
-  let last: { open: number; close: number; wild: boolean } | undefined;
-  for (const { 0: character, index } of text.matchAll(/[()]/g)) {
-    if (character === "(") {
-      opened.push(index);
-      continue;
-    }
-    const open = opened.pop();
-    // "1) Basics" is numbering, not a mistake.
-    if (open === undefined && !/^\w{1,3}$/.test(text.slice(0, index))) {
-      return { unmatched: index };
-    }
-    if (open !== undefined && opened.length === 0) {
-      const wild = hasWildcard(text.slice(open + 1, index));
-      last = wild || !last?.wild ? { open, close: index, wild } : last;
-    }
-  }
-  return opened.length > 0 ? { unmatched: opened[0] } : (last ?? {});
+  const title = lists.reduceRight(
+    (rest, { open, close }) => rest.slice(0, open).trimEnd() + rest.slice(close + 1),
+    source,
+  );
+  return { line, text, title: title.slice(start).trim(), bracket };
 }

@@ -1,4 +1,6 @@
+import { t } from "@vscode/l10n";
 import { RE2JS } from "re2js";
+import { messageOf } from "../system/error";
 
 /** A user's regular expression. It runs in linear time, so no line can stall a review. */
 export interface Pattern {
@@ -10,18 +12,23 @@ export interface Pattern {
 
 const FLAGS: Record<string, number> = { i: RE2JS.CASE_INSENSITIVE, m: RE2JS.MULTILINE, s: RE2JS.DOTALL, g: 0, u: 0 };
 
-/** Throws when the pattern or a flag is not valid. */
+/** Throws when the pattern or a flag is not valid, with a message for the user. */
 export function compilePattern(source: string, flags: string): Pattern {
   let bits = 0;
   for (const flag of flags) {
     const bit = FLAGS[flag];
     if (bit === undefined) {
-      throw new SyntaxError(`unknown flag: ${flag}`);
+      throw new SyntaxError(t`${flag} is not a flag. Use i to ignore letter case, or no flag.`);
     }
     bits |= bit;
   }
+  if (source.match(/\\.|\[(?:\\.|[^\]\\])*\]/g)?.includes("\\n")) {
+    throw new SyntaxError(
+      t`A pattern reads one line at a time, so it never meets a line break. Use $ for the end of a line.`,
+    );
+  }
 
-  const compiled = RE2JS.compile(RE2JS.translateRegExp(source), bits);
+  const compiled = compile(source, bits);
   return {
     literal: `/${source}/${flags}`,
     find(text) {
@@ -30,4 +37,14 @@ export function compilePattern(source: string, flags: string): Pattern {
       return matcher?.find() ? { start: matcher.start(), end: matcher.end() } : undefined;
     },
   };
+}
+
+function compile(source: string, bits: number): RE2JS {
+  try {
+    return RE2JS.compile(RE2JS.translateRegExp(source), bits);
+  } catch (error) {
+    const cause = messageOf(error).replace("error parsing regexp: ", "");
+    const message = t`The pattern is not valid (${cause}). Use RE2 syntax, which has no lookaround or backreferences.`;
+    throw new SyntaxError(message, { cause: error });
+  }
 }

@@ -11,23 +11,25 @@ export type ProblemCode =
   | "empty-state"
   | "invalid-checkbox"
   | "duplicate-rule"
+  | "invalid-glob"
   | "invalid-pattern"
   | "unknown-tag"
   | "conflicting-tags"
   | "unclosed-block";
 
-/** A format error. Lines and columns count from 1, and `endColumn` is the first one after it. */
-export interface Problem {
-  code: ProblemCode;
+/** A piece of one line. Lines and columns count from 1, and `endColumn` is the first one after it. */
+export interface Span {
   line: number;
   column: number;
   endColumn: number;
+}
+
+/** A format error. */
+export interface Problem extends Span {
+  code: ProblemCode;
   /** What is wrong, then how to fix it. */
   message: string;
 }
-
-/** Records a problem on the line being read, between two offsets. */
-export type Report = (code: ProblemCode, start: number, end: number, message: string) => void;
 
 export class RulesFormatError extends KanzakiError {
   constructor(readonly problems: (Problem & { path: string })[]) {

@@ -1,6 +1,7 @@
 import { memoize } from "../system/memoize";
 import { globTest, hasWildcard, type PathTest } from "./globs";
 import type { Heading } from "./heading";
+import { matchesOf } from "./matches";
 import type { ParsedRules } from "./parse";
 import type { Pattern } from "./pattern";
 import type { Reach, Severity } from "./tags";
@@ -28,15 +29,10 @@ export interface Rule {
 
 /** A bracket with no wildcard holds globs only if it names one of `paths`. "Security (OWASP)" is a title. */
 export function globsOf({ bracket }: Heading, folder: string, paths: string[]): string[] {
-  const holdsGlobs = bracket.some(hasWildcard) || bracket.some((name) => paths.some(fileTest(name, folder)));
-  return holdsGlobs ? bracket : [];
-}
-
-/** A bare word that happens to be a folder's name, as in "Security (API)", must not narrow a group unasked. */
-function fileTest(name: string, folder: string): PathTest {
-  const matches = globTest([name], folder);
-  const isBelowFolder = globTest([`${name}/`], folder);
-  return name.includes("/") ? matches : (path) => matches(path) && !isBelowFolder(path);
+  // A bare word that happens to be a folder's name, as in "Security (API)", must not narrow a group unasked.
+  const namesFile = (name: string) =>
+    matchesOf(name.includes("/") ? [name] : [name, `!${name}/`], folder, paths).count > 0;
+  return bracket.some(hasWildcard) || bracket.some(namesFile) ? bracket : [];
 }
 
 /** Whether `toRules` needs the repository's paths for this file. */

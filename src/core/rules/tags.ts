@@ -1,9 +1,11 @@
 import { t } from "@vscode/l10n";
 import { messageOf } from "../system/error";
 import { fold } from "./fold";
-import { splitGlobs } from "./globs";
+import { findBrackets, readGlobs } from "./glob-list";
+import { withoutTrailingComment } from "./line";
+import type { LineNotes } from "./notes";
 import { compilePattern, type Pattern } from "./pattern";
-import type { Report } from "./problem";
+import { isTagName, tagNear, TAGS, type TagName } from "./vocabulary";
 
 export type Severity = "error" | "warn";
 /** Whether a rule can be judged on one file alone, or needs the whole change. */
@@ -25,20 +27,22 @@ interface Parsed {
   end: number;
 }
 
-const KEYWORDS: Record<string, Tags> = {
-  "!error": { severity: "error" },
-  "!warn": { severity: "warn" },
-  "@diff": { scope: "diff" },
-  "@state": { scope: "state" },
-  "@file": { reach: "file" },
-  "@change": { reach: "change" },
-};
-const TAG_NAME = /^(![a-z]+|@[a-z]+(?![\w./-]))/i;
-const PATTERN_TAG = /\s@(forbid|when)\(\//i;
-const PATTERN_LITERAL = /^[(（]\s*\/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^\\/[])+)\/([a-z]*)\s*[)）]/;
+interface Line {
+  source: string;
+  folded: string;
+  notes: LineNotes;
+}
+
+const TAG_WORD = /^(![a-z]+|@[a-z]+(?![\w./-]))/i;
+const PATTERN_TAG = /\s@(forbid|when)\(`?\//;
+const PATTERN_LITERAL = /^\s*[(（]\s*`?\/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^\\/[])+)\/([a-z]*)`?\s*[)）]/;
 
 /** Splits what follows a checkbox, from offset `start`, into its tags and its text. */
-export function parseTags(source: string, start: number, report: Report): { tags: Tags; text: string; sound: boolean } {
+export function parseTags(
+  source: string,
+  start: number,
+  notes: LineNotes,
+): { tags: Tags; text: string; sound: boolean } {
   const folded = fold(source);
   const tags: Tags = {};
   let sound = true;
@@ -46,17 +50,19 @@ export function parseTags(source: string, start: number, report: Report): { tags
   /** Reads the tags that stand side by side at `offset`, and returns where they end. */
   function readRun(offset: number): number {
     for (;;) {
-      offset += /^\s*/.exec(folded.slice(offset))?.[0].length ?? 0;
-      const parsed = parseTag(source, folded, offset, report);
+      offset = folded.length - folded.slice(offset).trimStart().length;
+      const parsed = parseTag({ source, folded, notes }, offset);
       if (!parsed) {
         return offset;
       }
       if (parsed.tags && contradicts(parsed.tags, tags)) {
-        report("conflicting-tags", offset, parsed.end, t`This tag contradicts an earlier one. Keep only one of them.`);
+        const message = t`The rule already has a tag of this kind. Keep only one of them.`;
+        notes.problem("conflicting-tags", offset, parsed.end, message);
       }
       sound &&= parsed.tags !== undefined;
       Object.assign(tags, parsed.tags);
-      offset = parsed.end;
+      // As in "!warn: text" and "!warn, @state text".
+      offset = parsed.end + (/^[:,]/.test(folded.slice(parsed.end)) ? 1 : 0);
     }
   }
 
@@ -67,79 +73,83 @@ export function parseTags(source: string, start: number, report: Report): { tags
     patternAt < 0
       ? source.slice(textStart)
       : `${source.slice(textStart, textStart + patternAt)} ${source.slice(readRun(textStart + patternAt))}`;
-  return { tags, text: text.replace(/<!--.*?-->/g, "").trim(), sound };
+  return { tags, text: withoutTrailingComment(text), sound };
 }
 
 function contradicts(added: Tags, earlier: Tags): boolean {
   return (Object.keys(added) as (keyof Tags)[]).some((key) => key in earlier && earlier[key] !== added[key]);
 }
 
-function parseTag(source: string, folded: string, start: number, report: Report): Parsed | undefined {
-  const written = TAG_NAME.exec(folded.slice(start))?.[0];
-  if (!written) {
-    return undefined;
-  }
+function parseTag(line: Line, start: number): Parsed | undefined {
+  const written = TAG_WORD.exec(line.folded.slice(start))?.[0] ?? "";
   const name = written.toLowerCase();
   const end = start + name.length;
-  const rest = folded.slice(end);
+  const rest = line.folded.slice(end);
 
+  // @State and @When are words of SwiftUI and Cucumber, and a rule about them must not lose its subject.
+  if (!isTagName(name) || /^@[A-Z][a-z]/.test(written)) {
+    return reportUnknown(line, written, start) ? { end } : undefined;
+  }
+  line.notes.tag(name, start, end);
   if (name === "@forbid" || name === "@when") {
-    return parsePatternTag(name === "@forbid" ? "forbid" : "when", source, start, end, report);
+    return parsePattern(line, name, start);
   }
   if (name === "@state" && /^(\(|\s+\([^\s)]*[*./])/.test(rest)) {
-    return parseReferences(source, folded, start, report);
+    return parseReferences(line, start);
   }
-  if (KEYWORDS[name]) {
-    return { tags: KEYWORDS[name], end: end + (/^:(?=\s)/.test(rest) ? 1 : 0) };
-  }
-  if (name.startsWith("!")) {
-    report("unknown-severity", start, end, t`${written} is not a severity. Use !error or !warn.`);
-    return { end };
-  }
-  // Any other word after @ is the rule's own text, as in "@param tags are documented".
-  if (rest.startsWith("(/")) {
-    report("unknown-tag", start, end, t`${written} is not a tag. Use @forbid or @when.`);
-    return { end };
-  }
-  return undefined;
+  return { tags: { [TAGS[name].sets]: name.slice(1) }, end };
 }
 
-function parseReferences(source: string, folded: string, start: number, report: Report): Parsed {
+/** False for a word that is the rule's own text, as in "@param tags are documented". */
+function reportUnknown({ folded, notes }: Line, written: string, start: number): boolean {
+  const end = start + written.length;
+  if (written.startsWith("!")) {
+    notes.problem("unknown-severity", start, end, t`${written} is not a severity. Use !error or !warn.`);
+    return true;
+  }
+  const meant = written && (tagNear(written) ?? (folded.startsWith("(/", end) ? "@forbid" : undefined));
+  if (meant) {
+    const message = t`${written} is not a tag. Write ${meant}, or put it in backticks if it is the rule's own text.`;
+    notes.problem("unknown-tag", start, end, message);
+  }
+  return Boolean(meant);
+}
+
+function parseReferences({ source, folded, notes }: Line, start: number): Parsed {
   const open = folded.indexOf("(", start);
-  let depth = 0;
-  for (const { 0: character, index } of folded.slice(open).matchAll(/[()]/g)) {
-    depth += character === "(" ? 1 : -1;
-    if (depth > 0) {
-      continue;
-    }
-    const end = open + index + 1;
-    const references = splitGlobs(source.slice(open + 1, end - 1));
-    if (references.length === 0) {
-      report("empty-state", start, end, t`@state() names no files. Put globs in the bracket, or write @state alone.`);
-      return { end };
-    }
-    return { tags: { scope: "state", references }, end };
+  const [pair] = findBrackets(folded, open).pairs;
+  if (!pair) {
+    notes.problem("unclosed-state", start, open + 1, t`@state( is never closed. Add ) after its last glob.`);
+    return { end: source.length };
   }
-  report("unclosed-state", start, open + 1, t`@state( is never closed. Add ) after its last glob.`);
-  return { end: source.length };
+
+  const end = pair.close + 1;
+  const references = readGlobs(source, pair, notes);
+  if (references.length === 0) {
+    const message = t`@state() names no files. Put globs in the bracket, or write @state alone.`;
+    notes.problem("empty-state", start, end, message);
+    return { end };
+  }
+  return { tags: { scope: "state", references }, end };
 }
 
-function parsePatternTag(key: "forbid" | "when", source: string, start: number, open: number, report: Report): Parsed {
+function parsePattern({ source, folded, notes }: Line, name: TagName, start: number): Parsed {
+  const open = start + name.length;
   // Full-width characters in a pattern are meant, unless its own slashes are full-width too.
-  const rest = source.slice(open);
-  const [literal, body, flags = ""] = PATTERN_LITERAL.exec(rest) ?? PATTERN_LITERAL.exec(fold(rest)) ?? [];
+  const [literal, body, flags = ""] =
+    PATTERN_LITERAL.exec(source.slice(open)) ?? PATTERN_LITERAL.exec(folded.slice(open)) ?? [];
   if (literal === undefined || body === undefined) {
-    const message = t`@${key} needs a pattern. Write it as @${key}(/pattern/flags), with a backslash before each / inside.`;
-    report("invalid-pattern", start, open, message);
+    const attempt = /^\((.*?\/[a-z]*\)(?=\s|$)|.*?\)(?=\s|$)|\S*)/.exec(folded.slice(open))?.[0] ?? "";
+    const message = t`${name} needs a pattern. Write it as ${name}(/pattern/flags), with a backslash before each / inside.`;
+    notes.problem("invalid-pattern", start, open + attempt.length, message);
     return { end: source.length };
   }
 
   const end = open + literal.length;
   try {
-    return { tags: { [key]: compilePattern(body, flags) }, end };
+    return { tags: { [TAGS[name].sets]: compilePattern(body, flags) }, end };
   } catch (error) {
-    const message = t`The pattern is not valid (${messageOf(error)}). Use RE2 syntax, which has no lookaround or backreferences.`;
-    report("invalid-pattern", start, end, message);
+    notes.problem("invalid-pattern", start, end, messageOf(error));
     return { end };
   }
 }

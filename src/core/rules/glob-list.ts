@@ -1,0 +1,80 @@
+import { t } from "@vscode/l10n";
+import { fold } from "./fold";
+import { hasWildcard } from "./globs";
+import type { LineNotes } from "./notes";
+
+/** A quoted name, a set in braces, closed or not, or any other character but a comma. */
+const ITEM = /(?=[^,\s])(?:`[^`]*`|"[^"]*"|\{(?:[^{}]|\{[^{}]*\})*\}|\{[\w,]*|[^,])+/g;
+const WORD = /(?:\{[^{}]*\}|\([^()]*\)|[^\s;|・])+/g;
+const QUOTED = /^(!?)([`"'])(.*)\2$/;
+
+/** The offsets of each pair of outermost brackets, up to the first bracket with no partner. */
+export function findBrackets(folded: string, from: number) {
+  const pairs: { open: number; close: number }[] = [];
+  const opened: number[] = [];
+  for (const { 0: mark, index } of folded.slice(from).matchAll(/`[^`]*`|[()]/g)) {
+    if (mark === "(") {
+      opened.push(from + index);
+    } else if (mark === ")") {
+      const open = opened.pop();
+      if (open === undefined) {
+        return { pairs, unmatched: from + index };
+      }
+      if (opened.length === 0) {
+        pairs.push({ open, close: from + index });
+      }
+    }
+  }
+  return { pairs, unmatched: opened[0] };
+}
+
+/** The globs in a bracket. Commas part them, and so do spaces when every word has a wildcard. */
+export function splitGlobs(list: string): { glob: string; start: number; end: number }[] {
+  return [...fold(list).matchAll(ITEM)]
+    .flatMap(({ 0: item, index }) => {
+      const words = [...item.matchAll(WORD)].map((word) => ({ text: word[0], start: index + word.index }));
+      const isSeveral = words.length > 1 && words.every(({ text }) => hasWildcard(withStars(text)));
+      return isSeveral ? words : { text: item.trimEnd(), start: index };
+    })
+    .map(({ text, start }) => {
+      const written = list.slice(start, start + text.length);
+      const sign = QUOTED.exec(text)?.[1];
+      const glob = sign === undefined ? withStars(written) : sign + written.slice(sign.length + 1, -1);
+      return { glob: glob.replace(/(?<=[,、，])\s+/g, ""), start, end: start + text.length };
+    })
+    .filter(({ glob }) => glob !== "");
+}
+
+/** Reads the globs between two brackets of a line. */
+export function readGlobs(source: string, { open, close }: { open: number; close: number }, notes: LineNotes) {
+  const list = source.slice(open + 1, close);
+  return splitGlobs(list).map(({ glob, start, end }) => {
+    const fault = QUOTED.test(fold(list.slice(start, end))) ? undefined : faultOf(fold(glob));
+    if (fault) {
+      notes.problem("invalid-glob", open + 1 + start, open + 1 + end, fault);
+    } else {
+      notes.glob(glob, open + 1 + start, open + 1 + end);
+    }
+    return glob;
+  });
+}
+
+/** Such a glob would match nothing, and its rules would never be asked. */
+function faultOf(glob: string): string | undefined {
+  if (!glob.includes("*")) {
+    return undefined;
+  }
+  if (glob.split("{").length > glob.split("}").length) {
+    return t`The brace in this glob is never closed. Write it as *.{js,ts}.`;
+  }
+  return glob.split("/").some((name) => name.includes("*") && /\s/.test(name))
+    ? t`This may be one glob or several words. Put commas between globs, and backticks around a name with a space.`
+    : undefined;
+}
+
+/** A Markdown formatter takes stars for emphasis: it escapes them, or turns them into underscores. */
+function withStars(glob: string): string {
+  const starred = glob.replace(/(?<=^|[!/.]|\\\*|^[a-z]+\\?_)_(?=$|[./])/g, "*");
+  const hasEscapes = starred.includes("/") || /^!?\\/.test(starred);
+  return hasEscapes ? starred.replace(/\\(?=[*_[\]!])/g, "") : starred;
+}

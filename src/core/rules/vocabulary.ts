@@ -1,0 +1,51 @@
+import { t } from "@vscode/l10n";
+
+/** Every tag. A rule takes one tag for each thing that they set. */
+export const TAGS = {
+  "!error": { sets: "severity", meaning: () => t`Breaking the rule blocks the commit. This is the default.` },
+  "!warn": { sets: "severity", meaning: () => t`Breaking the rule is reported, and never blocks the commit.` },
+  "@diff": { sets: "scope", meaning: () => t`Only what the change brings in can break the rule. This is the default.` },
+  "@state": {
+    sets: "scope",
+    meaning: () =>
+      t`Each changed file is judged whole, so an old violation counts too. Files named in a bracket after the tag are read alongside, changed or not.`,
+  },
+  "@file": {
+    sets: "reach",
+    meaning: () => t`Each file is judged alone, so a later review asks only about the files that changed again.`,
+  },
+  "@change": {
+    sets: "reach",
+    meaning: () => t`The whole change is judged together, for a rule that ties one file to another.`,
+  },
+  "@forbid": {
+    sets: "forbid",
+    meaning: () => t`Any added line that matches the pattern breaks the rule. It runs locally, with no model.`,
+  },
+  "@when": {
+    sets: "when",
+    meaning: () => t`The rule applies only to files in which a changed line matches the pattern.`,
+  },
+} as const;
+
+export type TagName = keyof typeof TAGS;
+
+export const TAG_NAMES = Object.keys(TAGS) as TagName[];
+
+export function isTagName(word: string): word is TagName {
+  return word in TAGS;
+}
+
+/** The tag that a word misses by a slip: its letter case, one letter, or two letters swapped. */
+export function tagNear(written: string): TagName | undefined {
+  const word = written.toLowerCase();
+  return TAG_NAMES.find((name) => {
+    let same = 0;
+    while (same < name.length && name[same] === word[same]) {
+      same += 1;
+    }
+    const [wanted, typed] = [name.slice(same), word.slice(same)];
+    const swapped = `${typed.charAt(1)}${typed.charAt(0)}${typed.slice(2)}`;
+    return [typed.slice(1), swapped].includes(wanted) || [typed, typed.slice(1)].includes(wanted.slice(1));
+  });
+}

@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { globTest } from "../../../src/core/rules/globs";
+import { parseRules } from "../../../src/core/rules/parse";
+import { findUnmatched } from "../../../src/core/rules/unmatched";
+
+describe("globs", () => {
+  const cases: [globs: string[], taken: string[], left: string[]][] = [
+    [[], ["a", ".b/c"], []],
+    [["*.ts"], ["a.ts", "x/y/A.TS", ".hidden/.a.ts", "line\nbreak.ts", "../outside.ts"], ["a.tsx", "a.ts/b"]],
+    [["src/*.ts"], ["src/a.ts", "app/src/a.ts"], ["src/x/a.ts", "mysrc/a.ts"]],
+    [["**/*.js"], ["a.js", "x/a.js"], ["a.json"]],
+    [["docs/**.md"], ["docs/a.md", "docs/x/a.md"], ["a.md"]],
+    [["*.{js,ts}"], ["a.js", "x/a.ts"], ["a.css"]],
+    [["*.(js|ts)"], ["a.js", "x/a.ts"], ["a.css"]],
+    [
+      ["*.[jt]s", "[0-9].md", "[!a]b.txt"],
+      ["a.js", "7.md", "cb.txt"],
+      ["a.cs", "x.md", "ab.txt"],
+    ],
+    [["app/(auth)/[id]/*.tsx"], ["app/(auth)/[id]/page.tsx"], ["app/auth/[id]/page.tsx", "app/(auth)/i/page.tsx"]],
+    [
+      ["[[...slug]].tsx", "+page.*", "@a/$b.ts"],
+      ["x/[[...slug]].tsx", "+page.js", "@a/$b.ts"],
+      ["s.tsx", "page.js"],
+    ],
+    [
+      ["/src/*.ts", "./*.md"],
+      ["src/a.ts", "a.md"],
+      ["app/src/a.ts", "x/a.md"],
+    ],
+    [["docs/"], ["docs/a", "x/docs/y/a"], ["docs", "docs.md"]],
+    [["src/api", "{a,b}"], ["src/api", "src/api/x.ts", "b/x"], ["src/apis/x.ts"]],
+    [["!*.test.ts", "*.ts"], ["a.ts"], ["a.test.ts", "a.md"]],
+    [["!vendor/", "！*.md"], ["a.ts"], ["x/vendor/a.ts", "a.md"]],
+    [["src\\*.ts", "test\\_*.py"], ["src/a.ts", "test_a.py"], ["a.ts"]],
+    [["設計/＊.md", "ガイド.md"], ["設計/メモ.md", "ガイド.md".normalize("NFD")], ["メモ.md"]],
+  ];
+  for (const [globs, taken, left] of cases) {
+    it(`(${globs.join(", ")}) take what a person means`, () => {
+      assert.deepEqual([...taken, ...left].filter(globTest(globs, "")), taken);
+    });
+  }
+
+  it("stay in their folder, and anchor there", () => {
+    const paths = ["api/src/a.ts", "api/x/src/a.ts", "src/a.ts", "api2/src/a.ts"];
+    assert.deepEqual(paths.filter(globTest(["/src/*.ts"], "api")), ["api/src/a.ts"]);
+  });
+});
+
+describe("globs that match nothing", () => {
+  const paths = [".kanzaki/rules.md", "a.ts", "api/b.ts", "api/terms.txt"];
+  const found = (text: string, folder = "", among = paths) =>
+    findUnmatched(parseRules(text), folder, among).map(
+      ({ code, line, column, endColumn }) => `${code} ${text.split("\n")[line - 1].slice(column - 1, endColumn - 1)}`,
+    );
+
+  it("are found as a whole list, or alone in a list that takes files", () => {
+    const text = "## A (*.py, *.md)\n## B (*.ts, *.tsx, !*.js)\n## C (*.ts, !*.ts)\n- [ ] @state(term.txt) a";
+    assert.deepEqual(found(text), [
+      "no-match *.py, *.md",
+      "unused-glob *.tsx",
+      "no-match *.ts, !*.ts",
+      "no-match term.txt",
+    ]);
+  });
+
+  it("are not sought in a title, or in a project with no files yet", () => {
+    assert.deepEqual(found("## Security (OWASP)\n- [ ] @state(terms.txt) a"), []);
+    assert.deepEqual(found("## A (*.py)", "", [".kanzaki/rules.md"]), []);
+  });
+
+  it("are judged within the rules' own folder", () => {
+    assert.deepEqual(found("## A (/a.*)\n## B (/b.*)", "api"), ["no-match /a.*"]);
+  });
+});
