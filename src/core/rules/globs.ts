@@ -13,32 +13,50 @@ export function isExclusion(glob: string): boolean {
 
 /** Whether a path under `folder` is taken by some glob and excluded by none. No globs take everything. */
 export function globTest(globs: string[], folder: string): PathTest {
-  const included = globs.filter((glob) => !isExclusion(glob)).flatMap(compile);
-  const excluded = globs.filter(isExclusion).flatMap((glob) => compile(glob.slice(1)));
-  const prefix = folder === "" ? "" : `${folder}/`;
-
+  const { included, excluded } = sortGlobs(globs, nameTest);
   return (path) => {
-    if (!path.startsWith(prefix)) {
+    const name = nameIn(folder, path);
+    if (name === undefined) {
       return false;
     }
-    const inner = comparable(path.slice(prefix.length)).replace(/^(\.\.\/)+/, "");
-    const matches = (pattern: RegExp) => pattern.test(inner);
+    const matches = (test: PathTest) => test(name);
     return (included.length === 0 || included.some(matches)) && !excluded.some(matches);
   };
 }
 
-/** macOS gives names decomposed, and a line break in a name must not hide it from `*`. */
-function comparable(name: string): string {
-  return fold(name.normalize("NFC")).replace(/[\r\n]/g, " ");
+/** Makes something of each glob, without its "!", and sorts those that take files from those that leave them out. */
+export function sortGlobs<Made>(globs: string[], make: (glob: string) => Made) {
+  return {
+    included: globs.filter((glob) => !isExclusion(glob)).map((glob) => make(glob)),
+    excluded: globs.filter(isExclusion).map((glob) => make(glob.slice(1))),
+  };
 }
 
-function compile(written: string): RegExp[] {
+/** A path as the globs of `folder` see it, if it is in that folder. */
+export function nameIn(folder: string, path: string): string | undefined {
+  const prefix = folder === "" ? "" : `${folder}/`;
+  return path.startsWith(prefix) ? comparable(path.slice(prefix.length)).replace(/^(\.\.\/)+/, "") : undefined;
+}
+
+/** Whether one glob takes a name that `nameIn` gave. */
+export function nameTest(written: string): PathTest {
   const glob = comparable(written).trim();
   // A backslash is either a Windows separator or a Markdown escape.
-  return [...new Set([glob.replace(/[\\¥]/g, "/"), glob.replaceAll("\\", "")])]
+  const patterns = [...new Set([glob.replace(/[\\¥]/g, "/"), glob.replaceAll("\\", "")])]
     .filter((reading) => reading !== "")
     .flatMap(place)
-    .map((pattern) => micromatch.makeRe(withLiteralNames(pattern), { dot: true, nocase: true, windows: false }));
+    .map((pattern) => micromatch.makeRe(withLiteralNames(pattern), { dot: true, windows: false }));
+  // Most names lack the glob's longest word, and that is many times quicker to find out.
+  const words = glob.replace(/[[{(].*[\]})]/, "*").split(/[^\p{L}\p{N}]/u);
+  const [word = ""] = words.sort((a, b) => b.length - a.length);
+  return (name) => name.includes(word) && patterns.some((pattern) => pattern.test(name));
+}
+
+/** macOS gives names decomposed, and a line break in a name must not hide it from `*`. */
+function comparable(name: string): string {
+  return fold(name.normalize("NFC"))
+    .toLowerCase()
+    .replace(/[\r\n]/g, " ");
 }
 
 function place(glob: string): string[] {

@@ -1,5 +1,6 @@
 import { memoize } from "../system/memoize";
-import { globTest } from "./globs";
+import { nameIn, nameTest, sortGlobs } from "./globs";
+import { remembering } from "./remembering";
 
 export interface Matches {
   count: number;
@@ -11,17 +12,28 @@ const MOST_EXAMPLES = 8;
 const SETTINGS = /(^|\/)\.kanzaki\/(rules\.md|ignore|\.gitignore)$/;
 
 /** An editor asks again at every key, of the same paths and nearly the same globs. */
-const knownMatches = memoize<string[], Map<string, Matches>>(() => new Map());
+const matchersFor = memoize((paths: string[]) => remembering((folder) => matcherIn(folder, paths)));
 
-/** The paths that a list of globs takes. Kanzaki's own settings are never reviewed, so they do not count. */
+/** The paths that a list of globs takes, as `globTest` would. Kanzaki's own settings do not count. */
 export function matchesOf(globs: string[], folder: string, paths: string[]): Matches {
-  const known = knownMatches(paths);
-  const key = JSON.stringify([folder, globs]);
-  let matches = known.get(key);
-  if (!matches) {
-    const taken = paths.filter(globTest(globs, folder)).filter((path) => !SETTINGS.test(path));
-    matches = { count: taken.length, examples: taken.slice(0, MOST_EXAMPLES) };
-    known.set(key, matches);
-  }
-  return matches;
+  return matchersFor(paths)(folder)(JSON.stringify(globs));
+}
+
+function matcherIn(folder: string, paths: string[]) {
+  const files = paths.flatMap((path) => {
+    const name = nameIn(folder, path);
+    return name === undefined || SETTINGS.test(name) ? [] : { path, name };
+  });
+  const pathsTakenBy = remembering((glob) => {
+    const takes = nameTest(glob);
+    return files.filter(({ name }) => takes(name)).map(({ path }) => path);
+  });
+
+  return remembering((list): Matches => {
+    const { included, excluded } = sortGlobs(JSON.parse(list) as string[], pathsTakenBy);
+    const taken = new Set(included.length > 0 ? [] : files.map(({ path }) => path));
+    included.forEach((some) => some.forEach((path) => taken.add(path)));
+    excluded.forEach((some) => some.forEach((path) => taken.delete(path)));
+    return { count: taken.size, examples: [...taken].slice(0, MOST_EXAMPLES) };
+  });
 }

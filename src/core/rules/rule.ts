@@ -4,6 +4,7 @@ import type { Heading } from "./heading";
 import { matchesOf } from "./matches";
 import type { ParsedRules } from "./parse";
 import type { Pattern } from "./pattern";
+import { remembering } from "./remembering";
 import type { Reach, Severity } from "./tags";
 
 export interface Rule {
@@ -44,6 +45,7 @@ export function toRules(parsed: ParsedRules, where: { path: string; folder: stri
   const groupOf = memoize((heading: Heading) => {
     const globs = globsOf(heading, where.folder, paths);
     const group = globs.length > 0 ? heading.title : heading.text;
+    // Every rule of a group asks about the same paths.
     return { group, globs, covers: remembering(globTest(globs, where.folder)) };
   });
   const noHeading = { line: 0, text: "", title: "", bracket: [] };
@@ -56,14 +58,4 @@ export function toRules(parsed: ParsedRules, where: { path: string; folder: stri
     scope,
     references,
   }));
-}
-
-/** Every rule of a group asks about the same paths. */
-function remembering(test: PathTest): PathTest {
-  const answers = new Map<string, boolean>();
-  return (path) => {
-    const answer = answers.get(path) ?? test(path);
-    answers.set(path, answer);
-    return answer;
-  };
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { globTest } from "../../../src/core/rules/globs";
+import { matchesOf } from "../../../src/core/rules/matches";
 import { parseRules } from "../../../src/core/rules/parse";
 import { findUnmatched } from "../../../src/core/rules/unmatched";
 
@@ -38,6 +39,7 @@ describe("globs", () => {
   for (const [globs, taken, left] of cases) {
     it(`(${globs.join(", ")}) take what a person means`, () => {
       assert.deepEqual([...taken, ...left].filter(globTest(globs, "")), taken);
+      assert.deepEqual(matchesOf(globs, "", [...taken, ...left]).examples.sort(), taken.toSorted());
     });
   }
 
