@@ -1,0 +1,67 @@
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import { formOf } from "../../core/rules/line";
+import type { Problem } from "../../core/rules/problem";
+import { repairsFor, type Repair } from "../../core/rules/repairs";
+import type { Reach } from "../../core/rules/tags";
+import type { Results } from "../results";
+import { toDiagnostic } from "./diagnostics";
+import { lastOutcomes, type LastOutcome } from "./outcomes";
+import { isOnLines } from "./range";
+import type { RulesFiles } from "./rules-files";
+
+const { QuickFix } = vscode.CodeActionKind;
+
+/** For the line of the cursor alone, so that selecting a long file costs nothing. */
+export function registerActions(files: RulesFiles, results: Results): vscode.Disposable {
+  const provider: vscode.CodeActionProvider = {
+    provideCodeActions(document, { start }) {
+      const file = files.read(document);
+      const isHere = (item: { line: number }) => isOnLines(item, new vscode.Range(start, start));
+      return [
+        ...file.parsed.problems.filter(isHere).flatMap((problem) => quickFixes(document, problem)),
+        ...lastOutcomes(document.uri, file, results)
+          .filter(isHere)
+          .flatMap((outcome) => reachAction(document, outcome)),
+      ];
+    },
+  };
+  return vscode.languages.registerCodeActionsProvider(files.selector, provider, {
+    providedCodeActionKinds: [QuickFix],
+  });
+}
+
+export function writeReach(document: vscode.TextDocument, line: number, reach: Reach): vscode.TextEdit {
+  const { text } = document.lineAt(line - 1);
+  const { end } = formOf(text);
+  const tag = /\s/.test(text.charAt(end)) ? ` @${reach}` : ` @${reach} `;
+  return vscode.TextEdit.insert(new vscode.Position(line - 1, end), tag);
+}
+
+function reachAction(document: vscode.TextDocument, { line, inferredReach: reach }: LastOutcome) {
+  return reach ? action(t`Write the reach down as ${`@${reach}`}`, document, writeReach(document, line, reach)) : [];
+}
+
+function quickFixes(document: vscode.TextDocument, problem: Problem): vscode.CodeAction[] {
+  return repairsFor(problem, document.getText()).map((repair, index) =>
+    Object.assign(action(repair.title, document, editFor(document, repair)), {
+      diagnostics: [toDiagnostic(problem)],
+      isPreferred: index === 0,
+    }),
+  );
+}
+
+function editFor(document: vscode.TextDocument, { line, endLine, lines }: Repair): vscode.TextEdit {
+  const start = new vscode.Position(line - 1, 0);
+  // A rewritten line keeps its own end, so that the cursor stays on it. The editor gives new lines the file's ends.
+  return lines.length > 0 && endLine > line
+    ? vscode.TextEdit.replace(new vscode.Range(start, document.lineAt(endLine - 2).range.end), lines.join("\n"))
+    : vscode.TextEdit.replace(new vscode.Range(start, start.with(endLine - 1)), [...lines, ""].join("\n"));
+}
+
+function action(title: string, { uri }: vscode.TextDocument, edit: vscode.TextEdit): vscode.CodeAction {
+  const made = new vscode.CodeAction(title, QuickFix);
+  made.edit = new vscode.WorkspaceEdit();
+  made.edit.set(uri, [edit]);
+  return made;
+}

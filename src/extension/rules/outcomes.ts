@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import type * as vscode from "vscode";
+import type { Finding } from "../../core/review/finding";
+import type { ReviewResult, RuleOutcome } from "../../core/review/result";
+import { toRules, type Rule } from "../../core/rules/rule";
+import type { Reach } from "../../core/rules/tags";
+import { realPath } from "../../core/system/files";
+import type { Results } from "../results";
+import type { RulesFile } from "./rules-files";
+
+/** How a rule that is written on `line` now came out of the last review. */
+export interface LastOutcome extends Omit<RuleOutcome, "rule" | "reach"> {
+  line: number;
+  result: ReviewResult;
+  findings: Finding[];
+  /** The model's answer, when no tag gives it. */
+  inferredReach: Reach | undefined;
+}
+
+/** A rule keeps its outcome when it moves, and loses it when what it asks is edited. */
+export function lastOutcomes(uri: vscode.Uri, { parsed, paths }: RulesFile, results: Results): LastOutcome[] {
+  const file = realPath(uri.fsPath);
+  return results.all().flatMap((result) => {
+    const rulesPaths = new Set(result.rules.map(({ rule }) => rule.path));
+    const path = [...rulesPaths].find((it) => realPath(resolve(result.root, it)) === file);
+    if (path === undefined) {
+      return [];
+    }
+    const keyOf = (rule: Rule) => questionOf(rule, result);
+    const judged = new Map(result.rules.filter(({ rule }) => rule.path === path).map((it) => [keyOf(it.rule), it]));
+    const findings = result.findings.filter(({ rule }) => rule.path === path);
+
+    return toRules(parsed, { path, folder: "" }, paths ?? []).flatMap((rule) => {
+      const last = judged.get(keyOf(rule));
+      if (!last || (rule.reach && last.reach && rule.reach !== last.reach)) {
+        return [];
+      }
+      // With no model to ask, a reach is only the default.
+      const isInferred = !rule.reach && !last.rule.reach && last.outcome !== "not checked";
+      return {
+        line: rule.line,
+        result,
+        outcome: last.outcome,
+        unchecked: last.unchecked,
+        findings: last.outcome === "failed" ? findings.filter((it) => it.rule.line === last.rule.line) : [],
+        inferredReach: isInferred ? last.reach : undefined,
+      };
+    });
+  });
+}
+
+function questionOf({ group, globs, text, detail, scope, references, forbid, when }: Rule, { source }: ReviewResult) {
+  // A review of whole files makes every rule a @state rule.
+  const ownScope = source.kind === "files" || source.kind === "all" ? undefined : scope;
+  return JSON.stringify([group, globs, text, detail, ownScope, references, forbid?.literal, when?.literal]);
+}

@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { STARTERS } from "../../../src/core/rules/starters/starters";
+import { Repo, tempFolder } from "../../support/repo";
+import { type Editor, startEditor } from "../support/editor";
+import { eventually } from "../support/eventually";
+
+describe("a first run in Restricted Mode", () => {
+  const gitTrace = join(tempFolder(), "trace");
+  let repo: Repo;
+  let editor: Editor;
+  const lineWith = (text: string) => editor.page.locator(".view-line", { hasText: text }).first();
+
+  before(async () => {
+    repo = Repo.empty().commit({ "a.ts": "", "b.ts": "", "README.md": "" });
+    writeFileSync(gitTrace, "");
+    editor = await startEditor({ folder: repo.root, restricted: true, env: { GIT_TRACE: gitTrace } });
+    const { page } = editor;
+
+    await editor.runCommand("Welcome: Open Walkthrough...");
+    await page.locator(".quick-input-list").getByText("Get Started with Kanzaki").click();
+    await page.locator(".getting-started-step").getByRole("button", { name: "Create Rules" }).click();
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: /Code\s*English/ }).click();
+    await lineWith("Review rules").waitFor();
+  });
+
+  after(() => editor?.close());
+
+  it("leads from the walkthrough to a starter set", () => {
+    assert.equal(repo.read(".kanzaki/rules.md"), STARTERS.code.text);
+  });
+
+  it("colours a severity, a tag, a pattern and the text each in its own way", async () => {
+    const colourOf = (text: string) =>
+      editor.page
+        .locator(".view-line span span", { hasText: text })
+        .last()
+        .evaluate((span) => getComputedStyle(span).color);
+    await eventually(async () => {
+      const colours = await Promise.all(["!warn", "@file", "{7}", "No password"].map(colourOf));
+      assert.equal(new Set(colours).size, 4);
+    });
+  });
+
+  it("counts a heading's files without running git", async () => {
+    await lineWith("2 files match").waitFor();
+    assert.equal(readFileSync(gitTrace, "utf8"), "");
+  });
+
+  it("reports a format error as it is typed, and fixes it from the keyboard", async () => {
+    const { keyboard } = editor.page;
+    await lineWith("Review rules").click();
+    await keyboard.press("End");
+    await keyboard.insertText("\n- [ ] !warning Names are clear");
+    await editor.page.locator(".squiggly-error").first().waitFor();
+
+    await eventually(async () => {
+      await keyboard.press("ControlOrMeta+.");
+      await editor.page.locator(".action-widget").getByText("Change to !warn").waitFor({ timeout: 2000 });
+    });
+    await keyboard.press("Enter");
+    await lineWith("!warn Names are clear").waitFor();
+    await editor.page.locator(".squiggly-error").waitFor({ state: "detached" });
+  });
+});
