@@ -16,6 +16,8 @@ const TAG = String.raw`(?:!(?:error|warn)\b|@(?:state|forbid|when)\()`;
 const FORMS: [LineForm["kind"], RegExp][] = [
   // "ー" and "「」" are what the hyphen and bracket keys type in Japanese mode.
   ["rule", /^[-ー]\s+(?:\[\s\]|「\s」)/],
+  // After marks with no words, or a terminal's colour code. In quotes or backticks, it is only mentioned.
+  ["mistyped-rule", /^(?:\p{Cc}\[[\d;]*m)?[^\p{L}`"'「]{0,20}?-\s+\[\s\]/u],
   ["heading", /^(?:#{1,6}(?:\s+|$)|#{2,6}(?=[^#])|#(?=[^#(]+\([^*)]*\*))/],
   ["mistyped-rule", new RegExp(String.raw`^[>\s]*(?:${BULLET}\s*){0,4}${BOX}`, "i")],
   ["mistyped-rule", new RegExp(String.raw`^${BULLET}\s+(?=${TAG})`, "i")],

@@ -73,7 +73,8 @@ export function parseTags(
     patternAt < 0
       ? source.slice(textStart)
       : `${source.slice(textStart, textStart + patternAt)} ${source.slice(readRun(textStart + patternAt))}`;
-  return { tags, text: withoutTrailingComment(text), sound };
+  // Dismissals and cached verdicts hang on the text, so what looks the same must be the same.
+  return { tags, text: withoutTrailingComment(text).normalize("NFC").replaceAll("\u00a0", " "), sound };
 }
 
 function contradicts(added: Tags, earlier: Tags): boolean {

@@ -34,7 +34,8 @@ export function registerHints(files: RulesFiles, results: Results): vscode.Dispo
 }
 
 function hintAfter(document: vscode.TextDocument, line: number, label: string, tooltip: vscode.InlayHint["tooltip"]) {
-  const hint = new vscode.InlayHint(document.lineAt(line - 1).range.end, label);
+  // The editor's own padding is too narrow to set a hint off from prose.
+  const hint = new vscode.InlayHint(document.lineAt(line - 1).range.end, ` ${label} `);
   return Object.assign(hint, { tooltip, paddingLeft: true });
 }
 

@@ -19,6 +19,7 @@ describe("a rule's tags", () => {
     ["!WARN: text", { severity: "warn" }],
     ["！warn　＠state　text", { severity: "warn", scope: "state" }],
     ["!warn本文", { severity: "warn", text: "本文" }],
+    ["cafe\u0301\u00a0text", { text: "café text" }],
     ["@file text", { reach: "file" }],
     ["@change text", { reach: "change" }],
     ["@state(docs/a.md, *.{x,y}) text", { scope: "state", references: ["docs/a.md", "*.{x,y}"] }],

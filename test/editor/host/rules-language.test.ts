@@ -27,7 +27,7 @@ function problemsOf(document: vscode.TextDocument) {
 
 async function hintsOf(document: vscode.TextDocument) {
   const hints = await executeCommand<any[]>("vscode.executeInlayHintProvider", document.uri, whole(document));
-  return hints.map(({ position, label }) => `${position.line + 1} ${label}`);
+  return hints.map(({ position, label }) => `${position.line + 1} ${label.trim()}`);
 }
 
 function actionsAt({ uri }: vscode.TextDocument, line: number) {
