@@ -4,10 +4,12 @@ import { registerFindingActions } from "./findings/actions";
 import { registerAsYouType } from "./findings/as-you-type";
 import { registerDiagnostics } from "./findings/diagnostics";
 import { registerFix } from "./findings/fix";
+import { registerFirstRun } from "./first-run/register";
 import { registerReviewCommands } from "./review/commands";
 import { registerReviewAndCommit } from "./review/commit";
 import { registerFeedback } from "./review/feedback";
 import { registerRefresh } from "./review/refresh";
+import { registerRulesLanguage } from "./rules/register";
 import { createServices, type Services } from "./services";
 import { registerReviewView } from "./view/review-view";
 import { registerStatusBar } from "./view/status-bar";
@@ -28,6 +30,8 @@ export function activate(context: vscode.ExtensionContext): Services {
     registerFix(services),
     registerReviewView(services),
     registerStatusBar(services),
+    registerRulesLanguage(services),
+    registerFirstRun(),
   );
   return services;
 }
