@@ -2,8 +2,9 @@ import { resolve } from "node:path";
 import { explanationLines } from "../core/report/explanation";
 import { loadAllRules } from "../core/review/all-rules";
 import { explainPath } from "../core/review/explain";
+import { findUnmatched } from "../core/rules/unmatched";
 import { loadSetup } from "../core/setup/setup";
-import { count, plain } from "./terminal";
+import { colors, count, plain } from "./terminal";
 
 export interface RulesFlags {
   rules?: string;
@@ -19,6 +20,14 @@ export async function rulesFor(path: string, flags: RulesFlags): Promise<void> {
 
 export async function checkRules(flags: RulesFlags): Promise<void> {
   const { project, customRules } = await setupFor(flags);
-  const { rules, files } = await loadAllRules(project, customRules);
-  console.log(`${count(rules.length, "rule")} in ${count(files.length, "file")}, with no format error.`);
+  const { rules, files, paths } = await loadAllRules(project, customRules);
+  const warnings = files.flatMap((file) =>
+    findUnmatched(file, file.folder, paths).map((it) => ({ ...it, path: file.path })),
+  );
+  for (const { path, line, column, message, code } of warnings) {
+    console.log(`${plain(path)}:${line}:${column}  ${colors.yellow("warning")}  ${plain(message)} [${code}]`);
+  }
+  console.log(
+    `${count(rules.length, "rule")} in ${count(files.length, "file")}: no format error, ${count(warnings.length, "warning")}.`,
+  );
 }

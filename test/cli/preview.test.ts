@@ -46,6 +46,20 @@ describe("seeing before paying", () => {
     );
   });
 
+  it("rules check warns of a glob that matches nothing, and fails on a format error in any folder", async () => {
+    const { code, stdout } = await run("rules", "check");
+    assert.equal(code, 0);
+    assert.match(
+      stdout,
+      /^\.kanzaki\/rules\.md:6:12 +warning +No file matches \*\.css.*\n3 rules in 1 file: no format error, 1 warning/,
+    );
+
+    repo.write({ "api/.kanzaki/rules.md": "- [ ]\n" });
+    const broken = await run("rules", "check");
+    assert.equal(broken.code, 1);
+    assert.match(broken.stderr, /api\/\.kanzaki\/rules\.md:1:1 .*empty-rule/);
+  });
+
   it("rules for says which rules apply to a file that does not exist yet, and why", async () => {
     const { stdout } = await kanzaki(repo.write({ "src/x": "" }), ["rules", "for", "new.js"], { cwd: "src" });
     assert.match(
