@@ -13,8 +13,9 @@ const layers = {
   setup: ["system", "git", "rules", "models"],
   scars: ["system", "git"],
   watch: ["system", "git", "scars"],
-  agents: ["system", "git", "rules", "scars", "watch", "setup", "review", "report"],
+  fix: ["system", "git", "rules", "models", "review"],
   report: ["system", "git", "rules", "review"],
+  agents: ["system", "git", "rules", "scars", "watch", "setup", "review", "report"],
 };
 
 /** Libraries that only one folder may import. */

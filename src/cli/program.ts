@@ -1,3 +1,4 @@
+import nodeModule from "node:module";
 import type { Command } from "commander";
 import { hasErrno, KanzakiError } from "../core/system/error";
 import { printable } from "../core/system/text";
@@ -9,6 +10,9 @@ export async function skipWasmOptimisation(): Promise<void> {
 
 /** Runs the chosen command. A refusal or a failed system call is one message; only a bug shows its stack. */
 export async function runProgram(program: Command): Promise<void> {
+  // Compiling is a third of a cached review. Node 22 and later can keep the result.
+  (nodeModule as { enableCompileCache?: () => void }).enableCompileCache?.();
+
   // Under `| head`, the review still ends with its own exit code.
   process.stdout.on("error", (error) => {
     if (!hasErrno(error, "EPIPE")) {

@@ -3,7 +3,7 @@ import { t } from "@vscode/l10n";
 import type { Side } from "../git/diff";
 import type { Entry } from "../git/entry";
 import { MAX_FILE_BYTES } from "../git/content";
-import { currentLines, isChanged, type Line } from "../git/lines";
+import { isChanged, type Line } from "../git/lines";
 import type { Checklist } from "../rules/checklist";
 import { globTest } from "../rules/globs";
 import { isSecretPath } from "../system/secrets";
@@ -80,17 +80,19 @@ export function skipByContent(entry: Entry, lines: Line[], checklist: Checklist)
     return "merged";
   }
   // Both sides must be minified, so that one long line cannot take a hand-written file out of review.
-  const isMinified = () =>
-    [currentLines(lines), lines.filter((line) => line.kind !== "added")]
-      .filter((side) => side.length > 0)
-      .every(hasLongLines);
-  const isCandidate = SCRIPT_OR_STYLE.test(entry.path) && lines.length > 0;
-  return isCandidate && isMinified() && !isSpelledOut(entry.path, checklist) ? "minified" : undefined;
+  const isMinified =
+    SCRIPT_OR_STYLE.test(entry.path) &&
+    lines.length > 0 &&
+    isLongWithout("removed", lines) &&
+    isLongWithout("added", lines);
+  return isMinified && !isSpelledOut(entry.path, checklist) ? "minified" : undefined;
 }
 
-function hasLongLines(lines: Line[]): boolean {
-  const length = lines.reduce((sum, line) => sum + line.text.length, 0);
-  return length > 1000 && length / lines.length > 300;
+/** Whether one side's lines are as long as a minifier's, or it has none. */
+function isLongWithout(otherSide: Line["kind"], lines: Line[]): boolean {
+  const side = lines.filter((line) => line.kind !== otherSide);
+  const length = side.reduce((sum, line) => sum + line.text.length, 0);
+  return side.length === 0 || (length > 1000 && length / side.length > 300);
 }
 
 function machineMade(path: string, attributes?: Attributes): SkipReason | undefined {
