@@ -118,6 +118,7 @@ function tryWriteFeedback(result: ReviewResult): string | undefined {
 }
 
 function exitCodeOf(result: ReviewResult, { block, allowIncomplete }: CheckFlags): number {
-  const codes = { passed: 0, failed: 1, incomplete: allowIncomplete ? 0 : 2 };
+  const isAllowed = allowIncomplete ?? /^(1|true)$/i.test(process.env.KANZAKI_ALLOW_INCOMPLETE ?? "");
+  const codes = { passed: 0, failed: 1, incomplete: isAllowed ? 0 : 2 };
   return block ? codes[conclusionOf(result)] : 0;
 }

@@ -44,9 +44,7 @@ addModelOptions(check)
   .option("--verify", "give every finding a second look")
   .option("--no-cache", "neither read nor write cached verdicts")
   .option("--cache-dir <folder>", "keep verdicts there, in place of the git directory")
-  .addOption(
-    new Option("--allow-incomplete", "exit 0 when an error rule could not be checked").env("KANZAKI_ALLOW_INCOMPLETE"),
-  )
+  .option("--allow-incomplete", "exit 0 when an error rule could not be checked")
   .option("--no-block", "exit 0 when an error rule is broken, too")
   .option("-o, --emit-feedback", "write findings to .kanzaki/reviews/ for a coding agent (default)")
   .option("--no-emit-feedback", "write no feedback file")

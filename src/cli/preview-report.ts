@@ -25,12 +25,12 @@ export function renderPreview(
     planned.files.map(({ path, skip }) =>
       skip ? `${dim("skipped")}   ${plain(path)}  (${SKIP_REASONS[skip]()})` : `reviewed  ${plain(path)}`,
     ),
-    applying.map((it) => `${severityOf(it.rule)}  ${plain(it.rule.text)}  ${dim(`(${workFor(it)})`)}`),
+    applying.map((it) => `${severityOf(it.rule)}  ${plain(it.rule.text)}  ${dim(`(${workFor(it, provisional)})`)}`),
     [
       ...planned.notices.map((notice) => `${yellow("Note:")} ${plain(notice)}`),
       ...(provisional
         ? [
-            "Some rules are new. The model will first say which need the whole change, so the later requests may differ.",
+            "The model first sorts new rules and picks the evidence in a large change, so the later requests may differ.",
           ]
         : []),
       ...(empty ? [yellow(empty)] : []),
@@ -41,9 +41,9 @@ export function renderPreview(
   ]);
 }
 
-function workFor({ rule, sent, unchecked }: RuleOutcome): string {
+function workFor({ rule, sent, unchecked }: RuleOutcome, provisional: boolean): string {
   if (unchecked[0]) {
-    return `will not be checked: ${unchecked[0].reason}`;
+    return provisional ? "to be asked, if its evidence fits" : `will not be checked: ${unchecked[0].reason}`;
   }
   return rule.forbid ? "pattern, no model" : sent ? `to be asked about ${count(sent.length, "file")}` : "cached";
 }

@@ -93,13 +93,11 @@ export function skipped({ files }: ReviewResult, verbose: boolean): string[] {
 }
 
 function notChecked(result: ReviewResult, verbose: boolean): string[] {
-  const { incompleteFiles, reviewedFiles } = totalsOf(result);
+  const read = new Set(result.files.filter((file) => !file.skip).map((file) => file.path));
   return [...gapsByReason(result)].flatMap(([reason, gaps]) => [
     `${yellow("Not checked:")} ${plain(reason)}`,
     ...gaps.map(({ rule, paths }) => {
-      const isSome =
-        paths.length > 0 &&
-        (paths.length !== incompleteFiles + reviewedFiles || result.files.some((it) => it.skip === "oversized"));
+      const isSome = paths.length > 0 && !(paths.length === read.size && paths.every((path) => read.has(path)));
       return `    ${severityOf(rule)}  ${plain(rule.text)}${isSome ? dim(`  (${listPaths(paths, verbose)})`) : ""}`;
     }),
   ]);

@@ -44,6 +44,30 @@ describe("kanzaki dismiss", () => {
     assert.deepEqual(await after({ ".kanzaki/rules.md": RULES.replace("Nothing bad", "Never") }), ["a.js:2"]);
   });
 
+  it("does not pass to a new copy above the committed line", async () => {
+    const repo = await dismissFirst(Repo.with(RULES).stage({ "a.js": CODE }));
+    repo.commit({ "a.js": filler(9) + CODE }).stage({ "a.js": CODE + filler(9) + CODE });
+    assert.deepEqual(locations(await reviewOf(repo)), ["a.js:2"]);
+  });
+
+  it("ties a finding on a skipped file to its bytes, staged or not", async () => {
+    model.on("verdicts", () => ({
+      verdicts: [{ rule: "R1", findings: [{ path: "a.png", line: 0, quote: "", reason: "An image." }] }],
+    }));
+    const repo = await dismissFirst(Repo.with("- [ ] @change No images\n").stage({ "a.png": "one" }), model);
+    const open = async () => (await reviewOf(repo, model, { source: { kind: "working-tree" } })).findings.length;
+    repo.git("reset", "--quiet");
+    assert.equal(await open(), 0);
+    repo.write({ "a.png": "two" });
+    assert.equal(await open(), 1);
+  });
+
+  it("keeps, when pruning, a dismissal under another rules file", async () => {
+    const repo = Repo.with("", { "strict.md": RULES }).stage({ "a.js": CODE });
+    const [, id] = /\[(\w{8})\]/.exec((await kanzaki(repo, ["check", "-r", "strict.md"])).stdout)!;
+    assert.match((await kanzaki(repo, ["dismiss", id, "--reason", "Meant.", "--prune"])).stdout, /^0 stale/m);
+  });
+
   it("ties a finding with no line to the content that was judged, and staging it asks nothing new", async () => {
     model.on("verdicts", () => ({
       verdicts: [{ rule: "R1", findings: [{ path: "", line: 0, quote: "", reason: "No test." }] }],
@@ -74,7 +98,7 @@ describe("kanzaki dismiss", () => {
   it("names a damaged dismissal, which dismisses nothing", async () => {
     const repo = await dismissFirst(Repo.with(RULES).stage({ "a.js": CODE }));
     const path = `.kanzaki/dismissals/${readdirSync(repo.path(".kanzaki/dismissals"))[0]}`;
-    const { findings, notices } = await reviewOf(repo.write({ [path]: "<<<<<<<" }));
+    const { findings, notices } = await reviewOf(repo.write({ [path]: Buffer.from("<<<<<<< café", "latin1") }));
     assert.equal(findings.length, 1);
     assert.ok(notices[0].startsWith(`${path} is damaged`));
   });

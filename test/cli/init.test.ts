@@ -80,6 +80,7 @@ describe("kanzaki init --hook", () => {
     const blocked = await commit(repo, [], model.env);
     assert.equal(blocked.code, 1);
     assert.match(blocked.stderr, /KANZAKI_ALLOW_INCOMPLETE=1 git commit/);
+    assert.equal((await commit(repo, [], { ...model.env, KANZAKI_ALLOW_INCOMPLETE: "0" })).code, 1);
     assert.equal((await commit(repo, [], { ...model.env, KANZAKI_ALLOW_INCOMPLETE: "1" })).code, 0);
   });
 });

@@ -78,7 +78,9 @@ describe("kanzaki check in a pipeline", () => {
   });
 
   it("--policy-from keeps a change from excusing itself", async () => {
-    const repo = Repo.with("- [ ] @forbid(/BAD/) Nothing bad\n").stage({ "dismissed.js": "BAD\n" });
+    const repo = Repo.with("## Security (OWASP)\n- [ ] @forbid(/BAD/) Nothing bad\n").stage({
+      "dismissed.js": "BAD\n",
+    });
     await kanzaki(repo, ["dismiss", (await reviewOf(repo)).findings[0].id, "--reason", "Trust me."]);
     repo.git("add", "--all");
     repo.commit({
@@ -88,6 +90,7 @@ describe("kanzaki check in a pipeline", () => {
       "ruled-out.js": "BAD\n",
       "ignored.js": "BAD\n",
       "marked.js": "BAD\n",
+      "docs/owasp": "",
     });
 
     assert.equal((await check(repo, "--range", "HEAD~1..HEAD")).code, 0);

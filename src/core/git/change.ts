@@ -1,11 +1,11 @@
-import { lstatSync } from "node:fs";
+import { lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
-import { pathFrom, realPath } from "../system/files";
+import { isOutside, pathFrom, realPath } from "../system/files";
 import { diff, type Side } from "./diff";
 import type { Entry } from "./entry";
-import { entriesOnDisk, listPaths } from "./list";
+import { entriesOnDisk, listPaths, listWorkingTree } from "./list";
 import { requireRepository, type Project, type Repository } from "./repository";
 import { runGit } from "./run";
 
@@ -50,7 +50,7 @@ async function listUnsorted(project: Project, source: Source): Promise<Change> {
       return { side, entries: await diff(repository.git, base, side) };
     }
     case "all":
-      return { side: "disk", entries: entriesOnDisk(project.root, await listPaths(repository, "tracked"), "present") };
+      return { side: "disk", entries: await listWorkingTree(repository, "tracked") };
   }
 }
 
@@ -106,9 +106,21 @@ async function namedFiles(project: Project, names: string[]): Promise<Entry[]> {
     }
     (stats.isDirectory() ? folders : files).push(path);
   }
-  const pathspecs = folders.map((folder) => `:(literal)${folder || "."}`);
-  const inFolders = folders.length > 0 ? await listPaths(requireRepository(project), "both", ...pathspecs) : [];
-  return entriesOnDisk(project.root, [...files, ...inFolders], "present");
+  const inFolders = await Promise.all(folders.map((folder) => filesIn(project, folder)));
+  return entriesOnDisk(project.root, [...files, ...inFolders.flat()], "present");
+}
+
+/** Without the files that git ignores, unless the folder holds no others. */
+async function filesIn({ root, repository }: Project, folder: string): Promise<string[]> {
+  const listed =
+    repository && !isOutside(folder) ? await listPaths(repository, "both", `:(literal)${folder || "."}`) : [];
+  if (listed.length > 0) {
+    return listed;
+  }
+  return readdirSync(join(root, folder), { recursive: true, withFileTypes: true })
+    .filter((item) => !item.isDirectory())
+    .map((item) => pathFrom(root, join(item.parentPath, item.name)))
+    .filter((path) => !/(^|\/)\.git\//.test(path));
 }
 
 /** Resolves the links above the root, by which the user may have opened it, and none of the repository's own. */

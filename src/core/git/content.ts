@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { lstatSync, readFileSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
+import { readIfPresent } from "../system/files";
 import { encodingOf, splitLines } from "../system/text";
 import { kindOfMode, type Entry } from "./entry";
 import { changedInBoth, compareLines, type Line } from "./lines";
@@ -12,14 +13,14 @@ import { runCatFile, type Git } from "./run";
 export const MAX_FILE_BYTES = 20_000_000;
 const MAX_TOTAL_BYTES = 400_000_000;
 
-export type Content = Line[] | "binary" | "oversized";
+export type Content = Line[] | "binary" | "oversized" | "unreadable";
 
 /** Reads both sides of any number of files with two git processes. */
 export async function readContents(project: Project, entries: Entry[]): Promise<Map<Entry, Content>> {
   const sizes = await blobSizes(project, entries.flatMap(blobsOf));
   const sizesOf = (entry: Entry) => [
     ...blobsOf(entry).map((blob) => sizes.get(blob) ?? 0),
-    entry.onDisk ? lstatSync(join(project.root, entry.path)).size : 0,
+    entry.onDisk ? (lstatSync(join(project.root, entry.path), { throwIfNoEntry: false })?.size ?? 0) : 0,
   ];
   const readable = entries.filter((entry) => Math.max(...sizesOf(entry)) <= MAX_FILE_BYTES);
   if (readable.flatMap(sizesOf).reduce((sum, size) => sum + size, 0) > MAX_TOTAL_BYTES) {
@@ -32,8 +33,8 @@ export async function readContents(project: Project, entries: Entry[]): Promise<
   const blobs = await readBlobs(project, readable.flatMap(blobsOf));
   const contents = new Map<Entry, Content>(entries.map((entry) => [entry, "oversized"]));
   for (const entry of readable) {
-    const after = entry.onDisk ? readFileSync(join(project.root, entry.path)) : blobs.get(entry.after ?? "");
-    contents.set(entry, await contentOf(entry, after, blobs));
+    const after = entry.onDisk ? readIfPresent(join(project.root, entry.path)) : blobs.get(entry.after ?? "");
+    contents.set(entry, entry.onDisk && !after ? "unreadable" : await contentOf(entry, after, blobs));
   }
   return contents;
 }

@@ -1,14 +1,16 @@
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
-import { MAX_FILE_BYTES } from "./content";
 import { kindOfMode, type Edits, type Entry } from "./entry";
 import { runGit, type Git } from "./run";
 
 /** What a tree is compared with. */
 export type Side = "index" | "disk" | { tree: string };
 
+/** A larger file gets no patch. It is usually skipped, and otherwise its lines are compared when it is read. */
+const MAX_PATCHED_BYTES = 2_000_000;
+
 // Plumbing commands ignore most of the user's diff settings and never write the index. These flags pin the rest.
-const CONFIG = ["-c", "core.quotePath=false", "-c", `core.bigFileThreshold=${MAX_FILE_BYTES}`];
+const CONFIG = ["-c", "core.quotePath=false", "-c", `core.bigFileThreshold=${MAX_PATCHED_BYTES}`];
 const FORM = ["--raw", "-z", "--patch", "--unified=1", "--no-abbrev", "--full-index"];
 const RENAMES = ["--find-renames", "-l5000"];
 const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--indent-heuristic", "--ignore-submodules=dirty"];

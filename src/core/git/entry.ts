@@ -1,6 +1,7 @@
-import { lstatSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { lstatSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { realPath } from "../system/files";
+import { realPath, unlessMissing } from "../system/files";
 
 /** The line numbers that a change took from the old side and put into the new. */
 export interface Edits {
@@ -25,6 +26,8 @@ export interface Entry {
   original?: { mode: string; blob: string };
   /** What git would call the new side, also when it is on disk. */
   afterId?: string;
+  /** The same, for a file that no diff has named. It reads the file. */
+  idOnDisk?: () => string;
   /** In a merge, the same file as it differs from each other parent. */
   otherParents?: Entry[];
 }
@@ -36,11 +39,16 @@ export function kindOfMode(mode: string): Entry["kind"] {
 /** Nothing when the path is gone. A file in a linked folder counts as a link. */
 export function entryOnDisk(root: string, path: string, status: Entry["status"]): Entry | undefined {
   const absolute = join(root, path);
-  const stats = lstatSync(absolute, { throwIfNoEntry: false });
+  const stats = unlessMissing(() => lstatSync(absolute));
   if (!stats) {
     return undefined;
   }
   const isLinked = realPath(dirname(absolute)) !== dirname(absolute);
   const kind = stats.isDirectory() ? "submodule" : stats.isFile() && !isLinked ? "file" : "symlink";
-  return { path: path.replace(/\/$/, ""), status, kind, onDisk: true };
+  const idOnDisk = kind === "file" ? () => blobIdOf(readFileSync(absolute)) : undefined;
+  return { path: path.replace(/\/$/, ""), status, kind, onDisk: true, idOnDisk };
+}
+
+function blobIdOf(bytes: Buffer): string {
+  return createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }

@@ -1,8 +1,11 @@
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { isOutside } from "../system/files";
 import type { Side } from "./diff";
 import { entryOnDisk, kindOfMode, type Entry } from "./entry";
 import type { Project, Repository } from "./repository";
-import { runGitForList } from "./run";
+import { runGit, runGitForList, type Git } from "./run";
 
 const LISTS = {
   tracked: ["--cached"],
@@ -15,23 +18,42 @@ export async function listPaths(repository: Repository, which: keyof typeof LIST
   return [...new Set(paths)];
 }
 
+/** A name that is not UTF-8 cannot be found again, but its file is there. Reading it fails, and says so. */
 export function entriesOnDisk(root: string, paths: string[], status: Entry["status"]): Entry[] {
-  return paths.flatMap((path) => entryOnDisk(root, path, status) ?? []);
+  return paths.flatMap(
+    (path): Entry | [] =>
+      entryOnDisk(root, path, status) ?? (path.includes("\uFFFD") ? { path, status, kind: "file", onDisk: true } : []),
+  );
 }
 
 /** Every file on one side of a change, changed or not. */
-export async function listSide({ root, repository }: Project, side: Side): Promise<Entry[]> {
+export async function listSide({ repository }: Project, side: Side): Promise<Entry[]> {
   if (!repository) {
     return [];
   }
   if (side === "disk") {
-    return entriesOnDisk(root, await listPaths(repository, "both"), "present");
+    return listWorkingTree(repository, "both");
   }
   const args = side === "index" ? ["ls-files", "-z", "--stage"] : ["ls-tree", "-z", "-r", side.tree];
-  return (await runGitForList(repository.git, args)).map((record) => {
-    const [, mode = "", after, path = ""] = /^(\d+) (?:\w+ )?(\w{40,})[^\t]*\t(.*)$/s.exec(record) ?? [];
-    return { path, status: "present", kind: kindOfMode(mode), after };
-  });
+  return (await runGitForList(repository.git, args)).map(parseRecord);
+}
+
+export async function listWorkingTree(repository: Repository, which: keyof typeof LISTS): Promise<Entry[]> {
+  const [paths, leftOut] = await Promise.all([listPaths(repository, which), listLeftOut(repository)]);
+  return [...entriesOnDisk(repository.root, paths, "present"), ...leftOut];
+}
+
+/** The files that a sparse checkout keeps off the disk, as the index has them. */
+export async function listLeftOut({ root, git, gitDir }: Repository): Promise<Entry[]> {
+  const isSparse = existsSync(join(gitDir, "info", "sparse-checkout"));
+  const records = isSparse ? await runGitForList(git, ["ls-files", "-z", "-t", "--stage"]) : [];
+  const marked = records.filter((record) => record.startsWith("S ")).map((record) => parseRecord(record.slice(2)));
+  return marked.filter(({ path }) => !existsSync(join(root, path)));
+}
+
+function parseRecord(record: string): Entry {
+  const [, mode = "", after, path = ""] = /^(\d+) (?:\w+ )?(\w{40,})[^\t]*\t(.*)$/s.exec(record) ?? [];
+  return { path, status: "present", kind: kindOfMode(mode), after };
 }
 
 /** The attributes that are set on each path, by name. A flag's value is "set" or "unset". */
@@ -42,7 +64,10 @@ export async function listAttributes({ repository }: Project, side: Side, paths:
     return attributes;
   }
   const args = ["check-attr", "-z", "--stdin", ...(side === "disk" ? [] : ["--cached"]), ...names];
-  const fields = await runGitForList(repository.git, args, `${inside.join("\0")}\0`);
+  const check = (git: Git) => runGitForList(git, args, `${inside.join("\0")}\0`);
+  const fields = await (typeof side === "object"
+    ? withIndexOf(repository.git, side.tree, check)
+    : check(repository.git));
   for (let index = 0; index < fields.length; index += 3) {
     const [path = "", name = "", value = ""] = fields.slice(index, index + 3);
     if (value !== "unspecified") {
@@ -50,4 +75,16 @@ export async function listAttributes({ repository }: Project, side: Side, paths:
     }
   }
   return attributes;
+}
+
+/** Before version 2.40, git reads attributes only from the disk or an index. */
+async function withIndexOf<Result>(git: Git, tree: string, use: (git: Git) => Promise<Result>): Promise<Result> {
+  const folder = mkdtempSync(join(tmpdir(), "kanzaki-"));
+  try {
+    const scratch = { ...git, env: { ...git.env, GIT_INDEX_FILE: join(folder, "index") } };
+    await runGit(scratch, ["read-tree", tree]);
+    return await use(scratch);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

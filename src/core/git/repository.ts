@@ -30,8 +30,17 @@ export interface OpenOptions {
   signal?: AbortSignal;
 }
 
-/** Messages that can be recognised, and no `index.lock` to get in the way of the user's own commit. */
-const PINNED = { LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" };
+const PINNED = {
+  // Messages that can be recognised.
+  LC_ALL: "C",
+  // No `index.lock` to get in the way of the user's own commit.
+  GIT_OPTIONAL_LOCKS: "0",
+  // A hook inherits these from its caller, and they change what a pathspec means.
+  GIT_LITERAL_PATHSPECS: "0",
+  GIT_GLOB_PATHSPECS: "0",
+  GIT_NOGLOB_PATHSPECS: "0",
+  GIT_ICASE_PATHSPECS: "0",
+};
 
 export async function openProject(folder: string, options: OpenOptions = {}): Promise<Project> {
   const { GIT_DIR, GIT_WORK_TREE, ...env } = { ...(options.env ?? process.env), ...PINNED } as Git["env"];

@@ -52,7 +52,10 @@ export function gapsByReason({ rules }: ReviewResult) {
 }
 
 /** Why a review had nothing to judge, when that is so. */
-export function whyEmpty({ source, files, rules }: ReviewResult): string | undefined {
+export function whyEmpty({ source, isMerge, files, rules }: ReviewResult): string | undefined {
+  if (files.length === 0 && isMerge) {
+    return t`Everything in this merge comes from one of its parents, so there is nothing to review.`;
+  }
   if (files.length === 0) {
     return source.kind === "staged"
       ? t`Nothing is staged. Stage a change, or review the working tree.`

@@ -2,6 +2,7 @@ import { oneLine } from "../system/text";
 import type { Answer } from "./answer";
 import type { SelectedFile } from "./file";
 import { findingOnFile, findingOnLine, findingOnRule, type Finding } from "./finding";
+import { excerptListing, wholeListing } from "./listing";
 import { locate } from "./locate";
 import { matchPath } from "./prompt";
 import type { Question } from "./question";
@@ -38,7 +39,9 @@ export async function anchor(
     claims.map((claim) => ({ question, claim, ...place(claim, question, files) })),
   );
   const rulings = await secondLook(
-    placed.filter(({ doubt }) => verify || doubt),
+    placed
+      .filter(({ doubt }) => verify || doubt)
+      .map((it) => ({ ...it, question: showing(it.finding, it.question, files) })),
     session,
   );
 
@@ -53,6 +56,14 @@ export async function anchor(
     }
   }
   return anchored;
+}
+
+/** The question with the blamed file in view, since nothing can be overturned unseen. */
+function showing({ path }: Finding, question: Question, changed: SelectedFile[]): Question {
+  const shown = [...question.listings, ...question.references].map((listing) => listing.file.path);
+  const file = changed.find((it) => it.path === path && !it.skip && !shown.includes(path));
+  const listingOf = question.rule.scope === "state" ? wholeListing : excerptListing;
+  return file ? { ...question, listings: [...question.listings, listingOf(file)] } : question;
 }
 
 function place(claim: Claim, question: Question, changed: SelectedFile[]): { finding: Finding; doubt?: string } {
@@ -76,7 +87,7 @@ function place(claim: Claim, question: Question, changed: SelectedFile[]): { fin
 
   // Of a skipped file the model saw only the name, so there is nothing to quote.
   const hasText = !file.skip && file.lines.length > 0;
-  const pathDoubt = named(judged) || (question.reach === "change" && file.skip) ? undefined : DOUBTS.path;
+  const pathDoubt = named(judged) || (question.reach === "change" && changed.includes(file)) ? undefined : DOUBTS.path;
   const location = locate(file, claim.quote, claim.line);
   const line = location && file.lines[location.index];
   if (!location || !line) {

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import type { Rule } from "../rules/rule";
 import { groupBy } from "../system/group-by";
+import type { SelectedFile } from "./file";
 import { wholeListing } from "./listing";
 import { locate } from "./locate";
-import { byId, matchPath, rulesOf, type Batch } from "./prompt";
+import { matchPath, ruleNamed, rulesOf, type Batch } from "./prompt";
 import { pathsOf, type Question } from "./question";
 import { claimShape, type Claim, type judgeTask } from "./tasks";
 
@@ -36,23 +37,27 @@ export function answersFor(rule: Rule, batch: Batch, reply: Verdicts): RuleAnswe
     return path !== undefined && own.includes(path) ? path : undefined;
   };
 
-  const verdicts = reply.verdicts.filter((verdict) => byId(rules, verdict.rule) === rule);
+  const verdicts = reply.verdicts.filter((verdict) => ruleNamed(rules, verdict.rule) === rule);
   const claims = verdicts.flatMap((verdict) => verdict.findings);
   const claimsByPath = groupBy(claims, (claim) => ownPath(claim.path));
-  const needs = (reply.needWholeFile ?? []).filter((need) => byId(rules, need.rule) === rule);
-  const unsure = new Set(
-    needs.flatMap(({ paths }) => (paths.length > 0 ? paths.flatMap((path) => ownPath(path) ?? own) : own)),
-  );
+  const needs = (reply.needWholeFile ?? []).filter((need) => ruleNamed(rules, need.rule) === rule);
+  const needed = needs.flatMap(({ paths }) => (paths.length > 0 ? paths : [""]));
 
   const result: RuleAnswers = { answers: [], strays: undefined, unanswered: [], isUnsure: needs.length > 0 };
   for (const question of questions) {
     const about =
       question.reach === "change" ? claims : pathsOf(question).flatMap((path) => claimsByPath.get(path) ?? []);
-    const doubted = question.listings.filter(({ file }) => !file.skip && unsure.has(file.path));
-    const needsWhole = doubted.filter((listing) => !listing.complete).map(({ file }) => file.path);
-    if (needsWhole.length > 0 || about.length > 0 || (verdicts.length > 0 && doubted.length === 0)) {
+    // A path that is none of the rule's own could stand for any of them.
+    const wanted =
+      question.reach === "change"
+        ? needed
+        : needed.filter((path) => [undefined, ...pathsOf(question)].includes(ownPath(path)));
+    const needsWhole = unseenAmong(wanted, question);
+    const isOpen = verdicts.length === 0 || (wanted.length > 0 && !question.listings[0]?.file.skip);
+    if (needsWhole.length > 0 || about.length > 0 || !isOpen) {
       result.answers.push({ question, claims: about, needsWhole });
-    } else {
+    }
+    if (needsWhole.length === 0 && isOpen) {
       result.unanswered.push(question);
     }
   }
@@ -70,6 +75,14 @@ export function answersFor(rule: Rule, batch: Batch, reply: Verdicts): RuleAnswe
     };
   }
   return result;
+}
+
+/** Of the paths that a reply wants whole, those that were not shown whole. An unknown path stands for every listing. */
+function unseenAmong(wanted: string[], question: Question): string[] {
+  const dropped = (question.dropped ?? []).map((file) => file.path);
+  const partial = question.listings.filter((listing) => !listing.complete).map((listing) => listing.file.path);
+  const paths = new Set(wanted.flatMap((path) => matchPath(path, [...pathsOf(question), ...dropped]) ?? partial));
+  return [...partial, ...dropped].filter((path) => paths.has(path));
 }
 
 /** A claim that truly quotes a file shown only for other rules. This rule does not cover it, or has judged it apart. */
@@ -91,9 +104,17 @@ function isUnasked(claim: Claim, { references }: Question, batch: Batch): boolea
 export function widen(answers: Answer[]): Question[] {
   return answers
     .filter(({ needsWhole }) => needsWhole.length > 0)
-    .map(({ question, needsWhole }) => ({
-      ...question,
-      listings: question.listings.map((it) => (needsWhole.includes(it.file.path) ? wholeListing(it.file) : it)),
-      final: true,
-    }));
+    .map(({ question, needsWhole }) => {
+      const isWanted = (file: SelectedFile) => needsWhole.includes(file.path);
+      const { listings, dropped = [] } = question;
+      return {
+        ...question,
+        listings: [
+          ...listings.map((it) => (isWanted(it.file) ? wholeListing(it.file) : it)),
+          ...dropped.filter(isWanted).map(wholeListing),
+        ],
+        dropped: dropped.filter((file) => !isWanted(file)),
+        final: true,
+      };
+    });
 }

@@ -12,6 +12,8 @@ const DISMISSALS_FOLDER = ".kanzaki/dismissals";
 export const dismissibleShape = z.object({
   rule: z.string(),
   folder: z.string(),
+  /** Where the rule was written. */
+  rulesFile: z.optional(z.string()),
   path: z.optional(z.string()),
   quote: z.optional(z.string()),
   place: z.string(),
@@ -29,7 +31,7 @@ export type Dismissible = z.output<typeof dismissibleShape>;
 export type Dismissal = z.output<typeof dismissalShape> & { file: string };
 
 export function dismissibleOf({ rule, path, quote, place }: Finding): Dismissible {
-  return { rule: rule.text, folder: rule.folder, path, quote, place };
+  return { rule: rule.text, folder: rule.folder, rulesFile: rule.path, path, quote, place };
 }
 
 export function fingerprint({ rule, folder, path, place }: Dismissible): string {
@@ -43,7 +45,7 @@ export async function readDismissals(policy: Policy): Promise<{ dismissals: Dism
   for (const [file, text] of await policy.read(
     policy.list(DISMISSALS_FOLDER).filter((path) => path.endsWith(".json")),
   )) {
-    const dismissal = parseJson(text, dismissalShape);
+    const dismissal = typeof text === "string" && parseJson(text, dismissalShape);
     if (dismissal) {
       dismissals.push({ ...dismissal, file });
     } else {

@@ -16,17 +16,41 @@ export const shareableLines = memoize((file: SelectedFile): Line[] => {
   if (file.skip) {
     return [];
   }
-  const texts = withoutPrivateKeys(file.lines.map((line) => line.text));
-  return file.lines.map((line, index) => (texts[index] === line.text ? line : { ...line, text: texts[index] ?? "" }));
+  if (!file.lines.some((line) => line.text.includes("PRIVATE KEY"))) {
+    return file.lines;
+  }
+  // Each side on its own: where a key is replaced, the end of the old one must not uncover the new.
+  const texts = new Map<Line, string>();
+  for (const side of [file.lines.filter((line) => line.kind !== "added"), currentLines(file.lines)]) {
+    withoutPrivateKeys(side.map((line) => line.text)).forEach((text, index) => {
+      const line = side[index] as Line;
+      if (text !== line.text) {
+        texts.set(line, text);
+      }
+    });
+  }
+  return file.lines.map((line) => (texts.has(line) ? { ...line, text: texts.get(line) ?? "" } : line));
 });
+
+/** It could not be read, so it may hold anything. */
+export function isUnread({ skip }: SelectedFile): boolean {
+  return skip === "oversized" || skip === "unreadable";
+}
 
 /** Whether a file brings a rule into play, by its path and by `@when`. */
 export function triggers(file: SelectedFile, rule: Rule): boolean {
-  if (file.skip === "settings" || file.skip === "ignored" || file.skip === "merged" || !rule.covers(file.path)) {
+  // Moving a file away is a change to the place that it left.
+  const hasLeft = file.oldPath !== undefined && rule.scope === "diff" && !rule.forbid && rule.covers(file.oldPath);
+  if (
+    file.skip === "settings" ||
+    file.skip === "ignored" ||
+    file.skip === "merged" ||
+    !(hasLeft || rule.covers(file.path))
+  ) {
     return false;
   }
   const { when } = rule;
-  if (!when || file.skip === "oversized") {
+  if (!when || isUnread(file)) {
     return true;
   }
   const lines = rule.scope === "state" ? currentLines(file.lines) : file.lines.filter(isChanged);

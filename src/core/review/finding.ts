@@ -1,4 +1,4 @@
-import { currentLines, type Line } from "../git/lines";
+import { currentLines, isChanged, type Line } from "../git/lines";
 import type { Rule } from "../rules/rule";
 import { digest } from "../system/digest";
 import { memoize } from "../system/memoize";
@@ -63,7 +63,9 @@ function withId(finding: Omit<Finding, "id">): Finding {
 }
 
 export const placeOfFile = memoize((file: SelectedFile) =>
-  file.lines.length > 0 ? digest(currentLines(file.lines).map((line) => line.text)) : digest(file.after),
+  file.lines.length > 0
+    ? digest(currentLines(file.lines).map((line) => line.text))
+    : digest(file.after ?? file.afterId ?? file.idOnDisk?.()),
 );
 
 export function placeOfLine(file: SelectedFile, line: Line): string {
@@ -76,12 +78,15 @@ const neighbourhoods = memoize((file: SelectedFile) => {
   const described = new Map<Line, string>();
   for (const side of [file.lines.filter((line) => line.kind !== "added"), currentLines(file.lines)]) {
     const seen = new Map<string, number>();
-    side.forEach((line, index) => {
+    // Old lines are counted first, so that a new copy never takes over the count of a dismissed one.
+    for (const [index, line] of [...side.entries()].sort(
+      ([, a], [, b]) => Number(isChanged(a)) - Number(isChanged(b)),
+    )) {
       const text = [side[index - 1], line, side[index + 1]].map((it) => it?.text.trim()).join("\n");
       const count = (seen.get(text) ?? 0) + 1;
       seen.set(text, count);
       described.set(line, `${count}\n${text}`);
-    });
+    }
   }
   return described;
 });

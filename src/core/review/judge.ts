@@ -3,7 +3,7 @@ import { ModelError } from "../models/model";
 import type { Rule } from "../rules/rule";
 import { oneLine } from "../system/text";
 import { answersFor, type Answer, type Verdicts } from "./answer";
-import { byId, rulesOf, type Batch } from "./prompt";
+import { ruleNamed, rulesOf, type Batch } from "./prompt";
 import { uncheckedQuestion, type Question, type Unchecked } from "./question";
 import type { Session } from "./session";
 import { judgeTask } from "./tasks";
@@ -21,7 +21,7 @@ export async function judge(batch: Batch, session: Session): Promise<Judgement> 
   const rules = rulesOf(batch);
   const reply = await session.ask(judgeTask, batch, {
     isUseful: ({ verdicts, needWholeFile }) =>
-      [...verdicts, ...(needWholeFile ?? [])].some((it) => byId(rules, it.rule)),
+      [...verdicts, ...(needWholeFile ?? [])].some((it) => ruleNamed(rules, it.rule)),
   });
   if (reply instanceof ModelError) {
     const again = reply.kind === "overflow" ? batch : [];
@@ -30,8 +30,12 @@ export async function judge(batch: Batch, session: Session): Promise<Judgement> 
   }
 
   const byRule = rules.map((rule) => answersFor(rule, batch, reply));
-  // A stray claim could be about any of its rule's files, so none of them is known to pass.
-  for (const { question, ...answer } of byRule.flatMap(({ answers, strays }) => (strays ? [] : answers))) {
+  const notices = claimsOfUnknownRules(reply, rules);
+  // A claim with no rule or no file of its own could be about any of them, so none of those is known to pass.
+  const settled = byRule.flatMap(({ answers, strays, unanswered }) =>
+    strays || notices.length > 0 ? [] : answers.filter(({ question }) => !unanswered.includes(question)),
+  );
+  for (const { question, ...answer } of settled) {
     session.cache.set(session.keyOf(judgeTask, question), answer);
   }
   session.cache.save();
@@ -44,7 +48,7 @@ export async function judge(batch: Batch, session: Session): Promise<Judgement> 
     unchecked: byRule.flatMap(({ unanswered, isUnsure }) =>
       unanswered.filter((it) => it.repeated).map((it) => uncheckedQuestion(it, whyUnanswered(isUnsure))),
     ),
-    notices: claimsOfUnknownRules(reply, rules),
+    notices,
   };
 }
 
@@ -56,7 +60,7 @@ function whyUnanswered(isUnsure: boolean): string {
 
 function claimsOfUnknownRules({ verdicts }: Verdicts, rules: Rule[]): string[] {
   return verdicts
-    .filter((verdict) => !byId(rules, verdict.rule))
+    .filter((verdict) => !ruleNamed(rules, verdict.rule))
     .flatMap(({ findings }) => findings)
     .map(({ path, line, reason }) =>
       oneLine(t`The model also reported this, under none of the rules: ${path}, line ${line}: ${reason}`),

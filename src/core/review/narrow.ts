@@ -25,6 +25,7 @@ export async function narrow(wide: Question[], selection: Selection, session: Se
       ...question,
       listings: question.listings.filter(({ file }) => kept.has(file)),
       unlisted: nameFiles(selection.files.filter((file) => !kept.has(file))),
+      dropped: filesOf(question).filter((file) => !kept.has(file)),
       final: true,
     };
   });

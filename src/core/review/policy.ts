@@ -2,7 +2,8 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { readContents } from "../git/content";
-import { listSide } from "../git/list";
+import type { Entry } from "../git/entry";
+import { listLeftOut, listSide } from "../git/list";
 import { resolveTree } from "../git/change";
 import { requireRepository, type Project } from "../git/repository";
 import type { CustomRules, Policy } from "../rules/checklist";
@@ -31,14 +32,33 @@ export function policyOnDisk(root: string, custom?: CustomRules): Policy {
     list: (folder) => listIfPresent(confine(root, folder)).map((name) => `${folder}/${name}`),
     async read(paths) {
       const present = paths.filter((path) => existsSync(resolve(root, path)));
-      return new Map(await Promise.all(present.map(async (path) => [path, await read(path)] as const)));
+      return new Map(
+        await Promise.all(
+          present.map(async (path) => [path, await read(path).catch((error: unknown) => error as Error)] as const),
+        ),
+      );
     },
+  };
+}
+
+/** The disk, and the index for what a sparse checkout leaves out. */
+export async function policyOfCheckout(project: Project, custom?: CustomRules): Promise<Policy> {
+  const onDisk = policyOnDisk(project.root, custom);
+  const leftOut = policyIn(project, project.repository ? await listLeftOut(project.repository) : [], "HEAD");
+  return {
+    origin: onDisk.origin,
+    list: (folder) => [...onDisk.list(folder), ...leftOut.list(folder)],
+    read: async (paths) => new Map([...(await onDisk.read(paths)), ...(await leftOut.read(paths))]),
   };
 }
 
 /** As committed at `revision`, where the change under review cannot have touched it. */
 export async function policyAt(project: Project, revision: string): Promise<Policy> {
   const entries = await listSide(project, { tree: await resolveTree(requireRepository(project), revision) });
+  return { ...policyIn(project, entries, revision), paths: entries.map((entry) => entry.path) };
+}
+
+function policyIn(project: Project, entries: Entry[], revision: string): Policy {
   return {
     origin: revision,
     list: (folder) => entries.map((entry) => entry.path).filter((path) => posix.dirname(path) === folder),
@@ -49,15 +69,12 @@ export async function policyAt(project: Project, revision: string): Promise<Poli
         entries.filter((entry) => wanted.has(entry.path)),
       );
       return new Map(
-        [...contents].map(([{ path, kind }, lines]) => {
-          if (typeof lines === "string" || kind !== "file") {
-            throw new KanzakiError(
-              "bad-input",
-              t`${path} at ${revision} is not a text file. Commit it as one, in UTF-8.`,
-            );
-          }
-          return [path, lines.map((line) => line.text).join("\n")];
-        }),
+        [...contents].map(([{ path, kind }, lines]) => [
+          path,
+          typeof lines === "string" || kind !== "file"
+            ? new KanzakiError("bad-input", t`${path} at ${revision} is not a text file. Commit it as one, in UTF-8.`)
+            : lines.map((line) => line.text).join("\n"),
+        ]),
       );
     },
   };

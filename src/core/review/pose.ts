@@ -10,7 +10,9 @@ import type { Session } from "./session";
 const DEFAULT_MAX_BYTES = 2_000_000;
 
 /** Every question that the change raises for the model. */
-export async function pose(selection: Selection, session: Session, maxBytes = DEFAULT_MAX_BYTES): Promise<Question[]> {
+export async function pose(selection: Selection, session: Session, limit?: number): Promise<Question[]> {
+  // With no model to send it to, a large change still gets its pattern rules.
+  const maxBytes = limit ?? (session.model.unavailable === undefined ? DEFAULT_MAX_BYTES : Infinity);
   const rules = rulesToAsk(selection);
   // No rule reads less than this, whatever its reach turns out to be. So most refusals come before any request.
   refuseIfTooLarge(

@@ -3,7 +3,7 @@ import { estimateTokens } from "./listing";
 import { ESTIMATE, MOST_RULES } from "./pack";
 import type { ReviewResult } from "./result";
 import { review, type ReviewOptions } from "./review";
-import { reachTask } from "./tasks";
+import { judgeTask } from "./tasks";
 
 export interface Preview {
   /** Its files, its rules and what is sent for each are as in a review. Its passes mean nothing. */
@@ -11,7 +11,7 @@ export interface Preview {
   prompts: Prompt[];
   inputTokens: number;
   outputTokens: number;
-  /** Some rule's reach is not known yet, so the requests that follow may differ. */
+  /** Some requests depend on the answers to others, as for a new rule or a large change, so they may differ. */
   provisional: boolean;
 }
 
@@ -45,6 +45,6 @@ export async function preview(options: ReviewOptions): Promise<Preview> {
     prompts,
     inputTokens: sum(({ system, user, schema }) => estimateTokens(system + user + JSON.stringify(schema.json))),
     outputTokens: sum(({ user }) => (user.match(/^R\d+ @/gm)?.length ?? 0) * ESTIMATE.writtenPerRule),
-    provisional: prompts.some(({ schema }) => schema.name === reachTask.name),
+    provisional: prompts.some(({ schema }) => schema.name !== judgeTask.name),
   };
 }

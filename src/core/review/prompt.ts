@@ -24,6 +24,11 @@ export function byId<Item>(items: Item[], id: string): Item | undefined {
   return items[Number(/^\W*(?:rule|finding|[RF])?\W*(\d+)\b/i.exec(id)?.[1]) - 1];
 }
 
+/** Some give a rule's text in place of its id. */
+export function ruleNamed(rules: Rule[], name: string): Rule | undefined {
+  return rules.find(({ text }) => text === name.trim()) ?? byId(rules, name);
+}
+
 /** All that the model is told about a rule, but for its id. */
 export function describeRule({ scope, text, detail, references }: Rule): string {
   const notes = [references.length > 0 ? `Consult: ${references.join(", ")}` : "", ...detail.split("\n")];

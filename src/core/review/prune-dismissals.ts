@@ -1,5 +1,5 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { readContents } from "../git/content";
 import type { Side } from "../git/diff";
 import { listSide } from "../git/list";
@@ -21,7 +21,7 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
   const paths = new Set(dismissals.flatMap(({ path }) => path ?? []));
   const sides: Side[] = ["disk", "index", { tree: requireRepository(project).parents[0] }];
   const entries = (await Promise.all(sides.map((side) => listSide(project, side)))).flat();
-  const { rules } = await loadAllRules(project, custom);
+  const { rules, files } = await loadAllRules(project, custom);
 
   const contents = await readContents(
     project,
@@ -39,8 +39,11 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
     }),
   );
 
-  const isLive = ({ rule, folder, path, place, date }: Dismissal) =>
-    rules.some((it) => it.text === rule && it.folder === folder) &&
+  // A rule from a file that is not in use here, such as one given with --rules, may well be there still.
+  const isElsewhere = (file?: string) =>
+    file !== undefined && !files.some((it) => it.path === file) && existsSync(resolve(project.root, file));
+  const isLive = ({ rule, folder, rulesFile, path, place, date }: Dismissal) =>
+    (isElsewhere(rulesFile) || rules.some((it) => it.text === rule && it.folder === folder)) &&
     (path === undefined
       ? !(Date.now() - Date.parse(date) > DAYS_WITHOUT_PATH * 86_400_000)
       : places.has(`${place} ${path}`));

@@ -18,6 +18,8 @@ export interface Question {
   context: string[];
   /** Names the changed files that have no listing. */
   unlisted: string;
+  /** The changed files that narrowing took out. The model can ask for one back. */
+  dropped?: SelectedFile[];
   /** Set once it has been cut down to the files that bear on it, or widened to whole files. It is cut no further. */
   final?: boolean;
   /** Set when a reply has left it out. */
@@ -75,18 +77,28 @@ export function contextFor(rule: Rule, files: SelectedFile[], { checklist }: Sel
     .map(({ folder, context }) => (folder === "" ? context : `For the files in ${folder}/:\n${context}`));
 }
 
-export function nameFiles(files: SelectedFile[]): string {
+/** Names each file, except that a crowd of those that `mayFold` is counted by folder. */
+export function nameFiles(
+  files: SelectedFile[],
+  mayFold = ({ skip }: SelectedFile) => skip === "ignored" || skip === "generated",
+): string {
   // Staging a dismissal must not put the question that it answered a second time.
   const named = files.filter(({ path, skip }) => skip !== "settings" || !path.includes("/dismissals/"));
-  return named.map((file) => `* ${describeFile(file)}`).join("\n");
+  const crowd = named.filter(mayFold);
+  const folded = new Set(crowd.length > MOST_SKIPPED_NAMES ? crowd : []);
+  const byFolder = groupBy(folded, ({ path }) => /^[^/]*\//.exec(path)?.[0] ?? "./");
+  return [
+    ...named.filter((file) => !folded.has(file)).map((file) => `* ${describeFile(file)}`),
+    ...[...byFolder].map(
+      ([folder, inside]) => `* ${inside.length} files in ${JSON.stringify(folder)}, content not shown`,
+    ),
+  ].join("\n");
 }
 
-/** Every request for a file rule repeats this, so a long list is given by folder. */
-const skippedInBrief = memoize(({ files }: Selection): string => {
-  const skipped = files.filter(({ skip }) => skip && skip !== "secret");
-  if (skipped.length <= MOST_SKIPPED_NAMES) {
-    return nameFiles(skipped);
-  }
-  const byFolder = groupBy(skipped, ({ path }) => /^[^/]*\//.exec(path)?.[0] ?? "./");
-  return [...byFolder].map(([folder, inside]) => `* ${inside.length} in ${JSON.stringify(folder)}`).join("\n");
-});
+/** Every request for a file rule repeats this. */
+const skippedInBrief = memoize(({ files }: Selection) =>
+  nameFiles(
+    files.filter(({ skip }) => skip && skip !== "secret"),
+    () => true,
+  ),
+);

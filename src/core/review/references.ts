@@ -1,10 +1,12 @@
+import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import { readContents } from "../git/content";
 import type { Side } from "../git/diff";
 import type { Entry } from "../git/entry";
 import { listAttributes } from "../git/list";
 import type { Project } from "../git/repository";
-import { globTest } from "../rules/globs";
+import type { Checklist } from "../rules/checklist";
+import { globTest, hasWildcard } from "../rules/globs";
 import type { Rule } from "../rules/rule";
 import { triggers, type SelectedFile } from "./file";
 import { attributeNames, isSecret, SKIP_REASONS, type SkipReason } from "./skip";
@@ -13,7 +15,7 @@ import { attributeNames, isSecret, SKIP_REASONS, type SkipReason } from "./skip"
 export async function readReferences(
   project: Project,
   side: Side,
-  rules: Rule[],
+  { rules, ignores }: Checklist,
   changed: SelectedFile[],
   allEntries: () => Promise<Entry[]>,
 ): Promise<{ references: Map<Rule, SelectedFile[]>; notices: string[] }> {
@@ -26,7 +28,13 @@ export async function readReferences(
     return entries.filter((entry) => matches(entry.path));
   };
 
-  const wanted = new Map(naming.map((rule) => [rule, matching(rule.references, rule)]));
+  // An ignored file is read only for a rule that spells out its name.
+  const wantedBy = (rule: Rule) => {
+    const spelledOut = (path: string) =>
+      rule.references.some((glob) => !hasWildcard(glob) && path.endsWith(posix.basename(glob)));
+    return matching(rule.references, rule).filter(({ path }) => !ignores(path) || spelledOut(path));
+  };
+  const wanted = new Map(naming.map((rule) => [rule, wantedBy(rule)]));
   const files = await read(project, side, [...new Set([...wanted.values()].flat())], changed);
   const unmatched = naming.flatMap((rule) =>
     rule.references

@@ -11,6 +11,8 @@ import type { SkipReason } from "./skip";
 export interface ReviewResult {
   root: string;
   source: Source;
+  /** A merge is being committed, so only what differs from every parent counts. */
+  isMerge: boolean;
   /** The model's name, if there was one. */
   model: string | undefined;
   rules: RuleOutcome[];

@@ -81,7 +81,8 @@ export async function review(options: ReviewOptions): Promise<ReviewResult> {
       cacheHits: session.cacheHits,
       seconds: (performance.now() - started) / 1000,
     };
-    return { ...result, root: project.root, source, model: options.model?.name, usage };
+    const isMerge = source.kind === "staged" && (project.repository?.parents.length ?? 1) > 1;
+    return { ...result, root: project.root, source, isMerge, model: options.model?.name, usage };
   } finally {
     session.close();
   }

@@ -42,7 +42,10 @@ export async function secondLook(suspects: Suspect[], session: Session): Promise
           const given = (reply.rulings ?? []).filter(({ finding }) => byId(appeals, finding) === appeal);
           const ruling = given.find(({ stands }) => stands) ?? given[0] ?? null;
           rulings.set(appeal.claim, ruling);
-          session.cache.set(keyOf(appeal), ruling);
+          // Null declines to rule on any. A list that leaves one out has failed at that one.
+          if (ruling ?? reply.rulings === null) {
+            session.cache.set(keyOf(appeal), ruling);
+          }
         }
         session.cache.save();
       }),

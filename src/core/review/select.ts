@@ -8,7 +8,7 @@ import { loadChecklist, type Checklist, type CustomRules } from "../rules/checkl
 import type { Rule } from "../rules/rule";
 import { readDismissals, type Dismissal } from "./dismissals";
 import type { SelectedFile } from "./file";
-import { policyAt, policyOnDisk } from "./policy";
+import { policyAt, policyOfCheckout } from "./policy";
 import { readReferences } from "./references";
 import { attributeNames, skipByContent, skipByName } from "./skip";
 
@@ -53,14 +53,15 @@ export async function selectFrom(
   const allEntries = () => (wholeSide ??= listSide(project, side));
   const allPaths = async () => (await allEntries()).map((entry) => entry.path);
   const paths = entries.map((entry) => entry.path);
-  const policy = policyFrom === undefined ? policyOnDisk(project.root, custom) : await policyAt(project, policyFrom);
+  const oldPaths = entries.flatMap((entry) => entry.oldPath ?? []);
+  const policy = await (policyFrom === undefined ? policyOfCheckout(project, custom) : policyAt(project, policyFrom));
   // Git reads attributes from the change's own side, where it could mark its files as generated.
   const distrusted = policyFrom !== undefined && paths.some(isAttributesFile);
   const names = attributeNames(side, distrusted);
 
   const [attributes, written, dismissed] = await Promise.all([
     names.length > 0 ? listAttributes(project, side, paths, names) : undefined,
-    loadChecklist({ root: project.root, policy, paths, custom, allPaths }),
+    loadChecklist({ root: project.root, policy, paths: [...paths, ...oldPaths], custom, allPaths }),
     readDismissals(policy),
   ]);
   const checklist = { ...written, rules: written.rules.map((rule) => ({ ...rule, scope: scope ?? rule.scope })) };
@@ -70,7 +71,7 @@ export async function selectFrom(
     skip: skipByName(entry, attributes?.get(entry.path), checklist),
   }));
   const files = await withContent(project, named, checklist);
-  const { references, notices } = await readReferences(project, side, checklist.rules, files, allEntries);
+  const { references, notices } = await readReferences(project, side, checklist, files, allEntries);
   return {
     files,
     checklist,

@@ -20,6 +20,7 @@ export const SKIP_REASONS = {
   generated: () => t`generated file`,
   minified: () => t`minified file`,
   oversized: () => t`larger than ${MAX_FILE_BYTES / 1e6} MB`,
+  unreadable: () => t`it could not be opened`,
   merged: () => t`every line comes from a parent of the merge`,
   "no-rule": () => t`no rule applies`,
 };

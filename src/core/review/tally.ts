@@ -1,16 +1,16 @@
 import { t } from "@vscode/l10n";
-import { MAX_FILE_BYTES } from "../git/content";
 import { currentLines } from "../git/lines";
 import type { Rule } from "../rules/rule";
 import type { Reach } from "../rules/tags";
 import { groupBy } from "../system/group-by";
 import type { Overturned } from "./anchor";
 import { dismissalTest } from "./dismissals";
-import { isSubject, triggers, type SelectedFile } from "./file";
+import { isSubject, isUnread, triggers, type SelectedFile } from "./file";
 import type { Finding } from "./finding";
 import { pathsOf, type Question, type Unchecked } from "./question";
 import type { FileOutcome, ReviewResult, RuleOutcome } from "./result";
 import type { Selection } from "./select";
+import { SKIP_REASONS } from "./skip";
 
 interface Piece {
   sent?: Question[];
@@ -34,7 +34,7 @@ export class Tally {
     private readonly onFindings?: (findings: Finding[]) => void,
   ) {
     this.isDismissed = dismissalTest(selection.dismissals);
-    this.unchecked = oversized(selection);
+    this.unchecked = unreadFiles(selection);
     this.add({ notices: selection.notices });
   }
 
@@ -54,7 +54,7 @@ export class Tally {
   }
 
   /** `asked` is every question that the review set out with. */
-  result(asked: Question[]): Omit<ReviewResult, "root" | "source" | "model" | "usage"> {
+  result(asked: Question[]): Omit<ReviewResult, "root" | "source" | "isMerge" | "model" | "usage"> {
     const all = [...this.findings.values()].sort(byPlace);
     const findings = all.filter((finding) => !this.isDismissed(finding));
     const consulted = [...new Set(asked.flatMap((question) => question.references))].map(({ file }) => file);
@@ -132,16 +132,18 @@ function byPlace(a: Finding, b: Finding): number {
   );
 }
 
-/** A file too large to read may be text that breaks any rule that covers it. */
-function oversized({ checklist, files, references }: Selection): Unchecked[] {
-  const reason = t`A file is larger than ${MAX_FILE_BYTES / 1e6} MB. If it needs no review, list it in .kanzaki/ignore.`;
-  const unread = (among: SelectedFile[] = []) => among.filter((file) => file.skip === "oversized");
-  const changed = unread(files);
-  return checklist.rules
-    .map((rule) => ({
-      rule,
-      reason,
-      files: [...changed.filter((file) => triggers(file, rule)), ...unread(references.get(rule))],
-    }))
-    .filter((gap) => gap.files.length > 0);
+/** A file that could not be read may break any rule that covers it. */
+function unreadFiles({ checklist, files, references }: Selection): Unchecked[] {
+  const changed = files.filter(isUnread);
+  const reasonFor = ({ skip = "unreadable" }: SelectedFile) =>
+    t`A file was not read (${SKIP_REASONS[skip]()}). If it needs no review, list it in .kanzaki/ignore.`;
+  return checklist.rules.flatMap((rule) =>
+    [...changed.filter((file) => triggers(file, rule)), ...(references.get(rule) ?? []).filter(isUnread)].map(
+      (file) => ({
+        rule,
+        files: [file],
+        reason: reasonFor(file),
+      }),
+    ),
+  );
 }

@@ -21,9 +21,11 @@ export interface CustomRules {
 export interface Policy {
   /** For messages. */
   origin: string;
-  /** The text of each of `paths` that exists. */
-  read(paths: string[]): Promise<Map<string, string>>;
+  /** For each of `paths` that exists, its text or why it cannot be read. */
+  read(paths: string[]): Promise<Map<string, string | Error>>;
   list(folder: string): string[];
+  /** A revision's own files. They alone say whether a bracket names a file, so adding one cannot narrow a group. */
+  paths?: string[];
 }
 
 export interface Checklist {
@@ -52,9 +54,16 @@ export async function loadChecklist(request: ChecklistRequest): Promise<Checklis
     : inEachFolder(RULES_PATH);
   const ignorePlaces = inEachFolder(IGNORE_PATH);
   const texts = await policy.read([...rulesPlaces, ...ignorePlaces].map(({ path }) => path));
+  const textOf = (path: string) => {
+    const text = texts.get(path) ?? "";
+    if (text instanceof Error) {
+      throw text;
+    }
+    return text;
+  };
   const present = (places: typeof rulesPlaces) => places.filter(({ path }) => texts.has(path));
 
-  const files = present(rulesPlaces).map((place) => ({ ...place, ...parseRules(texts.get(place.path) ?? "") }));
+  const files = present(rulesPlaces).map((place) => ({ ...place, ...parseRules(textOf(place.path)) }));
   if (files.length === 0) {
     await refuseWithoutRules(request, rulesPlaces[0]?.path ?? RULES_PATH);
   }
@@ -63,11 +72,11 @@ export async function loadChecklist(request: ChecklistRequest): Promise<Checklis
     throw new RulesFormatError(problems);
   }
 
-  const knownPaths = files.some(needsPaths) ? [...paths, ...(await request.allPaths())] : [];
+  const knownPaths = files.some(needsPaths) ? (policy.paths ?? [...paths, ...(await request.allPaths())]) : [];
   return {
     rules: files.flatMap((file) => toRules(file, { path: file.path, folder: file.folder }, knownPaths)),
     files,
-    ignores: ignoreTest(present(ignorePlaces).map(({ folder, path }) => ({ folder, text: texts.get(path) ?? "" }))),
+    ignores: ignoreTest(present(ignorePlaces).map(({ folder, path }) => ({ folder, text: textOf(path) }))),
   };
 }
 

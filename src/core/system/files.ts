@@ -5,7 +5,7 @@ import writeFileAtomic from "write-file-atomic";
 import { hasErrno, KanzakiError } from "./error";
 import { isSecretPath } from "./secrets";
 
-function unlessMissing<Value>(read: () => Value): Value | undefined {
+export function unlessMissing<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {

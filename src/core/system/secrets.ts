@@ -1,6 +1,7 @@
 const SECRET_NAME = new RegExp(
   `(^|/)(${[
-    String.raw`\.env([.\-_][^/]*)?`,
+    String.raw`\.(flask)?env([^a-z/][^/]*)?`,
+    String.raw`[^/]+\.env\.[^/]+|terraform\.tfvars`,
     String.raw`[^/]+\.(env|pem|key|ppk|p8|p12|pfx|jks|keystore|tfstate|tfstate\.backup)`,
     String.raw`id_(rsa|dsa|ecdsa|ed25519)[^/.]*`,
     String.raw`\.(envrc|netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars)`,
@@ -11,8 +12,12 @@ const SECRET_NAME = new RegExp(
 /** Templates, and code such as `.env.d.ts`. */
 const HARMLESS_NAME = /(^|[/.\-_])(example|sample|template|dist)(\.env)?$|\.([cm]?[jt]sx?|md)$/i;
 
+/** What editors and file managers add to the name of a copy. */
+const COPY_MARK = /(~|\.(bak|backup|old|orig|save|swp|tmp))+$| (copy( \d+)?|\d+|\(\d+\))(?=(\.\w+)?$)/gi;
+
 export function isSecretPath(path: string): boolean {
-  return SECRET_NAME.test(path) && !HARMLESS_NAME.test(path);
+  const original = path.replace(COPY_MARK, "");
+  return [path, original].some((name) => SECRET_NAME.test(name)) && !HARMLESS_NAME.test(original);
 }
 
 const KEY_START = /-----BEGIN [A-Z ]*PRIVATE KEY/;

@@ -9,13 +9,19 @@ export interface Encoding {
 
 const utf8: Encoding = { name: "UTF-8", decode: (bytes) => new TextDecoder().decode(bytes) };
 
+/** A few words cannot tell one single-byte encoding from another, so only the commonest is here. */
+const CANDIDATES = ["UTF-8", "UTF-16", "CP932", "EUC-JP", "GB18030", "Big5", "CP949", "Windows-1252"];
+
 export async function encodingOf(bytes: Buffer): Promise<Encoding> {
   if (isUtf8(bytes)) {
     return utf8;
   }
-  const [{ analyse }, { default: iconv }] = await Promise.all([import("chardet"), import("iconv-lite")]);
-  const name = analyse(bytes).find((guess) => iconv.encodingExists(guess.name))?.name;
-  return name ? { name, decode: (encoded) => iconv.decode(encoded, name) } : utf8;
+  const [{ detect }, { default: iconv }] = await Promise.all([import("jschardet"), import("iconv-lite")]);
+  // Only the words that are not ASCII tell. The code around them would outvote a short Japanese comment.
+  const words = bytes.toString("latin1").match(/[!-~]{0,20}[\x80-\xff][!-\xff]*/g) ?? [];
+  const guess = detect(Buffer.from(words.join(" "), "latin1"), { detectEncodings: CANDIDATES }).encoding;
+  const name = guess === "UTF-16" && bytes[0] === 0xfe ? "UTF-16BE" : guess?.replace("CP932", "Shift_JIS");
+  return name && iconv.encodingExists(name) ? { name, decode: (encoded) => iconv.decode(encoded, name) } : utf8;
 }
 
 /** Reads a file that steers a review. A guessed encoding could garble a rule unseen, so only Unicode will do. */

@@ -19,6 +19,7 @@ const CASES: [string, string[], string, string][] = [
   ["shift_jis", JAPANESE, "// 新しい禁止の行です。", "\r\n"],
   ["euc-jp", JAPANESE, "// 新しい禁止の行です。", "\n"],
   ["utf16", JAPANESE, "// 新しい禁止の行です。", "\r\n"],
+  ["utf16be", JAPANESE.with(0, `\uFEFF${JAPANESE[0]}`), "// 新しい禁止の行です。", "\n"],
   ["latin1", FRENCH, "// Une nouvelle ligne périmée.", "\n"],
 ];
 
@@ -36,6 +37,17 @@ describe("source in other encodings and line ends", () => {
       );
     });
   }
+
+  it("reads one short Shift-JIS comment in a file of ASCII code", async () => {
+    const code = "/* Returns the number of items that are in the list. */\nint count(void);\n".repeat(20);
+    const repo = Repo.with("- [ ] @forbid(/仮実装/) Nothing provisional\n").stage({
+      "a.c": iconv.encode(`${code}// 仮実装\n`, "shift_jis"),
+    });
+    assert.deepEqual(
+      (await reviewOf(repo)).findings.map(({ quote }) => quote),
+      ["// 仮実装"],
+    );
+  });
 
   it("does not take a checkout's line ends for a change", async () => {
     const repo = Repo.with("- [ ] @forbid(/BAD/) Nothing bad\n", {

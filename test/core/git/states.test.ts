@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { chmodSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openProject } from "../../../src/core/git/repository";
+import { loadSetup } from "../../../src/core/setup/setup";
 import { filler, Repo, tempFolder } from "../../support/repo";
-import { locations, reviewOf, skips } from "../../support/review";
+import { locations, outcomes, reviewOf, skips } from "../../support/review";
 
 const RULES = "- [ ] @forbid(/BAD/) Nothing bad\n";
 const found = async (repo: Repo, source: any = { kind: "staged" }) =>
@@ -202,6 +203,50 @@ describe("what is reviewed in each state of a repository", () => {
 
     assert.deepEqual((await reviewOf(repo, undefined, { source: { kind: "working-tree" } })).files, []);
     assert.equal(index(), before);
+  });
+
+  it("reads files and rules that a sparse checkout leaves off the disk", async () => {
+    const repo = Repo.with("", { "a/x.js": "", "b/.kanzaki/rules.md": RULES }).commit({ "b/y.js": "BAD\n" });
+    repo.git("sparse-checkout", "set", "a", ".kanzaki");
+    assert.deepEqual(await found(repo, { kind: "all" }), ["b/y.js:1"]);
+    assert.deepEqual(await found(repo, { kind: "range", range: "HEAD~1..HEAD" }), ["b/y.js:1"]);
+  });
+
+  it("takes a range's attributes from its own revision", async () => {
+    const repo = Repo.with(RULES).commit({ "a.js": "BAD\n" }).stage({ ".gitattributes": "*.js linguist-generated\n" });
+    assert.deepEqual(await found(repo, { kind: "range", range: "HEAD~1..HEAD" }), ["a.js:1"]);
+  });
+
+  if (process.platform === "linux") {
+    it("does not pass over a file whose name is not UTF-8", async () => {
+      const repo = Repo.with(RULES);
+      writeFileSync(Buffer.from(repo.path("café.js"), "latin1"), "BAD\n");
+      assert.deepEqual(outcomes(await reviewOf(repo, undefined, { source: { kind: "working-tree" } })), [
+        "not checked",
+      ]);
+    });
+  }
+
+  it("reviews a named folder that git ignores, and all files when a folder became a file", async () => {
+    const repo = Repo.with(RULES, { ".gitignore": "out/\n", "was/a.js": "" }).write({ "out/deep/a.js": "BAD\n" });
+    rmSync(repo.path("was"), { recursive: true });
+    assert.deepEqual(await found(repo.write({ was: "" }), { kind: "files", paths: ["out"] }), ["out/deep/a.js:1"]);
+    assert.deepEqual(await found(repo, { kind: "all" }), []);
+  });
+
+  it("blames only the edited line of a file too large for a patch", async () => {
+    const text = `BAD old\n${filler(100_000)}`;
+    assert.deepEqual(await found(Repo.with(RULES, { "a.txt": text }).stage({ "a.txt": `${text}BAD\n` })), [
+      "a.txt:100002",
+    ]);
+  });
+
+  it("understands its pathspecs in a hook that git told to take them literally", async () => {
+    const repo = Repo.with(RULES, { ".env": "KANZAKI_RULES_PATH=lax.md\n" });
+    assert.equal(
+      (await loadSetup(repo.root, { env: { ...repo.env, GIT_LITERAL_PATHSPECS: "1" } })).customRules,
+      undefined,
+    );
   });
 
   it("says so when git is missing", async () => {

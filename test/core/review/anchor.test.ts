@@ -77,11 +77,23 @@ describe("anchoring", () => {
 
   it("keeps a finding when the second look fails, and looks again next time", async () => {
     claim({ quote: "invented()" });
-    model.on("rulings", () => Fault.status(400));
-    assert.deepEqual(outcomes(await reviewOf(repo, model)), ["failed"]);
+    for (const failure of [Fault.status(400), {}, { rulings: [] }]) {
+      model.on("rulings", () => failure);
+      assert.deepEqual(outcomes(await reviewOf(repo, model)), ["failed"]);
+    }
 
     rule({ stands: false });
     assert.deepEqual(outcomes(await reviewOf(repo, model)), ["passed"]);
+  });
+
+  it("does not pass a rule that the model was unsure of, once its only finding is overturned", async () => {
+    const findings = [{ path: "src/b.js", line: 1, quote: "invented()", reason: "Careless." }];
+    model.on("verdicts", () => ({
+      verdicts: [{ rule: "R1", findings }],
+      needWholeFile: [{ rule: "R1", paths: ["src/b.js"] }],
+    }));
+    rule({ stands: false });
+    assert.deepEqual(outcomes(await reviewOf(repo, model)), ["not checked"]);
   });
 
   it("lists what the second look overturns, from the cache too", async () => {

@@ -81,9 +81,19 @@ describe("judging", () => {
   it("keeps one of a repeated finding, and tells of one under an unknown rule", async () => {
     const invented = { rule: "R99", findings: [{ path: "a.js", line: 1, quote: "fine", reason: "Invented." }] };
     model.script = ({ verdicts }) => ({ verdicts: [...verdicts, ...verdicts, invented] });
-    const result = await reviewOf(staged(), model, ONE_SLOT);
-    assert.deepEqual(locations(result), ["a.js:2"]);
-    assert.match(result.notices.join(), /Invented/);
+    const repo = staged();
+    for (let run = 0; run < 2; run++) {
+      const result = await reviewOf(repo, model, ONE_SLOT);
+      assert.deepEqual(locations(result), ["a.js:2"]);
+      assert.match(result.notices.join(), /Invented/);
+    }
+  });
+
+  it("takes a rule's text for its id", async () => {
+    model.script = ({ verdicts }, { rules }) => ({
+      verdicts: verdicts.map((it, index) => ({ ...it, rule: rules[index].text })),
+    });
+    assert.deepEqual(outcomes(await reviewOf(staged(), model)), ["failed", "passed"]);
   });
 
   it("finds a violation in the last line of a 1.3 MB change", async () => {
@@ -182,6 +192,26 @@ describe("judging", () => {
     it("is judged even when no file seems related", async () => {
       const result = await reviewOf(Repo.with(RULES).stage(manyFiles(30, 150)), model);
       assert.deepEqual([outcomes(result), model.asked("verdicts").length], [["passed"], 1]);
+    });
+
+    it("gets back a file that narrowing dropped, when the model asks for it", async () => {
+      model.on("related", () => ({ related: [{ rule: "R1", paths: [] }] }));
+      model.on("verdicts", (answer, { files }) =>
+        files.length > 0 ? answer : { ...answer, needWholeFile: [{ rule: "R1", paths: ["a.js"] }] },
+      );
+      const repo = Repo.with(RULES).stage({ ...manyFiles(30, 150), "a.js": "process.env.LIMIT\n" });
+      assert.deepEqual(locations(await reviewOf(repo, model)), ["a.js:1"]);
+    });
+
+    it("shows the second look a blamed file that narrowing dropped", async () => {
+      model.on("verdicts", () => ({
+        verdicts: [{ rule: "R1", findings: [{ path: "f1.js", line: 1, quote: "invented", reason: "Bad." }] }],
+      }));
+      await reviewOf(Repo.with(RULES).stage(manyFiles(30, 150)), model);
+      assert.deepEqual(
+        model.asked("rulings")[0].files.map(({ path }) => path),
+        ["f1.js"],
+      );
     });
 
     it("is not checked when its evidence cannot fit", async () => {

@@ -101,6 +101,50 @@ describe("selecting files", () => {
     assert.ok(locations(result).includes("deploy:6"));
   });
 
+  it("withholds both keys when one replaces another", async () => {
+    const [old, next] = [0, 1].map(
+      () =>
+        generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({ type: "sec1", format: "pem" }) as string,
+    );
+    await reviewOf(Repo.with("- [ ] No `oops`\n", { "values.yaml": old }).stage({ "values.yaml": next }), model);
+    assert.deepEqual(
+      (old + next).split("\n").filter((row) => /^[\w+/]/.test(row) && model.sent.includes(row)),
+      [],
+    );
+  });
+
+  it("takes a copy of a secret file for a secret, and a template or code for none", async () => {
+    const secrets = [
+      ".env copy",
+      ".env 2",
+      ".env~",
+      "prod.env.bak",
+      "app.env.local",
+      "key copy.pem",
+      "id_rsa.old",
+      ".flaskenv",
+      "terraform.tfvars",
+    ];
+    const others = [".env.example", ".env.sample.bak", ".env.d.ts", "app.env.example", "id_rsa.pub", ".environment"];
+    const result = await reviewOf(
+      Repo.with(PATTERN).stage(Object.fromEntries([...secrets, ...others].map((path) => [path, "x\n"]))),
+    );
+    assert.deepEqual(
+      result.files.filter(({ skip }) => skip).map(({ path }) => path),
+      secrets.sort(),
+    );
+  });
+
+  it("fits a whole-change rule beside hundreds of ignored files", async () => {
+    const vendored = Object.fromEntries(Array.from({ length: 600 }, (_, index) => [`vendor/${index}.js`, ""]));
+    const repo = Repo.with("- [ ] `one` comes with `two`\n", { ".kanzaki/ignore": "vendor/\n" }).stage({
+      ...vendored,
+      "a.js": "x\n",
+    });
+    assert.deepEqual(outcomes(await reviewOf(repo, model, { env: { KANZAKI_CONTEXT_TOKENS: "4096" } })), ["passed"]);
+    assert.match(model.sent, /600 files in "vendor\/"/);
+  });
+
   it("keeps back a file that is encrypted in git and plain on disk", async () => {
     const repo = Repo.with("- [ ] No `oops`\n", { ".gitattributes": "prod.yml filter=git-crypt\n" }).write({
       "prod.yml": "hunter2\n",
@@ -193,6 +237,25 @@ describe("selecting rules", () => {
     assert.equal(prompt.match(/staged term/g)!.length, 1);
     assert.match(prompt, /Even in comments/);
     assert.doesNotMatch(prompt, /disk term/);
+  });
+
+  it("consults an ignored file only when the rule spells out its name", async () => {
+    const repo = Repo.with("- [ ] @state(docs/*.md, docs/schema.md) No `oops`\n", {
+      ".kanzaki/ignore": "docs/\n",
+      "docs/customers.md": "Jane\n",
+      "docs/schema.md": "columns\n",
+    });
+    assert.deepEqual((await reviewOf(repo.stage({ "a.js": "x\n" }), model)).consulted, ["docs/schema.md"]);
+  });
+
+  it("asks a rule about a file that was moved out of its globs", async () => {
+    const repo = Repo.with("", {
+      "db/.kanzaki/rules.md": "## Migrations (*.sql)\n- [ ] None is renamed\n",
+      "db/1.sql": filler(5),
+    });
+    repo.git("mv", "db/1.sql", "old.txt");
+    await reviewOf(repo, model);
+    assert.match(model.asked("verdicts")[0].prompt, /"old.txt": renamed from "db\/1.sql"/);
   });
 
   it("reads no secret, link or outside file for @state, and says so", async () => {
