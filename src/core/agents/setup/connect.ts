@@ -1,0 +1,123 @@
+import { isUtf8 } from "node:buffer";
+import { existsSync, rmdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { t } from "@vscode/l10n";
+import { setExcluded } from "../../git/exclude";
+import { listPaths } from "../../git/list";
+import { requireRepository, type Project } from "../../git/repository";
+import { KanzakiError } from "../../system/error";
+import { confine, listIfPresent, pathFrom, readIfPresent, realPath, writeAtomically } from "../../system/files";
+import { AGENT_IDS, AGENTS, SCOPES, type AgentId, type Scope } from "../agents";
+import { hookEntries } from "./hook-entries";
+import { settingsPath } from "./places";
+import { readReceipt, saveReceipt, type Receipt } from "./receipt";
+import { ourCommands, withHooks, withoutHooks } from "./settings-text";
+import { findProgram } from "./shell";
+
+/** A settings file that holds our hooks. */
+export interface Connection {
+  agent: AgentId;
+  scope: Scope;
+  path: string;
+  /** Whether the review gate is on. */
+  review: boolean;
+}
+
+export interface ConnectRequest extends Omit<Connection, "path"> {
+  /** What starts kizu on this machine. A shared file gets plain `kizu` instead. */
+  command: string[];
+}
+
+/** Adds our hooks, or brings them up to date. The notices say what is left for the user to do. */
+export async function connectAgent(project: Project, request: ConnectRequest, env = process.env) {
+  const { agent, review, command } = request;
+  const path = safePath(project, request, env);
+  const fromRoot = pathFrom(project.root, path);
+  const repository = request.scope === "user" ? undefined : requireRepository(project);
+  const isTracked = repository && (await listPaths(repository, "tracked", `:(literal,icase)${fromRoot}`)).length > 0;
+  const scope = isTracked ? "project-shared" : request.scope;
+
+  const { text: original, receipt: earlier } = stripped(path, agent, env);
+  const isBlank = original === undefined || original.trim() === "";
+  const entries = hookEntries(agent, scope === "project-shared" ? ["kizu"] : command, review);
+  const { text, found } = withHooks({ path, text: isBlank ? "{}\n" : original }, AGENTS[agent].header ?? {}, entries);
+
+  const newFolders = earlier?.newFolders ?? missingFoldersAbove(path);
+  saveReceipt(path, { scope, found: isBlank ? {} : found, blank: isBlank ? original : undefined, newFolders }, env);
+  if (repository) {
+    setExcluded(repository, fromRoot, scope === "project-local");
+  }
+  writeAtomically(path, text);
+
+  const notices = [
+    scope !== request.scope && t`${fromRoot} is tracked by git, so its hooks name no path of this machine.`,
+    scope === "project-shared" && !findProgram("kizu", env) && t`These hooks run only where kizu is on the PATH.`,
+    agent === "codex" && t`Codex skips new hooks until you trust them. Run /hooks in Codex.`,
+  ];
+  const connection: Connection = { agent, scope, path, review };
+  return { connection, notices: notices.filter((notice) => typeof notice === "string") };
+}
+
+/** Takes out what `connectAgent` put in, and nothing else. */
+export function disconnectAgent(project: Project, connection: Connection, env = process.env): void {
+  const path = safePath(project, connection, env);
+  const { text, receipt } = stripped(path, connection.agent, env);
+  if (text === undefined) {
+    rmSync(path, { force: true });
+  } else {
+    writeAtomically(path, text);
+  }
+
+  for (let left = receipt?.newFolders ?? 0, folder = dirname(path); left > 0; left--, folder = dirname(folder)) {
+    if (existsSync(folder) && listIfPresent(folder).length === 0) {
+      rmdirSync(folder);
+    }
+  }
+  if (project.repository && connection.scope !== "user") {
+    setExcluded(project.repository, pathFrom(project.root, path), false);
+  }
+  saveReceipt(path, undefined, env);
+}
+
+/** In this project and in the user's own settings. */
+export function listConnections({ root, repository }: Project, env = process.env): Connection[] {
+  const connections = new Map<string, Connection>();
+  for (const agent of AGENT_IDS) {
+    for (const scope of SCOPES.filter((it) => repository ?? it === "user")) {
+      const path = realPath(settingsPath(root, agent, scope, env));
+      // A file that has none of our hooks is not ours to find fault with.
+      const text = readIfPresent(path)?.toString() ?? "";
+      const commands = /kizu.* hook-/.test(text) ? ourCommands({ path, text }) : [];
+      if (commands.length > 0) {
+        const review = commands.some((command) => command.endsWith("--review"));
+        connections.set(path, { agent, scope: readReceipt(path, env)?.scope ?? scope, path, review });
+      }
+    }
+  }
+  return [...connections.values()];
+}
+
+/** A user's own settings may be a link into their dotfiles. A project's may not lead out of it. */
+function safePath({ root }: Project, { agent, scope }: Pick<Connection, "agent" | "scope">, env: NodeJS.ProcessEnv) {
+  const path = settingsPath(root, agent, scope, env);
+  return scope === "user" ? realPath(path) : confine(root, path);
+}
+
+/** The file's text without our hooks, and nothing if there would be no file. */
+function stripped(path: string, agent: AgentId, env: NodeJS.ProcessEnv): { text?: string; receipt?: Receipt } {
+  const bytes = readIfPresent(path);
+  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) {
+    throw new KanzakiError("bad-input", t`${path} is in another encoding than UTF-8. Save it as UTF-8.`);
+  }
+  const text = bytes?.toString();
+  if (!text?.trim() || ourCommands({ path, text }).length === 0) {
+    return { text };
+  }
+  const receipt = readReceipt(path, env);
+  const rest = withoutHooks({ path, text }, AGENTS[agent].header ?? {}, receipt?.found ?? {});
+  return { text: rest ?? receipt?.blank, receipt };
+}
+
+function missingFoldersAbove(path: string): number {
+  return existsSync(dirname(path)) ? 0 : 1 + missingFoldersAbove(dirname(path));
+}

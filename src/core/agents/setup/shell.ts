@@ -1,0 +1,34 @@
+import { statSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { Agent } from "../agents";
+
+export function quoteForSh(word: string): string {
+  return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** `words` as the agent's shell must be given them. */
+export function commandLine(words: string[], { windowsShell }: Agent): string {
+  if (process.platform !== "win32") {
+    return words.map(quoteForSh).join(" ");
+  }
+  // Every shell there takes forward slashes, and a line with no quotes.
+  const slashed = words.map((word) => word.replaceAll("\\", "/"));
+  const line = slashed.map(quoteForSh).join(" ");
+  return windowsShell === "powershell" && line.includes("'")
+    ? `& ${slashed.map((word) => (/^[\w-]+$/.test(word) ? word : `'${word.replaceAll("'", "''")}'`)).join(" ")}`
+    : line;
+}
+
+export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
+  const names = process.platform === "win32" ? [`${name}.exe`, `${name}.cmd`] : [name];
+  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
+  return folders.flatMap((folder) => names.map((it) => join(folder, it))).find(isFile);
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
