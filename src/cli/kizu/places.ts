@@ -40,3 +40,9 @@ export function within<Item extends { path: string }>(repository: Repository, sc
 export function showPlace({ root }: Repository, path: string, line: number): string {
   return `${printable(pathFrom(realPath(process.cwd()), join(root, path)))}:${line}`;
 }
+
+/** From the current folder if it lies below, and otherwise in full. */
+export function showPath(absolute: string): string {
+  const path = pathFrom(realPath(process.cwd()), absolute);
+  return printable(isOutside(path) ? absolute : path);
+}

@@ -8,6 +8,7 @@ import { openRepository, showPlace, within } from "./places";
 
 export interface ListFlags {
   resolved?: boolean;
+  mine?: boolean;
   json?: boolean;
 }
 
@@ -15,10 +16,10 @@ type Row = ReturnType<typeof openRow> | ReturnType<typeof resolvedRow>;
 
 const COLOR_OF = { ask: colors.yellow, reject: colors.red, free: colors.cyan };
 
-export async function scarList(paths: string[], { resolved, json }: ListFlags): Promise<void> {
+export async function scarList(paths: string[], { resolved, mine, json }: ListFlags): Promise<void> {
   const repository = await openRepository();
   // Listing also notices the comments that were deleted by hand, so the history needs it too.
-  const open = await listScars(repository);
+  const open = (await listScars(repository)).filter(({ origin }) => !mine || origin === "user");
   const history = () => readRecords(repository.gitDir).filter(({ state }) => state === "resolved");
   const all: Row[] = resolved ? history().map(resolvedRow) : open.map(openRow);
   const rows = paths.length === 0 ? all : [...new Set(paths.flatMap((path) => within(repository, all, path)))];

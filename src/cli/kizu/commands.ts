@@ -1,0 +1,70 @@
+// Declares the commands. Each one's code is loaded when it runs, so that --version and --help cost nothing.
+import { Command, Option } from "commander";
+import { version } from "../../../package.json";
+import { AGENT_IDS, SCOPES } from "../../core/agents/agents";
+import { HOOK_COMMANDS } from "./hook";
+import type { InitFlags } from "./init";
+import type { AddFlags } from "./scar-add";
+import type { ListFlags } from "./scar-list";
+import type { ResolveFlags } from "./scar-resolve";
+import { runProgram, skipWasmOptimisation } from "../program";
+
+const program = new Command("kizu")
+  .description("Point at a coding agent's change with a scar, a comment that it must answer.")
+  .version(version);
+
+const scar = program.command("scar").description("leave, list and resolve scars");
+
+scar.hook("preAction", skipWasmOptimisation);
+
+scar
+  .command("add")
+  .description("leave a scar on a line")
+  .argument("<path:line>", "such as src/auth.ts:12")
+  .argument("[text...]", "what to tell the agent")
+  .addOption(new Option("--ask", 'ask a question (default text: "explain this change")').conflicts("reject"))
+  .option("--reject", 'reject the change (default text: "revert this change")')
+  .action(async (place: string, text: string[], flags: AddFlags) =>
+    (await import("./scar-add")).scarAdd(place, text.join(" "), flags),
+  );
+
+scar
+  .command("list")
+  .description("list the open scars")
+  .argument("[paths...]", "only in these files or folders")
+  .option("--resolved", "list the resolved ones instead, with their answers")
+  .option("--mine", "leave out those that came with a commit")
+  .option("--json", "print JSON")
+  .action(async (paths: string[], flags: ListFlags) => (await import("./scar-list")).scarList(paths, flags));
+
+scar
+  .command("resolve")
+  .description("take scars out, and leave their files as they were")
+  .argument("[scars...]", "each an id, a path:line, or a file or folder for all of its scars")
+  .option("--all", "every open scar")
+  .option("--answer <text>", "a reply to whoever left the scar")
+  .action(async (names: string[], flags: ResolveFlags) => (await import("./scar-resolve")).scarResolve(names, flags));
+
+program
+  .command("init")
+  .description("connect coding agents, so that scars reach them")
+  .option("--agent <names>", `separated by commas: ${AGENT_IDS.join(", ")} (default: those in use)`)
+  .addOption(new Option("--scope <scope>", "where the hooks go (default: project-local)").choices(SCOPES))
+  .option("--review", "also review each turn's change, and hand broken error rules back")
+  .option("--no-review", "turn that off again")
+  .option("--non-interactive", "ask nothing")
+  .action(async (flags: InitFlags) => (await import("./init")).init(flags));
+
+program
+  .command("teardown")
+  .description("take out the hooks that init added")
+  .option("--agent <names>", "only these agents")
+  .addOption(new Option("--scope <scope>", "only this scope (default: both of the project's)").choices(SCOPES))
+  .action(async (flags: InitFlags) => (await import("./teardown")).teardown(flags));
+
+// Declared for the help. With no other arguments than these, they never come this far.
+for (const [name, description] of Object.entries(HOOK_COMMANDS)) {
+  program.command(name).description(description).option("--review", "turn the review gate on");
+}
+
+void runProgram(program);

@@ -1,0 +1,52 @@
+import { readSync } from "node:fs";
+import { join } from "node:path";
+import { runHook, type HookRequest } from "../../core/agents/hooks/hook";
+import { hasErrno } from "../../core/system/error";
+
+export const HOOK_COMMANDS: Record<HookRequest["command"], string> = {
+  "hook-post-tool": "for agents: record an edit, and report scars",
+  "hook-stop": "for agents: hold a stop while scars are open or rules are broken",
+  "hook-log-event": "for agents: only record an event",
+};
+
+export function isHookCommand(name: string): name is HookRequest["command"] {
+  return Object.hasOwn(HOOK_COMMANDS, name);
+}
+
+/** What starts this copy of kizu. */
+export function ownCommand(): string[] {
+  const { KIZU_LAUNCHER } = process.env;
+  return KIZU_LAUNCHER ? [KIZU_LAUNCHER] : [process.execPath, join(__dirname, "kizu.js")];
+}
+
+/** The exit code is always 0: some agents take any other as a veto on the tool. */
+export async function hook(command: HookRequest["command"], review: boolean): Promise<void> {
+  const payload = await readInput();
+  const { output, notice } = await runHook({
+    command,
+    payload,
+    review,
+    kizu: ownCommand(),
+    cwd: process.cwd(),
+    env: process.env,
+  });
+  if (notice) {
+    process.stderr.write(`${notice}\n`);
+  }
+  if (output) {
+    process.stdout.write(`${JSON.stringify(output)}\n`);
+  }
+}
+
+/** `process.stdin` takes several milliseconds to load, so it serves only for a pipe that does not block. */
+async function readInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  try {
+    for (let chunk, length; (length = readSync(0, (chunk = Buffer.allocUnsafe(65536)))) > 0;) {
+      chunks.push(chunk.subarray(0, length));
+    }
+  } catch (error) {
+    chunks.push(...(hasErrno(error, "EAGAIN") ? ((await process.stdin.toArray()) as Buffer[]) : []));
+  }
+  return Buffer.concat(chunks).toString();
+}

@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { AGENT_IDS, AGENTS, type AgentId, type Scope } from "../../core/agents/agents";
+import { connectAgent, listConnections } from "../../core/agents/setup/connect";
+import { detectAgents } from "../../core/agents/setup/places";
+import { openProject } from "../../core/git/repository";
+import { KanzakiError } from "../../core/system/error";
+import { ownCommand } from "./hook";
+import { openRepository, showPath } from "./places";
+
+export interface InitFlags {
+  agent?: string;
+  scope?: Scope;
+  review?: boolean;
+  nonInteractive?: boolean;
+}
+
+export async function init(flags: InitFlags): Promise<void> {
+  const named = parseAgents(flags.agent);
+  const { root } = flags.scope === "user" ? await openProject(process.cwd()) : await openRepository();
+  const project = await openProject(root);
+  const existing = listConnections(project);
+  const detected = detectAgents(root);
+
+  const given = { agents: named, scope: flags.scope, review: flags.review };
+  const canAsk = !flags.nonInteractive && process.stdin.isTTY && process.stdout.isTTY;
+  const chosen = canAsk ? await (await import("./init-questions")).ask(given, detected, existing) : given;
+  if (!chosen) {
+    process.exitCode = 1;
+    return;
+  }
+  const { agents = detected, scope = "project-local" } = chosen;
+  if (agents.length === 0) {
+    throw new KanzakiError("bad-input", `No coding agent was found. Name one with --agent: ${AGENT_IDS.join(", ")}.`);
+  }
+
+  for (const agent of agents) {
+    // Running init again must not turn the gate off unasked.
+    const review = chosen.review ?? existing.some((it) => it.agent === agent && it.review);
+    const { connection, notices } = await connectAgent(project, { agent, scope, review, command: ownCommand() });
+    console.log(
+      `Connected ${AGENTS[agent].title} in ${showPath(connection.path)}${review ? ", with the review gate" : ""}.`,
+    );
+    notices.forEach((notice) => console.log(`  ${notice}`));
+  }
+  if (chosen.review && !existsSync(join(root, ".kanzaki"))) {
+    console.log("The review gate needs rules. Create them with kanzaki init.");
+  }
+  console.log("Restart any agent that is running. To take the hooks out again, run kizu teardown.");
+}
+
+export function parseAgents(list: string | undefined): AgentId[] | undefined {
+  return list?.split(",").map((name) => {
+    const agent = AGENT_IDS.find((id) => id === name.trim());
+    if (!agent) {
+      throw new KanzakiError("bad-input", `"${name}" is not an agent. Choose from ${AGENT_IDS.join(", ")}.`);
+    }
+    return agent;
+  });
+}

@@ -1,0 +1,65 @@
+import { resolve } from "node:path";
+import { requireRepository, type Repository } from "../../git/repository";
+import { changedPaths, graft, newestCommitBefore, snapshot, withObjectsIn } from "../../git/snapshot";
+import { loadSetup } from "../../setup/setup";
+import { isOutside, pathFrom } from "../../system/files";
+import { forget, sessionPath, type Session } from "../hooks/session";
+import { readEdits } from "../log/log";
+import { settingsDigest } from "./settings";
+import { readBaseline, saveBaseline, type Baseline } from "./state";
+
+/** Rules count even where the user keeps them out of git. */
+const POLICY = [".kanzaki/rules.md", ".kanzaki/ignore", ".kanzaki/dismissals"];
+
+export function gateRepository(session: Session, repository: Repository): Repository {
+  return withObjectsIn(repository, sessionPath(session, "gate", "objects"));
+}
+
+export async function takeBaseline(session: Session, env: NodeJS.ProcessEnv): Promise<void> {
+  const time = Date.now();
+  const earlier = readBaseline(session);
+  if (earlier?.isJudged) {
+    forget(session, "gate");
+  }
+  const { project, customRules } = await loadSetup(session.root, { env });
+  const repository = gateRepository(session, requireRepository(project));
+  const tree = await snapshot(repository, policyPaths(session, customRules));
+  const [head] = repository.parents;
+  const settings = settingsDigest(session.root, env);
+  const baseline: Baseline = { version: 1, time, tree, head, customRules, settings, isJudged: false };
+
+  // After an interruption, or a prompt in the middle of a turn, what the agent has edited is still to be judged.
+  if (earlier?.isJudged === false) {
+    baseline.time = earlier.time;
+    baseline.tree = await graft(repository, tree, earlier.tree, [...editedSince(session, earlier).own]);
+  }
+  saveBaseline(session, baseline);
+}
+
+/** The turn's change, as two trees. What other agents edited, and commits that were pulled in, are on both sides. */
+export async function turnChange(session: Session, repository: Repository, baseline: Baseline) {
+  const { own, others } = editedSince(session, baseline);
+  const policy = policyPaths(session, baseline.customRules);
+  let after = await snapshot(repository, policy, baseline.tree);
+  let changed = await changedPaths(repository, baseline.tree, after);
+  if (changed.some((path) => /(^|\/)\.gitignore$/.test(path))) {
+    after = await snapshot(repository, [...policy, ...own], baseline.tree);
+    changed = await changedPaths(repository, baseline.tree, after);
+  }
+
+  const older = await newestCommitBefore(repository, baseline.time);
+  const newer = older && older !== baseline.head ? new Set(await changedPaths(repository, older, after)) : undefined;
+  const foreign = changed.filter((path) => !own.has(path) && (others.has(path) || newer?.has(path) === false));
+  return { before: await graft(repository, baseline.tree, after, foreign), after };
+}
+
+function policyPaths({ root }: Session, customRules: Baseline["customRules"]): string[] {
+  const custom = customRules ? [pathFrom(root, resolve(root, customRules.path))] : [];
+  return [...POLICY, ...custom.filter((path) => !isOutside(path))];
+}
+
+function editedSince({ gitDir, id }: Session, { time }: Baseline) {
+  const edits = readEdits(gitDir, time);
+  const pathsOf = (isOwn: boolean) => new Set(edits.filter((it) => (it.session === id) === isOwn).map((it) => it.path));
+  return { own: pathsOf(true), others: pathsOf(false) };
+}

@@ -1,0 +1,82 @@
+// Reads any agent's payload. Agents run each other's settings, so only the payload can tell who sent it.
+import { resolve } from "node:path";
+import { AGENTS, type AgentId, type Moment } from "../agents";
+import { nameFor } from "../private-files";
+
+type Fields = Record<string, unknown>;
+
+export interface HookEvent {
+  agent: AgentId;
+  moment: Moment | undefined;
+  /** Safe as a file name. */
+  session: string;
+  /** Where the agent works. */
+  folders: string[];
+  tool: string;
+  /** The absolute paths that the tool edits. */
+  paths: string[];
+  /** The same before and after one tool call. */
+  call: string;
+  /** The same when one event comes twice, where the agent gives anything to tell that by. */
+  occurrence: string | undefined;
+  prompt: string;
+  /** The user interrupted the agent, or it failed. */
+  isAborted: boolean;
+}
+
+const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)$/gm;
+
+/** `expected` stands in for an event name that the payload lacks. */
+export function parseEvent(json: string, expected: Moment, cwd: string, env: NodeJS.ProcessEnv): HookEvent {
+  const payload = fieldsOf(JSON.parse(json.trimStart()));
+  const agent = senderOf(payload);
+  const { events, tools } = AGENTS[agent];
+  const [name] = strings(payload.hook_event_name, payload.hookEventName);
+  const [session = ""] = strings(payload.session_id, payload.sessionId, payload.conversation_id);
+  const [tool = ""] = strings(payload.tool_name);
+  const [id] = strings(payload.tool_use_id);
+  const [occurrence] = strings(payload.timestamp);
+
+  const [own = cwd, ...others] = strings(payload.cwd, payload.workspace_roots);
+  const edited = new RegExp(`^(${tools.edit})$`).test(tool) ? editedPaths(payload.tool_input) : [];
+  const paths = [...new Set(edited.map((path) => resolve(own, path)))];
+  return {
+    agent,
+    moment: name ? (Object.keys(events) as Moment[]).find((moment) => events[moment] === name) : expected,
+    session: nameFor(session),
+    // The agent may have changed folder, even into another repository.
+    folders: [...strings(agent === "claude-code" && env.CLAUDE_PROJECT_DIR), own, ...others],
+    tool,
+    paths,
+    call: nameFor(id ?? JSON.stringify([tool, payload.tool_input])),
+    occurrence: occurrence && nameFor(occurrence),
+    prompt: strings(payload.prompt).join(""),
+    isAborted: payload.status === "aborted" || payload.status === "error",
+  };
+}
+
+function senderOf(payload: Fields): AgentId {
+  if ("cursor_version" in payload || "workspace_roots" in payload) {
+    return "cursor";
+  }
+  if (/^(Before|After)/.test(String(payload.hook_event_name))) {
+    return "gemini";
+  }
+  return "turn_id" in payload ? "codex" : "timestamp" in payload ? "copilot" : "claude-code";
+}
+
+function editedPaths(input: unknown): string[] {
+  const { file_path, notebook_path, path, filePath, files, replacements, ...rest } = fieldsOf(input);
+  const several = Array.isArray(replacements) ? replacements.map((it) => fieldsOf(it).filePath) : [];
+  const named = strings(file_path, notebook_path, path, filePath, files, several);
+  const patch = strings(input, rest.command, rest.input, rest.patch).join("\n");
+  return named.length > 0 ? named : [...patch.matchAll(PATCHED_FILE)].map(([, file = ""]) => file.trim());
+}
+
+function fieldsOf(value: unknown): Fields {
+  return typeof value === "object" && value !== null ? (value as Fields) : {};
+}
+
+function strings(...values: unknown[]): string[] {
+  return values.flat().filter((value): value is string => typeof value === "string" && value !== "");
+}

@@ -1,0 +1,58 @@
+// No payload has a file's exact bytes, so they are read from disk just before the tool runs, and just after.
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { capture } from "../log/capture";
+import { appendEdit, decodeEdit, encodeEdit, type Content, type Edit } from "../log/log";
+import { claim, nameFor, succeeds, writePrivately } from "../private-files";
+import type { HookEvent } from "./event";
+import { markPath, type Session } from "./session";
+
+export async function noteBefore(session: Session, event: HookEvent, paths: string[]): Promise<void> {
+  for (const path of paths) {
+    const edit = editOf(event, path, await capture(session, path), "unknown");
+    writePrivately(`${callMark(session, event, path)}.before`, encodeEdit(edit));
+  }
+}
+
+/** Returns what `paths` hold now, leaving out those that another hook has recorded for the same event. */
+export async function recordEdits(session: Session, event: HookEvent, paths: string[]): Promise<Edit[]> {
+  const edits: Edit[] = [];
+  for (const [index, path] of paths.entries()) {
+    const before = takeBefore(callMark(session, event, path));
+    if (before !== undefined) {
+      const after = await capture(session, path);
+      // What was in a file before its key was pasted in may be secret too, and the reverse.
+      const isSecret = before === "secret" || after === "secret";
+      const hide = (content: Content) => (isSecret && content !== "absent" ? "secret" : content);
+      const edit = editOf(event, path, hide(before), hide(after));
+      if (!isUnchanged(before, after)) {
+        appendEdit(session.gitDir, edit, index);
+      }
+      edits.push(edit);
+    }
+  }
+  return edits;
+}
+
+/** Only one process can rename the note, or make the mark where there is no note. The others get nothing. */
+function takeBefore(mark: string): Content | undefined {
+  if (!succeeds(() => renameSync(`${mark}.before`, mark), "ENOENT")) {
+    return claim(mark) ? "unknown" : undefined;
+  }
+  const note = decodeEdit(readFileSync(mark));
+  writeFileSync(mark, "");
+  return note?.before ?? "unknown";
+}
+
+function callMark(session: Session, { call }: HookEvent, path: string): string {
+  return markPath(session, "call", nameFor(`${call} ${path}`));
+}
+
+function editOf({ agent, session, tool }: HookEvent, path: string, before: Content, after: Content): Edit {
+  return { time: Date.now(), agent, session, tool, path, before, after };
+}
+
+function isUnchanged(before: Content, after: Content): boolean {
+  return Buffer.isBuffer(before) && Buffer.isBuffer(after)
+    ? before.equals(after)
+    : before === "absent" && after === "absent";
+}

@@ -1,0 +1,58 @@
+import { t } from "@vscode/l10n";
+import { lock } from "proper-lockfile";
+import { openProject, requireRepository } from "../../git/repository";
+import { listScars } from "../../scars/list";
+import { hasErrno, messageOf } from "../../system/error";
+import { printable } from "../../system/text";
+import { isGated } from "../gate/state";
+import { claim } from "../private-files";
+import type { HookEvent } from "./event";
+import type { HookRequest, Outcome } from "./hook";
+import { scarMessage } from "./message";
+import { scarsFor } from "./recipient";
+import { markPath, scarMark, sessionPath, type Session } from "./session";
+import { HOLD } from "./turn";
+
+/** An event that comes twice, side by side or in a row, is answered once. */
+export async function stop(session: Session, event: HookEvent, request: HookRequest): Promise<Outcome> {
+  if (event.isAborted || (event.occurrence && !claim(markPath(session, "stop", event.occurrence)))) {
+    return {};
+  }
+  const locking = { realpath: false, stale: 10_000, onCompromised: () => undefined };
+  const release = await lock(sessionPath(session, "stop"), locking).catch((error: unknown) => {
+    if (!hasErrno(error, "ELOCKED")) {
+      throw error;
+    }
+  });
+  try {
+    return release ? await decide(session, event, request) : {};
+  } finally {
+    await release?.();
+  }
+}
+
+/** Scars come first: they are the user's own word, and answering them changes what there is to review. */
+async function decide(session: Session, event: HookEvent, request: HookRequest): Promise<Outcome> {
+  // Scar records that are damaged must not open the gate.
+  const scars = await holdForScars(session, event, request).catch((error: unknown): Outcome => ({
+    notice: t`kizu could not look for scars: ${messageOf(error)}`,
+  }));
+  if (scars.message !== undefined || !(request.review || isGated(session))) {
+    return scars;
+  }
+  const gate = await (await import("../gate/gate")).judgeTurn(session, event, request.env);
+  return { ...gate, notice: [scars.notice, gate.notice].filter(Boolean).join("\n") || undefined };
+}
+
+async function holdForScars(session: Session, event: HookEvent, request: HookRequest): Promise<Outcome> {
+  const repository = requireRepository(await openProject(session.root, { env: request.env }));
+  const open = await scarsFor(session, await listScars(repository));
+  const due = open.filter((scar) => claim(scarMark(session, "held", scar)));
+  if (due.length > 0) {
+    due.forEach((scar) => claim(scarMark(session, "told", scar)));
+    const lead = `${HOLD} The user's scars, which are review comments on this code, are still open.`;
+    return { message: scarMessage(lead, due, session, event, request) };
+  }
+  const places = open.slice(0, 5).map(({ path, line }) => `${printable(path)}:${line}`);
+  return open.length > 0 ? { notice: t`The agent left scars open (${open.length}): ${places.join(", ")}` } : {};
+}
