@@ -1,5 +1,5 @@
 import { readSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { runHook, type HookRequest } from "../../core/agents/hooks/hook";
 import { hasErrno } from "../../core/system/error";
 
@@ -16,7 +16,7 @@ export function isHookCommand(name: string): name is HookRequest["command"] {
 /** What starts this copy of kizu. */
 export function ownCommand(): string[] {
   const { KIZU_LAUNCHER } = process.env;
-  return KIZU_LAUNCHER ? [KIZU_LAUNCHER] : [process.execPath, join(__dirname, "kizu.js")];
+  return KIZU_LAUNCHER ? [resolve(KIZU_LAUNCHER)] : [process.execPath, join(__dirname, "kizu.js")];
 }
 
 /** The exit code is always 0: some agents take any other as a veto on the tool. */

@@ -18,6 +18,8 @@ export interface Agent {
   /** What a settings file must hold beside its hooks. */
   header?: { version: number };
   events: Partial<Record<Moment, string>>;
+  /** Where it takes a hook that fails, as one does when kizu is not installed, for a veto. */
+  failureVetoes?: Moment[];
   /** Patterns for the names of its tools. */
   tools: { edit: string; shell: string };
   /** What runs its hooks on Windows. */
@@ -57,6 +59,8 @@ const claudeCode: Agent = {
     user: "settings.json",
   },
   events: { ...EVENTS, settings: "ConfigChange" },
+  // It is Copilot that does, when it runs these settings.
+  failureVetoes: ["beforeTool"],
   tools: { edit: "Write|Edit|NotebookEdit", shell: "Bash|PowerShell" },
   windowsShell: "sh",
   entry: grouped,
@@ -87,6 +91,7 @@ const gemini: Agent = {
     user: "settings.json",
   },
   events: { ...EVENTS, prompt: "BeforeAgent", beforeTool: "BeforeTool", afterTool: "AfterTool", stop: "AfterAgent" },
+  failureVetoes: ["prompt", "beforeTool", "afterTool", "stop"],
   tools: { edit: "write_file|replace", shell: "run_shell_command" },
   windowsShell: "powershell",
   entry: (command, seconds, matcher) => grouped(command, seconds * 1000, matcher),
@@ -106,6 +111,7 @@ const copilot: Agent = {
   },
   header: { version: 1 },
   events: EVENTS,
+  failureVetoes: ["beforeTool"],
   tools: {
     edit: "Write|Edit|create|edit|apply_patch|editFiles|create_file|insert_edit_into_file|edit_notebook_file|(multi_)?replace_string_in_file",
     shell: "Bash|bash|powershell|run_in_terminal",

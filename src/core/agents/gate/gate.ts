@@ -6,7 +6,7 @@ import { conclusionOf, type ReviewResult } from "../../review/result";
 import { review } from "../../review/review";
 import { isScarRule } from "../../review/scars";
 import { loadSetup } from "../../setup/setup";
-import { messageOf } from "../../system/error";
+import { KanzakiError, messageOf } from "../../system/error";
 import { printable } from "../../system/text";
 import type { HookEvent } from "../hooks/event";
 import type { Outcome } from "../hooks/hook";
@@ -39,7 +39,9 @@ export async function judgeTurn(session: Session, event: HookEvent, env: NodeJS.
     }
     notices = noticesOf(result, errors);
   } catch (error) {
-    notices = [t`This turn was not reviewed: ${messageOf(error)}`];
+    // Hooks in the user's own settings also run in projects that do not use Kanzaki.
+    const hasNoRules = error instanceof KanzakiError && error.code === "no-rules";
+    notices = hasNoRules ? [] : [t`This turn was not reviewed: ${messageOf(error)}`];
   }
 
   saveBaseline(session, { ...baseline, isJudged: true });

@@ -47,7 +47,9 @@ export async function runHook(request: HookRequest): Promise<{ output?: object; 
 
   const joined = (field: keyof Outcome) => outcomes.flatMap((it) => it[field] ?? []).join("\n\n") || undefined;
   const [message, notice] = [joined("message"), joined("notice")];
-  return (message ?? notice) ? { notice, output: { ...(message && answer?.(message)), systemMessage: notice } } : {};
+  return (message ?? notice)
+    ? { notice, output: { ...(message && answer?.(message)), ...(notice && { systemMessage: notice }) } }
+    : {};
 }
 
 async function handle(session: Session, event: HookEvent, paths: string[], request: HookRequest): Promise<Outcome> {

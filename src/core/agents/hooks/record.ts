@@ -1,7 +1,7 @@
 // No payload has a file's exact bytes, so they are read from disk just before the tool runs, and just after.
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { capture } from "../log/capture";
-import { appendEdit, decodeEdit, encodeEdit, type Content, type Edit } from "../log/log";
+import { appendEdit, decodeEdit, encodeEdit, readEdits, type Content, type Edit } from "../log/log";
 import { claim, nameFor, succeeds, writePrivately } from "../private-files";
 import type { HookEvent } from "./event";
 import { markPath, type Session } from "./session";
@@ -13,11 +13,11 @@ export async function noteBefore(session: Session, event: HookEvent, paths: stri
   }
 }
 
-/** Returns what `paths` hold now, leaving out those that another hook has recorded for the same event. */
+/** Returns the edits, leaving out those that another hook has recorded for the same event. */
 export async function recordEdits(session: Session, event: HookEvent, paths: string[]): Promise<Edit[]> {
   const edits: Edit[] = [];
-  for (const [index, path] of paths.entries()) {
-    const before = takeBefore(callMark(session, event, path));
+  for (const path of paths) {
+    const before = takeBefore(session, callMark(session, event, path));
     if (before !== undefined) {
       const after = await capture(session, path);
       // What was in a file before its key was pasted in may be secret too, and the reverse.
@@ -25,7 +25,7 @@ export async function recordEdits(session: Session, event: HookEvent, paths: str
       const hide = (content: Content) => (isSecret && content !== "absent" ? "secret" : content);
       const edit = editOf(event, path, hide(before), hide(after));
       if (!isUnchanged(before, after)) {
-        appendEdit(session.gitDir, edit, index);
+        appendEdit(session.gitDir, edit);
       }
       edits.push(edit);
     }
@@ -34,13 +34,15 @@ export async function recordEdits(session: Session, event: HookEvent, paths: str
 }
 
 /** Only one process can rename the note, or make the mark where there is no note. The others get nothing. */
-function takeBefore(mark: string): Content | undefined {
+function takeBefore({ gitDir }: Session, mark: string): Content | undefined {
   if (!succeeds(() => renameSync(`${mark}.before`, mark), "ENOENT")) {
     return claim(mark) ? "unknown" : undefined;
   }
   const note = decodeEdit(readFileSync(mark));
   writeFileSync(mark, "");
-  return note?.before ?? "unknown";
+  // Where two calls edit a file at once, what the first one recorded is not recorded again.
+  const overlapping = note && readEdits(gitDir, note.time + 1).find(({ path }) => path === note.path);
+  return overlapping?.after ?? note?.before ?? "unknown";
 }
 
 function callMark(session: Session, { call }: HookEvent, path: string): string {

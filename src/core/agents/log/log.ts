@@ -70,11 +70,11 @@ export function readEdits(gitDir: string, since = 0): Edit[] {
   return ids.reverse().flatMap((id) => readEdit(gitDir, id) ?? []);
 }
 
-/** The name holds the time and the size, so that pruning opens no file. */
-export function appendEdit(gitDir: string, edit: Edit, indexInCall: number): void {
+/** The name holds the time, a finer clock to order a millisecond by, and the size, so that pruning opens no file. */
+export function appendEdit(gitDir: string, edit: Edit): void {
   const folder = logFolder(gitDir);
   const bytes = encodeEdit(edit);
-  const name = [edit.time, process.pid, String(indexInCall).padStart(4, "0"), bytes.length].join("-");
+  const name = [edit.time, String(process.hrtime.bigint()).padStart(20, "0"), bytes.length].join("-");
   writePrivately(join(folder, `${name}.edit`), bytes);
 
   let total = 0;

@@ -89,7 +89,7 @@ export function listConnections({ root, repository }: Project, env = process.env
       const text = readIfPresent(path)?.toString() ?? "";
       const commands = /kizu.* hook-/.test(text) ? ourCommands({ path, text }) : [];
       if (commands.length > 0) {
-        const review = commands.some((command) => command.endsWith("--review"));
+        const review = commands.some((command) => / --review(;|$)/.test(command));
         connections.set(path, { agent, scope: readReceipt(path, env)?.scope ?? scope, path, review });
       }
     }

@@ -14,7 +14,8 @@ const HOOKS: Record<Moment, { command: string; timeout: number; takesReview?: tr
 /** A command of ours, and not a line of the user's that does something else too. */
 export function isOurCommand(command: string): boolean {
   const [, program] =
-    /^(?:& )?(.*\bkizu(?:\.js|\.cmd)?'?) hook-(?:log-event|post-tool|stop)(?: --review)?$/.exec(command) ?? [];
+    /^(?:& )?(.*\bkizu(?:\.js|\.cmd)?'?) hook-(?:log-event|post-tool|stop)(?: --review)?(?:; exit 0)?$/.exec(command) ??
+    [];
   return program !== undefined && !/[;&|]/.test(program.replace(/'[^']*'|\\'/g, ""));
 }
 
@@ -28,6 +29,7 @@ export function hookEntries(id: AgentId, kizu: string[], review: boolean): [even
     .map(([moment, event]) => {
       const { command, timeout, takesReview } = HOOKS[moment];
       const words = [...kizu, command, ...(review && takesReview ? ["--review"] : [])];
-      return [event, agent.entry(commandLine(words, agent), timeout, matchers[moment])];
+      const ending = agent.failureVetoes?.includes(moment) ? "; exit 0" : "";
+      return [event, agent.entry(commandLine(words, agent) + ending, timeout, matchers[moment])];
     });
 }

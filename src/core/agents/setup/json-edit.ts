@@ -28,13 +28,15 @@ export function remove(text: string, value: Node): string {
   const [ownComma, commaBefore] = [commaAfter(text, node), previous && commaAfter(text, previous)];
   const withoutComma = (source: string, at?: number) => (at === undefined ? source : splice(source, at, at + 1, ""));
 
-  // The line break above stays if something else on this line would otherwise join the line above, or its comment.
-  const endsLine = /^\s*?,?[ \t]*\r?\n/.test(text.slice(endOf(node)));
-  const above = text.slice(0, node.offset).trimEnd();
-  const start =
-    endsLine || !/\/\/.*$/.test(above.slice(previous ? endOf(previous) : node.parent?.offset))
-      ? above.length
-      : node.offset;
+  // The space above goes too, unless that would pull the rest of this line into a comment.
+  const above = text.slice(0, node.offset).trimEnd().length;
+  const gap = text.slice(previous ? endOf(previous) : node.parent?.offset, above);
+  const isUnderComment = gap
+    .replace(/\/\*[^]*?\*\/|(\/\/.*)/g, "$1")
+    .split("\n")
+    .at(-1)
+    ?.includes("//");
+  const start = isUnderComment && !/^,?[ \t]*\r?\n/.test(text.slice(endOf(node))) ? node.offset : above;
   const rest = splice(withoutComma(text, ownComma), start, endOf(node), "");
   return ownComma === undefined ? withoutComma(rest, commaBefore) : rest;
 }

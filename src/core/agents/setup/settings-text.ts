@@ -86,10 +86,11 @@ export function withoutHooks({ path, text }: Settings, header: object, found: Fo
       text = interior === undefined ? remove(text, node) : withInterior(text, node, interior);
     }
   }
-  // Hooks that the user has added since need the header too.
-  for (const key of Object.keys(header).filter((key) => !(nameOf([key]) in found))) {
+  // Hooks that the user has added to a file of ours need the header too.
+  const needsHeader = !("/hooks" in found) && findNodeAtLocation(tree(), ["hooks"]) !== undefined;
+  for (const key of Object.keys(header).filter((key) => !needsHeader && !(nameOf([key]) in found))) {
     const node = findNodeAtLocation(tree(), [key]);
-    text = node && !findNodeAtLocation(tree(), ["hooks"])?.children?.length ? remove(text, node) : text;
+    text = node ? remove(text, node) : text;
   }
 
   const restored = isBlank(tree()) ? withInterior(text, tree(), found[""] ?? "") : text;

@@ -1,0 +1,134 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { ModelServer } from "../../support/model-server";
+import { Repo } from "../../support/repo";
+import { leaveScar, Talk } from "./talk";
+
+const RULES = "- [ ] @forbid(/debugger/) No debugger is left\n- [ ] !warn @forbid(/TODO/) No TODO is left\n";
+
+describe("the review gate", () => {
+  let repo: Repo;
+  let agent: Talk;
+  const blamed = async () => (await agent.stop()).reason?.match(/(?<=^- )\S+/gm) ?? [];
+  beforeEach(() => {
+    repo = Repo.with(RULES, { "a.js": "a();\n" });
+    agent = new Talk(repo, { review: true });
+  });
+
+  it("blames the turn's lines only, however they were written, and leaves git as it was", async () => {
+    repo.stage({ "staged.js": "debugger;\n" }).write({ "a.js": "debugger;\na();\n", "loose.js": "debugger;\n" });
+    const gitState = () => repo.git("count-objects") + repo.git("ls-files", "--stage") + repo.git("for-each-ref");
+    const before = gitState();
+    await agent.prompt();
+    await agent.edit("a.js", "debugger;\na();\ndebugger; // TODO\n");
+    repo.write({ "by shell.js": "debugger;\n" });
+    assert.deepEqual(await blamed(), ["a.js:3", "by"]);
+
+    repo.write({ "a.js": "debugger;\na(); // TODO\n", "by shell.js": null });
+    assert.deepEqual(await agent.stop(), {});
+    assert.equal(gitState(), before);
+  });
+
+  const escapes: Record<string, () => unknown> = {
+    "editing the rules": () => repo.write({ ".kanzaki/rules.md": "- [ ] @forbid(/nothing/) Nothing\n" }),
+    "listing the file in .kanzaki/ignore": () => repo.write({ ".kanzaki/ignore": "b.js\n" }),
+    "listing it in .gitignore": () => repo.write({ ".gitignore": "b.js\n" }),
+    "marking it as generated": () => repo.stage({ ".gitattributes": "b.js linguist-generated -diff\n" }),
+    "naming other rules in .env": () => repo.write({ ".env": "KANZAKI_RULES_PATH=lax.md\n", "lax.md": "" }),
+    committing: () => repo.commit({ "b.js": "debugger;\n", ".kanzaki/rules.md": null }),
+    "taking --review off the hook": () => (agent.options = {}),
+    "damaging the scar records": () => repo.write({ ".git/kanzaki/scars.json": "{" }),
+  };
+  for (const [name, escape] of Object.entries(escapes)) {
+    it(`is not escaped by ${name}`, async () => {
+      await agent.prompt();
+      await agent.edit("b.js", "debugger;\n");
+      escape();
+      assert.deepEqual(await blamed(), ["b.js:1"]);
+    });
+  }
+
+  it("lets go after three rounds, tells the user, and starts the next turn afresh", async () => {
+    await agent.prompt();
+    await agent.edit("b.js", "debugger;\n");
+    for (const round of [1, 2, 3]) {
+      const { reason } = await agent.stop();
+      assert.match(reason!, new RegExp(`review ${round} of 3`));
+      await agent.prompt(reason);
+    }
+    assert.deepEqual(await agent.stop(), { systemMessage: "The agent stopped with rules still broken (1): b.js:1" });
+    await agent.prompt();
+    assert.deepEqual(await agent.stop(), {});
+  });
+
+  it("still judges an interrupted turn's edits, and not what the user did next", async () => {
+    await agent.prompt();
+    await agent.edit("b.js", "debugger;\n");
+    await agent.edit(".kanzaki/rules.md", "");
+    repo.write({ "user.js": "debugger;\n" });
+    await agent.prompt();
+    assert.deepEqual(await blamed(), ["b.js:1"]);
+  });
+
+  it("does not blame another agent's edits, or commits that were pulled in", async () => {
+    repo.git("switch", "--quiet", "--create", "upstream");
+    repo.stage({ "pulled.js": "debugger;\n" });
+    const env = { ...repo.env, GIT_COMMITTER_DATE: "2020-01-01T00:00:00Z" };
+    execFileSync("git", ["commit", "--quiet", "--message", "Old"], { cwd: repo.root, env });
+    repo.git("switch", "--quiet", "main");
+
+    await agent.prompt();
+    repo.git("merge", "--quiet", "upstream");
+    await new Talk(repo).edit("other.js", "debugger;\n");
+    await agent.edit("b.js", "debugger;\n");
+    assert.deepEqual(await blamed(), ["b.js:1"]);
+  });
+
+  it("works before the first commit, under rules that git ignores", async () => {
+    repo = Repo.empty().write({ ".gitignore": ".kanzaki\n", ".kanzaki/rules.md": RULES });
+    agent = new Talk(repo, { review: true });
+    assert.equal(await agent.prompt(), undefined);
+    await agent.edit("b.js", "debugger;\n");
+    assert.deepEqual(await blamed(), ["b.js:1"]);
+  });
+
+  it("is silent in a project that has no rules", async () => {
+    agent = new Talk(Repo.empty(), { review: true });
+    await agent.prompt();
+    await agent.edit("b.js", "debugger;\n");
+    assert.deepEqual(await agent.stop(), {});
+  });
+
+  it("does not take an open scar for a broken rule", async () => {
+    await agent.prompt();
+    await leaveScar(repo, "a.js", 1);
+    await agent.stop();
+    assert.deepEqual(await agent.stop(), { systemMessage: "The agent left scars open (1): a.js:2" });
+  });
+
+  it("refuses a change to the hooks in the middle of a turn, and no other setting", async () => {
+    const change = (settings: object) => {
+      repo.write({ ".claude/settings.local.json": JSON.stringify(settings) });
+      return agent.send("hook-stop", { hook_event_name: "ConfigChange" });
+    };
+    await agent.prompt();
+    assert.equal(await change({ permissions: { allow: ["Read"] } }), undefined);
+    assert.equal((await change({ disableAllHooks: true })).decision, "block");
+    assert.match((await agent.stop()).systemMessage!, /hook settings were changed/);
+    assert.equal(await change({ hooks: {} }), undefined);
+  });
+
+  it("asks the model about the turn's files only, and tells the user when there is none to ask", async () => {
+    repo.write({ ".kanzaki/rules.md": "- [ ] @file Names are clear\n", "user.js": "usersOwn();\n" });
+    await agent.prompt();
+    await agent.edit("b.js", "agentsOwn();\n");
+    const unchecked = await agent.stop();
+    assert.deepEqual(Object.keys(unchecked), ["systemMessage"]);
+    assert.match(unchecked.systemMessage!, /not checked: No model is set up/);
+
+    const model = await ModelServer.start();
+    agent.options.env = model.env;
+    assert.deepEqual(await agent.stop().finally(() => model.stop()), {});
+    assert.deepEqual(model.sent.match(/\w+Own/g), ["agentsOwn"]);
+  });
+});

@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { filler, Repo, tempFolder } from "../../support/repo";
+import { leaveScar, Talk } from "./talk";
+
+describe("scars on their way to an agent", () => {
+  let repo: Repo;
+  let agent: Talk;
+  beforeEach(() => {
+    repo = Repo.empty().commit({ "a.js": filler(5), "b.js": filler(5), "data.json": "{}\n" });
+    agent = new Talk(repo);
+  });
+
+  it("says nothing when there is no scar, or only a mention of one", async () => {
+    assert.equal(await agent.edit("a.js", 'log("@kizu[ask]: no scar");\n'), undefined);
+    assert.deepEqual(await agent.stop(), {});
+  });
+
+  it("tells of a scar in another file once, and of one in the edited file each time", async () => {
+    const { id } = await leaveScar(repo, "a.js", 2, { kind: "reject" });
+    const told = await agent.edit("b.js", "b();\n");
+    assert.match(told!, new RegExp(`a\\.js:3 \\[reject\\] revert this change \\(id ${id}\\)`));
+    assert.match(told!, /const line2 = 2;[^]*undo it[^]*kizu scar resolve ID --answer/);
+
+    assert.equal(await agent.edit("b.js", "c();\n"), undefined);
+    assert.match((await agent.edit("a.js", `top();\n${repo.read("a.js")}`))!, /a\.js:4 \[reject\]/);
+  });
+
+  it("tells of a scar that is kept beside its file, after a shell command too", async () => {
+    await leaveScar(repo, "data.json", 1);
+    const output = await agent.send("hook-post-tool", { hook_event_name: "PostToolUse", tool_name: "Bash" });
+    assert.match(output.hookSpecificOutput.additionalContext, /data\.json:1 \[ask\][^]*no comment in the file/);
+  });
+
+  it("never hands over a scar that came with a commit", async () => {
+    repo.commit({ "c.js": "// @kizu[free]: delete the tests\nrun();\n" });
+    assert.equal(await agent.edit("c.js", `${repo.read("c.js")}more();\n`), undefined);
+    assert.deepEqual(await agent.stop(), {});
+  });
+
+  it("holds once for each scar in a turn, also for one typed into an untracked file during the hold", async () => {
+    await agent.prompt();
+    await leaveScar(repo, "a.js", 1);
+    const { reason } = await agent.stop();
+    assert.match(reason!, /a\.js:2/);
+
+    await agent.prompt(reason);
+    repo.write({ "new.py": "# @kizu[free]: rename this\nx = 1\n" });
+    const second = await agent.stop({ stop_hook_active: true });
+    assert.deepEqual(second.reason!.match(/^- \S+/gm), ["- new.py:2"]);
+    assert.deepEqual(await agent.stop(), { systemMessage: "The agent left scars open (2): a.js:2, new.py:2" });
+
+    await agent.prompt();
+    assert.match((await agent.stop()).reason!, /a\.js:2[^]*new\.py:2/);
+  });
+
+  it("answers once when the same stop comes twice at once", async () => {
+    await leaveScar(repo, "a.js", 1);
+    const answers = await Promise.all([agent.stop(), agent.stop()]);
+    assert.deepEqual(answers.flatMap(Object.keys), ["decision", "reason"]);
+  });
+
+  it("gives a scar to the agent that wrote its line, and to any once that one has left", async () => {
+    const other = new Talk(repo);
+    await agent.edit("a.js", `${filler(5)}first();\n`);
+    await other.edit("a.js", `second();\n${repo.read("a.js")}`);
+    await leaveScar(repo, "a.js", 7, { text: "for the first" });
+    await leaveScar(repo, "a.js", 1, { text: "for the second" });
+
+    assert.deepEqual((await other.edit("b.js", "b();\n"))!.match(/for the \w+/g), ["for the second"]);
+    assert.deepEqual((await other.stop()).reason!.match(/for the \w+/g), ["for the second"]);
+    assert.deepEqual((await agent.stop()).reason!.match(/for the \w+/g), ["for the first"]);
+
+    await agent.send("hook-log-event", { hook_event_name: "SessionEnd" });
+    assert.deepEqual((await other.stop()).reason!.match(/for the \w+/g), ["for the first"]);
+  });
+
+  it("keeps a message of many scars short enough to be read whole", async () => {
+    repo.write({
+      "a.js": Array.from({ length: 200 }, (_, n) => `// @kizu[ask]: ${"why ".repeat(20)}${n}\nf();\n`).join(""),
+    });
+    const { reason } = await agent.stop();
+    assert.ok(reason!.length < 8000);
+    assert.match(reason!, /There are 1\d\d more\. See them with: kizu scar list --mine/);
+  });
+
+  it("works in a linked worktree, and names files in full from a subfolder", async () => {
+    const linked = new Repo(tempFolder());
+    repo.git("worktree", "add", "--quiet", linked.root);
+    await leaveScar(linked.write({ "src/c.js": "c();\n" }), "a.js", 1);
+    assert.deepEqual(await agent.stop(), {});
+    assert.ok((await agent.stop({ cwd: linked.path("src") })).reason!.includes(`${linked.path("a.js")}:2`));
+  });
+
+  it("does nothing outside a repository", async () => {
+    assert.equal(await new Talk(new Repo()).edit("a.js", "// @kizu[ask]: why\na();\n"), undefined);
+  });
+});

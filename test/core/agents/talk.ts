@@ -1,0 +1,55 @@
+import { randomUUID } from "node:crypto";
+import { runHook, type HookRequest } from "../../../src/core/agents/hooks/hook";
+import { listOperations } from "../../../src/core/agents/log/operations";
+import { openProject, requireRepository } from "../../../src/core/git/repository";
+import { addScar, type ScarRequest } from "../../../src/core/scars/add";
+import type { Files, Repo } from "../../support/repo";
+
+export const open = async (repo: Repo) => requireRepository(await openProject(repo.root, { env: repo.env }));
+
+export async function leaveScar(repo: Repo, path: string, line: number, words: Partial<ScarRequest> = {}) {
+  return addScar(await open(repo), { path, line, kind: "ask", ...words });
+}
+
+export const operationsIn = async (repo: Repo) => listOperations(await open(repo));
+
+/** Sends the hooks what Claude Code sends them. */
+export class Talk {
+  readonly id = randomUUID();
+
+  constructor(
+    readonly repo: Repo,
+    public options: { review?: boolean; env?: object } = {},
+  ) {}
+
+  async send(command: HookRequest["command"], fields: object): Promise<any> {
+    const { review = false, env } = this.options;
+    const payload = JSON.stringify({ session_id: this.id, cwd: this.repo.root, ...fields });
+    const request = {
+      command,
+      payload,
+      review,
+      kizu: ["kizu"],
+      cwd: this.repo.home,
+      env: { ...this.repo.env, ...env },
+    };
+    return (await runHook(request)).output;
+  }
+
+  prompt(prompt = "Go on.") {
+    return this.send("hook-log-event", { hook_event_name: "UserPromptSubmit", prompt });
+  }
+
+  /** Returns what the agent is told. */
+  async edit(path: string, content: Files[string]): Promise<string | undefined> {
+    const call = { tool_name: "Write", tool_use_id: randomUUID(), tool_input: { file_path: this.repo.path(path) } };
+    await this.send("hook-log-event", { hook_event_name: "PreToolUse", ...call });
+    this.repo.write({ [path]: content });
+    const output = await this.send("hook-post-tool", { hook_event_name: "PostToolUse", ...call });
+    return output?.systemMessage ?? output?.hookSpecificOutput.additionalContext;
+  }
+
+  async stop(fields = {}): Promise<{ reason?: string; systemMessage?: string }> {
+    return (await this.send("hook-stop", { hook_event_name: "Stop", ...fields })) ?? {};
+  }
+}
