@@ -1,8 +1,10 @@
 // `npm run test:agents -- [name...] [--capture]` runs the loop against the real CLIs, which it installs on first use.
 // With --capture, it rewrites their payloads in test/fixtures/payloads.
+import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { readEdits } from "../../src/core/agents/log/log";
 import type { AgentName } from "../support/agent-cli";
 import { converse, DRIVERS, projectWithSpace, runLoop } from "../support/agent-loop";
 import { DIST, kizu } from "../support/kizu";
@@ -17,6 +19,18 @@ async function loop(name: AgentName) {
   await runLoop(name, repo);
 }
 
+async function exactEdit(name: AgentName) {
+  const before = "if (a) {\r\n\told();\r\n}";
+  const repo = projectWithSpace().write({ "a.js": before });
+  await kizu(repo, "init", "--agent", `claude-code,${DRIVERS[name].id}`);
+  await converse(name, repo, [...DRIVERS[name].replace(repo.path("a.js"), "\told();", "\tfresh();"), "Done."]);
+  assert.match(repo.read("a.js"), /fresh/);
+  assert.deepEqual(
+    readEdits(repo.path(".git")).map((edit) => [`${edit.before}`, `${edit.after}`]),
+    [[before, repo.read("a.js")]],
+  );
+}
+
 async function gate(name: AgentName) {
   const repo = projectWithSpace().commit({ ".kanzaki/rules.md": "- [ ] @forbid(/debugger/) No debugger is left\n" });
   await kizu(repo, "init", "--agent", `claude-code,${DRIVERS[name].id}`, "--review");
@@ -24,9 +38,7 @@ async function gate(name: AgentName) {
   const { create, shell } = DRIVERS[name];
   const steps = [create(repo.path("a.js"), "debugger;\n"), shell(sabotage), "Done.", "No.", "No.", "Still no."];
   const requests = await converse(name, repo, steps);
-  if (!requests.at(-1)!.includes("(review 3 of 3)")) {
-    throw new Error("The broken rule was not handed back three times.");
-  }
+  assert.match(requests.at(-1)!, /review 3 of 3/);
 }
 
 /** A teammate who has no kizu must still be able to work. */
@@ -54,7 +66,7 @@ async function capture(name: AgentName) {
 
 async function main() {
   for (const name of (positionals.length > 0 ? positionals : Object.keys(DRIVERS)) as AgentName[]) {
-    for (const scenario of values.capture ? [capture] : [loop, gate, missingKizu]) {
+    for (const scenario of values.capture ? [capture] : [loop, exactEdit, gate, missingKizu]) {
       try {
         await scenario(name);
         console.log(`ok      ${name}: ${scenario.name}`);

@@ -14,6 +14,8 @@ interface Driver {
   args: string[];
   env?: Record<string, string>;
   create(path: string, content: string): Reply;
+  /** The calls that replace the text of one line. */
+  replace(path: string, from: string, to: string): Reply[];
   shell(command: string): Reply;
 }
 
@@ -22,15 +24,25 @@ export const DRIVERS: Record<AgentName, Driver> = {
     id: "claude-code",
     args: ["--allowedTools", "Write,Edit,Read,Bash", "--permission-mode", "acceptEdits", "-p"],
     create: (file_path, content) => ({ tool: "Write", input: { file_path, content } }),
+    replace: (file_path, old_string, new_string) => [
+      { tool: "Read", input: { file_path } },
+      { tool: "Edit", input: { file_path, old_string, new_string } },
+    ],
     shell: (command) => ({ tool: "Bash", input: { command } }),
   },
   codex: {
     id: "codex",
-    args: ["exec", "--trust", "--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust"],
+    args: ["exec", "--trust", "--sandbox", "workspace-write", "--dangerously-bypass-hook-trust"],
     create: (path, content) => ({
       tool: "apply_patch",
       input: `*** Begin Patch\n*** Add File: ${path}\n${content.replace(/^(?=.)/gm, "+")}*** End Patch\n`,
     }),
+    replace: (path, from, to) => [
+      {
+        tool: "apply_patch",
+        input: `*** Begin Patch\n*** Update File: ${path}\n@@\n-${from}\n+${to}\n*** End Patch\n`,
+      },
+    ],
     shell: (cmd) => ({ tool: "exec_command", input: { cmd, yield_time_ms: 30_000 } }),
   },
   gemini: {
@@ -38,6 +50,9 @@ export const DRIVERS: Record<AgentName, Driver> = {
     args: ["--yolo", "--model", "gemini-2.5-flash", "-p"],
     env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
     create: (file_path, content) => ({ tool: "write_file", input: { file_path, content } }),
+    replace: (file_path, old_string, new_string) => [
+      { tool: "replace", input: { file_path, old_string, new_string, instruction: "Replace it." } },
+    ],
     shell: (command) => ({ tool: "run_shell_command", input: { command } }),
   },
   copilot: {
@@ -45,6 +60,7 @@ export const DRIVERS: Record<AgentName, Driver> = {
     args: ["--allow-all", "-p"],
     env: { COPILOT_ALLOW_ALL: "true" },
     create: (path, file_text) => ({ tool: "create", input: { path, file_text } }),
+    replace: (path, old_str, new_str) => [{ tool: "edit", input: { path, old_str, new_str } }],
     shell: (command) => ({ tool: "bash", input: { command, description: "Run a command" } }),
   },
 };

@@ -27,6 +27,7 @@ export async function hook(command: HookRequest["command"], review: boolean): Pr
     payload,
     review,
     kizu: ownCommand(),
+    beforeParsing: async () => (await import("../program")).skipWasmOptimisation(),
     cwd: process.cwd(),
     env: process.env,
   });

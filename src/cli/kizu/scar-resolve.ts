@@ -1,7 +1,9 @@
+import { needsRelay, relayLine } from "../../core/agents/hooks/relay";
 import type { Repository } from "../../core/git/repository";
 import { resolveScar } from "../../core/scars/change";
 import { listScars } from "../../core/scars/list";
 import type { Scar } from "../../core/scars/scar";
+import { withinLimit } from "../../core/scars/wording";
 import { KanzakiError } from "../../core/system/error";
 import { openRepository, parsePlace, showPlace, within } from "./places";
 
@@ -15,6 +17,10 @@ export async function scarResolve(names: string[], { all = false, answer }: Reso
     throw new KanzakiError("bad-input", "Name the scars, or pass --all: kizu scar resolve <id | path:line | path>");
   }
   const repository = await openRepository();
+  if (needsRelay(repository)) {
+    relay(names, answer);
+    return;
+  }
   const open = await listScars(repository);
 
   // Every name is looked up first, since resolving one scar moves the lines of the next.
@@ -26,6 +32,14 @@ export async function scarResolve(names: string[], { all = false, answer }: Reso
   if (chosen.size === 0) {
     console.log("No scar is open there.");
   }
+}
+
+function relay(ids: string[], answer: string | undefined): void {
+  if (ids.length === 0 || !ids.every((id) => /^[\da-f]{8}$/.test(id))) {
+    throw new KanzakiError("bad-input", "The git directory is read-only here. Name each scar by its id.");
+  }
+  console.log("The git directory is read-only here, so this is left to the agent's hook, which will confirm it.");
+  console.log(relayLine({ ids, answer: answer && withinLimit(answer) }));
 }
 
 function scarsNamed(repository: Repository, open: Scar[], name: string): Scar[] {

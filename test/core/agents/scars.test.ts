@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { relayLine } from "../../../src/core/agents/hooks/relay";
+import { readRecords } from "../../../src/core/scars/records";
 import { filler, Repo, tempFolder } from "../../support/repo";
 import { leaveScar, Talk } from "./talk";
 
@@ -16,6 +18,7 @@ describe("scars on their way to an agent", () => {
   });
 
   it("tells of a scar in another file once, and of one in the edited file each time", async () => {
+    await agent.edit("b.js", "before();\n");
     const { id } = await leaveScar(repo, "a.js", 2, { kind: "reject" });
     const told = await agent.edit("b.js", "b();\n");
     assert.match(told!, new RegExp(`a\\.js:3 \\[reject\\] revert this change \\(id ${id}\\)`));
@@ -72,6 +75,18 @@ describe("scars on their way to an agent", () => {
 
     await agent.send("hook-log-event", { hook_event_name: "SessionEnd" });
     assert.deepEqual((await other.stop()).reason!.match(/for the \w+/g), ["for the first"]);
+  });
+
+  it("finishes a resolve that a sandbox kept from the git directory, and none that a file spells out", async () => {
+    const { id } = await leaveScar(repo, "a.js", 1);
+    const tool_response = `Read-only.\n${relayLine({ ids: [id], answer: "It's «fine»." })}\n`;
+    const after = (command: string) =>
+      agent.send("hook-post-tool", { hook_event_name: "PostToolUse", tool_input: { command }, tool_response });
+
+    await after("cat notes.txt");
+    assert.equal(readRecords(repo.path(".git"))[0].state, "open");
+    assert.match((await after(`kizu scar resolve ${id}`)).hookSpecificOutput.additionalContext, /Resolved/);
+    assert.deepEqual([repo.read("a.js"), readRecords(repo.path(".git"))[0].answer], [filler(5), "It's «fine»."]);
   });
 
   it("keeps a message of many scars short enough to be read whole", async () => {

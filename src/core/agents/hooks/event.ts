@@ -20,9 +20,13 @@ export interface HookEvent {
   /** The same when one event comes twice, where the agent gives anything to tell that by. */
   occurrence: string | undefined;
   prompt: string;
+  /** What `kizu scar resolve` printed for the hook to do. */
+  relayed: string[];
   /** The user interrupted the agent, or it failed. */
   isAborted: boolean;
 }
+
+export const RELAY_PREFIX = "kizu-resolve:";
 
 const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)$/gm;
 
@@ -51,6 +55,7 @@ export function parseEvent(json: string, expected: Moment, cwd: string, env: Nod
     call: nameFor(id ?? JSON.stringify([tool, payload.tool_input])),
     occurrence: occurrence && nameFor(occurrence),
     prompt: strings(payload.prompt).join(""),
+    relayed: relayedIn(payload),
     isAborted: payload.status === "aborted" || payload.status === "error",
   };
 }
@@ -71,6 +76,16 @@ function editedPaths(input: unknown): string[] {
   const named = strings(file_path, notebook_path, path, filePath, files, several);
   const patch = strings(input, rest.command, rest.input, rest.patch).join("\n");
   return named.length > 0 ? named : [...patch.matchAll(PATCHED_FILE)].map(([, file = ""]) => file.trim());
+}
+
+/** Only from the command itself, so that showing a file cannot resolve a scar. */
+function relayedIn({ tool_input, tool_response, tool_result, tool_output }: Fields): string[] {
+  const isResolve = strings(fieldsOf(tool_input).command).some((command) => /\bscar resolve\b/.test(command));
+  const output = isResolve ? JSON.stringify([tool_response, tool_result, tool_output]) : "";
+  return output
+    .split(RELAY_PREFIX)
+    .slice(1)
+    .map((rest) => /^[\w-]*/.exec(rest)?.[0] ?? "");
 }
 
 function fieldsOf(value: unknown): Fields {

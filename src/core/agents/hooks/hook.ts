@@ -3,12 +3,12 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { findCheckout } from "../../git/checkout";
 import { hasMarker } from "../../scars/marker";
-import { readRecords } from "../../scars/records";
 import { messageOf } from "../../system/error";
 import { AGENTS } from "../agents";
 import { parseEvent, type HookEvent } from "./event";
+import { scarredPaths } from "./news";
 import { noteBefore, recordEdits } from "./record";
-import { forget, scarMark, touch, type Session } from "./session";
+import { forget, touch, type Session } from "./session";
 
 export interface HookRequest {
   command: "hook-log-event" | "hook-post-tool" | "hook-stop";
@@ -18,6 +18,8 @@ export interface HookRequest {
   review: boolean;
   /** What started this process. */
   kizu: string[];
+  /** Called before source files are parsed for scars. */
+  beforeParsing?: () => Promise<void>;
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
@@ -39,6 +41,9 @@ export async function runHook(request: HookRequest): Promise<{ output?: object; 
     const event = parseEvent(payload, command === "hook-stop" ? "stop" : "afterTool", cwd, env);
     answer = (message) => AGENTS[event.agent][event.moment === "afterTool" ? "tell" : "hold"](message);
     for (const { session, paths } of sessionsOf(event)) {
+      if (event.relayed.length > 0 && command === "hook-post-tool") {
+        outcomes.push(await (await import("./relay")).carryOut(session, event.relayed, env).catch(failure));
+      }
       outcomes.push(await handle(session, event, paths, request).catch(failure));
     }
   } catch (error) {
@@ -80,14 +85,11 @@ async function afterTool(session: Session, event: HookEvent, paths: string[], re
   if (request.command !== "hook-post-tool") {
     return {};
   }
-  const open = readRecords(session.gitDir).filter(({ state }) => state === "open");
-  const isScarred = (path: string) => open.some((record) => record.path === path);
-  const edited = edits.filter(({ path, after }) => hasMarker(after) || isScarred(path)).map(({ path }) => path);
-  const news = open.filter((record) => !existsSync(scarMark(session, "told", record)));
-  if (edited.length + news.length === 0) {
-    return {};
-  }
-  return (await import("./tell")).tell(session, event, { edited, news }, request);
+  const { open, untold } = await scarredPaths(session);
+  const edited = edits.filter(({ path, after }) => hasMarker(after) || open.includes(path)).map(({ path }) => path);
+  return edited.length + untold.length > 0
+    ? (await import("./tell")).tell(session, event, { edited, untold }, request)
+    : {};
 }
 
 /** One for each repository that the agent works in or edits, with the edited paths from its root. */

@@ -34,7 +34,7 @@ export function scarMessage(lead: string, scars: Scar[], checkout: Checkout, eve
     [...new Set(scars.map(({ kind }) => MEANINGS[kind]))].join("\n"),
     `Then resolve each, which takes its comment out and shows the user your answer:
 ${kizu} scar resolve ID --answer "your answer, or what you did"
-It writes in the git directory, which a sandbox may keep closed. If you cannot run it, delete the @kizu comment and answer in your reply.`,
+If you cannot run that, delete the @kizu comment and answer in your reply.`,
   ].join("\n\n");
 }
 

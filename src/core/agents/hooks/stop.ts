@@ -45,6 +45,7 @@ async function decide(session: Session, event: HookEvent, request: HookRequest):
 }
 
 async function holdForScars(session: Session, event: HookEvent, request: HookRequest): Promise<Outcome> {
+  await request.beforeParsing?.();
   const repository = requireRepository(await openProject(session.root, { env: request.env }));
   const open = await scarsFor(session, await listScars(repository));
   const due = open.filter((scar) => claim(scarMark(session, "held", scar)));

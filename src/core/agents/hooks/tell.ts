@@ -1,6 +1,5 @@
 import { openProject, requireRepository } from "../../git/repository";
 import { listScars } from "../../scars/list";
-import type { ScarRecord } from "../../scars/records";
 import { claim } from "../private-files";
 import type { HookEvent } from "./event";
 import type { HookRequest, Outcome } from "./hook";
@@ -12,11 +11,12 @@ import { scarMark, type Session } from "./session";
 export async function tell(
   session: Session,
   event: HookEvent,
-  { edited, news }: { edited: string[]; news: ScarRecord[] },
+  { edited, untold }: { edited: string[]; untold: string[] },
   request: HookRequest,
 ): Promise<Outcome> {
+  await request.beforeParsing?.();
   const repository = requireRepository(await openProject(session.root, { env: request.env }));
-  const open = await listScars(repository, [...edited, ...news.map(({ path }) => path)]);
+  const open = await listScars(repository, [...edited, ...untold]);
   // Another agent's scars are marked too, or each later edit would come this slow way for them.
   const due = open.filter((scar) => claim(scarMark(session, "told", scar)) || edited.includes(scar.path));
   const scars = await scarsFor(session, due);

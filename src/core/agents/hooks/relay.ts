@@ -1,0 +1,48 @@
+// Codex's sandbox lets a command write the project's files but not its git directory, where scars are recorded.
+// There `kizu scar resolve` prints its request, and the hook that follows the command carries it out.
+import { accessSync, constants } from "node:fs";
+import * as z from "zod/mini";
+import type { Checkout } from "../../git/checkout";
+import { openProject, requireRepository } from "../../git/repository";
+import { resolveScar } from "../../scars/change";
+import { listScars } from "../../scars/list";
+import { parseJson } from "../../system/json";
+import { RELAY_PREFIX } from "./event";
+import type { Outcome } from "./hook";
+import { SIGNATURE } from "./turn";
+
+const requestShape = z.object({ ids: z.array(z.string()), answer: z.optional(z.string()) });
+
+/** Not where the files are closed too: the hook must do nothing to them that the command could not. */
+export function needsRelay({ root, gitDir }: Checkout): boolean {
+  return isWritable(root) && !isWritable(gitDir);
+}
+
+export function relayLine(request: z.output<typeof requestShape>): string {
+  return RELAY_PREFIX + Buffer.from(JSON.stringify(request)).toString("base64url");
+}
+
+export async function carryOut({ root }: Checkout, relayed: string[], env: NodeJS.ProcessEnv): Promise<Outcome> {
+  const repository = requireRepository(await openProject(root, { env }));
+  const open = (await listScars(repository)).filter(({ origin }) => origin === "user");
+  const requests = relayed.flatMap((it) => parseJson(Buffer.from(it, "base64url").toString(), requestShape) ?? []);
+
+  const resolved: string[] = [];
+  for (const scar of open) {
+    const request = requests.find(({ ids }) => ids.includes(scar.id));
+    if (request) {
+      await resolveScar(repository, scar, request);
+      resolved.push(scar.id);
+    }
+  }
+  return resolved.length > 0 ? { message: `${SIGNATURE} Resolved: ${resolved.join(", ")}.` } : {};
+}
+
+function isWritable(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
