@@ -1,7 +1,7 @@
 import { readSync } from "node:fs";
-import { join, resolve } from "node:path";
 import { runHook, type HookRequest } from "../../core/agents/hooks/hook";
 import { hasErrno } from "../../core/system/error";
+import { ownCommand } from "../own-command";
 
 export const HOOK_COMMANDS: Record<HookRequest["command"], string> = {
   "hook-post-tool": "for agents: record an edit, and report scars",
@@ -13,12 +13,6 @@ export function isHookCommand(name: string): name is HookRequest["command"] {
   return Object.hasOwn(HOOK_COMMANDS, name);
 }
 
-/** What starts this copy of kizu. */
-export function ownCommand(): string[] {
-  const { KIZU_LAUNCHER } = process.env;
-  return KIZU_LAUNCHER ? [resolve(KIZU_LAUNCHER)] : [process.execPath, join(__dirname, "kizu.js")];
-}
-
 /** The exit code is always 0: some agents take any other as a veto on the tool. */
 export async function hook(command: HookRequest["command"], review: boolean): Promise<void> {
   const payload = await readInput();
@@ -26,7 +20,7 @@ export async function hook(command: HookRequest["command"], review: boolean): Pr
     command,
     payload,
     review,
-    kizu: ownCommand(),
+    kizu: ownCommand("kizu"),
     beforeParsing: async () => (await import("../program")).skipWasmOptimisation(),
     cwd: process.cwd(),
     env: process.env,

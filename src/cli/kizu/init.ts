@@ -5,7 +5,7 @@ import { connectAgent, listConnections } from "../../core/agents/setup/connect";
 import { detectAgents } from "../../core/agents/setup/places";
 import { openProject } from "../../core/git/repository";
 import { KanzakiError } from "../../core/system/error";
-import { ownCommand } from "./hook";
+import { ownCommand } from "../own-command";
 import { openRepository, showPath } from "./places";
 
 export interface InitFlags {
@@ -37,7 +37,7 @@ export async function init(flags: InitFlags): Promise<void> {
   for (const agent of agents) {
     // Running init again must not turn the gate off unasked.
     const review = chosen.review ?? existing.some((it) => it.agent === agent && it.review);
-    const { connection, notices } = await connectAgent(project, { agent, scope, review, command: ownCommand() });
+    const { connection, notices } = await connectAgent(project, { agent, scope, review, command: ownCommand("kizu") });
     console.log(
       `Connected ${AGENTS[agent].title} in ${showPath(connection.path)}${review ? ", with the review gate" : ""}.`,
     );

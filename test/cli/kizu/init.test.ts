@@ -83,6 +83,16 @@ describe("kizu init and teardown", () => {
 });
 
 describe("launchers", () => {
+  it("read their arguments under Electron, and are what kanzaki init puts in a git hook", async () => {
+    const repo = Repo.empty().write({ "electron.cjs": 'process.versions.electron = "39.0.0";' });
+    const launcher = join(writeLaunchers(process.execPath, DIST, repo.env).folder, "kanzaki");
+    const { stderr } = await run(repo, [launcher, "init", "--hook"], {
+      env: { NODE_OPTIONS: "--require ./electron.cjs" },
+    });
+    assert.equal(stderr, "");
+    assert.ok(repo.read(".git/hooks/pre-commit").includes(`'${launcher}' check`));
+  });
+
   it("keep hooks working after an update has moved the extension", async () => {
     const repo = Repo.empty().write({ "a.sh": "# @kizu[ask]: why\ntrue\n" });
     const old = join(tempFolder(), "it's 1.0");

@@ -45,7 +45,7 @@ export async function judgeTurn(session: Session, event: HookEvent, env: NodeJS.
   }
 
   saveBaseline(session, { ...baseline, isJudged: true });
-  if (event.agent === "claude-code" && baseline.settings !== settingsDigest(session.root, env)) {
+  if (baseline.settings !== settingsDigest(session.root, env)) {
     notices.push(t`The hook settings were changed during this turn. Check that you wanted that.`);
   }
   return notices.length > 0 ? { notice: notices.map(printable).join("\n") } : {};

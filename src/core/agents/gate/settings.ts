@@ -2,18 +2,19 @@
 import { parse } from "jsonc-parser/lib/esm/main.js";
 import { digest } from "../../system/digest";
 import { readIfPresent } from "../../system/files";
-import { SCOPES } from "../agents";
+import { AGENT_IDS, SCOPES } from "../agents";
 import type { Outcome } from "../hooks/hook";
 import type { Session } from "../hooks/session";
 import { settingsPath } from "../setup/places";
 import { readBaseline } from "./state";
 
 export function settingsDigest(root: string, env: NodeJS.ProcessEnv): string {
-  const files = SCOPES.map((scope) => settingsPath(env.CLAUDE_PROJECT_DIR ?? root, "claude-code", scope, env));
+  const project = env.CLAUDE_PROJECT_DIR ?? root;
+  const files = AGENT_IDS.flatMap((agent) => SCOPES.map((scope) => settingsPath(project, agent, scope, env)));
   return digest(
     files.map((path) => {
       const settings = parse(readIfPresent(path)?.toString() ?? "") as Record<string, unknown> | undefined;
-      return [settings?.hooks, settings?.disableAllHooks, settings?.env];
+      return [settings?.hooks, settings?.hooksConfig, settings?.disableAllHooks, settings?.env];
     }),
   );
 }

@@ -1,7 +1,7 @@
 // No payload has a file's exact bytes, so they are read from disk just before the tool runs, and just after.
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, statSync, truncateSync } from "node:fs";
 import { capture } from "../log/capture";
-import { appendEdit, decodeEdit, encodeEdit, readEdits, type Content, type Edit } from "../log/log";
+import { appendEdit, decodeEdit, encodeEdit, logFolder, readEdits, type Content, type Edit } from "../log/log";
 import { claim, nameFor, succeeds, writePrivately } from "../private-files";
 import type { HookEvent } from "./event";
 import { markPath, type Session } from "./session";
@@ -39,9 +39,11 @@ function takeBefore({ gitDir }: Session, mark: string): Content | undefined {
     return claim(mark) ? "unknown" : undefined;
   }
   const note = decodeEdit(readFileSync(mark));
-  writeFileSync(mark, "");
+  const mayOverlap = (statSync(logFolder(gitDir), { throwIfNoEntry: false })?.mtimeMs ?? 0) >= statSync(mark).mtimeMs;
+  truncateSync(mark);
   // Where two calls edit a file at once, what the first one recorded is not recorded again.
-  const overlapping = note && readEdits(gitDir, note.time + 1).find(({ path }) => path === note.path);
+  const overlapping =
+    note && mayOverlap ? readEdits(gitDir, note.time + 1).find(({ path }) => path === note.path) : undefined;
   return overlapping?.after ?? note?.before ?? "unknown";
 }
 

@@ -1,5 +1,5 @@
 // The edit log: one file for each operation. Hooks load this after every edit, so it imports nothing heavy.
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentId } from "../agents";
 import { namesIn, succeeds, writePrivately } from "../private-files";
@@ -77,11 +77,13 @@ export function appendEdit(gitDir: string, edit: Edit): void {
   const name = [edit.time, String(process.hrtime.bigint()).padStart(20, "0"), bytes.length].join("-");
   writePrivately(join(folder, `${name}.edit`), bytes);
 
+  const names = namesIn(folder);
   let total = 0;
-  for (const [index, other] of namesIn(folder).reverse().entries()) {
+  const lastTooOld = names.findLastIndex((other, index) => {
     total += parseInt(other.slice(other.lastIndexOf("-") + 1)) || 0;
-    if (index >= MAX_OPERATIONS || total > MAX_BYTES) {
-      rmSync(join(folder, other), { force: true });
-    }
+    return total > MAX_BYTES || names.length - index > MAX_OPERATIONS;
+  });
+  for (const other of names.slice(0, lastTooOld + 1)) {
+    succeeds(() => unlinkSync(join(folder, other)), "ENOENT");
   }
 }

@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { readIfPresent, writeAtomically } from "../../system/files";
-import { ownFolder } from "./places";
+import { ownFolder } from "../../system/home";
 import { quoteForSh } from "./shell";
 
 export interface Launchers {
@@ -28,7 +28,7 @@ export function writeLaunchers(runtime: string, distFolder: string, env = proces
   return { folder, kizu: [join(folder, isWindows ? "kizu.cmd" : "kizu")] };
 }
 
-/** KIZU_LAUNCHER lets a hook tell the agent how to start kizu. */
+/** KIZU_LAUNCHER tells a command how it can be started again. */
 function shScript(words: string[]): string {
   return `#!/bin/sh\nKIZU_LAUNCHER="$0" ELECTRON_RUN_AS_NODE=1 exec ${words.map(quoteForSh).join(" ")} "$@"\n`;
 }

@@ -1,20 +1,12 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { homeFolder } from "../../system/home";
 import { AGENT_IDS, AGENTS, type AgentId, type Scope } from "../agents";
 import { findProgram } from "./shell";
 
-function homeOf(env: NodeJS.ProcessEnv): string {
-  return env[process.platform === "win32" ? "USERPROFILE" : "HOME"] || homedir();
-}
-
-export function ownFolder(env: NodeJS.ProcessEnv): string {
-  return join(homeOf(env), ".config", "kanzaki");
-}
-
 function agentFolder(agent: AgentId, env: NodeJS.ProcessEnv): string {
   const { folder, variable = "" } = AGENTS[agent].home;
-  return env[variable] || join(homeOf(env), folder);
+  return env[variable] || join(homeFolder(env), folder);
 }
 
 export function settingsPath(root: string, agent: AgentId, scope: Scope, env: NodeJS.ProcessEnv): string {

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { digest } from "../../system/digest";
 import { readIfPresent, writeAtomically } from "../../system/files";
+import { ownFolder } from "../../system/home";
 import { parseJson } from "../../system/json";
 import { SCOPES } from "../agents";
-import { ownFolder } from "./places";
 
 /** What teardown cannot tell from a settings file itself. It holds none of the user's settings. */
 const receiptShape = z.object({
