@@ -21,7 +21,8 @@ export async function runProgram(program: Command): Promise<void> {
   });
 
   try {
-    await program.parseAsync();
+    // Left to itself, commander miscounts the arguments when Electron runs as Node.
+    await program.parseAsync(process.argv);
   } catch (error) {
     if (!(error instanceof KanzakiError || (error instanceof Error && "syscall" in error))) {
       throw error;

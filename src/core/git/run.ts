@@ -10,6 +10,11 @@ export interface Git {
   signal?: AbortSignal;
 }
 
+/** Gemini CLI and Copilot set some in the shell that they run commands in. */
+function configKeysIn(env: Git["env"]): string[] {
+  return Object.entries(env).flatMap(([name, key]) => (name.startsWith("GIT_CONFIG_KEY_") ? key : []));
+}
+
 function client(git: Git, input?: string): SimpleGit {
   return simpleGit({
     baseDir: git.cwd,
@@ -19,7 +24,7 @@ function client(git: Git, input?: string): SimpleGit {
     // The environment and the binary are the user's own; a repository has no say in either.
     allowEnvironment: Object.keys(git.env),
     unsafe: { allowUnsafeCustomBinary: true, allowUnsafeConfigEnvCount: true },
-    allowConfig: ["core.quotePath", "core.bigFileThreshold"],
+    allowConfig: ["core.quotePath", "core.bigFileThreshold", ...configKeysIn(git.env)],
     // By default, output still on its way 50 ms after the exit is dropped, and a silent failure is a success.
     completion: { onExit: false },
     errors: (error, { exitCode, stdErr }) =>

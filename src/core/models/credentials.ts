@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
 import { KanzakiError, messageOf } from "../system/error";
 import { readIfPresent, writeAtomically } from "../system/files";
+import { ownFolder } from "../system/home";
 import { withLock } from "../system/lock";
 import { parseJson } from "../system/json";
 import { decodeSettings } from "../system/text";
@@ -42,8 +42,7 @@ export type Credentials = z.output<typeof credentialsShape>;
 export type ChatGptTokens = z.output<typeof chatGptShape>;
 
 export function credentialsPath(env: NodeJS.ProcessEnv): string {
-  const home = env[process.platform === "win32" ? "USERPROFILE" : "HOME"] || homedir();
-  return join(home, ".config", "kanzaki", "credentials.json");
+  return join(ownFolder(env), "credentials.json");
 }
 
 export function settingsOf({ provider, apiKey, baseUrl, model, ...counts }: Credentials): Settings {

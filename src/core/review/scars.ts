@@ -5,6 +5,12 @@ import { hasMarker } from "../scars/marker";
 import type { SelectedFile } from "./file";
 import { findingOnLine, type Finding } from "./finding";
 
+const RULE_TEXT = "No scar is committed";
+
+export function isScarRule({ text }: Rule): boolean {
+  return text === RULE_TEXT;
+}
+
 /** The scars that a change would commit, as findings of a rule that nobody has to write. */
 export async function committedScars(files: SelectedFile[]): Promise<Finding[]> {
   const findings: Finding[] = [];
@@ -32,7 +38,7 @@ function scarRule(path: string, line: number): Rule {
   const everywhere = { folder: "", globs: [], covers: () => true };
   return {
     ...everywhere,
-    text: "No scar is committed",
+    text: RULE_TEXT,
     group: "Kanzaki",
     severity: "error",
     scope: "diff",

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { accessSync, constants, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { t } from "@vscode/l10n";
 import { hasErrno, KanzakiError } from "./error";
@@ -15,6 +15,8 @@ const OPTIONS = {
 /** Runs `work` while no other process holds the lock of a private file, which need not exist yet. */
 export async function withLock<Result>(path: string, work: () => Result | Promise<Result>): Promise<Result> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  // The retries are for a lock that is held. In an agent's sandbox the folder is read-only, and stays so.
+  accessSync(dirname(path), constants.W_OK);
   const { lock } = await import("proper-lockfile");
   const release = await lock(path, OPTIONS).catch((error: unknown) => {
     throw hasErrno(error, "ELOCKED")
