@@ -1,37 +1,33 @@
 // The editor's own models (`vscode.lm`), as a `Model`.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
+import type { Repository } from "../../core/git/repository";
 import type { Settings } from "../../core/models/choices";
 import { ModelError, noModel, type Call, type Model, type Prompt, type Reply } from "../../core/models/model";
+import { editorVerdicts } from "../../core/review/editor-verdicts";
 import { messageOf } from "../../core/system/error";
 import { oneLine } from "../../core/system/text";
 
-type Identity = Pick<Model, "id" | "name" | "contextTokens">;
-
-const LAST_USED = "lastChatModel";
+const ID_PREFIX = "vscode.lm";
 const OVERFLOW = /token limit|context (length|window)|too (long|many tokens)/i;
 
 /** Only for a user's action, because the first request asks for consent. */
-export async function chatModel(memory: vscode.Memento, settings: Settings): Promise<Model> {
+export async function chatModel(settings: Settings): Promise<Model> {
   const wanted = settings.model;
   const offered = await vscode.lm.selectChatModels();
-  const chat = offered.find(({ id, family, name }) => !wanted || [id, family, name].includes(wanted));
+  const chat = offered.find((it) => !wanted || [fullIdOf(it), it.id, it.family, it.name].includes(wanted));
   if (!chat) {
     return noModel(
       wanted && offered.length > 0
-        ? t`The editor has no model named ${wanted}. It has ${offered.map(({ id }) => id).join(", ")}.`
-        : t`No model is set up. Sign in to a chat model in the editor, run kanzaki login, or set a base URL.`,
+        ? t`The editor has no model named ${wanted}. Run Kanzaki: Choose Model to see those it has.`
+        : t`The editor has no chat model. Sign in to one, or run Kanzaki: Choose Model.`,
     );
   }
 
-  const identity: Identity = {
-    id: `vscode.lm ${chat.vendor} ${chat.id} ${chat.version}`,
+  return {
+    id: `${ID_PREFIX} ${chat.vendor} ${chat.id} ${chat.version}`,
     name: chat.name,
     contextTokens: Math.min(chat.maxInputTokens, settings.contextTokens ?? Infinity),
-  };
-  await memory.update(LAST_USED, identity);
-  return {
-    ...identity,
     // It may be billed by the request.
     slots: 1,
     timeoutSeconds: settings.timeout ?? 120,
@@ -42,9 +38,16 @@ export async function chatModel(memory: vscode.Memento, settings: Settings): Pro
   };
 }
 
-/** Finds that model's cached verdicts, and never touches `vscode.lm`. */
-export function lastChatModel(memory: vscode.Memento): Model {
-  return { ...noModel(t`The model has not been asked yet.`), ...memory.get<Identity>(LAST_USED) };
+/** Two vendors may offer the same id, and the user has chosen which of them gets the code. */
+export function fullIdOf({ vendor, id }: vscode.LanguageModelChat): string {
+  return `${vendor}/${id}`;
+}
+
+/** Finds the cached verdicts of the chat model that last reviewed here, and never touches `vscode.lm`. */
+export function lastChatModel(repository: Repository | undefined): Model {
+  const last = editorVerdicts(repository);
+  const unavailable = t`The model has not been asked yet.`;
+  return last?.id.startsWith(ID_PREFIX) ? { ...last, unavailable } : noModel(unavailable);
 }
 
 async function ask(chat: vscode.LanguageModelChat, { system, user, schema }: Prompt, call: Call): Promise<Reply> {

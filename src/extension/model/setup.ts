@@ -4,16 +4,20 @@ import * as vscode from "vscode";
 import { choicesIn, parseChoices, type Choices } from "../../core/models/choices";
 import { noModel, type Model } from "../../core/models/model";
 import { loadSetup, type Setup } from "../../core/setup/setup";
+import { KanzakiError, messageOf } from "../../core/system/error";
 import { gitApi } from "../git-extension";
 import { chatModel, lastChatModel } from "./chat-model";
+import { keptLogin } from "./choice";
 
 const CHOICES = ["provider", "model", "baseUrl", "concurrency", "contextTokens", "timeout"] as const;
 
 export interface EditorSetup extends Setup {
   model: Model;
+  /** The user has not yet said where code may go. */
+  isUnset?: boolean;
 }
 
-/** What `kanzaki check` would use, with the settings as its flags. With no key or server, the editor's own model. */
+/** What `kanzaki check` would use, with the settings as its flags and the editor's own login in place of the file. */
 export async function editorSetup(
   context: vscode.ExtensionContext,
   root: string,
@@ -23,20 +27,23 @@ export async function editorSetup(
   const isNamed = provider !== "auto" && provider !== "vscode";
   const setup = await loadSetup(root, {
     choices: { ...choices, provider: isNamed ? provider : undefined },
+    credentials: await keptLogin(context.secrets).catch((error: unknown) => {
+      throw new KanzakiError(
+        "bad-input",
+        t`The login that the editor keeps cannot be read. ${messageOf(error)} Run Kanzaki: Choose Model.`,
+      );
+    }),
     gitPath: (await gitApi())?.git.path,
   });
 
-  if (setup.model && provider !== "vscode") {
-    return { ...setup, model: setup.model };
+  if (provider === "vscode") {
+    // KANZAKI_MODEL names a provider's model, not one of the editor's.
+    const settings = parseChoices({ ...choicesIn(process.env), model: undefined, ...choices });
+    const model = byUser ? await chatModel(settings) : lastChatModel(setup.project.repository);
+    return { ...setup, endpoint: undefined, model };
   }
-  if (isNamed) {
-    const reason = t`There is no key for ${provider}. Run kanzaki login, or choose another provider in the settings.`;
-    return { ...setup, model: noModel(reason) };
-  }
-  // KANZAKI_MODEL names a provider's model, not one of the editor's.
-  const settings = parseChoices({ ...choicesIn(process.env), model: undefined, ...choices });
-  const model = byUser ? await chatModel(context.globalState, settings) : lastChatModel(context.globalState);
-  return { ...setup, model };
+  const model = setup.model ?? noModel(t`No model is set up. Run Kanzaki: Choose Model.`);
+  return { ...setup, model, isUnset: !setup.model };
 }
 
 function chosenInSettings(): Choices {

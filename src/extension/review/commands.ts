@@ -1,12 +1,14 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
+import type { Estimate } from "../../core/review/hold";
 import { groupBy } from "../../core/system/group-by";
 import { registerCommands, warn } from "../command";
 import type { RootHint } from "../repositories";
 import type { ReviewState } from "../results";
 import type { Services } from "../services";
 import { headlineOf } from "../view/headline";
+import { askForModel, confirmSize } from "./consent";
 import { pickRange } from "./range";
 
 export const REVIEW_VIEW = "kanzaki.review";
@@ -21,7 +23,8 @@ export function registerReviewCommands(services: Services): vscode.Disposable {
     const state = await reviewInView(services, root, source);
     const { standing, detail, steps = [] } = state ? headlineOf(state) : {};
     const isShortfall = standing === "refused" || standing === "incomplete" || standing === "failed";
-    if (isShortfall && detail && state?.refusal?.code !== "no-rules") {
+    const wasDeclined = state?.result && (state.held ?? state.lacksModel);
+    if (isShortfall && detail && !wasDeclined && state?.refusal?.code !== "no-rules") {
       warn(detail, ...steps);
     }
   }
@@ -71,12 +74,24 @@ export function registerReviewCommands(services: Services): vscode.Disposable {
   });
 }
 
-/** A review that the user asked for. The view opens, without taking the focus, to show how it goes. */
+/**
+ * A review that the user asked for. The view opens, without taking the focus, to show how it goes. If it stops for want
+ * of a model or for its size, it shows what needed no request, asks, and goes on.
+ */
 export async function reviewInView(services: Services, root: string, source: Source): Promise<ReviewState | undefined> {
+  const review = (confirmed?: Estimate) =>
+    vscode.window.withProgress({ location: { viewId: REVIEW_VIEW } }, () =>
+      services.reviewer.review(root, source, { byUser: true, confirmed }),
+    );
+
   void vscode.commands.executeCommand(`${REVIEW_VIEW}.focus`, { preserveFocus: true });
-  const state = await vscode.window.withProgress({ location: { viewId: REVIEW_VIEW } }, () =>
-    services.reviewer.review(root, source, { byUser: true }),
-  );
+  let state = await review();
+  if (state?.lacksModel && (await askForModel(services, root))) {
+    state = await review();
+  }
+  while (state?.held && (await confirmSize(state.held, state.result?.model))) {
+    state = await review(state.held);
+  }
   // The change may have moved on in the meantime.
   services.repositories.touch(root);
   return state;

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
 import type { Prompt } from "../../core/models/model";
 import type { Finding } from "../../core/review/finding";
+import type { Estimate } from "../../core/review/hold";
 import type { ReviewResult } from "../../core/review/result";
 import { messageOf } from "../../core/system/error";
 import { isOutside, pathFrom, realPath } from "../../core/system/files";
@@ -10,6 +11,12 @@ import type { EditorSetup } from "../model/setup";
 import type { ReviewState } from "../results";
 import type { Services } from "../services";
 import type { Caller, CallOptions } from "../worker/call";
+
+interface Permission {
+  byUser: boolean;
+  /** The size that the user has agreed to. A change that has grown since is held again. */
+  confirmed?: Estimate;
+}
 
 /** Runs reviews, one at a time in each repository, and records how they go. */
 export class Reviewer implements vscode.Disposable {
@@ -22,7 +29,7 @@ export class Reviewer implements vscode.Disposable {
   }
 
   /** Takes the place of any review under way there. Resolves to how it ended, or to nothing if it lost its place. */
-  async review(root: string, source: Source, options: { byUser: boolean }): Promise<ReviewState | undefined> {
+  async review(root: string, source: Source, options: Permission): Promise<ReviewState | undefined> {
     const { results, thread, log } = this.services;
     const cancellation = new AbortController();
     const { signal } = cancellation;
@@ -35,15 +42,17 @@ export class Reviewer implements vscode.Disposable {
     const handlers = {
       progress: (progress: ReviewState["progress"]) => record({ progress }),
       findings: (findings: Finding[]) => record({ findings: [...state.findings, ...findings] }),
+      held: (held: Estimate) => record({ held }),
     };
 
     record({ progress: { done: 0, total: 0 } });
     try {
       const setup = await this.setup(root, options);
       record({ stamp: await thread.run("stamp", { ...setup, source }, { signal }) });
-      const result = await this.run(setup, source, { signal, handlers });
+      const result = await this.run(setup, source, { signal, handlers }, options.confirmed);
       log.info(`${root}: ${source.kind}, ${result.findings.length} findings, ${JSON.stringify(result.usage)}`);
-      record({ progress: undefined, result, findings: result.findings });
+      const lacksModel = setup.isUnset && result.rules.some(({ reach, unchecked }) => reach && unchecked.length > 0);
+      record({ progress: undefined, result, findings: result.findings, lacksModel });
     } catch (error) {
       const refusal = error instanceof Error ? error : new Error(messageOf(error));
       log.info(`${root}: ${signal.aborted ? "cancelled" : (refusal.stack ?? "")}`);
@@ -73,13 +82,19 @@ export class Reviewer implements vscode.Disposable {
     this.running.forEach((cancellation) => cancellation.abort());
   }
 
-  private run(setup: EditorSetup, source: Source, { signal, handlers }: CallOptions): Promise<ReviewResult> {
+  private run(
+    setup: EditorSetup,
+    source: Source,
+    { signal, handlers }: CallOptions,
+    confirmed?: Estimate,
+  ): Promise<ReviewResult> {
     const settings = vscode.workspace.getConfiguration("kanzaki");
     const options = {
       ...setup,
       source,
       verify: settings.get<boolean>("verify"),
       maxBytes: settings.get<number>("maxBytes"),
+      holdAbove: confirmed?.inputTokens ?? settings.get<number>("askAboveTokens", 0),
       notices: [...setup.notices, ...unsavedNotices(setup.project.root, source)],
     };
     const ask = (prompt: Prompt, caller: Caller) =>

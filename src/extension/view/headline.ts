@@ -72,7 +72,7 @@ export function headlineOf(state: ReviewState): Headline {
     return { standing: "empty", title: t`Nothing was checked`, detail: empty, steps: [next] };
   }
   const [gap] = gapsByReason(result).keys();
-  const steps = gap === undefined ? [] : state.recalled ? [again] : [modelStep(result), again];
+  const steps = gap === undefined ? [] : state.recalled || state.held ? [again] : [modelStep(result), again];
   return { ...verdictOf(result), detail: gap && t`Some rules were not checked. ${gap}`, steps };
 }
 
@@ -82,7 +82,7 @@ export function isCompletePass(result: ReviewResult): boolean {
 }
 
 export function modelStep({ model }: { model: string | undefined }): vscode.Command {
-  return settingsStep(model ? t`Model Settings` : t`Set Up a Model`);
+  return { title: model ? t`Change Model` : t`Choose Model`, command: "kanzaki.chooseModel" };
 }
 
 function verdictOf(result: ReviewResult): Pick<Headline, "standing" | "title"> {
@@ -121,7 +121,7 @@ function remedyFor(code: ErrorCode | undefined): vscode.Command | [] {
   }
 }
 
-function settingsStep(title: string): vscode.Command {
+export function settingsStep(title: string): vscode.Command {
   // The model's settings belong to the machine that the extension runs on.
   const command = vscode.env.remoteName ? "workbench.action.openRemoteSettings" : "workbench.action.openSettings";
   return { title, command, arguments: [{ query: "@ext:kanzaki.kanzaki-review" }] };

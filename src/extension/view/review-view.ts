@@ -67,13 +67,18 @@ export async function topNodes(services: Services): Promise<Node[]> {
   });
 }
 
-function welcomeOf({ results, repositories }: Services): Welcome | undefined {
+function welcomeOf(services: Services): Welcome | undefined {
+  const { results, repositories } = services;
   const [state, ...others] = results.states();
   if (state) {
     return others.length === 0 && repositories.withGit().length <= 1 ? welcomeFor(state) : undefined;
   }
+  return hasRules(services) ? "ready" : "no-rules";
+}
+
+export function hasRules({ repositories }: Services): boolean {
   const folders = [...repositories.known(), ...(vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath)];
-  return folders.some((folder) => existsSync(join(folder, ".kanzaki/rules.md"))) ? "ready" : "no-rules";
+  return folders.some((folder) => existsSync(join(folder, ".kanzaki/rules.md")));
 }
 
 function welcomeFor(state: ReviewState): Welcome | undefined {

@@ -7,9 +7,11 @@ import { plainText } from "../plain-text";
 import { REVIEW_VIEW } from "../review/commands";
 import type { Services } from "../services";
 import { headlineOf, ICONS, STANDINGS } from "./headline";
+import { hasRules } from "./review-view";
 
 /** With several repositories, it speaks for the one that most needs attention. */
-export function registerStatusBar({ log, results }: Services): vscode.Disposable {
+export function registerStatusBar(services: Services): vscode.Disposable {
+  const { log, repositories, results } = services;
   const item = vscode.window.createStatusBarItem("kanzaki.status", vscode.StatusBarAlignment.Left);
   item.name = t`Kanzaki Review`;
   item.command = `${REVIEW_VIEW}.focus`;
@@ -30,7 +32,8 @@ export function registerStatusBar({ log, results }: Services): vscode.Disposable
     item.tooltip = lines.join("\n") || title;
     item.accessibilityInformation = { label: t`Kanzaki: ${title}`, role: "button" };
     item.backgroundColor = isUnfinished ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
-    item.show();
+    // The extension starts in every window, and most projects do not use it.
+    item[first || hasRules(services) ? "show" : "hide"]();
 
     void vscode.commands.executeCommand("setContext", "kanzaki.reviewing", first?.standing === "running");
   }
@@ -39,6 +42,7 @@ export function registerStatusBar({ log, results }: Services): vscode.Disposable
   showing.add();
   return vscode.Disposable.from(
     results.onDidChange(() => showing.add()),
+    repositories.onDidChange(() => showing.add()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => showing.add()),
     showing,
     item,

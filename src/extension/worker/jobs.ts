@@ -2,10 +2,10 @@
 import { readFileSync, statSync } from "node:fs";
 import type { Source } from "../../core/git/change";
 import { MAX_FILE_BYTES } from "../../core/git/content";
-import type { Model } from "../../core/models/model";
 import { bufferMatcher, type BufferMatcher } from "../../core/review/buffer";
+import { rememberEditorModel } from "../../core/review/editor-verdicts";
 import { followSpots, type Spot } from "../../core/review/follow";
-import { review, type ReviewOptions } from "../../core/review/review";
+import { reviewUnlessLarge, type HoldOptions } from "../../core/review/hold";
 import { stampOf } from "../../core/review/stamp";
 import type { Setup } from "../../core/setup/setup";
 import { encodingOf, splitLines } from "../../core/system/text";
@@ -23,10 +23,13 @@ let matchers = { generation: 0, byFile: new Map<string, Promise<BufferMatcher>>(
 
 export const jobs = {
   /** The model stays with the host, which has `vscode.lm` and the editor's proxy settings. */
-  review(options: ReviewOptions & { model: Model }, caller: Caller) {
+  review(options: Omit<HoldOptions, "onHeld">, caller: Caller) {
     const { signal } = caller;
     const { root, repository } = options.project;
-    return review({
+    if (repository && options.model.unavailable === undefined) {
+      rememberEditorModel(repository, options.model);
+    }
+    return reviewUnlessLarge({
       ...options,
       signal,
       project: { root, repository: repository && { ...repository, git: { ...repository.git, signal } } },
@@ -35,6 +38,7 @@ export const jobs = {
         ask: (prompt, call) =>
           caller.call("ask", prompt, { signal: call.signal, handlers: { active: call.onActivity } }),
       },
+      onHeld: (estimate) => caller.notify("held", estimate),
       onProgress: (progress) => caller.notify("progress", progress),
       onFindings: (findings) => caller.notify("findings", findings),
     });

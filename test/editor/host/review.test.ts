@@ -97,19 +97,13 @@ describe("a review in the editor", () => {
     assert.deepEqual((await services()).results.all(), []);
   });
 
-  it("is incomplete, in Problems too, when the model fails or there is none", async () => {
+  it("is incomplete, in Problems too, when the model fails", async () => {
     const repo = await open(Repo.with("- [ ] No `alpha`\n").stage({ "a.txt": "fine\n" }));
     model.script = () => Fault.status(401);
 
     await reviewStaged(repo);
-    await expectRow(
-      /^Incomplete: 1 not checked.*\nModel Settings\nReview Again\n.*not checked\n.*401 Scripted failure/,
-    );
+    await expectRow(/^Incomplete: 1 not checked.*\nChange Model\nReview Again\n.*not checked\n.*401 Scripted failure/);
     await expectProblems(repo, [".kanzaki/rules.md:1 Warning Not checked: No `alpha`"]);
-
-    setEnv({ KANZAKI_BASE_URL: "" });
-    await reviewStaged(repo);
-    await expectRow(/^Incomplete: 1 not checked.*\nSet Up a Model/);
   });
 
   it("lists format errors, and drops them once they are mended", async () => {
@@ -153,6 +147,7 @@ describe("a review in the editor", () => {
     beforeEach(async () => {
       setEnv({ KANZAKI_BASE_URL: "" });
       await enableChatModel({ baseUrl: model.url });
+      await configure("kanzaki.provider", "vscode");
     });
     afterEach(disableChatModel);
 

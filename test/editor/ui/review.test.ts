@@ -41,7 +41,8 @@ describe("reviewing through the editor's own controls", () => {
     repo.git("switch", "--quiet", "--create", "topic");
     repo.commit({ "committed.txt": "beta\n" });
     repo.stage({ "notes.txt": "one\nalpha\n" }).write({ "notes.txt": "unstaged\none\nalpha\n" });
-    editor = await startEditor({ folder: repo.root, chatModel: { baseUrl: model.url } });
+    const settings = { "kanzaki.provider": "vscode" };
+    editor = await startEditor({ folder: repo.root, settings, chatModel: { baseUrl: model.url } });
   });
 
   afterEach(() => void (model.script = (answer) => answer));

@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import { credentialsPath } from "../../core/models/credentials";
+import { logout } from "../../core/setup/login";
+import { messageOf } from "../../core/system/error";
+import { warn } from "../command";
+import { plainText } from "../plain-text";
+import type { Services } from "../services";
+import { modelStep, settingsStep } from "../view/headline";
+import { forgetChoice, hasChoice, keepChoice } from "./choice";
+import { announce, describeModel, showDetails, testModel } from "./in-effect";
+import { ways, type Way } from "./ways";
+
+type Item = Way | (vscode.QuickPickItem & { act?(): unknown });
+
+/** Resolves to whether a model was chosen. `root` matters because its `.env` has a say. */
+export async function chooseModel(services: Services, root: string, placeHolder: string): Promise<boolean> {
+  const items: Item[] = [...(await itemsInEffect(services, root)), heading(t`Choose`), ...ways()];
+  const picked = await vscode.window.showQuickPick(items, {
+    title: t`Choose Model`,
+    placeHolder,
+    ignoreFocusOut: true,
+  });
+  if (!picked || !("ask" in picked)) {
+    await picked?.act?.();
+    return false;
+  }
+
+  try {
+    const choice = await picked.ask();
+    if (choice) {
+      await keepChoice(services.context.secrets, choice);
+      await announce(services, root, { login: "login" in choice ? choice.login : undefined });
+    }
+    return choice !== undefined;
+  } catch (error) {
+    warn(messageOf(error), modelStep({ model: undefined }));
+    return false;
+  }
+}
+
+async function itemsInEffect(services: Services, root: string): Promise<Item[]> {
+  const { secrets } = services.context;
+  const settings = settingsStep(t`Model Settings`);
+  const openSettings = () => vscode.commands.executeCommand(settings.command, ...(settings.arguments as unknown[]));
+  // A setting that cannot be used must not close the way to a better choice.
+  const setup = await services.reviewer.setup(root, { byUser: true }).catch(messageOf);
+
+  const items: Item[] = [];
+  if (typeof setup === "string") {
+    items.push({ label: `$(warning) ${t`No model can be used`}`, detail: plainText(setup), act: openSettings });
+  } else if (!setup.isUnset) {
+    items.push(
+      { ...describeModel(setup), act: () => showDetails(setup) },
+      {
+        label: `$(beaker) ${t`Test`}`,
+        description: t`Sends one tiny request, with none of your code`,
+        act: () => testModel(services, root),
+      },
+      { label: `$(gear) ${settings.title}`, description: t`Its name, window and limits`, act: openSettings },
+    );
+  }
+
+  if (await hasChoice(secrets)) {
+    items.push({
+      label: `$(sign-out) ${t`Sign Out`}`,
+      description: t`Forgets the model or key that was chosen here`,
+      act: () => forgetChoice(secrets).then(() => announce(services, root, { lead: t`The choice was forgotten.` })),
+    });
+  } else if (existsSync(credentialsPath(process.env))) {
+    items.push({
+      label: `$(sign-out) ${t`Sign Out`}`,
+      description: t`Removes the saved login, for the command line too`,
+      act: async () => announce(services, root, { lead: await logout(process.env) }),
+    });
+  }
+  return items.length > 0 ? [heading(t`In effect`), ...items] : [];
+}
+
+function heading(label: string): Item {
+  return { label, kind: vscode.QuickPickItemKind.Separator };
+}

@@ -1,0 +1,135 @@
+// Each way to a model, as the questions that lead to a choice. Each resolves to nothing when the user backs out.
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import { parseChoices, parseUrl, PROVIDERS, VARIABLES, type Provider } from "../../core/models/choices";
+import { credentialsPath, readCredentials } from "../../core/models/credentials";
+import { loginWithChatGpt, loginWithClaudeCli, loginWithKey, loginWithServer } from "../../core/setup/login";
+import { messageOf } from "../../core/system/error";
+import { whileWaiting } from "../waiting";
+import { fullIdOf } from "./chat-model";
+import type { Choice } from "./choice";
+
+export interface Way extends vscode.QuickPickItem {
+  ask(): Promise<Choice | undefined>;
+}
+
+export function ways(): Way[] {
+  const withKey = (provider: Provider, label: string): Way => ({
+    label: `$(key) ${label}`,
+    description: t`Code goes to ${destinationOf(provider)}`,
+    ask: () => askForKey(provider, label),
+  });
+  return [
+    {
+      label: `$(sparkle) ${t`One of the editor's models`}`,
+      description: t`Code goes to its provider, such as GitHub Copilot`,
+      ask: askForChatModel,
+    },
+    withKey("openai", t`OpenAI key`),
+    withKey("anthropic", t`Anthropic key`),
+    { label: `$(account) ${t`ChatGPT sign-in`}`, description: t`Code goes to OpenAI, on your plan`, ask: signIn },
+    {
+      label: `$(terminal) ${t`Claude CLI`}`,
+      description: t`Code goes wherever your claude command sends it`,
+      ask: findClaude,
+    },
+    {
+      label: `$(server) ${t`Local or compatible server`}`,
+      description: t`Code goes to the address that you give`,
+      ask: askForServer,
+    },
+  ];
+}
+
+/** A key follows the user's own environment to a gateway. */
+function destinationOf(provider: Provider): string {
+  const { url, urlVariable } = PROVIDERS[provider];
+  return [VARIABLES.baseUrl, urlVariable].find((name) => process.env[name]?.trim()) ?? new URL(url).host;
+}
+
+async function askForChatModel(): Promise<Choice | undefined> {
+  const offered = await vscode.lm.selectChatModels();
+  if (offered.length === 0) {
+    throw new Error(t`The editor has no chat model. Sign in to one, such as GitHub Copilot, or choose another way.`);
+  }
+  const items = offered.map((chat) => ({ label: chat.name, description: fullIdOf(chat) }));
+  const options = { title: t`The Editor's Models`, matchOnDescription: true, ignoreFocusOut: true };
+  const picked = await vscode.window.showQuickPick(items, options);
+  return picked && { chatModel: picked.description };
+}
+
+async function askForKey(provider: Provider, title: string): Promise<Choice | undefined> {
+  const prompt = t`Paste the key. It is kept in the editor's secret storage.`;
+  const login = await askFor({ title, prompt, password: true }, (apiKey) => loginWithKey({ provider, apiKey }));
+  return login && { login };
+}
+
+async function askForServer(): Promise<Choice | undefined> {
+  const title = t`Local or compatible server`;
+  const address = { title, prompt: t`The base URL of its Chat Completions API.`, value: "http://localhost:11434/v1" };
+  const baseUrl = await askFor(address, (text) => parseUrl(text.trim()));
+  if (!baseUrl) {
+    return undefined;
+  }
+
+  const model = await askFor({ title, prompt: t`The model's name on that server.` }, requireName);
+  if (!model) {
+    return undefined;
+  }
+
+  const key = { title, prompt: t`Its key. Leave this empty if it needs none.`, password: true };
+  const login = await askFor(key, (apiKey) => loginWithServer({ baseUrl, model, apiKey }));
+  return login && { login };
+}
+
+function requireName(text: string): string {
+  const { model } = parseChoices({ model: text });
+  if (!model) {
+    throw new Error(t`A server needs the name of its model.`);
+  }
+  return model;
+}
+
+async function findClaude(): Promise<Choice | undefined> {
+  const login = await whileWaiting(t`Looking for the Claude CLI…`, () => loginWithClaudeCli({}, process.env));
+  return login && { login };
+}
+
+async function signIn(): Promise<Choice | undefined> {
+  const { env } = process;
+  const { credentials, problem } = await readCredentials(env);
+  if (problem !== undefined || (credentials && !credentials.chatGpt)) {
+    const detail = t`A ChatGPT sign-in is shared with the command line, so it takes the place of ${credentialsPath(env)}.`;
+    const question = t`Replace the command line's login?`;
+    if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, t`Replace`))) {
+      return undefined;
+    }
+  }
+  const login = await whileWaiting(t`Sign in to ChatGPT in your browser…`, (signal) =>
+    loginWithChatGpt({}, { env, signal, openBrowser }),
+  );
+  return login && { login };
+}
+
+async function openBrowser(url: string): Promise<void> {
+  // In a remote window, this forwards the port that the browser comes back to.
+  await vscode.env.asExternalUri(vscode.Uri.parse(new URL(url).searchParams.get("redirect_uri") ?? url));
+  void vscode.window
+    .showInformationMessage(t`If your browser does not open the sign-in, paste its link there.`, t`Copy Link`)
+    .then((copy) => copy && vscode.env.clipboard.writeText(url));
+  await vscode.env.openExternal(vscode.Uri.parse(url));
+}
+
+/** The box stays open, with the reason, while `read` refuses its text. It also stays while a key is being fetched. */
+async function askFor<Value>(options: vscode.InputBoxOptions, read: (text: string) => Value) {
+  function validateInput(text: string): string | undefined {
+    try {
+      read(text);
+      return undefined;
+    } catch (error) {
+      return messageOf(error);
+    }
+  }
+  const text = await vscode.window.showInputBox({ ...options, validateInput, ignoreFocusOut: true });
+  return text === undefined ? undefined : read(text);
+}
