@@ -116,7 +116,7 @@ async function openBrowser(url: string): Promise<void> {
   await vscode.env.asExternalUri(vscode.Uri.parse(new URL(url).searchParams.get("redirect_uri") ?? url));
   void vscode.window
     .showInformationMessage(t`If your browser does not open the sign-in, paste its link there.`, t`Copy Link`)
-    .then((copy) => copy && vscode.env.clipboard.writeText(url));
+    .then((copy) => (copy ? vscode.env.clipboard.writeText(url) : undefined));
   await vscode.env.openExternal(vscode.Uri.parse(url));
 }
 

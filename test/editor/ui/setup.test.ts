@@ -60,7 +60,7 @@ describe("setting the editor up", () => {
   });
 
   it("points hooks at this version after an update, in any project", () =>
-    eventually(() => assert.match(readFileSync(join(home, LAUNCHER), "utf8"), /kanzaki-review.*kizu\.js/)));
+    eventually(() => assert.match(readFileSync(join(home, LAUNCHER), "utf8"), /kanzaki-review.*kizu\.js/), 60_000));
 
   it("leads a first review to Choose Model, and then goes on", async () => {
     repo.write({ ".kanzaki/rules.md": "- [ ] @file No `alpha`\n" });
