@@ -48,7 +48,7 @@ async function largeReview(): Promise<number> {
   const workspace = new Repo(tempFolder()).write({
     "a.code-workspace": JSON.stringify({ folders: [{ path: repo.root }] }),
   });
-  const profile = createProfile({ settings: { "files.autoSave": "off" } });
+  const profile = createProfile({ settings: { "files.autoSave": "off", "kanzaki.askAboveTokens": 100_000_000 } });
   const run = { workspace: workspace.path("a.code-workspace"), extension: project, testsModule };
   return (await chooseLauncher()).runTests(profile, run).finally(() => rmSync(profile.root, { recursive: true }));
 }

@@ -1,10 +1,12 @@
 import { config } from "@vscode/l10n";
 import * as vscode from "vscode";
+import { registerAgents } from "./agents/register";
 import { registerFindingActions } from "./findings/actions";
 import { registerAsYouType } from "./findings/as-you-type";
 import { registerDiagnostics } from "./findings/diagnostics";
 import { registerFix } from "./findings/fix";
 import { registerFirstRun } from "./first-run/register";
+import { registerModelCommands } from "./model/commands";
 import { registerReviewCommands } from "./review/commands";
 import { registerReviewAndCommit } from "./review/commit";
 import { registerFeedback } from "./review/feedback";
@@ -32,6 +34,8 @@ export function activate(context: vscode.ExtensionContext): Services {
     registerStatusBar(services),
     registerRulesLanguage(services),
     registerFirstRun(),
+    registerModelCommands(services),
+    registerAgents(services),
   );
   return services;
 }

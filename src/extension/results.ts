@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Source } from "../core/git/change";
 import type { Finding } from "../core/review/finding";
+import type { Estimate } from "../core/review/hold";
 import type { ReviewResult } from "../core/review/result";
 import type { Stamp } from "../core/review/stamp";
 import type { RulesFormatError } from "../core/rules/problem";
@@ -25,6 +26,10 @@ export interface ReviewState {
   /** Taken just before the review. */
   stamp?: Stamp;
   outdated?: boolean;
+  /** Some rule needs a model, and none is set up. */
+  lacksModel?: boolean;
+  /** Nothing was sent, because this is more than goes unasked. */
+  held?: Estimate;
   /** Nobody asked for it: it is what the cache and the pattern rules know. */
   recalled?: boolean;
 }

@@ -86,8 +86,8 @@ function refusal({ api, apiKey, chatGpt }: Endpoint, host: string, detail: strin
     return t`${host} refused the ChatGPT sign-in (${detail}). Run kanzaki login --use-chatgpt.`;
   }
   return apiKey
-    ? t`${host} refused the key (${detail}). Run kanzaki status to see which key is in effect.`
-    : t`${host} asks for a key (${detail}). Set KANZAKI_API_KEY, or save one with kanzaki login.`;
+    ? t`${host} refused the key (${detail}). Run kanzaki status, or Choose Model in the editor, to see which key is in effect.`
+    : t`${host} asks for a key (${detail}). Set KANZAKI_API_KEY, or save one with kanzaki login or Choose Model in the editor.`;
 }
 
 /** "fetch failed" says nothing; the error beneath it does. */

@@ -42,7 +42,7 @@ function describeAccess({ api, apiKey, chatGpt }: Endpoint): string {
   return apiKey.length < SHORTEST_HINTED_KEY ? t`a key` : t`a key ending in ${apiKey.slice(-4)}`;
 }
 
-function describeOrigin({ place, variable = "" }: Origin): string {
+export function describeOrigin({ place, variable = "" }: Origin): string {
   const descriptions = {
     flag: t`a flag or setting`,
     environment: t`${variable} in the environment`,

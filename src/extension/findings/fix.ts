@@ -4,6 +4,7 @@ import { registerCommands, warn } from "../command";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 import { modelStep } from "../view/headline";
+import { whileWaiting } from "../waiting";
 import { findingAtCursor, type FindingHint } from "./actions";
 import { FixPreview } from "./fix-preview";
 
@@ -38,7 +39,7 @@ export function registerFix(services: Services): vscode.Disposable {
       lines: text.split(/\r?\n/),
       line: placed.range.start.line + 1,
     };
-    const edits = await whileAsking((signal) => proposeFix({ ...request, signal }));
+    const edits = await whileWaiting(t`Asking for a fix…`, (signal) => proposeFix({ ...request, signal }));
     if (edits) {
       await preview.show({ document, text, edits });
     }
@@ -52,19 +53,4 @@ export function registerFix(services: Services): vscode.Disposable {
     }),
     preview,
   );
-}
-
-/** Resolves to nothing when the user cancels. */
-function whileAsking<Answer>(ask: (signal: AbortSignal) => Promise<Answer>): Thenable<Answer | undefined> {
-  const options = { location: vscode.ProgressLocation.Notification, title: t`Asking for a fix…`, cancellable: true };
-  return vscode.window.withProgress(options, (_, token) => {
-    const cancellation = new AbortController();
-    token.onCancellationRequested(() => cancellation.abort());
-    return ask(cancellation.signal).catch((error: unknown) => {
-      if (token.isCancellationRequested) {
-        return undefined;
-      }
-      throw error;
-    });
-  });
 }
