@@ -3,7 +3,7 @@ import type { Repository } from "../git/repository";
 import { KanzakiError } from "../system/error";
 import { withRoomFor } from "./add";
 import { anchorLines } from "./anchor";
-import { findScars } from "./find";
+import { findScars, type ScarComment } from "./find";
 import { survey } from "./list";
 import { fitsDeclaredEncoding } from "./place";
 import type { ScarRecord } from "./records";
@@ -40,21 +40,14 @@ export async function editScar(repository: Repository, key: ScarKey, wording: Wo
   const { scar, source } = await reopen(repository, key);
   const { id, path, comment } = scar;
   let words = wordsOf(wording);
-  if (comment && !fitsDeclaredEncoding(source.text, words)) {
-    throw cannotEncode(path);
-  }
-
-  const edit = comment && rewording(path, source.text, comment, wording);
-  const write = prepareWrite(repository, path, source, edit);
+  const change = comment && (await reword(path, source.text, comment, wording));
+  const write = prepareWrite(repository, path, source, change?.edit);
   let adopted: ScarRecord | undefined;
-  if (edit) {
-    const text = applyEdit(source.text, edit);
-    const reworded = (await findScars(path, text)).find(({ start }) => start === comment.start);
-    if (!reworded) {
-      throw new KanzakiError("bad-input", t`That text would not stay one comment in ${path}. Word it differently.`);
-    }
+  if (change) {
+    const { edit, reworded } = change;
     words = { kind: reworded.kind, text: reworded.text };
-    adopted = { ...newRecord(path, anchorLines(path, text), reworded.target, words, reworded), id };
+    const lines = anchorLines(path, applyEdit(source.text, edit));
+    adopted = { ...newRecord(path, lines, reworded.target, words, reworded), id };
   }
 
   await updateRecords(repository.gitDir, (records) => {
@@ -68,6 +61,19 @@ export async function editScar(repository: Repository, key: ScarKey, wording: Wo
     write();
     return updated;
   });
+}
+
+/** The edit that gives a comment other words, if the text can take them, and the comment as it then stands. */
+export async function reword(path: string, text: string, comment: ScarComment, wording: Wording) {
+  if (!fitsDeclaredEncoding(text, wordsOf(wording))) {
+    throw cannotEncode(path);
+  }
+  const edit = rewording(path, text, comment, wording);
+  const reworded = (await findScars(path, applyEdit(text, edit))).find(({ start }) => start === comment.start);
+  if (!reworded) {
+    throw new KanzakiError("bad-input", t`That text would not stay one comment in ${path}. Word it differently.`);
+  }
+  return { edit, reworded };
 }
 
 async function reopen(repository: Repository, { id, path }: ScarKey): Promise<{ scar: Scar; source: Source }> {

@@ -19,6 +19,8 @@ export interface Scar extends Words {
   quote?: string;
   /** With `follow`, finds the line again in a text that has changed since. */
   anchor: Anchor;
+  /** Stands for the line under its comment. Absent when it has no comment. */
+  under?: string;
 }
 
 /** A file as it stands, with `anchorLines` of its text. */
@@ -66,8 +68,8 @@ export function resolved(record: ScarRecord, answer?: string): ScarRecord {
   return { ...record, state: "resolved", resolvedAt: new Date().toISOString(), answer };
 }
 
-export function scarOf({ id, path, kind, text, anchor, quote }: ScarRecord, comment?: ScarComment): Scar {
-  return { id, path, kind, text, line: anchor.line, origin: "user", comment, quote, anchor };
+export function scarOf({ id, path, kind, text, anchor, quote, under }: ScarRecord, comment?: ScarComment): Scar {
+  return { id, path, kind, text, line: anchor.line, origin: "user", comment, quote, anchor, under };
 }
 
 /** It has no record, so its id comes from what it says and where. */
