@@ -3,10 +3,12 @@ import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
 import type { Finding } from "../../core/review/finding";
 import type { Rule } from "../../core/rules/rule";
+import { MAX_TEXT_LENGTH } from "../../core/scars/wording";
 import { printable } from "../../core/system/text";
 import { registerCommands } from "../command";
 import { requireGitRepository } from "../git-extension";
 import { plainText } from "../plain-text";
+import { leaveScar } from "../scars/leave";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 import { diagnosticOf } from "./diagnostics";
@@ -43,6 +45,18 @@ export function registerFindingActions(services: Services): vscode.Disposable {
     repositories.touch(root);
   }
 
+  async function leaveAsScar({ root, finding }: FindingHint = findingAtCursor(services)): Promise<void> {
+    const document = await vscode.workspace.openTextDocument(uriOf(root, finding.path ?? finding.rule.path));
+    await placements.settle(document.uri);
+    const placed = placements.in(document.uri).find((it) => it.finding.id === finding.id);
+    if (!placed || placed.edited || placed.atRule) {
+      throw new Error(t`That finding no longer stands on a line of the file. Review again first.`);
+    }
+    // Agents read this, so it is never translated.
+    const text = `Fix this. It breaks the rule "${finding.rule.text}". ${finding.reason}`.slice(0, MAX_TEXT_LENGTH);
+    await leaveScar(services, document, placed.range.start.line + 1, () => ({ kind: "free", text }));
+  }
+
   /** A review reads the disk or the index, so the edit has to get there first. */
   async function reviewEdit({ root, uri }: Placed): Promise<void> {
     await (await vscode.workspace.openTextDocument(uri)).save();
@@ -59,6 +73,7 @@ export function registerFindingActions(services: Services): vscode.Disposable {
     registerCommands(log, {
       "kanzaki.goToRule": goToRule,
       "kanzaki.dismiss": dismiss,
+      "kanzaki.scarFinding": leaveAsScar,
       "kanzaki.restore": restore,
       "kanzaki.reviewEdit": reviewEdit,
     }),
@@ -93,7 +108,9 @@ function actionsFor(placed: Placed, source: Source["kind"] | undefined): vscode.
   const again = source === "staged" ? t`Stage This File and Review Again` : t`Save and Review Again`;
   return [
     ...(placed.edited && source !== "range" ? [action(again, "kanzaki.reviewEdit")] : []),
-    ...(placed.edited || placed.atRule ? [] : [action(t`Fix: ${rule}`, "kanzaki.fix")]),
+    ...(placed.edited || placed.atRule
+      ? []
+      : [action(t`Fix: ${rule}`, "kanzaki.fix"), action(t`Hand to the Agent: ${rule}`, "kanzaki.scarFinding")]),
     action(t`Dismiss: ${rule}`, "kanzaki.dismiss"),
     action(t`Go to Rule: ${rule}`, "kanzaki.goToRule"),
   ];

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { markersIn } from "../../core/scars/marker";
 import { KanzakiError } from "../../core/system/error";
 import { pathFrom, realPath } from "../../core/system/files";
 import { Batch } from "../batch";
@@ -26,9 +27,11 @@ export function registerAsYouType({ log, placements, repositories, reviewer, thr
 
     const path = pathFrom(root, realPath(uri.fsPath));
     const findings = await thread.run("matchPatterns", { ...(await setup), ...currentText(uri), path, generation });
-    return findings.map((finding) => {
+    return findings.flatMap((finding) => {
       const { line = 1, span = { start: 0, end: 0 } } = finding;
-      return placedAt(root, finding, uri, { line, ...span, edited: false });
+      // A scar may name what a rule forbids, and is gone before the commit.
+      const isInScar = markersIn(document.getText(new vscode.Range(line - 1, 0, line - 1, span.start))).length > 0;
+      return isInScar ? [] : placedAt(root, finding, uri, { line, ...span, edited: false });
     });
   }
 

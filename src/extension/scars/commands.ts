@@ -1,0 +1,95 @@
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import type { Scar } from "../../core/scars/scar";
+import type { Wording } from "../../core/scars/wording";
+import { registerCommands } from "../command";
+import type { Services } from "../services";
+import { askScarText } from "./ask-text";
+import { changeScar } from "./change";
+import { fileOf, unsavedDocument } from "./documents";
+import { leaveScar } from "./leave";
+import { shownLine } from "./looks";
+
+/** What a CodeLens, a hover or a row of the Scars view passes. From the palette, the cursor decides. */
+export interface ScarHint {
+  root: string;
+  path: string;
+  scarId: string;
+}
+
+export function registerScarCommands(services: Services): vscode.Disposable {
+  const { log, repositories, scars } = services;
+
+  /** A selection points at its first line. */
+  async function leave(word: () => Wording | Promise<Wording | undefined>): Promise<void> {
+    const { document, selection } = activeEditor();
+    await leaveScar(services, document, selection.start.line + 1, word);
+  }
+
+  async function resolve(hint?: ScarHint): Promise<void> {
+    const { file, scar } = await (hint ? hinted(hint) : atCursor());
+    await changeScar(services, file, scar, "resolve");
+  }
+
+  async function edit(hint?: ScarHint, given?: unknown): Promise<void> {
+    const { file, scar } = await (hint ? hinted(hint) : atCursor());
+    const wording = await worded(scar.kind, given, scar.text);
+    if (wording) {
+      await changeScar(services, file, scar, wording);
+    }
+  }
+
+  async function hinted({ root, path, scarId }: ScarHint) {
+    const repository = repositories.repositoryAt(root);
+    const file = repository && { repository, path };
+    const buffer = file && unsavedDocument(repositories, file);
+    const all = [...(buffer ? await scars.inDocument(buffer) : []), ...(file ? scars.inFile(file) : [])];
+    const scar = all.find(({ id }) => id === scarId);
+    if (!file || !scar) {
+      throw new Error(t`That scar is no longer open. Look for it in the Scars view.`);
+    }
+    return { file, scar };
+  }
+
+  async function atCursor() {
+    const { document, selection } = activeEditor();
+    const line = selection.active.line + 1;
+    const file = fileOf(repositories, document.uri);
+    const all = await scars.inDocument(document);
+    const scar = all.find((it) => shownLine(it) === line) ?? all.find((it) => it.line === line);
+    if (!file || !scar) {
+      throw new Error(t`There is no scar on this line. Choose one in the Scars view.`);
+    }
+    return { file, scar };
+  }
+
+  async function refresh(): Promise<void> {
+    for (const root of await repositories.all()) {
+      scars.touch(root, "all");
+      await scars.settle(root);
+    }
+  }
+
+  return registerCommands(log, {
+    "kanzaki.scarAsk": () => leave(() => ({ kind: "ask" })),
+    "kanzaki.scarReject": () => leave(() => ({ kind: "reject" })),
+    "kanzaki.scarComment": (given?: unknown) => leave(() => worded("free", given)),
+    "kanzaki.resolveScar": resolve,
+    "kanzaki.editScar": edit,
+    "kanzaki.refreshScars": refresh,
+  });
+}
+
+function activeEditor(): vscode.TextEditor {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) {
+    throw new Error(t`No text editor is active. Put the cursor on a line first.`);
+  }
+  return editor;
+}
+
+/** A keybinding may give the text. A menu passes something else in its place. */
+async function worded(kind: Scar["kind"], given: unknown, current?: string): Promise<Wording | undefined> {
+  const text = typeof given === "string" ? given : await askScarText(current);
+  return text === undefined ? undefined : { kind, text };
+}
