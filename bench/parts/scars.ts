@@ -7,19 +7,7 @@ import { findScars } from "../../src/core/scars/find";
 import { listScars } from "../../src/core/scars/list";
 import { warmUp } from "../../src/core/scars/place";
 import { filler, Repo } from "../../test/support/repo";
-
-/** Five lines each. */
-const BLOCKS: Record<string, (n: number) => string> = {
-  ts: (n) =>
-    `export function f${n}(a: number, b: string[]) {\n  const c = b.map((it) => it.length + a);\n  return \`\${c[0]} of ${n}\`;\n}\n\n`,
-  py: (n) => `def f${n}(a, b):\n    c = [len(it) + a for it in b]\n    return f"{c[0]} of ${n}"\n\n\n`,
-  cpp: (n) => `int f${n}(int a, const std::vector<int>& b) {\n  auto c = b.size() + a;\n  return c * ${n};\n}\n\n`,
-  md: (n) => `## Part ${n}\n\n- A *first* point\n- A [second](#part-${n})\n\n`,
-  yml: (n) => `job${n}:\n  needs: [a, b]\n  run: |\n    echo ${n}\n\n`,
-  html: (n) => `<section id="s${n}">\n  <h2>Part ${n}</h2>\n  <p>Some <b>words</b></p>\n</section>\n\n`,
-  sql: (n) => `SELECT a, 'b'\nFROM t${n}\nWHERE c = ${n}\nORDER BY a;\n\n`,
-  json: (n) => `{\n  "id": ${n},\n  "on": true,\n  "tags": ["a"]\n}\n`,
-};
+import { EXTENSIONS, longFile } from "../long-file";
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -32,9 +20,9 @@ async function main() {
   const repository = requireRepository(await openProject(repo.root, { env: repo.env }));
   const rows = {};
 
-  for (const [extension, block] of Object.entries(BLOCKS)) {
+  for (const extension of EXTENSIONS) {
     const path = `a.${extension}`;
-    repo.write({ [path]: Array.from({ length: 1000 }, (_, n) => block(n)).join("") });
+    repo.write({ [path]: longFile(extension) });
     const warming = await timed(() => warmUp(path, repo.read(path)));
     // The user reads before pointing, and V8 optimises the grammar meanwhile.
     await setTimeout(2000);

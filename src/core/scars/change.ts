@@ -28,10 +28,15 @@ export async function resolveScar(repository: Repository, key: ScarKey, { answer
   const reply = withinLimit(answer?.trim() ?? "") || undefined;
   const { scar, source } = await reopen(repository, key);
   const write = prepareWrite(repository, scar.path, source, scar.comment && removal(source.text, scar.comment));
+  // The history names the line as it is numbered once the comment is gone.
+  const { comment } = scar;
+  const rise = comment?.isAlone && comment.line < scar.line ? comment.lastLine - comment.line + 1 : 0;
+  const close = (record: ScarRecord) =>
+    resolved({ ...record, anchor: { ...record.anchor, line: scar.line - rise } }, reply);
 
   await updateRecords(repository.gitDir, (records) => {
     write();
-    return records.flatMap((record) => (record.id !== scar.id ? record : forget ? [] : resolved(record, reply)));
+    return records.flatMap((record) => (record.id !== scar.id ? record : forget ? [] : close(record)));
   });
 }
 

@@ -55,7 +55,7 @@ export function registerFollowing({ log, repositories, scars }: Services): vscod
     }),
     vscode.window.onDidChangeActiveTextEditor(() => warming.add()),
     warming,
-    { dispose: () => vscode.Disposable.from(...watchers.values()).dispose() },
+    { dispose: () => void vscode.Disposable.from(...watchers.values()).dispose() },
   );
 }
 

@@ -6,12 +6,12 @@ import { Catalog } from "../../core/scars/catalog";
 import { editScar, resolveScar, reword } from "../../core/scars/change";
 import type { ScarComment } from "../../core/scars/find";
 import { warmUp } from "../../core/scars/place";
-import { lineNow, type Pointed } from "../../core/scars/point";
 import { removal } from "../../core/scars/rewrite";
 import type { Scar } from "../../core/scars/scar";
 import { readBytes, sourceOf } from "../../core/scars/source";
 import type { TextEdit } from "../../core/scars/span";
 import type { Wording } from "../../core/scars/wording";
+import { lineNow, type Pointed } from "./point";
 
 export interface RepositoryFile {
   repository: Repository;

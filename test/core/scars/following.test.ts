@@ -5,7 +5,7 @@ import { addScar } from "../../../src/core/scars/add";
 import { scarsInBuffer } from "../../../src/core/scars/buffer";
 import { Catalog } from "../../../src/core/scars/catalog";
 import { listScars } from "../../../src/core/scars/list";
-import { lineNow } from "../../../src/core/scars/point";
+import { lineNow } from "../../../src/extension/scars/point";
 import { Repo, tempFolder } from "../../support/repo";
 import { ask, open } from "./open";
 

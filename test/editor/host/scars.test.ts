@@ -5,6 +5,8 @@ import { openProject, requireRepository } from "../../../src/core/git/repository
 import { addScar } from "../../../src/core/scars/add";
 import { resolveScar } from "../../../src/core/scars/change";
 import { readRecords } from "../../../src/core/scars/records";
+import { leaveScar } from "../../../src/extension/scars/leave";
+import { scarsLeft } from "../../../src/extension/scars/left";
 import { scarRows } from "../../../src/extension/scars/rows";
 import type { Row } from "../../../src/extension/view/row";
 import { Repo } from "../../support/repo";
@@ -127,6 +129,30 @@ describe("a scar in the editor", () => {
     await expectRows(["typed | line 2", committed, "Nothing is set yet."]);
     const { scars } = await services();
     await eventually(() => assert.equal(scars.in(repo.root)!.open[1].path, "new/a.py"));
+  });
+
+  it("is followed above the workspace folder, and can be undone without a trace", async () => {
+    const repo = Repo.empty().commit({ "a.py": CODE, "sub/b.py": CODE });
+    await open(repo, repo.path("sub"));
+    const all = await services();
+    await eventually(() => assert.ok(all.scars.in(repo.root)));
+    const repository = requireRepository(await openProject(repo.root, { env: repo.env }));
+    const scar = await addScar(repository, { path: "a.py", line: 2, kind: "ask" });
+    await expectRows(["explain this change | line 3"]);
+    await resolveScar(repository, scar, { answer: "It is a stub." });
+    await expectRows(["It is a stub."]);
+
+    let undo!: () => Promise<void>;
+    const listener = scarsLeft.event((left) => (undo = left.undo));
+    await leaveScar(all, (await show(repo, "sub/b.py")).document, 1, () => ({ kind: "ask" }));
+    listener.dispose();
+    assert.equal(repo.read("sub/b.py"), ASK + CODE);
+    await undo();
+    assert.equal(repo.read("sub/b.py"), CODE);
+    assert.deepEqual(
+      readRecords(repository.gitDir).map(({ path, anchor }) => [path, anchor.line]),
+      [["a.py", 2]],
+    );
   });
 
   it("hands a finding to the agent, whose words break no pattern rule", async () => {

@@ -1,6 +1,6 @@
-import { followSpots } from "../review/follow";
-import { anchorAt, follow } from "./anchor";
-import { Lines } from "./lines";
+import { followSpots } from "../../core/review/follow";
+import { anchorAt, follow } from "../../core/scars/anchor";
+import { Lines } from "../../core/scars/lines";
 
 /** A line in the text that the user saw: the file a moment ago, an older version of it, or a notebook's cell. */
 export interface Pointed {
