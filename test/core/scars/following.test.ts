@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { addScar } from "../../../src/core/scars/add";
 import { scarsInBuffer } from "../../../src/core/scars/buffer";
 import { Catalog } from "../../../src/core/scars/catalog";
+import { resolveScar } from "../../../src/core/scars/change";
 import { listScars } from "../../../src/core/scars/list";
 import { lineNow } from "../../../src/extension/scars/point";
 import { Repo, tempFolder } from "../../support/repo";
@@ -34,6 +35,13 @@ describe("a catalog of scars", () => {
       [["a.py", 3]],
     );
     assert.equal(readFileSync(trace, "utf8"), "");
+  });
+
+  it("has an answer on its line as numbered without the comment", async () => {
+    const repository = await open(Repo.empty().commit({ "a.py": "x = 1\ny = 2\n" }));
+    await resolveScar(repository, await addScar(repository, ask("a.py", 2)), { answer: "Because." });
+    const [{ answer, anchor }] = (await new Catalog(repository).update([])).answered;
+    assert.deepEqual([answer, anchor.line], ["Because.", 2]);
   });
 
   it("recovers once damaged records are gone", async () => {

@@ -13,6 +13,7 @@ import { Repo } from "../../support/repo";
 import { eventually } from "../support/eventually";
 import {
   applyQuickFix,
+  configure,
   expectProblems,
   open,
   reviewStaged,
@@ -50,6 +51,7 @@ async function clickLens({ document }: vscode.TextEditor, line: number, title: s
 
 describe("a scar in the editor", () => {
   useKanzaki(() => {});
+  beforeEach(() => configure("files.autoSave", "off"));
 
   it("reaches the disk and the document, changing no other byte, and is edited and resolved by its lens", async () => {
     const original = "\uFEFFdef f():  \r\n    return 1\r\n\nf()";
@@ -132,13 +134,13 @@ describe("a scar in the editor", () => {
   });
 
   it("is followed above the workspace folder, and can be undone without a trace", async () => {
-    const repo = Repo.empty().commit({ "a.py": CODE, "sub/b.py": CODE });
+    const repo = Repo.empty().commit({ "a.txt": CODE, "sub/b.py": CODE });
     await open(repo, repo.path("sub"));
     const all = await services();
     await eventually(() => assert.ok(all.scars.in(repo.root)));
     const repository = requireRepository(await openProject(repo.root, { env: repo.env }));
-    const scar = await addScar(repository, { path: "a.py", line: 2, kind: "ask" });
-    await expectRows(["explain this change | line 3"]);
+    const scar = await addScar(repository, { path: "a.txt", line: 2, kind: "ask" });
+    await expectRows(["explain this change | line 2 · kept beside the file"]);
     await resolveScar(repository, scar, { answer: "It is a stub." });
     await expectRows(["It is a stub."]);
 
@@ -150,8 +152,8 @@ describe("a scar in the editor", () => {
     await undo();
     assert.equal(repo.read("sub/b.py"), CODE);
     assert.deepEqual(
-      readRecords(repository.gitDir).map(({ path, anchor }) => [path, anchor.line]),
-      [["a.py", 2]],
+      readRecords(repository.gitDir).map(({ path }) => path),
+      ["a.txt"],
     );
   });
 
