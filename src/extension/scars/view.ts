@@ -31,7 +31,8 @@ export function registerScarsView(services: Services): vscode.Disposable {
 
     const roots = repositories.withGit();
     const count = roots.flatMap((root) => scars.in(root)?.open ?? []).filter(({ origin }) => origin === "user").length;
-    view.badge = { value: count, tooltip: count === 1 ? t`1 open scar` : t`${count} open scars` };
+    const tooltip = count === 1 ? t`1 open scar` : t`${count} open scars`;
+    view.badge = count > 0 ? { value: count, tooltip } : undefined;
     const isListed = roots.every((root) => scars.in(root));
     const welcome = roots.length === 0 ? "no-repository" : isListed ? "none" : "listing";
     await vscode.commands.executeCommand("setContext", "kanzaki.scarsWelcome", welcome);

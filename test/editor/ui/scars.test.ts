@@ -34,7 +34,7 @@ describe("scars in a repository without rules", () => {
 
     await lineWith("@kizu[free]: include the tax").waitFor();
     assert.equal(repo.read("cart.py"), CODE.replace("    p", "    # @kizu[free]: include the tax\n    p"));
-    await editor.page.locator('.activitybar .action-label[aria-label^="Kanzaki"]').click();
+    await editor.page.locator(".activitybar .action-item:has(.codicon-eye)").click();
     await row("include the tax").waitFor();
   });
 
@@ -47,6 +47,7 @@ describe("scars in a repository without rules", () => {
     await editor.page.locator(".codelens-decoration", { hasText: "kept beside the file" }).waitFor();
     await editor.page.locator(".codelens-decoration a", { hasText: "Resolve" }).click();
     await row("why ten?").waitFor({ state: "detached" });
+    await editor.page.locator(".activitybar .action-item:has(.codicon-eye) .badge").waitFor({ state: "hidden" });
   });
 
   it("leaves one from a diff's context menu, and resolves it from its hover", async () => {
