@@ -12,6 +12,7 @@ import { registerReviewAndCommit } from "./review/commit";
 import { registerFeedback } from "./review/feedback";
 import { registerRefresh } from "./review/refresh";
 import { registerRulesLanguage } from "./rules/register";
+import { registerScars } from "./scars/register";
 import { createServices, type Services } from "./services";
 import { registerReviewView } from "./view/review-view";
 import { registerStatusBar } from "./view/status-bar";
@@ -33,6 +34,7 @@ export function activate(context: vscode.ExtensionContext): Services {
     registerReviewView(services),
     registerStatusBar(services),
     registerRulesLanguage(services),
+    registerScars(services),
     registerFirstRun(),
     registerModelCommands(services),
     registerAgents(services),

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Project } from "../core/git/repository";
+import type { Project, Repository } from "../core/git/repository";
 import { isOutside, pathFrom, realPath } from "../core/system/files";
 import { gitApi, type GitApi } from "./git-extension";
 import { onEveryEvent, watchRepository } from "./watchers";
@@ -50,6 +50,10 @@ export class Repositories implements vscode.Disposable {
 
   withGit(): string[] {
     return this.roots.filter((root) => this.watchers.has(root));
+  }
+
+  repositoryAt(root: string): Repository | undefined {
+    return [...this.projects.values()].find((project) => project.root === root)?.repository;
   }
 
   /** The innermost root that holds a file. */

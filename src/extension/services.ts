@@ -3,6 +3,7 @@ import { Placements } from "./findings/placements";
 import { Repositories } from "./repositories";
 import { Results } from "./results";
 import { Reviewer } from "./review/reviewer";
+import { Scars } from "./scars/scars";
 import { CoreThread } from "./worker/thread";
 
 /** What the features share. */
@@ -14,6 +15,7 @@ export interface Services {
   results: Results;
   reviewer: Reviewer;
   placements: Placements;
+  scars: Scars;
 }
 
 export function createServices(context: vscode.ExtensionContext): Services {
@@ -23,7 +25,8 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const results = new Results();
   const reviewer = new Reviewer({ context, log, thread, results });
   const placements = new Placements({ log, thread, repositories, results });
+  const scars = new Scars({ context, log, thread, repositories });
 
-  context.subscriptions.push(reviewer, placements, repositories, results, thread, log);
-  return { context, log, thread, repositories, results, reviewer, placements };
+  context.subscriptions.push(scars, reviewer, placements, repositories, results, thread, log);
+  return { context, log, thread, repositories, results, reviewer, placements, scars };
 }

@@ -9,6 +9,7 @@ import { reviewUnlessLarge, type HoldOptions } from "../../core/review/hold";
 import { stampOf } from "../../core/review/stamp";
 import type { Setup } from "../../core/setup/setup";
 import { encodingOf, splitLines } from "../../core/system/text";
+import { scarJobs } from "../scars/jobs";
 import type { Caller } from "./call";
 
 /** A file, with its text when that is not on disk yet. */
@@ -22,6 +23,8 @@ type Place = Pick<Setup, "project" | "customRules">;
 let matchers = { generation: 0, byFile: new Map<string, Promise<BufferMatcher>>() };
 
 export const jobs = {
+  ...scarJobs,
+
   /** The model stays with the host, which has `vscode.lm` and the editor's proxy settings. */
   review(options: Omit<HoldOptions, "onHeld">, caller: Caller) {
     const { signal } = caller;
