@@ -1,4 +1,5 @@
-import { basename } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Project, Repository } from "../core/git/repository";
@@ -46,6 +47,12 @@ export class Repositories implements vscode.Disposable {
 
   known(): string[] {
     return this.roots;
+  }
+
+  /** Whether any project or workspace folder has rules at its top. */
+  haveRules(): boolean {
+    const folders = [...this.roots, ...(vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath)];
+    return folders.some((folder) => existsSync(resolve(folder, process.env.KANZAKI_RULES_PATH || ".kanzaki/rules.md")));
   }
 
   withGit(): string[] {

@@ -24,7 +24,8 @@ export function registerRefresh(services: Services): vscode.Disposable {
       return;
     }
     const state = results.get(root);
-    if (state?.progress) {
+    // The extension starts in every window, for scars. A project with no rules has no review to keep up.
+    if (state ? state.progress : !repositories.haveRules()) {
       return;
     }
 

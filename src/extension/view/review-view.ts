@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { Batch } from "../batch";
@@ -73,12 +72,7 @@ function welcomeOf(services: Services): Welcome | undefined {
   if (state) {
     return others.length === 0 && repositories.withGit().length <= 1 ? welcomeFor(state) : undefined;
   }
-  return hasRules(services) ? "ready" : "no-rules";
-}
-
-export function hasRules({ repositories }: Services): boolean {
-  const folders = [...repositories.known(), ...(vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath)];
-  return folders.some((folder) => existsSync(join(folder, ".kanzaki/rules.md")));
+  return repositories.haveRules() ? "ready" : "no-rules";
 }
 
 function welcomeFor(state: ReviewState): Welcome | undefined {

@@ -7,7 +7,6 @@ import { plainText } from "../plain-text";
 import { REVIEW_VIEW } from "../review/commands";
 import type { Services } from "../services";
 import { headlineOf, ICONS, STANDINGS } from "./headline";
-import { hasRules } from "./review-view";
 
 /** With several repositories, it speaks for the one that most needs attention. */
 export function registerStatusBar(services: Services): vscode.Disposable {
@@ -33,7 +32,7 @@ export function registerStatusBar(services: Services): vscode.Disposable {
     item.accessibilityInformation = { label: t`Kanzaki: ${title}`, role: "button" };
     item.backgroundColor = isUnfinished ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     // The extension starts in every window, and most projects do not use it.
-    item[first || hasRules(services) ? "show" : "hide"]();
+    item[first || services.repositories.haveRules() ? "show" : "hide"]();
 
     void vscode.commands.executeCommand("setContext", "kanzaki.reviewing", first?.standing === "running");
   }
