@@ -26,8 +26,8 @@ export interface Entry {
   original?: { mode: string; blob: string };
   /** What git would call the new side, also when it is on disk. */
   afterId?: string;
-  /** The same, for a file that no diff has named. It reads the file. */
-  idOnDisk?: () => string;
+  /** Set for a file on disk that no diff has named. */
+  absolutePath?: string;
   /** In a merge, the same file as it differs from each other parent. */
   otherParents?: Entry[];
 }
@@ -45,10 +45,14 @@ export function entryOnDisk(root: string, path: string, status: Entry["status"])
   }
   const isLinked = realPath(dirname(absolute)) !== dirname(absolute);
   const kind = stats.isDirectory() ? "submodule" : stats.isFile() && !isLinked ? "file" : "symlink";
-  const idOnDisk = kind === "file" ? () => blobIdOf(readFileSync(absolute)) : undefined;
-  return { path: path.replace(/\/$/, ""), status, kind, onDisk: true, idOnDisk };
+  return { path: path.replace(/\/$/, ""), status, kind, onDisk: true, absolutePath: absolute };
 }
 
-function blobIdOf(bytes: Buffer): string {
+/** The blob id of the new side. For a file that git has not seen, this reads it. */
+export function newBlobOf({ after, afterId, absolutePath, kind }: Entry): string | undefined {
+  if (absolutePath === undefined || kind !== "file") {
+    return after ?? afterId;
+  }
+  const bytes = readFileSync(absolutePath);
   return createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }

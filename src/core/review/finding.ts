@@ -1,3 +1,4 @@
+import { newBlobOf } from "../git/entry";
 import { currentLines, isChanged, type Line } from "../git/lines";
 import type { Rule } from "../rules/rule";
 import { digest } from "../system/digest";
@@ -63,9 +64,7 @@ function withId(finding: Omit<Finding, "id">): Finding {
 }
 
 export const placeOfFile = memoize((file: SelectedFile) =>
-  file.lines.length > 0
-    ? digest(currentLines(file.lines).map((line) => line.text))
-    : digest(file.after ?? file.afterId ?? file.idOnDisk?.()),
+  file.lines.length > 0 ? digest(currentLines(file.lines).map((line) => line.text)) : digest(newBlobOf(file)),
 );
 
 export function placeOfLine(file: SelectedFile, line: Line): string {

@@ -24,7 +24,11 @@ describe("coding agents, with nothing installed but the extension", () => {
     const root = vscode.Uri.file(repo.root);
     const launcher = join(homedir(), ".config/kanzaki/bin/kizu");
 
-    await answering("Enter", run("kanzaki.connectAgent", root));
+    // Enter can reach the first question before its boxes are ticked, which chooses no agent.
+    await eventually(async () => {
+      await answering("Enter", run("kanzaki.connectAgent", root));
+      assert.notEqual(repo.read(SETTINGS), OWN_SETTINGS);
+    });
 
     const { command } = JSON.parse(repo.read(SETTINGS)).hooks.Stop[0].hooks[0];
     assert.equal(command, `${launcher} hook-stop`);

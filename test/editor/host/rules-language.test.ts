@@ -134,6 +134,7 @@ describe("a rule's last outcome", () => {
   afterEach(() => vscode.workspace.saveAll());
   after(async () => {
     await executeCommand("workbench.action.closeAllEditors");
+    await executeCommand("kanzaki.clear");
     await server.stop();
   });
 

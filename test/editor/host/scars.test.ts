@@ -60,7 +60,7 @@ describe("a scar in the editor", () => {
 
     await run("kanzaki.scarReject");
     assert.equal(repo.read("a.py"), original.replace("    r", "    # @kizu[reject]: revert this change\r\n    r"));
-    assert.match(editor.document.lineAt(1).text, /@kizu\[reject\]/);
+    await eventually(() => assert.match(editor.document.lineAt(1).text, /@kizu\[reject\]/));
     assert.equal(editor.document.isDirty, false);
 
     await clickLens(editor, 2, "Edit", "return 2");

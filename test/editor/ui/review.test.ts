@@ -29,7 +29,8 @@ describe("reviewing through the editor's own controls", () => {
   async function chooseQuickFix(title: string): Promise<void> {
     await editor.page.keyboard.press("Control+.");
     await editor.page.locator(".action-widget .monaco-list-row.focused", { hasText: "Fix: " }).waitFor();
-    if (title === "Dismiss") await editor.page.keyboard.press("ArrowDown");
+    const focused = editor.page.locator(".action-widget .monaco-list-row.focused");
+    while (!(await focused.textContent())!.includes(`${title}: `)) await editor.page.keyboard.press("ArrowDown");
     await editor.page.keyboard.press("Enter");
   }
 
