@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 
-/** What a user can do in the live view. A key is the character that it types, or "left", "right" or "space". */
+/** What a user can do in the live view. A key is the character that it types, or "left", "right", "space" or "tab". */
 export const ACTIONS = {
   nextHunk: { key: "j", title: () => t`Go to the next hunk` },
   previousHunk: { key: "k", title: () => t`Go to the previous hunk` },
@@ -15,6 +15,7 @@ export const ACTIONS = {
   toggleSeen: { key: "space", title: () => t`Mark this hunk as seen, or clear the mark` },
   undo: { key: "u", title: () => t`Undo the last scar or revert` },
   resetBaseline: { key: "R", title: () => t`Reset the baseline to HEAD` },
+  toggleStream: { key: "tab", title: () => t`Switch between the changes and the stream of operations` },
   help: { key: "?", title: () => t`List the keys` },
 } as const;
 

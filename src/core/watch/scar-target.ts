@@ -1,3 +1,4 @@
+import { isSecretPath, withoutPrivateKeys } from "../system/secrets";
 import { splitLines } from "../system/text";
 import { linesIn } from "./hunks";
 import { inHunk, type Position } from "./position";
@@ -9,7 +10,7 @@ export interface ScarTarget {
   line: number;
   /** The text that `line` counts in: empty for a deleted file, and nothing for one that is not shown as text. */
   text: string | undefined;
-  /** For a pure deletion, the lines that went, which the agent can no longer see there. */
+  /** For a pure deletion, the lines that went, which the agent can no longer see there. Secrets are left out. */
   deleted: string[];
 }
 
@@ -19,6 +20,10 @@ export function scarTarget({ file, hunk, line }: Position): ScarTarget {
     path: file.path,
     line,
     text: file.kind === "text" || file.status === "deleted" ? file.after : undefined,
-    deleted: isOnDeletion ? linesIn(splitLines(file.before), hunk.before) : [],
+    deleted: isOnDeletion ? linesIn(quotable(file.path, splitLines(file.before)), hunk.before) : [],
   };
+}
+
+function quotable(path: string, lines: string[]): string[] {
+  return isSecretPath(path) ? lines.map(() => "") : withoutPrivateKeys(lines);
 }

@@ -125,14 +125,22 @@ export class Watch {
 
   /** Pass the position from when the key was pressed. `place` gets the line where that code is by now. */
   scar(position: Position, place: (target: ScarTarget) => Promise<Undoable>): Promise<void> {
-    return this.inTurn(async () => {
+    return this.perform(async () => {
       const { path } = position.file;
       const file = await this.current(path);
       if (!file) {
         throw new KanzakiError("busy", t`${path} has no changes any more, so no scar was left.`);
       }
-      this.undoStack.push(await place(scarTarget(carryOver(position, file))));
-      await this.updateOwn(path);
+      return place(scarTarget(carryOver(position, file)));
+    });
+  }
+
+  /** Does something else to a file, in its turn. The result can be undone, and is not followed as news. */
+  perform(act: () => Promise<Undoable>): Promise<void> {
+    return this.inTurn(async () => {
+      const action = await act();
+      this.undoStack.push(action);
+      await this.updateOwn(action.path);
     });
   }
 

@@ -4,6 +4,7 @@ import type { Changes } from "./changes";
 import type { ChangedFile } from "./file";
 import type { Position } from "./position";
 import { revertsLines } from "./revert";
+import type { WatchState } from "./state";
 import type { Baseline } from "./store";
 
 export const STATUS_LETTERS = { added: "A", modified: "M", deleted: "D" } as const;
@@ -34,6 +35,14 @@ export function revertQuestion({ file, hunk }: Position): string {
     deleted: t`Restore the deleted file ${path}?`,
     modified: t`Put all of ${path} back as it is in the baseline?`,
   }[file.status];
+}
+
+export function countsLabel({ added, removed }: { added: number; removed: number }): string {
+  return `+${added} -${removed}`;
+}
+
+export function totalsLabel({ files, totals }: WatchState): string {
+  return files.length === 1 ? t`1 file, ${countsLabel(totals)}` : t`${files.length} files, ${countsLabel(totals)}`;
 }
 
 export function baselineLabel({ id, isCommit }: Baseline): string {

@@ -1,0 +1,147 @@
+import { dirname, join } from "node:path";
+import { t } from "@vscode/l10n";
+import { targetNow } from "../agents/log/line-now";
+import type { Operation } from "../agents/log/operations";
+import type { Wording } from "../scars/wording";
+import { KanzakiError } from "../system/error";
+import { leaveScar } from "../watch/leave-scar";
+import type { Position, Step } from "../watch/position";
+import { Watch, type WatchOptions } from "../watch/watch";
+import { noteOn, revertQuestion } from "../watch/wording";
+import { Stream } from "./stream";
+
+/** The diff that a host draws, and what a key points at. It can be held while a prompt is open. */
+export interface Shown {
+  position: Position;
+  /** In stream mode, whose diff it is. */
+  operation?: Operation;
+}
+
+/** The live view in both its modes: the changes since the baseline, and the stream of the agents' operations. */
+export class Live {
+  isStream = false;
+  readonly stream: Stream;
+  private readonly listeners = new Set<() => void>();
+
+  private constructor(readonly watch: Watch) {
+    this.stream = new Stream(watch.repository, () => this.announce());
+    watch.onChange(() => this.announce());
+  }
+
+  static async start(folder: string, options?: WatchOptions): Promise<Live> {
+    return new Live(await Watch.start(folder, options));
+  }
+
+  /** Watch the root with all below it, and these folders without their subfolders. */
+  get gitFolders(): string[] {
+    return [...this.watch.gitFolders, this.stream.folder];
+  }
+
+  get shown(): Shown | undefined {
+    const { position } = this.mode.state;
+    return position && { position, operation: this.isStream ? this.stream.state.operation : undefined };
+  }
+
+  get isFollowing(): boolean {
+    return this.mode.state.isFollowing;
+  }
+
+  /** What the lines of the diff that is shown do not say. */
+  get note(): string | undefined {
+    const { position, operation } = this.shown ?? {};
+    const note = position && noteOn(position.file);
+    return note && (operation?.description ?? note);
+  }
+
+  /** To show for as long as it is set. */
+  get warning(): string | undefined {
+    return this.mode.state.problem ?? this.watch.state.notice;
+  }
+
+  onChange(listener: () => void): void {
+    this.listeners.add(listener);
+  }
+
+  /** Takes the absolute path of any file or folder that was written, made or removed. The root means "all". */
+  report(absolute: string): void {
+    this.watch.report(absolute);
+    // The log is read only while it is looked at.
+    if (this.isStream && (join(dirname(absolute)) === this.stream.folder || absolute === this.watch.repository.root)) {
+      void this.stream.refresh();
+    }
+  }
+
+  /** What a key points at, once the keys before it have moved the view. */
+  async pointed(): Promise<Shown | undefined> {
+    await this.stream.settled();
+    return this.shown;
+  }
+
+  async toggleStream(): Promise<void> {
+    this.isStream = !this.isStream;
+    if (this.isStream) {
+      await this.stream.refresh();
+    } else {
+      this.announce();
+    }
+  }
+
+  async move(kind: Step): Promise<void> {
+    await this.mode.move(kind);
+  }
+
+  /** A click, or a cursor moved by hand. `key` is a file's path, or in stream mode an operation's id. */
+  async select(key: string, line?: number, side?: "before" | "after"): Promise<void> {
+    await this.mode.select(key, line, side);
+  }
+
+  async follow(): Promise<void> {
+    await this.mode.follow();
+  }
+
+  /** Keeps the view still while the user answers a question about it. */
+  async whileStill<Answer>(ask: () => PromiseLike<Answer>): Promise<Answer> {
+    const { mode, isFollowing } = this;
+    await mode.pause();
+    try {
+      return await ask();
+    } finally {
+      if (isFollowing) {
+        await mode.follow();
+      }
+    }
+  }
+
+  /** The scar lands where that code is now. */
+  scar({ position, operation }: Shown, wording: Wording): Promise<void> {
+    const { repository } = this.watch;
+    return operation
+      ? this.watch.perform(async () => leaveScar(repository, await targetNow(repository, position), wording))
+      : this.watch.scar(position, (target) => leaveScar(repository, target, wording));
+  }
+
+  async revert({ position, operation }: Shown, confirm: (question: string) => PromiseLike<boolean>): Promise<void> {
+    if (operation) {
+      throw new KanzakiError(
+        "bad-input",
+        t`Later work may build on an operation, so it is not reverted here. Tell the agent to revert it, or switch to the changes and revert the hunk.`,
+      );
+    }
+    if (await this.whileStill(() => confirm(revertQuestion(position)))) {
+      await this.watch.revert(position);
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.listeners.clear();
+    await this.watch.stop();
+  }
+
+  private get mode(): Watch | Stream {
+    return this.isStream ? this.stream : this.watch;
+  }
+
+  private announce(): void {
+    this.listeners.forEach((listener) => listener());
+  }
+}

@@ -1,0 +1,31 @@
+import type { Repository } from "../git/repository";
+import { addScar, type ScarRequest } from "../scars/add";
+import { resolveScar } from "../scars/change";
+import { hasMarker } from "../scars/marker";
+import { MAX_TEXT_LENGTH, wordsOf, type Wording } from "../scars/wording";
+import type { ScarTarget } from "./scar-target";
+import type { Undoable } from "./undo";
+
+const MAX_QUOTED = 80;
+
+export async function leaveScar(repository: Repository, target: ScarTarget, wording: Wording): Promise<Undoable> {
+  const scar = await addScar(repository, requestFor(target, wording), target.text);
+  return { path: scar.path, undo: () => resolveScar(repository, scar, { forget: true }) };
+}
+
+/** Under a scar on a pure deletion stands code that is not meant, so the scar names what is. */
+export function requestFor({ path, line, deleted }: ScarTarget, wording: Wording): ScarRequest {
+  const { kind, text } = wordsOf(wording);
+  const named = deleted.length > 0 ? `${text} (${removalOf(deleted)})` : text;
+  return { path, line, kind, text: named.length > MAX_TEXT_LENGTH ? text : named };
+}
+
+/** Agents read this, so it is never translated. */
+function removalOf(lines: string[]): string {
+  const removal = lines.length === 1 ? "the line removed here" : `the ${lines.length} lines removed here`;
+  const first = lines.find((line) => /[\p{L}\p{N}]/u.test(line) && !hasMarker(line))?.trim();
+  if (first === undefined) {
+    return removal;
+  }
+  return `${removal}: ${first.slice(0, MAX_QUOTED)}${lines.length > 1 || first.length > MAX_QUOTED ? " ..." : ""}`;
+}

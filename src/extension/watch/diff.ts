@@ -1,0 +1,125 @@
+import * as vscode from "vscode";
+import type { Live } from "../../core/live/live";
+import type { Position } from "../../core/watch/position";
+import { isSameUri, uriOfSide, type Documents, type Side } from "./documents";
+import { Marks } from "./marks";
+import { LIVE_SCHEME } from "./names";
+import { isTabOf, liveTabs, openTab } from "./tab";
+
+/** Keeps the diff editor at the view's position, and the position at the user's cursor. */
+export class LiveDiff implements vscode.Disposable {
+  private readonly marks: Marks;
+  private readonly listeners: vscode.Disposable;
+  private opening: Promise<void> | undefined;
+  private placed: { editor: vscode.TextEditor; position: Position } | undefined;
+  /** Lines that the cursor was sent to, whose events are still to come. */
+  private echoes: number[] = [];
+  private isDisposed = false;
+
+  constructor(
+    private readonly live: Live,
+    private readonly documents: Documents,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.marks = new Marks(live, () => this.draw(), log);
+    this.listeners = vscode.Disposable.from(
+      vscode.window.onDidChangeVisibleTextEditors(() => this.draw()),
+      vscode.window.tabGroups.onDidChangeTabs(() => this.draw()),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === LIVE_SCHEME && this.draw()),
+      vscode.window.onDidChangeTextEditorSelection((event) => this.takeCursor(event)),
+    );
+  }
+
+  /** Brings the diff to the front, with the keyboard in it. */
+  async focus(): Promise<void> {
+    while (this.opening) {
+      await this.opening;
+    }
+    await this.open(liveTabs()[0]?.group ?? vscode.window.tabGroups.activeTabGroup, true);
+  }
+
+  /** A diff that is closed, or behind another editor, stays so. */
+  draw(): void {
+    const { shown } = this.live;
+    const tabs = liveTabs().filter(({ isActive }) => isActive);
+    if (this.opening || this.isDisposed || !tabs[0]) {
+      return;
+    }
+    if (!tabs.some((tab) => isTabOf(tab, shown))) {
+      void this.open(tabs[0].group, false);
+      return;
+    }
+    for (const editor of vscode.window.visibleTextEditors) {
+      const side = this.sideOf(editor);
+      if (side && this.documents.update(editor.document)) {
+        this.marks.draw(editor, side);
+        if (side === "after" && shown) {
+          this.placeCursor(editor, shown.position);
+        }
+      }
+    }
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    vscode.Disposable.from(this.listeners, this.marks).dispose();
+  }
+
+  private open(group: vscode.TabGroup, focus: boolean): Promise<void> {
+    const { shown } = this.live;
+    this.expectEcho(shown?.position.line ?? 1);
+    this.opening = openTab(shown, group, focus).then(
+      () => {
+        this.opening = undefined;
+        this.draw();
+      },
+      (error: unknown) => {
+        this.opening = undefined;
+        this.log.warn(String(error));
+      },
+    );
+    return this.opening;
+  }
+
+  /** Only when the position has moved, or else each refresh would undo the user's scrolling and selection. */
+  private placeCursor(editor: vscode.TextEditor, position: Position): void {
+    const last = this.placed?.editor === editor ? this.placed.position : undefined;
+    this.placed = { editor, position };
+    const cursor = new vscode.Selection(position.line - 1, 0, position.line - 1, 0);
+    const hasMoved = editor.selection.active.line !== cursor.active.line && position !== last;
+    if (hasMoved) {
+      this.expectEcho(position.line);
+      editor.selection = cursor;
+    }
+    const isCarriedAlong = !this.live.isFollowing && last !== undefined && last.file !== position.file;
+    if (position !== last && !isCarriedAlong) {
+      editor.revealRange(cursor, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    }
+  }
+
+  private expectEcho(line: number): void {
+    this.echoes = [...this.echoes.slice(-20), line];
+  }
+
+  /** An event of no kind comes from new text. One from a command is ours, or is Find or Go to Line. */
+  private takeCursor({ textEditor, selections: [selection], kind }: vscode.TextEditorSelectionChangeEvent): void {
+    const { shown } = this.live;
+    const side = this.sideOf(textEditor);
+    if (!shown || !side || !selection || kind === undefined) {
+      return;
+    }
+    const line = selection.active.line + 1;
+    if (kind === vscode.TextEditorSelectionChangeKind.Command) {
+      const echo = this.echoes.indexOf(line);
+      this.echoes = this.echoes.slice(echo + 1);
+      if (echo >= 0 || this.opening || side === "before" || !this.documents.update(textEditor.document)) {
+        return;
+      }
+    }
+    void this.live.select(shown.operation?.id ?? shown.position.file.path, line, side);
+  }
+
+  private sideOf({ document }: vscode.TextEditor): Side | undefined {
+    return (["before", "after"] as const).find((side) => isSameUri(document.uri, uriOfSide(this.live.shown, side)));
+  }
+}

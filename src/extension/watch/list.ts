@@ -1,0 +1,55 @@
+import * as vscode from "vscode";
+import { treeItemOf, type Node } from "../view/row";
+import { LIVE_VIEW } from "./names";
+
+export interface LiveRow extends Node {
+  /** Chooses the file's icon. */
+  resourceUri?: vscode.Uri;
+}
+
+type Frame = Pick<vscode.TreeView<LiveRow>, "title" | "description" | "message">;
+
+/** The list beside the diff. It is there from activation on, and is empty while nothing is watched. */
+export class LiveList implements vscode.Disposable {
+  private rows: LiveRow[] = [];
+  private selected: string | undefined;
+  private readonly changes = new vscode.EventEmitter<undefined>();
+  private readonly view = vscode.window.createTreeView<LiveRow>(LIVE_VIEW, {
+    treeDataProvider: {
+      onDidChangeTreeData: this.changes.event,
+      getTreeItem: (row) => Object.assign(treeItemOf(row), { resourceUri: row.resourceUri }),
+      getChildren: (parent) => (parent ? [] : this.rows),
+      getParent: () => undefined,
+    },
+  });
+  private readonly visibility = this.view.onDidChangeVisibility(() => this.reveal());
+
+  frame(frame: Frame): void {
+    Object.assign(this.view, frame);
+  }
+
+  fill(rows: LiveRow[]): void {
+    this.rows = rows;
+    this.changes.fire(undefined);
+  }
+
+  select(id: string | undefined): void {
+    if (id !== this.selected) {
+      this.selected = id;
+      this.reveal();
+    }
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.visibility, this.view, this.changes).dispose();
+  }
+
+  /** Revealing a row of a hidden view would open it. */
+  private reveal(): void {
+    const row = this.rows.find(({ id }) => id === this.selected);
+    if (row && this.view.visible) {
+      // It fails if the row has gone meanwhile, and then another is selected.
+      this.view.reveal(row, { select: true, focus: false }).then(undefined, () => undefined);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { basename, dirname } from "node:path";
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import type { Live } from "../../core/live/live";
+import { scarsIn, type ScarMark } from "../../core/live/scar-marks";
+import { spell } from "../../core/scars/marker";
+import { recordsPath } from "../../core/scars/records";
+import { printable } from "../../core/system/text";
+import type { ChangedFile } from "../../core/watch/file";
+import type { Span } from "../../core/watch/hunks";
+import { onEveryEvent } from "../watchers";
+import type { Side } from "./documents";
+
+const color = (id: string) => new vscode.ThemeColor(id);
+const style = (options: vscode.DecorationRenderOptions) =>
+  vscode.window.createTextEditorDecorationType({ isWholeLine: true, ...options });
+
+/** What is drawn over the diff: the hunk that keys act on, seen hunks, scars, and a note on the file. */
+export class Marks implements vscode.Disposable {
+  private readonly styles = {
+    hunk: style({ borderStyle: "solid", borderWidth: "0 0 0 3px", borderColor: color("focusBorder") }),
+    gap: style({ borderStyle: "solid", borderWidth: "2px 0 0 0", borderColor: color("focusBorder") }),
+    seen: style({ opacity: "0.45" }),
+    scar: style({
+      fontWeight: "bold",
+      color: color("editorWarning.foreground"),
+      backgroundColor: color("inputValidation.warningBackground"),
+      overviewRulerColor: color("editorWarning.foreground"),
+    }),
+    remark: style({ after: { margin: "0 0 0 2em", fontStyle: "italic" } }),
+  };
+  private readonly records: vscode.Disposable;
+  private scars: { file: ChangedFile; marks: ScarMark[] } | undefined;
+
+  constructor(
+    private readonly live: Live,
+    private readonly redraw: () => void,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    // A scar that is kept beside its file changes only the records.
+    const path = recordsPath(live.watch.repository.gitDir);
+    const pattern = new vscode.RelativePattern(vscode.Uri.file(dirname(path)), basename(path));
+    this.records = onEveryEvent(vscode.workspace.createFileSystemWatcher(pattern), () => void this.findScars());
+  }
+
+  draw(editor: vscode.TextEditor, side: Side): void {
+    const { shown, note, watch } = this.live;
+    const { file, hunk, line = 1 } = shown?.position ?? {};
+    const set = (name: keyof Marks["styles"], ranges: vscode.Range[] | vscode.DecorationOptions[]) =>
+      editor.setDecorations(this.styles[name], ranges);
+
+    const seen = file?.hunks.filter(({ id }) => watch.state.seen.has(id)) ?? [];
+    set("hunk", hunk ? rangesOf(hunk[side]) : []);
+    set(
+      "seen",
+      seen.flatMap((it) => rangesOf(it[side])),
+    );
+    if (side === "before") {
+      return;
+    }
+
+    if (file !== this.scars?.file) {
+      void this.findScars();
+    }
+    const scars = this.scars?.marks ?? [];
+    const hint = shown ? note : t`Changes appear here as they are written. Press ? for the keys.`;
+    set("gap", hunk?.after.count === 0 && hunk.before.count > 0 ? rangesOf({ ...hunk.after, count: 1 }) : []);
+    set(
+      "scar",
+      scars.flatMap((it) => (it.isBeside ? [] : rangesOf({ start: it.line, count: 1 }))),
+    );
+    set("remark", [
+      ...(hint ? [remark(line, hint)] : []),
+      ...seen.map((it) => remark(it.after.start, `✓ ${t`seen`}`)),
+      ...scars.flatMap((it) => (it.isBeside ? remark(it.line, spell(it), "editorWarning.foreground") : [])),
+    ]);
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.records, ...Object.values(this.styles)).dispose();
+  }
+
+  private async findScars(): Promise<void> {
+    const { shown, watch } = this.live;
+    const scars = shown && { file: shown.position.file, marks: [] as ScarMark[] };
+    this.scars = scars;
+    if (scars) {
+      try {
+        scars.marks = await scarsIn(watch.repository, shown);
+        this.redraw();
+      } catch (error) {
+        this.log.warn(String(error));
+      }
+    }
+  }
+}
+
+function rangesOf({ start, count }: Span): vscode.Range[] {
+  return count > 0 ? [new vscode.Range(start - 1, 0, start + count - 2, 0)] : [];
+}
+
+function remark(line: number, text: string, colorId = "descriptionForeground"): vscode.DecorationOptions {
+  return {
+    range: new vscode.Range(line - 1, 0, line - 1, 0),
+    renderOptions: { after: { contentText: printable(text), color: color(colorId) } },
+  };
+}

@@ -1,0 +1,48 @@
+import { posix } from "node:path";
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import { AGENTS } from "../../core/agents/agents";
+import type { Operation } from "../../core/agents/log/operations";
+import type { ChangedFile } from "../../core/watch/file";
+import { countsLabel, noteOn, STATUS_LETTERS } from "../../core/watch/wording";
+import type { LiveRow } from "./list";
+import { LIVE_SCHEME } from "./names";
+
+export function fileRow(root: string, file: ChangedFile, seen: ReadonlySet<string>): LiveRow {
+  const { dir, base } = posix.parse(file.path);
+  const seenCount = file.hunks.filter(({ id }) => seen.has(id)).length;
+  const isSeen = seenCount === file.hunks.length;
+  const progress = isSeen ? t`seen` : seenCount > 0 && t`${seenCount} of ${file.hunks.length} seen`;
+  return {
+    ...opening(root, file.path),
+    label: base,
+    description: [`${STATUS_LETTERS[file.status]} ${countsLabel(file)}`, progress, dir].filter(Boolean).join(" · "),
+    detail: noteOn(file),
+    icon: isSeen ? ["check", "testing.iconPassed"] : undefined,
+    resourceUri: iconUri(file.path),
+  };
+}
+
+export function operationRow(root: string, operation: Operation): LiveRow {
+  const { id, tool, path, agent, description } = operation;
+  return {
+    ...opening(root, id),
+    label: `${timeOf(operation)} ${tool} ${posix.basename(path)}`,
+    description: [countsLabel(operation), description, posix.parse(path).dir].filter(Boolean).join(" · "),
+    detail: AGENTS[agent].title,
+    resourceUri: iconUri(path),
+  };
+}
+
+export function timeOf({ time }: Operation): string {
+  return new Date(time).toTimeString().slice(0, "00:00:00".length);
+}
+
+function opening(root: string, id: string) {
+  return { root, id, command: { title: "", command: "kanzaki.live.show", arguments: [id] } };
+}
+
+/** A `file:` URI would bring the Git extension's letters, which count from HEAD and not from the baseline. */
+function iconUri(path: string): vscode.Uri {
+  return vscode.Uri.from({ scheme: LIVE_SCHEME, path: `/${path}` });
+}

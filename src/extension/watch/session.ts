@@ -1,0 +1,96 @@
+import * as vscode from "vscode";
+import { Live } from "../../core/live/live";
+import type { Action } from "../../core/watch/actions";
+import { gitApi } from "../git-extension";
+import { scarsLeft } from "../scars/left";
+import { uriOf } from "../uris";
+import { onEveryEvent } from "../watchers";
+import { LiveDiff } from "./diff";
+import { Documents } from "./documents";
+import { KEYS } from "./keys";
+import type { LiveList } from "./list";
+import { Summary } from "./summary";
+import { liveTabs } from "./tab";
+
+/** One repository's live view, from Watch Changes to Stop Watching. */
+export class Session implements vscode.Disposable {
+  readonly documents: Documents;
+  private readonly diff: LiveDiff;
+  private readonly parts: vscode.Disposable;
+
+  private constructor(
+    readonly root: string,
+    private readonly live: Live,
+    list: LiveList,
+    texts: vscode.EventEmitter<vscode.Uri>,
+    log: vscode.LogOutputChannel,
+  ) {
+    const summary = new Summary(live, list);
+    this.documents = new Documents(live, texts);
+    this.diff = new LiveDiff(live, this.documents, log);
+    this.parts = vscode.Disposable.from(
+      reportEvents(live),
+      scarsLeft.event((scar) => scar.root === root && live.watch.remember(scar)),
+      this.diff,
+      summary,
+    );
+
+    const draw = () => [this.diff, summary].forEach((part) => part.draw());
+    live.onChange(draw);
+    draw();
+  }
+
+  static async start(
+    root: string,
+    resume: boolean,
+    list: LiveList,
+    texts: vscode.EventEmitter<vscode.Uri>,
+    log: vscode.LogOutputChannel,
+  ): Promise<Session> {
+    const live = await Live.start(root, { resume, gitPath: (await gitApi())?.git.path });
+    return new Session(root, live, list, texts, log);
+  }
+
+  /** Puts the keyboard in the diff, at a row of the list if one was chosen. */
+  async show(key?: string): Promise<void> {
+    if (key !== undefined) {
+      await this.live.select(key);
+    }
+    await this.diff.focus();
+  }
+
+  async press(action: Action): Promise<void> {
+    await KEYS[action](this.live, await this.live.pointed());
+    if (action === "follow" && !liveTabs().some(({ isActive }) => isActive)) {
+      await this.show();
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.parts.dispose();
+    await Promise.all([vscode.window.tabGroups.close(liveTabs()), this.live.stop()]);
+  }
+
+  /** The window is closing. Its tab stays for the next one. */
+  dispose(): void {
+    this.parts.dispose();
+    void this.live.stop();
+  }
+}
+
+function reportEvents(live: Live): vscode.Disposable {
+  const { root } = live.watch.repository;
+  const watch = (folder: vscode.Uri, names: string) => {
+    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, names));
+    return onEveryEvent(watcher, ({ fsPath }) => live.report(fsPath));
+  };
+  // A new watcher takes a moment to start, and the editor's says nothing of what `files.watcherExclude` names.
+  const lookAgain = () => live.report(root);
+  const started = setTimeout(lookAgain, 1000);
+  return vscode.Disposable.from(
+    watch(uriOf(root, ""), "**"),
+    ...live.gitFolders.map((folder) => watch(vscode.Uri.file(folder), "*")),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && lookAgain()),
+    { dispose: () => clearTimeout(started) },
+  );
+}

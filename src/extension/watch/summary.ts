@@ -1,0 +1,75 @@
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import type { Live } from "../../core/live/live";
+import { baselineLabel, totalsLabel } from "../../core/watch/wording";
+import { warn } from "../command";
+import { plainText } from "../plain-text";
+import type { LiveList } from "./list";
+import { fileRow, operationRow } from "./rows";
+
+/** All that surrounds the diff: the list, the status bar, and word of a branch switch. */
+export class Summary implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem("kanzaki.live", vscode.StatusBarAlignment.Left);
+  private listed: unknown[] = [];
+  private notice: string | undefined;
+  private wasFollowing: boolean | undefined;
+
+  constructor(
+    private readonly live: Live,
+    private readonly list: LiveList,
+  ) {
+    this.item.name = t`Kanzaki Live View`;
+    this.item.command = "kanzaki.live.show";
+    setContext("watching", true);
+  }
+
+  draw(): void {
+    const { watch, stream, isStream, isFollowing, warning, shown } = this.live;
+    const { files, seen, baseline, notice } = watch.state;
+    const { operations } = stream.state;
+    const { root } = watch.repository;
+
+    const listed = isStream ? [operations] : [files, seen];
+    if (listed.some((part, index) => part !== this.listed[index])) {
+      this.listed = listed;
+      this.list.fill(
+        isStream ? operations.map((it) => operationRow(root, it)) : files.map((it) => fileRow(root, it, seen)),
+      );
+    }
+    this.list.select(shown?.operation?.id ?? shown?.position.file.path);
+
+    const since = t`Baseline: ${baselineLabel(baseline)}`;
+    const empty = isStream
+      ? t`No operations yet. They come from an agent's hooks, which Connect Agent sets up.`
+      : t`No changes yet.`;
+    this.list.frame({
+      title: isStream ? t`Stream` : t`Changes`,
+      description: `${totalsLabel(watch.state)} · ${baselineLabel(baseline)}`,
+      message: warning ? plainText(warning) : shown ? undefined : empty,
+    });
+
+    this.item.text = `${isFollowing ? `$(eye) ${t`Following`}` : `$(debug-pause) ${t`Paused`}`} · ${totalsLabel(watch.state)}`;
+    this.item.tooltip = plainText(warning ?? since);
+    this.item.backgroundColor = warning ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
+    this.item.show();
+
+    if (isFollowing !== this.wasFollowing) {
+      setContext("following", (this.wasFollowing = isFollowing));
+    }
+    if (notice && notice !== this.notice) {
+      warn(notice, { title: t`Reset Baseline`, command: "kanzaki.live.resetBaseline" });
+    }
+    this.notice = notice;
+  }
+
+  dispose(): void {
+    this.item.dispose();
+    this.list.fill([]);
+    this.list.frame({ title: t`Changes`, description: undefined, message: undefined });
+    setContext("watching", false);
+  }
+}
+
+function setContext(key: string, value: boolean): void {
+  void vscode.commands.executeCommand("setContext", `kanzaki.${key}`, value);
+}
