@@ -12,8 +12,8 @@ export class LiveDiff implements vscode.Disposable {
   private readonly listeners: vscode.Disposable;
   private opening: Promise<void> | undefined;
   private placed: { editor: vscode.TextEditor; position: Position } | undefined;
-  /** Lines that the cursor was sent to, whose events are still to come. */
-  private echoes: number[] = [];
+  /** Moves of the cursor whose events are still to come. */
+  private echoes = 0;
   private isDisposed = false;
 
   constructor(
@@ -66,9 +66,7 @@ export class LiveDiff implements vscode.Disposable {
   }
 
   private open(group: vscode.TabGroup, focus: boolean): Promise<void> {
-    const { shown } = this.live;
-    this.expectEcho(shown?.position.line ?? 1);
-    this.opening = openTab(shown, group, focus).then(
+    this.opening = openTab(this.live.shown, group, focus).then(
       () => {
         this.opening = undefined;
         this.draw();
@@ -84,21 +82,21 @@ export class LiveDiff implements vscode.Disposable {
   /** Only when the position has moved, or else each refresh would undo the user's scrolling and selection. */
   private placeCursor(editor: vscode.TextEditor, position: Position): void {
     const last = this.placed?.editor === editor ? this.placed.position : undefined;
+    if (position === last) {
+      return;
+    }
     this.placed = { editor, position };
     const cursor = new vscode.Selection(position.line - 1, 0, position.line - 1, 0);
-    const hasMoved = editor.selection.active.line !== cursor.active.line && position !== last;
-    if (hasMoved) {
-      this.expectEcho(position.line);
+    if (!last || this.echoes > 0 || editor.selection.active.line !== cursor.active.line) {
       editor.selection = cursor;
+      this.echoes++;
+      // The editor answers in order, so the events of this move, and of its own jump in a new diff, come first.
+      void vscode.commands.executeCommand("noop").then(() => this.echoes--);
     }
     const isCarriedAlong = !this.live.isFollowing && last !== undefined && last.file !== position.file;
-    if (position !== last && !isCarriedAlong) {
+    if (!isCarriedAlong) {
       editor.revealRange(cursor, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
     }
-  }
-
-  private expectEcho(line: number): void {
-    this.echoes = [...this.echoes.slice(-20), line];
   }
 
   /** An event of no kind comes from new text. One from a command is ours, or is Find or Go to Line. */
@@ -108,15 +106,10 @@ export class LiveDiff implements vscode.Disposable {
     if (!shown || !side || !selection || kind === undefined) {
       return;
     }
-    const line = selection.active.line + 1;
-    if (kind === vscode.TextEditorSelectionChangeKind.Command) {
-      const echo = this.echoes.indexOf(line);
-      this.echoes = this.echoes.slice(echo + 1);
-      if (echo >= 0 || this.opening || side === "before" || !this.documents.update(textEditor.document)) {
-        return;
-      }
+    const isSettled = this.echoes === 0 && this.placed?.editor === textEditor;
+    if (isSettled || kind !== vscode.TextEditorSelectionChangeKind.Command) {
+      void this.live.select(shown.operation?.id ?? shown.position.file.path, selection.active.line + 1, side);
     }
-    void this.live.select(shown.operation?.id ?? shown.position.file.path, line, side);
   }
 
   private sideOf({ document }: vscode.TextEditor): Side | undefined {

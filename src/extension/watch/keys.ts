@@ -65,8 +65,7 @@ async function edit(live: Live, shown: Shown): Promise<void> {
     throw new Error(t`${path} was deleted, so there is no file to open.`);
   }
   const { line } = await targetNow(repository, shown.position, unsavedDocument(live, shown)?.getText());
-  // As a preview it would take the place of the diff.
-  const options = { selection: new vscode.Range(line - 1, 0, line - 1, 0), preview: false };
+  const options = { selection: new vscode.Range(line - 1, 0, line - 1, 0) };
   await vscode.commands.executeCommand("vscode.open", uriOf(repository.root, path), options);
 }
 

@@ -18,8 +18,8 @@ const style = (options: vscode.DecorationRenderOptions) =>
 /** What is drawn over the diff: the hunk that keys act on, seen hunks, scars, and a note on the file. */
 export class Marks implements vscode.Disposable {
   private readonly styles = {
-    hunk: style({ borderStyle: "solid", borderWidth: "0 0 0 3px", borderColor: color("focusBorder") }),
-    gap: style({ borderStyle: "solid", borderWidth: "2px 0 0 0", borderColor: color("focusBorder") }),
+    top: style({ borderStyle: "solid", borderWidth: "1px 0 0 0", borderColor: color("focusBorder") }),
+    bottom: style({ borderStyle: "solid", borderWidth: "0 0 1px 0", borderColor: color("focusBorder") }),
     seen: style({ opacity: "0.45" }),
     scar: style({
       fontWeight: "bold",
@@ -50,7 +50,10 @@ export class Marks implements vscode.Disposable {
       editor.setDecorations(this.styles[name], ranges);
 
     const seen = file?.hunks.filter(({ id }) => watch.state.seen.has(id)) ?? [];
-    set("hunk", hunk ? rangesOf(hunk[side]) : []);
+    const { start, count } = hunk?.[side] ?? { start: 1, count: 0 };
+    const hasLines = hunk !== undefined && hunk.before.count + hunk.after.count > 0;
+    set("top", hasLines ? [rangeAt(start)] : []);
+    set("bottom", count > 0 ? [rangeAt(start + count - 1)] : []);
     set(
       "seen",
       seen.flatMap((it) => rangesOf(it[side])),
@@ -64,10 +67,9 @@ export class Marks implements vscode.Disposable {
     }
     const scars = this.scars?.marks ?? [];
     const hint = shown ? note : t`Changes appear here as they are written. Press ? for the keys.`;
-    set("gap", hunk?.after.count === 0 && hunk.before.count > 0 ? rangesOf({ ...hunk.after, count: 1 }) : []);
     set(
       "scar",
-      scars.flatMap((it) => (it.isBeside ? [] : rangesOf({ start: it.line, count: 1 }))),
+      scars.flatMap((it) => (it.isBeside ? [] : rangeAt(it.line))),
     );
     set("remark", [
       ...(hint ? [remark(line, hint)] : []),
@@ -95,13 +97,17 @@ export class Marks implements vscode.Disposable {
   }
 }
 
+function rangeAt(line: number): vscode.Range {
+  return new vscode.Range(line - 1, 0, line - 1, 0);
+}
+
 function rangesOf({ start, count }: Span): vscode.Range[] {
   return count > 0 ? [new vscode.Range(start - 1, 0, start + count - 2, 0)] : [];
 }
 
 function remark(line: number, text: string, colorId = "descriptionForeground"): vscode.DecorationOptions {
   return {
-    range: new vscode.Range(line - 1, 0, line - 1, 0),
+    range: rangeAt(line),
     renderOptions: { after: { contentText: printable(text), color: color(colorId) } },
   };
 }

@@ -7,9 +7,6 @@ import { isSameUri, uriOfSide } from "./documents";
 import { LIVE_SCHEME } from "./names";
 import { timeOf } from "./rows";
 
-/** The workbench's `EditorActivation.PRESERVE`. */
-const KEEP_ACTIVE_GROUP = 3;
-
 export function liveTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all
     .flatMap(({ tabs }) => tabs)
@@ -20,28 +17,21 @@ export function isTabOf({ input }: vscode.Tab, shown: Shown | undefined): boolea
   return input instanceof vscode.TabInputTextDiff && isSameUri(input.modified, uriOfSide(shown, "after"));
 }
 
-/** Shows a diff in place of the last one. Without `focus`, the keyboard and the active editor stay where they are. */
+/**
+ * Shows a diff in place of the last one. Without `focus`, the keyboard stays where it is, in the diff or elsewhere.
+ *
+ * `preserveFocus` cannot do that: it drops the focus that the old diff had, and activates the group, so that Save
+ * misses the file being typed in. A tab that closes hands on exactly what it had. So the new one opens behind it.
+ */
 export async function openTab(shown: Shown | undefined, group: vscode.TabGroup, focus: boolean): Promise<void> {
-  const diff = [uriOfSide(shown, "before"), uriOfSide(shown, "after"), titleOf(shown)];
-  // Given no selection, the editor would go to the first change by itself, a moment later.
-  const line = shown?.position.line ?? 1;
-
-  if (focus || group.isActive) {
-    const selection = new vscode.Range(line - 1, 0, line - 1, 0);
-    const options = { viewColumn: group.viewColumn, preserveFocus: !focus, preview: true, selection };
-    await vscode.commands.executeCommand("vscode.diff", ...diff, options);
-  } else {
-    // Even with `preserveFocus`, `vscode.diff` activates its group, and Save would miss the file being typed in.
-    const selection = { startLineNumber: line, startColumn: 1 };
-    const options = { preserveFocus: true, activation: KEEP_ACTIVE_GROUP, selection };
-    await vscode.commands.executeCommand("_workbench.diff", ...diff, [group.viewColumn - 1, options]);
-  }
-
-  // One that was pinned, or any where previews are off, has not been replaced.
-  await vscode.window.tabGroups.close(
-    liveTabs().filter((tab) => !tab.isActive && !isTabOf(tab, shown)),
-    true,
-  );
+  const sides = [uriOfSide(shown, "before"), uriOfSide(shown, "after")];
+  const options = { viewColumn: group.viewColumn, preview: false, background: !focus, preserveFocus: !focus };
+  await Promise.all([
+    // With the texts loaded, the moment in which no diff takes keys is short.
+    ...sides.map((uri) => vscode.workspace.openTextDocument(uri)),
+    vscode.commands.executeCommand("vscode.diff", ...sides, titleOf(shown), options),
+  ]);
+  await vscode.window.tabGroups.close(liveTabs().filter((tab) => !isTabOf(tab, shown)));
 }
 
 function titleOf(shown: Shown | undefined): string {
