@@ -1,7 +1,8 @@
-import { dirname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { t } from "@vscode/l10n";
 import { targetNow } from "../agents/log/line-now";
 import type { Operation } from "../agents/log/operations";
+import { warmUp } from "../scars/place";
 import type { Wording } from "../scars/wording";
 import { KanzakiError } from "../system/error";
 import { leaveScar } from "../watch/leave-scar";
@@ -12,6 +13,7 @@ import { Stream } from "./stream";
 
 /** The diff that a host draws, and what a key points at. It can be held while a prompt is open. */
 export interface Shown {
+  root: string;
   position: Position;
   /** In stream mode, whose diff it is. */
   operation?: Operation;
@@ -22,6 +24,7 @@ export class Live {
   isStream = false;
   readonly stream: Stream;
   private readonly listeners = new Set<() => void>();
+  private readonly warmed = new Set<string>();
 
   private constructor(readonly watch: Watch) {
     this.stream = new Stream(watch.repository, () => this.announce());
@@ -39,7 +42,8 @@ export class Live {
 
   get shown(): Shown | undefined {
     const { position } = this.mode.state;
-    return position && { position, operation: this.isStream ? this.stream.state.operation : undefined };
+    const { root } = this.watch.repository;
+    return position && { root, position, operation: this.isStream ? this.stream.state.operation : undefined };
   }
 
   get isFollowing(): boolean {
@@ -109,6 +113,15 @@ export class Live {
       if (isFollowing) {
         await mode.follow();
       }
+    }
+  }
+
+  /** Loads what a scar in this kind of file needs, so that the first is as quick as the rest. */
+  async warmUp(): Promise<void> {
+    const file = this.shown?.position.file;
+    if (file?.kind === "text" && !this.warmed.has(extname(file.path))) {
+      this.warmed.add(extname(file.path));
+      await warmUp(file.path, file.after);
     }
   }
 

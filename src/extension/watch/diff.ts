@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Live } from "../../core/live/live";
 import type { Position } from "../../core/watch/position";
-import { isSameUri, uriOfSide, type Documents, type Side } from "./documents";
+import { sideOf, type Documents } from "./documents";
 import { Marks } from "./marks";
 import { LIVE_SCHEME } from "./names";
 import { isTabOf, liveTabs, openTab } from "./tab";
@@ -50,7 +50,7 @@ export class LiveDiff implements vscode.Disposable {
       return;
     }
     for (const editor of vscode.window.visibleTextEditors) {
-      const side = this.sideOf(editor);
+      const side = sideOf(editor.document.uri, shown);
       if (side && this.documents.update(editor.document)) {
         this.marks.draw(editor, side);
         if (side === "after" && shown) {
@@ -102,7 +102,7 @@ export class LiveDiff implements vscode.Disposable {
   /** An event of no kind comes from new text. One from a command is ours, or is Find or Go to Line. */
   private takeCursor({ textEditor, selections: [selection], kind }: vscode.TextEditorSelectionChangeEvent): void {
     const { shown } = this.live;
-    const side = this.sideOf(textEditor);
+    const side = sideOf(textEditor.document.uri, shown);
     if (!shown || !side || !selection || kind === undefined) {
       return;
     }
@@ -110,9 +110,5 @@ export class LiveDiff implements vscode.Disposable {
     if (isSettled || kind !== vscode.TextEditorSelectionChangeKind.Command) {
       void this.live.select(shown.operation?.id ?? shown.position.file.path, selection.active.line + 1, side);
     }
-  }
-
-  private sideOf({ document }: vscode.TextEditor): Side | undefined {
-    return (["before", "after"] as const).find((side) => isSameUri(document.uri, uriOfSide(this.live.shown, side)));
   }
 }

@@ -1,17 +1,19 @@
+import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Live, Shown } from "../../core/live/live";
 import { LIVE_SCHEME } from "./names";
 
 export type Side = "before" | "after";
 
-/** With nothing to show there is an empty diff, so that the keys still work. */
+/** It has the file's path, so a scar's chord finds the file. With nothing to show, an empty diff takes the keys. */
 export function uriOfSide(shown: Shown | undefined, side: Side): vscode.Uri {
   const query = [side, shown?.operation?.id].filter(Boolean).join(".");
-  return vscode.Uri.from({ scheme: LIVE_SCHEME, path: `/${shown?.position.file.path ?? ""}`, query });
+  const path = shown ? join(shown.root, shown.position.file.path) : "/";
+  return vscode.Uri.file(path).with({ scheme: LIVE_SCHEME, query });
 }
 
-export function isSameUri(one: vscode.Uri, other: vscode.Uri): boolean {
-  return one.toString() === other.toString();
+export function sideOf(uri: vscode.Uri, shown: Shown | undefined): Side | undefined {
+  return (["before", "after"] as const).find((side) => uri.toString() === uriOfSide(shown, side).toString());
 }
 
 /** The read-only texts on the two sides of the diff. */
@@ -44,13 +46,11 @@ export class Documents {
     return false;
   }
 
-  /** A tab that a reload restored may show another file than the view is at. */
+  /** Nothing for a diff that the view has left, which is about to be replaced. */
   private textOf(uri: vscode.Uri): string | undefined {
-    const { shown, watch } = this.live;
-    const side = uri.query.startsWith("before") ? "before" : "after";
-    return isSameUri(uri, uriOfSide(shown, side))
-      ? (shown?.position.file[side] ?? "")
-      : watch.state.files.find(({ path }) => uri.query === side && uri.path === `/${path}`)?.[side];
+    const { shown } = this.live;
+    const side = sideOf(uri, shown);
+    return side && (shown?.position.file[side] ?? "");
   }
 }
 

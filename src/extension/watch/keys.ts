@@ -4,27 +4,29 @@ import { targetNow } from "../../core/agents/log/line-now";
 import type { Live, Shown } from "../../core/live/live";
 import type { Wording } from "../../core/scars/wording";
 import type { Action } from "../../core/watch/actions";
+import { requestFor } from "../../core/watch/leave-scar";
 import { askScarText } from "../scars/ask-text";
+import { unsavedDocument } from "../scars/documents";
+import { leaveScar } from "../scars/leave";
+import type { Services } from "../services";
 import { uriOf } from "../uris";
-import { isSameUri } from "./documents";
 
-type Key = (live: Live, shown: Shown | undefined) => unknown;
+type Key<Target = Shown> = (live: Live, shown: Target, services: Services) => unknown;
 
 /** In an empty view there is nothing to point at. */
-const pointing =
-  (act: (live: Live, shown: Shown) => unknown): Key =>
-  (live, shown) =>
-    shown && act(live, shown);
+function pointing(key: Key): Key<Shown | undefined> {
+  return (live, shown, services) => shown && key(live, shown, services);
+}
 
-export const KEYS: Record<Action, Key> = {
+export const KEYS: Record<Action, Key<Shown | undefined>> = {
   nextHunk: (live) => live.move("nextHunk"),
   previousHunk: (live) => live.move("previousHunk"),
   nextFile: (live) => live.move("nextFile"),
   previousFile: (live) => live.move("previousFile"),
   follow: (live) => live.follow(),
-  ask: pointing((live, shown) => scar(live, shown, { kind: "ask" })),
-  reject: pointing((live, shown) => scar(live, shown, { kind: "reject" })),
-  comment: pointing(comment),
+  ask: pointing(scar(() => ({ kind: "ask" }))),
+  reject: pointing(scar(() => ({ kind: "reject" }))),
+  comment: pointing(scar(askComment)),
   revert: pointing(revert),
   edit: pointing(edit),
   toggleSeen: pointing((live, { position }) => live.watch.toggleSeen(position)),
@@ -35,19 +37,27 @@ export const KEYS: Record<Action, Key> = {
   help: () => vscode.commands.executeCommand("workbench.action.quickOpen", ">Kanzaki Live: "),
 };
 
-async function scar(live: Live, shown: Shown, wording: Wording): Promise<void> {
-  await live.scar(shown, wording);
+function scar(word: (live: Live) => Wording | Promise<Wording | undefined>): Key {
+  return async (live, shown, services) => {
+    const wording = await word(live);
+    const buffer = bufferOf(live, shown, services);
+    if (wording && buffer) {
+      const target = await targetNow(live.watch.repository, shown.position, buffer.getText());
+      const { line, kind, text } = requestFor(target, wording);
+      await leaveScar(services, buffer, line, () => ({ kind, text }));
+    } else if (wording) {
+      await live.scar(shown, wording);
+    }
+  };
 }
 
-async function comment(live: Live, shown: Shown): Promise<void> {
+async function askComment(live: Live): Promise<Wording | undefined> {
   const text = await live.whileStill(() => askScarText());
-  if (text !== undefined) {
-    await scar(live, shown, { kind: "free", text });
-  }
+  return text === undefined ? undefined : { kind: "free", text };
 }
 
-async function revert(live: Live, shown: Shown): Promise<void> {
-  if (unsavedDocument(live, shown)) {
+async function revert(live: Live, shown: Shown, services: Services): Promise<void> {
+  if (bufferOf(live, shown, services)) {
     throw new Error(
       t`${shown.position.file.path} has unsaved edits, which would bring the hunk back. Save or discard them first.`,
     );
@@ -58,18 +68,17 @@ async function revert(live: Live, shown: Shown): Promise<void> {
   });
 }
 
-async function edit(live: Live, shown: Shown): Promise<void> {
+async function edit(live: Live, shown: Shown, services: Services): Promise<void> {
   const { repository } = live.watch;
   const { path, status } = shown.position.file;
   if (status === "deleted") {
     throw new Error(t`${path} was deleted, so there is no file to open.`);
   }
-  const { line } = await targetNow(repository, shown.position, unsavedDocument(live, shown)?.getText());
+  const { line } = await targetNow(repository, shown.position, bufferOf(live, shown, services)?.getText());
   const options = { selection: new vscode.Range(line - 1, 0, line - 1, 0) };
   await vscode.commands.executeCommand("vscode.open", uriOf(repository.root, path), options);
 }
 
-function unsavedDocument({ watch }: Live, { position }: Shown): vscode.TextDocument | undefined {
-  const uri = uriOf(watch.repository.root, position.file.path);
-  return vscode.workspace.textDocuments.find((document) => document.isDirty && isSameUri(document.uri, uri));
+function bufferOf({ watch }: Live, { position }: Shown, { repositories }: Services) {
+  return unsavedDocument(repositories, { repository: watch.repository, path: position.file.path });
 }

@@ -3,17 +3,31 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Live } from "../../core/live/live";
 import { scarsIn, type ScarMark } from "../../core/live/scar-marks";
-import { spell } from "../../core/scars/marker";
+import { SCAR_KINDS, spell, type ScarKind } from "../../core/scars/marker";
 import { recordsPath } from "../../core/scars/records";
 import { printable } from "../../core/system/text";
 import type { ChangedFile } from "../../core/watch/file";
 import type { Span } from "../../core/watch/hunks";
+import { LOOKS } from "../scars/looks";
 import { onEveryEvent } from "../watchers";
 import type { Side } from "./documents";
+
+const END_OF_LINE = 1e9;
 
 const color = (id: string) => new vscode.ThemeColor(id);
 const style = (options: vscode.DecorationRenderOptions) =>
   vscode.window.createTextEditorDecorationType({ isWholeLine: true, ...options });
+
+/** Stronger than in an ordinary editor, since it lies on the colour of an added line. */
+function scarStyle(kind: ScarKind): vscode.TextEditorDecorationType {
+  const own = color(LOOKS[kind].color);
+  return style({
+    color: own,
+    fontWeight: "bold",
+    backgroundColor: color(`kanzaki.${kind}ScarBackground`),
+    overviewRulerColor: own,
+  });
+}
 
 /** What is drawn over the diff: the hunk that keys act on, seen hunks, scars, and a note on the file. */
 export class Marks implements vscode.Disposable {
@@ -21,12 +35,9 @@ export class Marks implements vscode.Disposable {
     top: style({ borderStyle: "solid", borderWidth: "1px 0 0 0", borderColor: color("focusBorder") }),
     bottom: style({ borderStyle: "solid", borderWidth: "0 0 1px 0", borderColor: color("focusBorder") }),
     seen: style({ opacity: "0.45" }),
-    scar: style({
-      fontWeight: "bold",
-      color: color("editorWarning.foreground"),
-      backgroundColor: color("inputValidation.warningBackground"),
-      overviewRulerColor: color("editorWarning.foreground"),
-    }),
+    ask: scarStyle("ask"),
+    reject: scarStyle("reject"),
+    free: scarStyle("free"),
     remark: style({ after: { margin: "0 0 0 2em", fontStyle: "italic" } }),
   };
   private readonly records: vscode.Disposable;
@@ -67,14 +78,16 @@ export class Marks implements vscode.Disposable {
     }
     const scars = this.scars?.marks ?? [];
     const hint = shown ? note : t`Changes appear here as they are written. Press ? for the keys.`;
-    set(
-      "scar",
-      scars.flatMap((it) => (it.isBeside ? [] : rangeAt(it.line))),
-    );
+    for (const kind of SCAR_KINDS) {
+      set(
+        kind,
+        scars.flatMap((it) => (it.kind === kind && !it.isBeside ? rangeAt(it.line) : [])),
+      );
+    }
     set("remark", [
       ...(hint ? [remark(line, hint)] : []),
       ...seen.map((it) => remark(it.after.start, `✓ ${t`seen`}`)),
-      ...scars.flatMap((it) => (it.isBeside ? remark(it.line, spell(it), "editorWarning.foreground") : [])),
+      ...scars.flatMap((it) => (it.isBeside ? remark(it.line, spell(it), LOOKS[it.kind].color) : [])),
     ]);
   }
 
@@ -107,7 +120,7 @@ function rangesOf({ start, count }: Span): vscode.Range[] {
 
 function remark(line: number, text: string, colorId = "descriptionForeground"): vscode.DecorationOptions {
   return {
-    range: rangeAt(line),
+    range: new vscode.Range(line - 1, END_OF_LINE, line - 1, END_OF_LINE),
     renderOptions: { after: { contentText: printable(text), color: color(colorId) } },
   };
 }

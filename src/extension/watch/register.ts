@@ -13,7 +13,8 @@ import type { Session } from "./session";
 const WATCHED = "watchedRoot";
 
 /** The commands of the live view. A window watches one repository at a time. */
-export function registerWatch({ context, log, repositories }: Services): vscode.Disposable {
+export function registerWatch(services: Services): vscode.Disposable {
+  const { context, log, repositories } = services;
   const list = new LiveList();
   const texts = new vscode.EventEmitter<vscode.Uri>();
   let current: Promise<Session | undefined> = Promise.resolve(undefined);
@@ -26,7 +27,9 @@ export function registerWatch({ context, log, repositories }: Services): vscode.
       const resume = root === context.workspaceState.get(WATCHED);
       await session?.stop();
       void context.workspaceState.update(WATCHED, root);
-      return root === undefined ? undefined : (await import("./session")).Session.start(root, resume, list, texts, log);
+      return root === undefined
+        ? undefined
+        : (await import("./session")).Session.start(root, resume, list, texts, services);
     });
     current = next.catch(() => void context.workspaceState.update(WATCHED, undefined));
     return next;

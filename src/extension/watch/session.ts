@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
 import { Live } from "../../core/live/live";
 import type { Action } from "../../core/watch/actions";
+import { Batch } from "../batch";
 import { gitApi } from "../git-extension";
 import { scarsLeft } from "../scars/left";
+import type { Services } from "../services";
 import { uriOf } from "../uris";
 import { onEveryEvent } from "../watchers";
 import { LiveDiff } from "./diff";
@@ -11,6 +13,8 @@ import { KEYS } from "./keys";
 import type { LiveList } from "./list";
 import { Summary } from "./summary";
 import { liveTabs } from "./tab";
+
+const WARM_UP_DELAY_MS = 400;
 
 /** One repository's live view, from Watch Changes to Stop Watching. */
 export class Session implements vscode.Disposable {
@@ -23,8 +27,10 @@ export class Session implements vscode.Disposable {
     private readonly live: Live,
     list: LiveList,
     texts: vscode.EventEmitter<vscode.Uri>,
-    log: vscode.LogOutputChannel,
+    private readonly services: Services,
   ) {
+    const { log } = services;
+    const warming = new Batch(WARM_UP_DELAY_MS, () => live.warmUp(), log);
     const summary = new Summary(live, list);
     this.documents = new Documents(live, texts);
     this.diff = new LiveDiff(live, this.documents, log);
@@ -33,9 +39,14 @@ export class Session implements vscode.Disposable {
       scarsLeft.event((scar) => scar.root === root && live.watch.remember(scar)),
       this.diff,
       summary,
+      warming,
     );
 
-    const draw = () => [this.diff, summary].forEach((part) => part.draw());
+    const draw = () => {
+      this.diff.draw();
+      summary.draw();
+      warming.add();
+    };
     live.onChange(draw);
     draw();
   }
@@ -45,10 +56,10 @@ export class Session implements vscode.Disposable {
     resume: boolean,
     list: LiveList,
     texts: vscode.EventEmitter<vscode.Uri>,
-    log: vscode.LogOutputChannel,
+    services: Services,
   ): Promise<Session> {
     const live = await Live.start(root, { resume, gitPath: (await gitApi())?.git.path });
-    return new Session(root, live, list, texts, log);
+    return new Session(root, live, list, texts, services);
   }
 
   /** Puts the keyboard in the diff, at a row of the list if one was chosen. */
@@ -60,10 +71,7 @@ export class Session implements vscode.Disposable {
   }
 
   async press(action: Action): Promise<void> {
-    await KEYS[action](this.live, await this.live.pointed());
-    if (action === "follow" && !liveTabs().some(({ isActive }) => isActive)) {
-      await this.show();
-    }
+    await KEYS[action](this.live, await this.live.pointed(), this.services);
   }
 
   async stop(): Promise<void> {

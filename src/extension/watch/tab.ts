@@ -3,7 +3,7 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Shown } from "../../core/live/live";
 import { printable } from "../../core/system/text";
-import { isSameUri, uriOfSide } from "./documents";
+import { sideOf, uriOfSide } from "./documents";
 import { LIVE_SCHEME } from "./names";
 import { timeOf } from "./rows";
 
@@ -14,7 +14,7 @@ export function liveTabs(): vscode.Tab[] {
 }
 
 export function isTabOf({ input }: vscode.Tab, shown: Shown | undefined): boolean {
-  return input instanceof vscode.TabInputTextDiff && isSameUri(input.modified, uriOfSide(shown, "after"));
+  return input instanceof vscode.TabInputTextDiff && sideOf(input.modified, shown) === "after";
 }
 
 /**

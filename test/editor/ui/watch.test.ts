@@ -1,0 +1,214 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { numbered } from "../../core/watch/watching";
+import { editAsAgent } from "../../support/agent-edit";
+import { Repo } from "../../support/repo";
+import { type Editor, startEditor } from "../support/editor";
+import { eventually } from "../support/eventually";
+import { LiveView } from "../support/live-view";
+
+describe("the live view, in a repository with no rules", () => {
+  const edited = numbered(200, { 5: "five\n", 100: "", 101: "", 150: "late\n" });
+  let repo: Repo;
+  let editor: Editor;
+  let view: LiveView;
+  const holds = (path: string, text: string) => eventually(() => assert.equal(repo.read(path), text));
+  const statusSays = (text: string) => view.status.getByText(text).waitFor();
+  const notification = (text: string) => editor.page.locator(".notification-list-item", { hasText: text });
+  const shows = (text: string) => view.diff.locator(".view-line", { hasText: text }).first().waitFor();
+
+  before(async () => {
+    repo = Repo.empty().commit({ "a.py": numbered(200), "notes.txt": "", "src/b.py": numbered(9) });
+    editor = await startEditor({ folder: repo.root, settings: { "files.autoSave": "off" } });
+    editor.page.setDefaultTimeout(15_000);
+    view = new LiveView(editor);
+    await view.start();
+  });
+
+  after(() => editor?.close());
+
+  it("lists each change as it lands, and follows it", async () => {
+    repo.write({ "src/new.json": '{\n  "a": 1\n}\n' });
+    await view.isAt("src/new.json", 1);
+    repo.write({ "a.py": numbered(200, { 150: "late\n" }) });
+    await view.isAt("a.py", 150);
+    repo.write({ "a.py": edited });
+    await view.isAt("a.py", 5);
+
+    await view.lists("a.py, M +2 -4", "new.json, A +3 -0 · src");
+    await statusSays("Following · 2 files, +5 -4");
+  });
+
+  it("moves by hunk and by file, and stays paused until f", async () => {
+    await view.press("j", "j");
+    await view.isAt("a.py", 148);
+    await view.press("ArrowRight");
+    await view.isAt("src/new.json", 1);
+    await view.press("ArrowLeft");
+    await view.isAt("a.py", 5);
+    await view.press("j");
+    await view.isAt("a.py", 100);
+
+    repo.write({ "src/b.py": numbered(9, { 7: "seven\n" }) });
+    await statusSays("Paused · 3 files");
+    await view.press("k");
+    await view.isAt("a.py", 5);
+    await view.press("f");
+    await view.isAt("src/b.py", 7);
+  });
+
+  it("leaves each kind of scar at the cursor, and undoes them", async () => {
+    const before = repo.read("src/b.py");
+    await view.press("a");
+    await shows("@kizu[ask]");
+    await view.press("ArrowUp", "ArrowUp", "ArrowUp");
+    await statusSays("Paused");
+    await view.isAt("src/b.py", 5);
+    await view.press("c");
+    await editor.page.getByPlaceholder("What should the agent do here?").fill("name it");
+    await view.press("Enter");
+    await holds(
+      "src/b.py",
+      numbered(9, { 5: "# @kizu[free]: name it\n5\n", 7: "# @kizu[ask]: explain this change\nseven\n" }),
+    );
+
+    await view.focused();
+    await view.press("u", "u");
+    await holds("src/b.py", before);
+  });
+
+  it("names the lines of a pure deletion", async () => {
+    await view.rows.first().click();
+    await view.isAt("a.py", 5);
+    await view.focused();
+    await view.press("j", "r");
+    await holds(
+      "a.py",
+      edited.replace("102\n", "# @kizu[reject]: revert this change (the 2 lines removed here: 100 ...)\n$&"),
+    );
+    await view.press("u");
+    await holds("a.py", edited);
+  });
+
+  it("marks a hunk as seen until it changes", async () => {
+    await view.press("ArrowRight");
+    await view.isAt("src/b.py", 7);
+    await view.press("Space");
+    await view.lists(/^a.py/, "b.py, M +1 -1 · seen · src", /^new/);
+    repo.write({ "src/b.py": numbered(9, { 7: "SEVEN\n" }) });
+    await view.lists(/^a.py/, "b.py, M +1 -1 · src", /^new/);
+  });
+
+  it("reverts only after a confirmation, and can bring a new file back", async () => {
+    const dialog = editor.page.locator(".monaco-dialog-box", { hasText: "Delete the new file src/new.json?" });
+    await view.press("ArrowRight");
+    await view.isAt("src/new.json", 1);
+    await view.press("x");
+    await dialog.getByRole("button", { name: "Cancel" }).click();
+    await view.focused();
+    assert.ok(existsSync(repo.path("src/new.json")));
+
+    await view.press("x");
+    await dialog.getByRole("button", { name: "Revert" }).click();
+    await view.lists(/^a.py/, /^b.py/);
+    assert.ok(!existsSync(repo.path("src/new.json")));
+    await view.isAt("src/b.py", 7);
+    await view.focused();
+    await view.press("u");
+    await holds("src/new.json", '{\n  "a": 1\n}\n');
+  });
+
+  it("lists the keys", async () => {
+    await view.press("Shift+Slash");
+    await editor.page.locator('.quick-input-list [aria-label*="Go to the Next Hunk, J"]').waitFor();
+    await view.press("Escape");
+    await view.focused();
+  });
+
+  it("opens the real file at the line, and never covers it", async () => {
+    await view.press("f");
+    await view.isAt("src/b.py", 7);
+    await view.press("e");
+    const real = editor.page.locator('.monaco-editor.focused[data-uri$="src/b.py"]');
+    await real.locator(".active-line-number", { hasText: "7" }).waitFor();
+    repo.write({ "c.py": "1\n" });
+    await statusSays("Following · 4 files");
+    assert.ok(await real.isVisible());
+  });
+
+  it("follows beside an editor, whose typing and saving go on", async () => {
+    await editor.runCommand("View: Move Editor into Next Group");
+    await view.isAt("c.py", 1);
+    await editor.openFile("notes.txt");
+    await editor.page.keyboard.type("ar");
+    repo.write({ "c.py": "1\n2\n", "d.py": "1\n" });
+    await statusSays("5 files");
+    repo.write({ "a.py": `${edited}end\n` });
+    await view.isAt("a.py", 199);
+    await view.press("x", "ControlOrMeta+s");
+    await holds("notes.txt", "arx");
+  });
+
+  it("puts a scar in the buffer of a file with unsaved edits", async () => {
+    await editor.openFile("d.py");
+    await editor.page.keyboard.insertText("0\n");
+    await view.rows.getByText("d.py").click();
+    await view.isAt("d.py", 1);
+    await view.focused();
+    await view.press("a");
+    await notification("d.py has unsaved edits").getByRole("button", { name: "Save" }).click();
+    await holds("d.py", "0\n# @kizu[ask]: explain this change\n1\n");
+    await view.diff.click();
+    await view.press("u");
+    await holds("d.py", "0\n1\n");
+  });
+
+  it("follows above a terminal, whose typing goes on", async () => {
+    await view.press("f");
+    await editor.runCommand("Terminal: Create New Terminal");
+    const terminal = editor.page.locator(".terminal.xterm.focus");
+    await terminal.waitFor();
+    repo.write({ "c.py": "1\n2\n3\n" });
+    await view.isAt("c.py", 3);
+    assert.ok(await terminal.isVisible());
+    await editor.runCommand("View: Toggle Panel Visibility");
+    await view.start();
+  });
+
+  it("shows each operation's own diff, and leaves a scar where its code is now", async () => {
+    await editAsAgent(repo, "e.py", "def first():\n    pass\n", "Write");
+    await view.press("Tab");
+    await view.lists(/^\d\d:\d\d:\d\d Write e.py, \+2 -0 · Added first$/);
+    await editAsAgent(repo, "e.py", "import os\nimport re\ndef first():\n    pass\n");
+    await view.lists(/Write/, /Edit e.py, \+2 -0 · \+ import os$/);
+    await shows("import os");
+    await view.focused();
+
+    await view.press("k");
+    await view.diff.locator(".view-line", { hasText: "import os" }).waitFor({ state: "detached" });
+    await shows("first");
+    await view.focused();
+    await view.press("a");
+    await holds("e.py", "import os\nimport re\n# @kizu[ask]: explain this change\ndef first():\n    pass\n");
+    await view.press("Tab");
+    await view.rows.getByText("a.py").waitFor();
+  });
+
+  it("keeps its baseline through a commit and a reload, says a branch switch, and resets", async () => {
+    repo.git("add", "--all");
+    repo.git("commit", "--message", "Work");
+    await editor.page.reload();
+    await statusSays("7 files");
+
+    repo.git("switch", "--create", "other");
+    await notification("The branch is now other").waitFor();
+    await view.diff.click();
+    await view.press("Shift+R");
+    await statusSays("0 files");
+    await view.lists();
+
+    await editor.runCommand("Kanzaki: Stop Watching");
+    await view.diff.waitFor({ state: "detached" });
+    await view.status.waitFor({ state: "detached" });
+  });
+});
