@@ -6,6 +6,7 @@ import { startEditor, type Editor } from "../../test/editor/support/editor";
 import { eventually } from "../../test/editor/support/eventually";
 import { tempFolder } from "../../test/support/repo";
 import { startExampleModel } from "./example-model";
+import { stageWatch } from "./watch";
 
 const images = join(__dirname, "../../docs/images");
 
@@ -68,6 +69,9 @@ async function main(): Promise<void> {
     await editor.page.getByRole("button", { name: "Apply Fix" }).waitFor();
     await editor.runCommand("View: Toggle Panel Visibility");
     await photograph(editor, "fix");
+
+    await stageWatch(editor);
+    await photograph(editor, "watch");
   } finally {
     await editor.close();
     model.stop();

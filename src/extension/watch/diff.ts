@@ -51,11 +51,12 @@ export class LiveDiff implements vscode.Disposable {
     }
     for (const editor of vscode.window.visibleTextEditors) {
       const side = sideOf(editor.document.uri, shown);
-      if (side && this.documents.update(editor.document)) {
-        this.marks.draw(editor, side);
-        if (side === "after" && shown) {
-          this.placeCursor(editor, shown.position);
-        }
+      const held = side && this.documents.update(editor.document);
+      if (held) {
+        this.marks.draw(editor, side, held.shown);
+      }
+      if (held?.shown && side === "after") {
+        this.placeCursor(editor, held.shown.position);
       }
     }
   }
@@ -66,7 +67,10 @@ export class LiveDiff implements vscode.Disposable {
   }
 
   private open(group: vscode.TabGroup, focus: boolean): Promise<void> {
-    this.opening = openTab(this.live.shown, group, focus).then(
+    const { shown } = this.live;
+    // The editor keeps the texts of a diff that was shown lately.
+    vscode.workspace.textDocuments.filter(({ uri }) => sideOf(uri, shown)).forEach((it) => this.documents.update(it));
+    this.opening = openTab(shown, group, focus).then(
       () => {
         this.opening = undefined;
         this.draw();
@@ -86,16 +90,26 @@ export class LiveDiff implements vscode.Disposable {
       return;
     }
     this.placed = { editor, position };
-    const cursor = new vscode.Selection(position.line - 1, 0, position.line - 1, 0);
-    if (!last || this.echoes > 0 || editor.selection.active.line !== cursor.active.line) {
-      editor.selection = cursor;
-      this.echoes++;
-      // The editor answers in order, so the events of this move, and of its own jump in a new diff, come first.
-      void vscode.commands.executeCommand("noop").then(() => this.echoes--);
+    if (!last || lineOf(editor) !== position.line) {
+      void this.sendCursor(editor, position.line);
     }
     const isCarriedAlong = !this.live.isFollowing && last !== undefined && last.file !== position.file;
     if (!isCarriedAlong) {
-      editor.revealRange(cursor, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+      editor.revealRange(cursorAt(position.line), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    }
+  }
+
+  private async sendCursor(editor: vscode.TextEditor, line: number): Promise<void> {
+    editor.selection = cursorAt(line);
+    this.echoes++;
+    // The editor answers in order, so the events of this move, and of its own jump in a new diff, come first.
+    await vscode.commands.executeCommand("noop");
+    this.echoes--;
+
+    // A move of the user's may have crossed this one. Keys must act where the cursor is seen.
+    const wanted = this.placed?.editor === editor ? this.placed.position.line : line;
+    if (this.echoes === 0 && wanted !== line && wanted !== lineOf(editor)) {
+      await this.sendCursor(editor, wanted);
     }
   }
 
@@ -111,4 +125,12 @@ export class LiveDiff implements vscode.Disposable {
       void this.live.select(shown.operation?.id ?? shown.position.file.path, selection.active.line + 1, side);
     }
   }
+}
+
+function lineOf({ selection }: vscode.TextEditor): number {
+  return selection.active.line + 1;
+}
+
+function cursorAt(line: number): vscode.Selection {
+  return new vscode.Selection(line - 1, 0, line - 1, 0);
 }

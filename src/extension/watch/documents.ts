@@ -16,9 +16,16 @@ export function sideOf(uri: vscode.Uri, shown: Shown | undefined): Side | undefi
   return (["before", "after"] as const).find((side) => uri.toString() === uriOfSide(shown, side).toString());
 }
 
+/** A text on its way to a document, which had `version` when it was sent. */
+interface Update {
+  shown: Shown | undefined;
+  text: string;
+  version: number;
+}
+
 /** The read-only texts on the two sides of the diff. */
 export class Documents {
-  private readonly served = new WeakMap<vscode.TextDocument, string>();
+  private readonly updates = new WeakMap<vscode.TextDocument, Update>();
 
   constructor(
     private readonly live: Live,
@@ -26,31 +33,34 @@ export class Documents {
   ) {}
 
   provide(uri: vscode.Uri): string {
-    return withGitsLines(this.textOf(uri) ?? "");
+    const document = vscode.workspace.textDocuments.find((it) => it.uri.toString() === uri.toString());
+    return (document && this.updates.get(document))?.text ?? this.textOf(uri);
   }
 
-  /** Whether its lines are those that the view counts in. If they are not, they are on their way. */
-  update(document: vscode.TextDocument): boolean {
-    const text = this.textOf(document.uri);
-    if (text === undefined) {
-      return false;
+  /**
+   * Sends a side of the diff its newest text, and returns what it holds now, if that is known. One text is on its way
+   * at a time, since the editor drops an update for a newer one, and a stream of writes would starve it.
+   */
+  update(document: vscode.TextDocument): Pick<Update, "shown"> | undefined {
+    const last = this.updates.get(document);
+    if (last?.version === document.version) {
+      return undefined;
     }
-    if (document.getText().replaceAll("\r\n", "\n") === withGitsLines(text)) {
-      this.served.delete(document);
-      return true;
+    const next = { shown: this.live.shown, text: this.textOf(document.uri), version: document.version };
+    if (document.getText().replaceAll("\r\n", "\n") === next.text) {
+      this.updates.delete(document);
+      return next;
     }
-    if (this.served.get(document) !== text) {
-      this.served.set(document, text);
-      this.changes.fire(document.uri);
-    }
-    return false;
+    this.updates.set(document, next);
+    this.changes.fire(document.uri);
+    return last;
   }
 
-  /** Nothing for a diff that the view has left, which is about to be replaced. */
-  private textOf(uri: vscode.Uri): string | undefined {
+  /** Empty for a diff that the view has left, which is about to be replaced. */
+  private textOf(uri: vscode.Uri): string {
     const { shown } = this.live;
     const side = sideOf(uri, shown);
-    return side && (shown?.position.file[side] ?? "");
+    return shown && side ? withGitsLines(shown.position.file[side]) : "";
   }
 }
 

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Live } from "../../core/live/live";
+import type { Live, Shown } from "../../core/live/live";
 import { scarsIn, type ScarMark } from "../../core/live/scar-marks";
 import { SCAR_KINDS, spell, type ScarKind } from "../../core/scars/marker";
 import { recordsPath } from "../../core/scars/records";
@@ -51,11 +51,14 @@ export class Marks implements vscode.Disposable {
     // A scar that is kept beside its file changes only the records.
     const path = recordsPath(live.watch.repository.gitDir);
     const pattern = new vscode.RelativePattern(vscode.Uri.file(dirname(path)), basename(path));
-    this.records = onEveryEvent(vscode.workspace.createFileSystemWatcher(pattern), () => void this.findScars());
+    this.records = onEveryEvent(
+      vscode.workspace.createFileSystemWatcher(pattern),
+      () => void this.findScars(live.shown),
+    );
   }
 
-  draw(editor: vscode.TextEditor, side: Side): void {
-    const { shown, note, watch } = this.live;
+  draw(editor: vscode.TextEditor, side: Side, shown: Shown | undefined): void {
+    const { note, watch } = this.live;
     const { file, hunk, line = 1 } = shown?.position ?? {};
     const set = (name: keyof Marks["styles"], ranges: vscode.Range[] | vscode.DecorationOptions[]) =>
       editor.setDecorations(this.styles[name], ranges);
@@ -74,7 +77,7 @@ export class Marks implements vscode.Disposable {
     }
 
     if (file !== this.scars?.file) {
-      void this.findScars();
+      void this.findScars(shown);
     }
     const scars = this.scars?.marks ?? [];
     const hint = shown ? note : t`Changes appear here as they are written. Press ? for the keys.`;
@@ -95,8 +98,8 @@ export class Marks implements vscode.Disposable {
     vscode.Disposable.from(this.records, ...Object.values(this.styles)).dispose();
   }
 
-  private async findScars(): Promise<void> {
-    const { shown, watch } = this.live;
+  private async findScars(shown: Shown | undefined): Promise<void> {
+    const { watch } = this.live;
     const scars = shown && { file: shown.position.file, marks: [] as ScarMark[] };
     this.scars = scars;
     if (scars) {
@@ -111,11 +114,11 @@ export class Marks implements vscode.Disposable {
 }
 
 function rangeAt(line: number): vscode.Range {
-  return new vscode.Range(line - 1, 0, line - 1, 0);
+  return new vscode.Range(line - 1, 0, line - 1, END_OF_LINE);
 }
 
 function rangesOf({ start, count }: Span): vscode.Range[] {
-  return count > 0 ? [new vscode.Range(start - 1, 0, start + count - 2, 0)] : [];
+  return count > 0 ? [new vscode.Range(start - 1, 0, start + count - 2, END_OF_LINE)] : [];
 }
 
 function remark(line: number, text: string, colorId = "descriptionForeground"): vscode.DecorationOptions {

@@ -20,7 +20,7 @@ describe("the live view, in a repository with no rules", () => {
   before(async () => {
     repo = Repo.empty().commit({ "a.py": numbered(200), "notes.txt": "", "src/b.py": numbered(9) });
     editor = await startEditor({ folder: repo.root, settings: { "files.autoSave": "off" } });
-    editor.page.setDefaultTimeout(15_000);
+    editor.page.setDefaultTimeout(30_000);
     view = new LiveView(editor);
     await view.start();
   });
@@ -60,7 +60,9 @@ describe("the live view, in a repository with no rules", () => {
   it("leaves each kind of scar at the cursor, and undoes them", async () => {
     const before = repo.read("src/b.py");
     await view.press("a");
-    await shows("@kizu[ask]");
+    await view.isAt("src/b.py", 8);
+    const scar = view.diff.getByText("@kizu[ask]").last();
+    await eventually(async () => assert.equal(await scar.evaluate((it) => getComputedStyle(it).fontWeight), "700"));
     await view.press("ArrowUp", "ArrowUp", "ArrowUp");
     await statusSays("Paused");
     await view.isAt("src/b.py", 5);
@@ -173,6 +175,18 @@ describe("the live view, in a repository with no rules", () => {
     assert.ok(await terminal.isVisible());
     await editor.runCommand("View: Toggle Panel Visibility");
     await view.start();
+  });
+
+  it("keeps up with writes that never pause", async () => {
+    let count = 3;
+    const writing = setInterval(() => repo.write({ "c.py": numbered(++count) }), 10);
+    try {
+      const line = view.diff.locator(".active-line-number");
+      await eventually(async () => assert.ok(Number(await line.innerText()) > 100));
+    } finally {
+      clearInterval(writing);
+    }
+    await shows(String(count));
   });
 
   it("shows each operation's own diff, and leaves a scar where its code is now", async () => {

@@ -1,0 +1,117 @@
+// The live view in a real VS Code, on 20,000 files: from the editor's watcher event to the screen, and from key to scar.
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { readFileSync, statSync } from "node:fs";
+import { loadavg } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { manyFiles } from "../../test/core/watch/watching";
+import { startEditor, type Editor } from "../../test/editor/support/editor";
+import { eventually } from "../../test/editor/support/eventually";
+import { LIVE_EDITOR, LiveView } from "../../test/editor/support/live-view";
+import { Repo } from "../../test/support/repo";
+
+const RUNS = 11;
+const REST_MS = 1500;
+const lines = (count: number) => Array.from({ length: count }, (_, n) => `export const value${n} = ${n};`);
+const sources = { "a.js": lines(200), "b.js": lines(200), "long.js": lines(5000) };
+type Path = keyof typeof sources;
+
+const repo = Repo.empty();
+const textOf = (path: Path) => `${sources[path].join("\n")}\n`;
+let edits = 0;
+
+/** When the frame is drawn that first has `text` among the visible lines. */
+function shownAt({ page }: Editor, text: string): Promise<number> {
+  return page.evaluate(`new Promise((resolve) => {
+    const look = () => document.querySelector('${LIVE_EDITOR} .view-lines')?.textContent.includes("${text}")
+      ? resolve(Date.now())
+      : requestAnimationFrame(look);
+    look();
+  })`);
+}
+
+/** The editor's watcher runs in a server, whose event reaches the page by its socket before any extension has it. */
+function eventAt({ page }: Editor, path: Path): Promise<number> {
+  return page.evaluate(`new Promise((resolve) => (window.awaited = { name: "/${path}", resolve }))`);
+}
+
+const NOTE_EVENTS = `window.WebSocket = class extends WebSocket {
+  constructor(...args) {
+    super(...args);
+    this.addEventListener("message", async ({ data }) => {
+      const time = Date.now();
+      const { awaited } = window;
+      if (awaited && (await new Blob([data]).text()).includes(awaited.name)) awaited.resolve(time);
+    });
+  }
+}`;
+
+async function timeWrite(editor: Editor, path: Path) {
+  const word = `edit${++edits}_`;
+  sources[path][(edits * 67) % sources[path].length] = `export const ${word} = 0;`;
+  const times = Promise.all([eventAt(editor, path), shownAt(editor, word)]);
+  await sleep(REST_MS);
+  const written = Date.now();
+  repo.write({ [path]: textOf(path) });
+  const [event, shown] = await times;
+  return { fromEvent: shown - event, fromWrite: shown - written };
+}
+
+async function timeScar(editor: Editor, view: LiveView): Promise<number> {
+  await timeWrite(editor, "long.js");
+  await sleep(REST_MS);
+  const hasScar = () => readFileSync(repo.path("long.js"), "utf8").includes("@kizu");
+  const pressed = Date.now();
+  await view.press("a");
+  await eventually(() => assert.ok(hasScar()));
+  return Math.round(statSync(repo.path("long.js")).ctimeMs - pressed);
+}
+
+async function repeat<Result>(measure: (run: number) => Promise<Result>): Promise<Result[]> {
+  const results: Result[] = [];
+  while (results.length < RUNS) results.push(await measure(results.length));
+  return results;
+}
+
+function spread(times: number[]) {
+  const sorted = times.toSorted((a, b) => a - b);
+  return { first: times[0], median: sorted[RUNS >> 1], slowest: sorted.at(-1) };
+}
+
+async function main(): Promise<void> {
+  execSync("npm run --silent package", { cwd: join(__dirname, "../.."), stdio: "ignore" });
+  repo.write(manyFiles(20_000, (index) => `src${index % 200}/${index}.txt`));
+  repo.write(Object.fromEntries(Object.keys(sources).map((path) => [path, textOf(path as Path)])));
+  repo.git("config", "gc.auto", "0");
+  repo.git("add", ".");
+  repo.git("commit", "--quiet", "--message", "Start");
+
+  const editor = await startEditor({ folder: repo.root });
+  const view = new LiveView(editor);
+  const rows = {};
+  try {
+    await editor.page.addInitScript(NOTE_EVENTS);
+    await editor.page.reload();
+    await editor.page.locator(".explorer-folders-view").waitFor();
+    await view.start();
+    const cases: Record<string, (run: number) => Path> = {
+      "the file that is shown": () => "a.js",
+      "another file": (run) => (run % 2 ? "a.js" : "b.js"),
+      "the file that is shown, of 5,000 lines": () => "long.js",
+    };
+    for (const [name, pathOf] of Object.entries(cases)) {
+      await timeWrite(editor, pathOf(1));
+      const times = await repeat((run) => timeWrite(editor, pathOf(run)));
+      rows[`Event to screen: ${name}`] = spread(times.map(({ fromEvent }) => fromEvent));
+      rows[`Write to screen: ${name}`] = spread(times.map(({ fromWrite }) => fromWrite));
+    }
+    rows["Key to scar on disk, 5,000 lines"] = spread(await repeat(() => timeScar(editor, view)));
+  } finally {
+    await editor.close();
+  }
+  console.table(rows);
+  console.log(`Times are in ms. Load average: ${loadavg()[0].toFixed(1)}`);
+}
+
+void main();
