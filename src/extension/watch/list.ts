@@ -31,6 +31,8 @@ export class LiveList implements vscode.Disposable {
   fill(rows: LiveRow[]): void {
     this.rows = rows;
     this.changes.fire(undefined);
+    // The selected row may be among the new ones.
+    this.selected = undefined;
   }
 
   select(id: string | undefined): void {

@@ -18,12 +18,14 @@ const color = (id: string) => new vscode.ThemeColor(id);
 const style = (options: vscode.DecorationRenderOptions) =>
   vscode.window.createTextEditorDecorationType({ isWholeLine: true, ...options });
 
-/** Stronger than in an ordinary editor, since it lies on the colour of an added line. */
+/** It must show on the colour of an added line, and cannot be bold: a diff drops decorations that change the font. */
 function scarStyle(kind: ScarKind): vscode.TextEditorDecorationType {
   const own = color(LOOKS[kind].color);
   return style({
     color: own,
-    fontWeight: "bold",
+    borderColor: own,
+    borderStyle: "solid",
+    borderWidth: "1px",
     backgroundColor: color(`kanzaki.${kind}ScarBackground`),
     overviewRulerColor: own,
   });

@@ -61,8 +61,7 @@ describe("the live view, in a repository with no rules", () => {
     const before = repo.read("src/b.py");
     await view.press("a");
     await view.isAt("src/b.py", 8);
-    const scar = view.diff.getByText("@kizu[ask]").last();
-    await eventually(async () => assert.equal(await scar.evaluate((it) => getComputedStyle(it).fontWeight), "700"));
+    await view.diff.locator('[class*="TextEditorDecorationType"]', { hasText: "@kizu[ask]" }).waitFor();
     await view.press("ArrowUp", "ArrowUp", "ArrowUp");
     await statusSays("Paused");
     await view.isAt("src/b.py", 5);
