@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Shown } from "../../core/live/live";
@@ -6,6 +7,8 @@ import { printable } from "../../core/system/text";
 import { sideOf, uriOfSide } from "./documents";
 import { LIVE_SCHEME } from "./names";
 import { timeOf } from "./rows";
+
+const PATIENCE_MS = 3000;
 
 export function liveTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all
@@ -20,8 +23,8 @@ export function isTabOf({ input }: vscode.Tab, shown: Shown | undefined): boolea
 /**
  * Shows a diff in place of the last one. Without `focus`, the keyboard stays where it is, in the diff or elsewhere.
  *
- * `preserveFocus` cannot do that: it drops the focus that the old diff had, and activates the group, so that Save
- * misses the file being typed in. A tab that closes hands on exactly what it had. So the new one opens behind it.
+ * Opening with `preserveFocus` would activate the group, so that Save missed the file being typed in. So the new
+ * diff opens behind the old one, which then closes, and hands on the focus if it has it.
  */
 export async function openTab(shown: Shown | undefined, group: vscode.TabGroup, focus: boolean): Promise<void> {
   const sides = [uriOfSide(shown, "before"), uriOfSide(shown, "after")];
@@ -31,7 +34,26 @@ export async function openTab(shown: Shown | undefined, group: vscode.TabGroup, 
     ...sides.map((uri) => vscode.workspace.openTextDocument(uri)),
     vscode.commands.executeCommand("vscode.diff", ...sides, titleOf(shown), options),
   ]);
-  await vscode.window.tabGroups.close(liveTabs().filter((tab) => !isTabOf(tab, shown)));
+  const keepsAway = !focus && !(group.isActive && (await isFocusInDiff()));
+  await vscode.window.tabGroups.close(
+    liveTabs().filter((tab) => !isTabOf(tab, shown)),
+    keepsAway,
+  );
+  await drawn(shown);
+}
+
+/** The API does not say where the focus is. This command changes nothing, and answers only for a diff that has it. */
+async function isFocusInDiff(): Promise<boolean> {
+  const answer = vscode.commands.executeCommand("diffEditor.switchSide", { dryRun: true });
+  return answer.then(Boolean, () => false);
+}
+
+/** Until then the focus is nowhere, and the next change of file could not tell whose it is. */
+async function drawn(shown: Shown | undefined): Promise<void> {
+  const isVisible = () => vscode.window.visibleTextEditors.some(({ document }) => sideOf(document.uri, shown));
+  for (const deadline = Date.now() + PATIENCE_MS; !isVisible() && Date.now() < deadline;) {
+    await sleep(5);
+  }
 }
 
 function titleOf(shown: Shown | undefined): string {

@@ -171,6 +171,8 @@ describe("the live view, in a repository with no rules", () => {
     await terminal.waitFor();
     repo.write({ "c.py": "1\n2\n3\n" });
     await view.isAt("c.py", 3);
+    await editor.page.keyboard.type("echo jar > typed.txt\n");
+    await view.isAt("typed.txt", 1);
     assert.ok(await terminal.isVisible());
     await editor.runCommand("View: Toggle Panel Visibility");
     await view.start();
@@ -211,7 +213,7 @@ describe("the live view, in a repository with no rules", () => {
     repo.git("add", "--all");
     repo.git("commit", "--message", "Work");
     await editor.page.reload();
-    await statusSays("7 files");
+    await statusSays("8 files");
 
     repo.git("switch", "--create", "other");
     await notification("The branch is now other").waitFor();
