@@ -79,7 +79,6 @@ export class Session implements vscode.Disposable {
     await Promise.all([vscode.window.tabGroups.close(liveTabs()), this.live.stop()]);
   }
 
-  /** The window is closing. Its tab stays for the next one. */
   dispose(): void {
     this.parts.dispose();
     void this.live.stop();

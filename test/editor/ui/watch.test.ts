@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { numbered } from "../../core/watch/watching";
 import { editAsAgent } from "../../support/agent-edit";
 import { Repo } from "../../support/repo";
@@ -180,7 +180,7 @@ describe("the live view, in a repository with no rules", () => {
 
   it("keeps up with writes that never pause", async () => {
     let count = 3;
-    const writing = setInterval(() => repo.write({ "c.py": numbered(++count) }), 10);
+    const writing = setInterval(() => appendFileSync(repo.path("c.py"), `${++count}\n`), 10);
     try {
       const line = view.diff.locator(".active-line-number");
       await eventually(async () => assert.ok(Number(await line.innerText()) > 100));
@@ -217,7 +217,8 @@ describe("the live view, in a repository with no rules", () => {
 
     repo.git("switch", "--create", "other");
     await notification("The branch is now other").waitFor();
-    await view.diff.click();
+    await view.status.click();
+    await view.focused();
     await view.press("Shift+R");
     await statusSays("0 files");
     await view.lists();
