@@ -65,7 +65,11 @@ async function timeScar(editor: Editor, view: LiveView): Promise<number> {
   const pressed = Date.now();
   await view.press("a");
   await eventually(() => assert.ok(hasScar()));
-  return Math.round(statSync(repo.path("long.js")).ctimeMs - pressed);
+  const written = statSync(repo.path("long.js")).ctimeMs;
+  await view.press("u");
+  await eventually(() => assert.ok(!hasScar()));
+  await sleep(REST_MS);
+  return Math.round(written - pressed);
 }
 
 async function repeat<Result>(measure: (run: number) => Promise<Result>): Promise<Result[]> {

@@ -18,7 +18,7 @@ describe("the live view, in a repository with no rules", () => {
   const shows = (text: string) => view.diff.locator(".view-line", { hasText: text }).first().waitFor();
 
   before(async () => {
-    repo = Repo.empty().commit({ "a.py": numbered(200), "notes.txt": "", "src/b.py": numbered(9) });
+    repo = Repo.empty().commit({ "a.py": numbered(200), "d.py": "", "notes.txt": "", "src/b.py": numbered(9) });
     editor = await startEditor({ folder: repo.root, settings: { "files.autoSave": "off" } });
     editor.page.setDefaultTimeout(30_000);
     view = new LiveView(editor);
