@@ -13,8 +13,8 @@ import { Repo } from "../../test/support/repo";
 
 const RUNS = 11;
 const REST_MS = 1500;
-const lines = (count: number) => Array.from({ length: count }, (_, n) => `export const value${n} = ${n};`);
-const sources = { "a.js": lines(200), "b.js": lines(200), "long.js": lines(5000) };
+const lines = (count: number) => Array.from({ length: count }, (_, n) => `value${n} = ${n}`);
+const sources = { "a.py": lines(200), "b.py": lines(200), "long.py": lines(5000) };
 type Path = keyof typeof sources;
 
 const repo = Repo.empty();
@@ -49,9 +49,11 @@ const NOTE_EVENTS = `window.WebSocket = class extends WebSocket {
 
 async function timeWrite(editor: Editor, path: Path) {
   const word = `edit${++edits}_`;
-  sources[path][(edits * 67) % sources[path].length] = `export const ${word} = 0;`;
-  const times = Promise.all([eventAt(editor, path), shownAt(editor, word)]);
+  sources[path][(edits * 67) % sources[path].length] = `${word} = 0`;
   await sleep(REST_MS);
+  // Only now, or a late message about the last write would pass for this one's event.
+  const times = Promise.all([eventAt(editor, path), shownAt(editor, word)]);
+  await editor.page.evaluate("0");
   const written = Date.now();
   repo.write({ [path]: textOf(path) });
   const [event, shown] = await times;
@@ -59,13 +61,13 @@ async function timeWrite(editor: Editor, path: Path) {
 }
 
 async function timeScar(editor: Editor, view: LiveView): Promise<number> {
-  await timeWrite(editor, "long.js");
+  await timeWrite(editor, "long.py");
   await sleep(REST_MS);
-  const hasScar = () => readFileSync(repo.path("long.js"), "utf8").includes("@kizu");
+  const hasScar = () => readFileSync(repo.path("long.py"), "utf8").includes("@kizu");
   const pressed = Date.now();
   await view.press("a");
   await eventually(() => assert.ok(hasScar()));
-  const written = statSync(repo.path("long.js")).ctimeMs;
+  const written = statSync(repo.path("long.py")).ctimeMs;
   await view.press("u");
   await eventually(() => assert.ok(!hasScar()));
   await sleep(REST_MS);
@@ -100,9 +102,9 @@ async function main(): Promise<void> {
     await editor.page.locator(".explorer-folders-view").waitFor();
     await view.start();
     const cases: Record<string, (run: number) => Path> = {
-      "the file that is shown": () => "a.js",
-      "another file": (run) => (run % 2 ? "a.js" : "b.js"),
-      "the file that is shown, of 5,000 lines": () => "long.js",
+      "the file that is shown": () => "a.py",
+      "another file": (run) => (run % 2 ? "a.py" : "b.py"),
+      "the file that is shown, of 5,000 lines": () => "long.py",
     };
     for (const [name, pathOf] of Object.entries(cases)) {
       await timeWrite(editor, pathOf(1));
