@@ -14,6 +14,7 @@ const layers = {
   scars: ["system", "git"],
   watch: ["system", "git", "scars"],
   fix: ["system", "git", "rules", "models", "review"],
+  live: ["system", "git", "scars", "watch", "agents"],
   report: ["system", "git", "rules", "review"],
   agents: ["system", "git", "rules", "scars", "watch", "setup", "review", "report"],
 };

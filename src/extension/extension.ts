@@ -16,6 +16,7 @@ import { registerScars } from "./scars/register";
 import { createServices, type Services } from "./services";
 import { registerReviewView } from "./view/review-view";
 import { registerStatusBar } from "./view/status-bar";
+import { registerWatch } from "./watch/register";
 
 /** Features import the heavy parts of core when they first need them. What this returns is for tests, and is no API. */
 export function activate(context: vscode.ExtensionContext): Services {
@@ -33,6 +34,7 @@ export function activate(context: vscode.ExtensionContext): Services {
     registerFix(services),
     registerReviewView(services),
     registerStatusBar(services),
+    registerWatch(services),
     registerRulesLanguage(services),
     registerScars(services),
     registerFirstRun(),
