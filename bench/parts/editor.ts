@@ -1,8 +1,9 @@
 // The extension in a real VS Code: its activation time, and how long a very large review holds the extension host.
 import { execSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { join } from "node:path";
+import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 import { chooseLauncher } from "../../test/editor/launch/launcher";
 import { createProfile } from "../../test/editor/launch/profile";
@@ -14,20 +15,42 @@ const FILES = 2000;
 const RULES = "- [ ] @file No `alpha`\n- [ ] @forbid(/\\bbeta\\b/) No beta\n";
 const project = join(__dirname, "../..");
 
-/** As VS Code reports it: loading the code, and the call to `activate`. */
-async function activationTimes(): Promise<number[]> {
+/** Wraps the built extension, to log how long its thread ran (on Linux) and how long it took, from load to `activate`. */
+function timeActivation(log: string): void {
+  const path = join(project, "dist/extension.js");
+  const clocks = `() => [parseInt(require("fs").readFileSync("/proc/thread-self/schedstat", "utf8")) / 1e6, performance.now()]`;
+  const wrapped = `const __clocks = ${clocks}, __start = __clocks();
+${readFileSync(path, "utf8")}
+const __activate = module.exports.activate;
+module.exports = { activate(context) {
+  const services = __activate(context);
+  require("fs").appendFileSync(${JSON.stringify(log)}, __clocks().map((now, index) => Math.round(now - __start[index])) + "\\n");
+  return services;
+} };`;
+  writeFileSync(path, wrapped);
+}
+
+async function activationTimes(): Promise<string> {
+  const log = join(tempFolder(), "activations");
+  execSync("npm run --silent build", { cwd: project });
+  timeActivation(log);
+  await createVSIX({ cwd: project, dependencies: false, allowMissingRepository: true, rewriteRelativeLinks: false });
+
   const editor = await startEditor({ folder: Repo.with(RULES).root });
-  const row = editor.page.locator(".runtime-extensions-editor .extension", { hasText: "Kanzaki" });
-  const times: number[] = [];
-  while (times.length < STARTS) {
+  for (let start = 1; start <= STARTS; start++) {
     await editor.page.locator('.statusbar-item[id$="kanzaki.status"]').waitFor();
-    await editor.runCommand("Developer: Show Running Extensions");
-    times.push(Number(/\d+/.exec(await row.locator(".activation-time").innerText())));
-    await editor.runCommand("View: Close All Editors");
-    await editor.page.reload();
+    await (start < STARTS ? editor.page.reload() : editor.close());
   }
-  await editor.close();
-  return times.sort((a, b) => a - b);
+  const rows = readFileSync(log, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => line.split(",").map(Number));
+  const column = (index: number) =>
+    rows
+      .map((row) => row[index])
+      .sort((a, b) => a - b)
+      .join(", ");
+  return `${column(0)} ms of the host's thread, within ${column(1)} ms while the editor itself starts`;
 }
 
 /** Every second file has a finding, half of them from the model and half from the pattern. */
@@ -54,8 +77,8 @@ async function largeReview(): Promise<number> {
 }
 
 async function main(): Promise<void> {
+  console.log(`Activation, ${STARTS} starts: ${await activationTimes()}`);
   execSync("npm run --silent package", { cwd: project, stdio: "ignore" });
-  console.log(`Activation, ${STARTS} starts: ${(await activationTimes()).join(", ")} ms`);
   process.exitCode = await largeReview();
   console.log(`Load average: ${loadavg()[0].toFixed(1)}`);
 }

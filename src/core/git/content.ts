@@ -5,6 +5,7 @@ import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
 import { readIfPresent } from "../system/files";
 import { encodingOf, splitLines } from "../system/text";
+import { MAX_PATCHED_BYTES } from "./diff";
 import { kindOfMode, type Entry } from "./entry";
 import { changedInBoth, compareLines, type Line } from "./lines";
 import type { Project } from "./repository";
@@ -15,9 +16,9 @@ const MAX_TOTAL_BYTES = 400_000_000;
 
 export type Content = Line[] | "binary" | "oversized" | "unreadable";
 
-/** Reads both sides of any number of files with two git processes. */
+/** Reads both sides of any number of files with at most two git processes. */
 export async function readContents(project: Project, entries: Entry[]): Promise<Map<Entry, Content>> {
-  const sizes = await blobSizes(project, entries.flatMap(blobsOf));
+  const sizes = await blobSizes(project, areWithinLimits(entries) ? [] : entries.flatMap(blobsOf));
   const sizesOf = (entry: Entry) => [
     ...blobsOf(entry).map((blob) => sizes.get(blob) ?? 0),
     entry.onDisk ? (lstatSync(join(project.root, entry.path), { throwIfNoEntry: false })?.size ?? 0) : 0,
@@ -37,6 +38,13 @@ export async function readContents(project: Project, entries: Entry[]): Promise<
     contents.set(entry, entry.onDisk && !after ? "unreadable" : await contentOf(entry, after, blobs));
   }
   return contents;
+}
+
+/** Git patches only small files, so an ordinary change needs no process to weigh it. */
+function areWithinLimits(entries: Entry[]): boolean {
+  const isPatched = ({ edits, otherParents = [] }: Entry) =>
+    otherParents.length === 0 && edits !== undefined && edits.added.size + edits.removed.size > 0;
+  return entries.length * 2 * MAX_PATCHED_BYTES <= MAX_TOTAL_BYTES && entries.every(isPatched);
 }
 
 function blobsOf({ before, after, otherParents = [] }: Entry): string[] {

@@ -7,7 +7,7 @@ import { runGit, type Git } from "./run";
 export type Side = "index" | "disk" | { tree: string };
 
 /** A larger file gets no patch. It is usually skipped, and otherwise its lines are compared when it is read. */
-const MAX_PATCHED_BYTES = 2_000_000;
+export const MAX_PATCHED_BYTES = 2_000_000;
 
 // Plumbing commands ignore most of the user's diff settings and never write the index. These flags pin the rest.
 const CONFIG = ["-c", "core.quotePath=false", "-c", `core.bigFileThreshold=${MAX_PATCHED_BYTES}`];

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { readIfPresent, writeAtomically } from "../system/files";
+import { readIfPresent } from "../system/files";
+import { writeAtomically } from "../system/write";
 import type { Repository } from "./repository";
 
 /** Keeps a file out of commits in this clone only, or lets it in again. The user's own lines stay as they are. */

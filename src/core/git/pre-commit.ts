@@ -2,7 +2,8 @@ import { chmodSync, existsSync, lstatSync, renameSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
-import { isOutside, pathFrom, readIfPresent, realPath, writeAtomically } from "../system/files";
+import { isOutside, pathFrom, readIfPresent, realPath } from "../system/files";
+import { writeAtomically } from "../system/write";
 import type { Repository } from "./repository";
 import { runGit } from "./run";
 

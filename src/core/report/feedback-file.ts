@@ -2,7 +2,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { ReviewResult } from "../review/result";
 import { ignoreFeedbackFiles } from "../rules/init";
-import { confine, listIfPresent, writeAtomically } from "../system/files";
+import { confine, listIfPresent } from "../system/files";
+import { writeAtomically } from "../system/write";
 import { renderFeedback } from "./feedback";
 
 const FEEDBACK_FOLDER = ".kanzaki/reviews";

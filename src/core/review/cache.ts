@@ -1,7 +1,8 @@
 import { rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { listIfPresent, readIfPresent, writeAtomically } from "../system/files";
+import { listIfPresent, readIfPresent } from "../system/files";
+import { writeAtomically } from "../system/write";
 import { parseJson } from "../system/json";
 
 /** Entries about the same content share a page, so a review opens about one file for each file that changed. */

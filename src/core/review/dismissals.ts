@@ -1,7 +1,8 @@
 import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
 import type { Policy } from "../rules/checklist";
-import { confine, writeAtomically } from "../system/files";
+import { confine } from "../system/files";
+import { writeAtomically } from "../system/write";
 import { parseJson } from "../system/json";
 import { fingerprintOf, type Finding } from "./finding";
 

@@ -4,7 +4,8 @@ import { listPaths } from "../git/list";
 import type { Project } from "../git/repository";
 import { statePath } from "../git/state";
 import { KanzakiError } from "../system/error";
-import { isOutside, pathFrom, realPath, writeAtomically } from "../system/files";
+import { isOutside, pathFrom, realPath } from "../system/files";
+import { writeAtomically } from "../system/write";
 import { Cache } from "./cache";
 
 export interface CacheOptions {

@@ -1,4 +1,4 @@
-import { writeAtomically } from "../system/files";
+import { writeAtomically } from "../system/write";
 import { withLock } from "../system/lock";
 import { readRecords, RECORDS_VERSION, recordsPath, type ScarRecord } from "./records";
 

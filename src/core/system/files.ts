@@ -1,7 +1,6 @@
-import { mkdirSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { t } from "@vscode/l10n";
-import writeFileAtomic from "write-file-atomic";
 import { hasErrno, KanzakiError } from "./error";
 import { isSecretPath } from "./secrets";
 
@@ -22,16 +21,6 @@ export function readIfPresent(path: string): Buffer | undefined {
 
 export function listIfPresent(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
-}
-
-/** Readers see the old content or the new, never a part. */
-export function writeAtomically(
-  path: string,
-  content: string | Buffer,
-  options: { private?: boolean; fsync?: boolean } = {},
-) {
-  mkdirSync(dirname(path), { recursive: true, mode: options.private ? 0o700 : undefined });
-  writeFileAtomic.sync(path, content, { mode: options.private ? 0o600 : undefined, fsync: options.fsync });
 }
 
 /** `path` as git would name it from `root`. */

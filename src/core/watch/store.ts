@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Repository } from "../git/repository";
-import { readIfPresent, writeAtomically } from "../system/files";
+import { readIfPresent } from "../system/files";
+import { writeAtomically } from "../system/write";
 import { parseJson } from "../system/json";
 import { withLock } from "../system/lock";
 

@@ -1,6 +1,7 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { readIfPresent, writeAtomically } from "../../system/files";
+import { readIfPresent } from "../../system/files";
+import { writeAtomically } from "../../system/write";
 import { ownFolder } from "../../system/home";
 import { quoteForSh } from "./shell";
 
