@@ -1,5 +1,5 @@
 // Builds dist/. With --watch, rebuilds on every change and keeps source maps.
-import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import * as esbuild from "esbuild";
 import { noticesFor } from "./scripts/notices.mjs";
@@ -50,6 +50,14 @@ const output = {
     build.onResolve({ filter: /^@vscode\/tree-sitter-wasm$/ }, () => ({
       path: "./tree-sitter/tree-sitter.js",
       external: true,
+    }));
+    // Each `import * as` would copy the editor's whole API, which doubles the time to activate.
+    build.onLoad({ filter: /src[\\/]extension[\\/].*\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        'import * as vscode from "vscode"',
+        'const vscode = require("vscode")',
+      ),
+      loader: "ts",
     }));
     build.onEnd((result) => (result.errors.length === 0 ? writeAsCommonJs(result) : undefined));
   },

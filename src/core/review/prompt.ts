@@ -10,7 +10,7 @@ import type { Task } from "./tasks";
 export type Batch = Question[];
 
 const REACH_NOTES = {
-  file: "Take each file on its own. If a file's heading lists rules, only those apply to it.",
+  file: "Take each file on its own. If its heading lists rules, only those apply.",
   change: "Take the files together, as one change.",
 };
 
