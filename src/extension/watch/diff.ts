@@ -57,6 +57,9 @@ export class LiveDiff implements vscode.Disposable {
       }
       if (held?.shown && side === "after") {
         this.placeCursor(editor, held.shown.position);
+      } else if (shown && side === "after" && this.live.isFollowing) {
+        // The text is on its way. Scrolling now saves a trip to the editor and back.
+        editor.revealRange(cursorAt(shown.position.line), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
       }
     }
   }
