@@ -65,6 +65,7 @@ describe("a scar in the editor", () => {
 
     await clickLens(editor, 2, "Edit", "return 2");
     await expectRows(["return 2 | line 3"]);
+    await eventually(() => assert.match(editor.document.lineAt(1).text, /return 2/));
     await clickLens(editor, 2, "Resolve");
     assert.equal(repo.read("a.py"), original);
     await expectRows([]);
