@@ -15,16 +15,17 @@ const FILES = 2000;
 const RULES = "- [ ] @file No `alpha`\n- [ ] @forbid(/\\bbeta\\b/) No beta\n";
 const project = join(__dirname, "../..");
 
-/** Wraps the built extension, to log how long its thread ran (on Linux) and how long it took, from load to `activate`. */
+/** Wraps the built extension, to log how long its thread ran (on Linux) and how long it took, to load and to `activate`. */
 function timeActivation(log: string): void {
   const path = join(project, "dist/extension.js");
   const clocks = `() => [parseInt(require("fs").readFileSync("/proc/thread-self/schedstat", "utf8")) / 1e6, performance.now()]`;
   const wrapped = `const __clocks = ${clocks}, __start = __clocks();
 ${readFileSync(path, "utf8")}
-const __activate = module.exports.activate;
+const __since = (start) => __clocks().map((now, index) => now - start[index]);
+const __loading = __since(__start), __activate = module.exports.activate;
 module.exports = { activate(context) {
-  const services = __activate(context);
-  require("fs").appendFileSync(${JSON.stringify(log)}, __clocks().map((now, index) => Math.round(now - __start[index])) + "\\n");
+  const start = __clocks(), services = __activate(context);
+  require("fs").appendFileSync(${JSON.stringify(log)}, __since(start).map((ms, index) => Math.round(ms + __loading[index])) + "\\n");
   return services;
 } };`;
   writeFileSync(path, wrapped);
