@@ -14,6 +14,8 @@ const layers = {
   scars: ["system", "git"],
   watch: ["system", "git", "scars"],
   fix: ["system", "git", "rules", "models", "review"],
+  learn: ["system", "git", "rules", "models", "scars", "review"],
+  refine: ["system", "git", "rules", "models", "review", "learn"],
   live: ["system", "git", "scars", "watch", "agents"],
   report: ["system", "git", "rules", "review"],
   agents: ["system", "git", "rules", "scars", "watch", "setup", "review", "report"],

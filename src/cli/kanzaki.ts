@@ -5,8 +5,10 @@ import { version } from "../../package.json";
 import { addAccountCommands, addModelOptions } from "./account/commands";
 import type { CheckFlags } from "./check";
 import type { DismissFlags } from "./dismiss";
+import { addLearnCommands } from "./learn-commands";
 import { runProgram } from "./program";
 import type { RulesFlags } from "./rules";
+import type { RulesTestFlags } from "./rules-test";
 
 const SOURCES = ["workingTree", "range", "files", "all"];
 
@@ -63,7 +65,7 @@ program
   .option("--prune", "delete the dismissals whose line or rule is gone")
   .action(async (ids: string[], flags: DismissFlags) => (await import("./dismiss")).dismissCommand(ids, flags));
 
-const rules = program.command("rules").description("inspect the rules");
+const rules = program.command("rules").description("inspect and test the rules");
 
 rules
   .command("check")
@@ -77,6 +79,16 @@ rules
   .argument("<path>", "it need not exist yet")
   .option("-r, --rules <path>", "this rules file only")
   .action(async (path: string, flags: RulesFlags) => (await import("./rules")).rulesFor(path, flags));
+
+const test = rules
+  .command("test")
+  .description("judge each rule's own bad and good examples")
+  .option("-r, --rules <path>", "this rules file only")
+  .option("--no-cache", "neither read nor write cached verdicts")
+  .addHelpText("after", "\nExit code: 0 all were judged rightly, 1 one was misjudged, 2 one was not checked.");
+addModelOptions(test).action(async (flags: RulesTestFlags) => (await import("./rules-test")).testRules(flags));
+
+addLearnCommands(program);
 
 program
   .command("mcp")

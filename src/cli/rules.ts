@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import type { Choices } from "../core/models/endpoint";
 import { explanationLines } from "../core/report/explanation";
 import { loadAllRules } from "../core/review/all-rules";
 import { explainPath } from "../core/review/explain";
@@ -10,7 +11,9 @@ export interface RulesFlags {
   rules?: string;
 }
 
-const setupFor = ({ rules }: RulesFlags) => loadSetup(process.cwd(), { rulesPath: rules && resolve(rules) });
+export function setupFor({ rules, ...choices }: RulesFlags & Choices) {
+  return loadSetup(process.cwd(), { choices, rulesPath: rules && resolve(rules) });
+}
 
 export async function rulesFor(path: string, flags: RulesFlags): Promise<void> {
   const { project, customRules } = await setupFor(flags);

@@ -6,6 +6,7 @@ import { registerAsYouType } from "./findings/as-you-type";
 import { registerDiagnostics } from "./findings/diagnostics";
 import { registerFix } from "./findings/fix";
 import { registerFirstRun } from "./first-run/register";
+import { registerLearning } from "./learn/register";
 import { registerModelCommands } from "./model/commands";
 import { registerReviewCommands } from "./review/commands";
 import { registerReviewAndCommit } from "./review/commit";
@@ -37,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): Services {
     registerWatch(services),
     registerRulesLanguage(services),
     registerScars(services),
+    registerLearning(services),
     registerFirstRun(),
     registerModelCommands(services),
     registerAgents(services),

@@ -1,9 +1,10 @@
 // Stands in for a model's judgement, by reading rules literally:
 //   "No `word`" is a file rule, broken by each line that holds the word.
 //   "`one` comes with `other`" is a whole-change rule, broken by `one` unless a file shown adds `other`.
+import { groupsFor, guidelinesFor } from "./teacher";
 
 export interface Asked {
-  /** The first field of the reply's schema: verdicts, perFile, related or rulings. */
+  /** The first field of the reply's schema, such as verdicts or rulings. */
   task: string;
   prompt: string;
   rules: { id: string; scope: string; text: string }[];
@@ -27,7 +28,7 @@ export function readPrompt(prompt: string, schema: any): Asked {
   return { task: Object.keys(schema.properties)[0], prompt, rules, files };
 }
 
-export function literalAnswer({ task, rules, files }: Asked): any {
+export function literalAnswer({ task, prompt, rules, files }: Asked): any {
   const wordsOf = (text: string) => [...text.matchAll(/`([^`]+)`/g)].map(([, word]) => word);
   const holding = (word: string, scope: string) =>
     files.flatMap(({ path, rows }) =>
@@ -58,6 +59,8 @@ export function literalAnswer({ task, rules, files }: Asked): any {
       }),
     rulings: () => null,
     edits: () => [],
+    groups: () => groupsFor(prompt),
+    guidelines: () => guidelinesFor(prompt),
   };
   return { [task]: answers[task]() };
 }

@@ -2,19 +2,19 @@ import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
 import { parseJson } from "../system/json";
 import { oneLine } from "../system/text";
-import { runClaude } from "./claude-process";
+import { runClaude, type ClaudeRun } from "./claude-process";
 import type { Endpoint } from "./endpoint";
 import { ModelError, type Call, type Prompt, type Reply } from "./model";
 
-/** Streamed, so that a long answer shows signs of life. */
-const OUTPUT = ["--print", "--output-format", "stream-json", "--verbose", "--include-partial-messages"];
-/** No tools, hooks, plugins, CLAUDE.md or saved session. `--bare` would also turn off the subscription. */
+const OUTPUT = ["--print", "--output-format", "stream-json", "--verbose"];
+/** No hooks, plugins, CLAUDE.md or saved session. `--bare` would also turn off the subscription. */
+const PLAIN = ["--safe-mode", "--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence"];
+/** It can edit files in its own folder, and do nothing else. */
 const CONFINED = [
-  "--tools=",
-  "--safe-mode",
-  "--strict-mcp-config",
-  "--disable-slash-commands",
-  "--no-session-persistence",
+  "--restricted",
+  "--tools=Read,Write,Edit,Glob,Grep",
+  "--permission-mode=acceptEdits",
+  "--permission-prompts=none",
 ];
 
 const count = z.catch(z.number(), 0);
@@ -27,6 +27,7 @@ const resultShape = z.object({
   stop_reason: z.nullish(z.string()),
   api_error: z.nullish(z.string()),
   api_error_status: z.nullish(z.number()),
+  total_cost_usd: count,
   usage: z.object({
     input_tokens: count,
     cache_read_input_tokens: count,
@@ -36,15 +37,35 @@ const resultShape = z.object({
 });
 type Result = z.output<typeof resultShape>;
 
-export async function askClaudeCli({ model }: Endpoint, prompt: Prompt, call: Call, env: NodeJS.ProcessEnv) {
-  // The instructions go in a file, because an argument cannot hold a line break on Windows.
-  const task = ["--system-prompt-file=system.txt", "--json-schema", JSON.stringify(prompt.schema.json)];
-  const { stdout, stderr } = await runClaude([...OUTPUT, ...CONFINED, ...task, `--model=${model}`], {
+export function askClaudeCli({ model }: Endpoint, prompt: Prompt, call: Call, env: NodeJS.ProcessEnv) {
+  // Streamed, so that a long answer shows signs of life.
+  const args = ["--tools=", "--include-partial-messages", "--json-schema", JSON.stringify(prompt.schema.json)];
+  return converse(model, args, {
     ...call,
-    env,
+    // Retries are the caller's, who counts them.
+    env: { ...env, CLAUDE_CODE_MAX_RETRIES: "0" },
     input: prompt.user,
-    files: { "system.txt": prompt.system },
+    files: { "system-prompt-file": prompt.system },
   });
+}
+
+export interface Commission extends Omit<ClaudeRun, "input" | "files"> {
+  task: string;
+  /** Given to it as its CLAUDE.md would be. */
+  guidelines: string;
+  folder: string;
+  confined: boolean;
+}
+
+/** Has it write code in a folder. */
+export function commissionClaudeCli({ model }: Endpoint, { task, guidelines, confined, ...run }: Commission) {
+  const args = confined ? CONFINED : ["--dangerously-skip-permissions"];
+  return converse(model, args, { ...run, input: task, files: { "append-system-prompt-file": guidelines } });
+}
+
+async function converse(model: string, args: string[], { allowance, ...run }: ClaudeRun): Promise<Reply> {
+  const limit = allowance ? [`--max-budget-usd=${allowance.usd}`] : [];
+  const { stdout, stderr } = await runClaude([...OUTPUT, ...PLAIN, ...args, ...limit, `--model=${model}`], run);
 
   const result = stdout
     .split("\n")
@@ -54,6 +75,7 @@ export async function askClaudeCli({ model }: Endpoint, prompt: Prompt, call: Ca
     const detail = oneLine(stderr).slice(0, 300);
     throw new ModelError("denied", t`The Claude CLI ended without an answer (${detail}). Run claude update.`);
   }
+  allowance?.onCost(result.total_cost_usd);
   return replyIn(result);
 }
 

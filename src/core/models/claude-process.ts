@@ -8,31 +8,31 @@ import { ModelError, type Call } from "./model";
 /** A key would be billed in place of the subscription. The rest tie it to the project or the agent that runs us. */
 const WITHHELD = /^(ANTHROPIC_API_KEY|KANZAKI_.*|GIT_.*|CLAUDECODE|CLAUDE_PROJECT_DIR)$/i;
 
-const PINNED = {
-  // Otherwise "@path" in a diff makes it read that file and send it.
-  CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
-  // Retries are the caller's, who counts them.
-  CLAUDE_CODE_MAX_RETRIES: "0",
-};
+/** Otherwise "@path" in a diff makes it read that file and send it. */
+const PINNED = { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" };
 
-interface ClaudeRun extends Partial<Call> {
+export interface ClaudeRun extends Partial<Call> {
   env: NodeJS.ProcessEnv;
   input?: string;
-  /** Written to its folder first. */
+  /** Flags that take a file, each with its content. An argument cannot hold a line break on Windows. */
   files?: Record<string, string>;
+  /** Where it works, if not in an empty folder. */
+  folder?: string;
 }
 
 /** Runs the user's own Claude CLI in a new folder, where no project's settings, hooks or programs are found. */
-export async function runClaude(args: string[], { env, input = "", files = {}, signal, onActivity }: ClaudeRun) {
+export async function runClaude(args: string[], run: ClaudeRun) {
+  const { env, input = "", files = {}, folder, signal, onActivity } = run;
   const { execa } = await import("execa");
-  const cwd = mkdtempSync(join(tmpdir(), "kanzaki-claude-"));
+  const scratch = mkdtempSync(join(tmpdir(), "kanzaki-claude-"));
   try {
-    for (const [name, content] of Object.entries(files)) {
-      writeFileSync(join(cwd, name), content);
-    }
+    const fileFlags = Object.entries(files).map(([flag, content]) => {
+      writeFileSync(join(scratch, flag), content);
+      return `--${flag}=${join(scratch, flag)}`;
+    });
     const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
-    const claude = execa("claude", args, {
-      cwd,
+    const claude = execa("claude", [...args, ...fileFlags], {
+      cwd: folder ?? scratch,
       env: { ...inherited, ...PINNED },
       extendEnv: false,
       input,
@@ -50,6 +50,6 @@ export async function runClaude(args: string[], { env, input = "", files = {}, s
     }
     return { stdout, stderr };
   } finally {
-    await rm(cwd, { recursive: true, force: true, maxRetries: 3 });
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }

@@ -1,3 +1,6 @@
+import { t } from "@vscode/l10n";
+import { KanzakiError } from "../system/error";
+
 /** A timer that is set for longer than this fires at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -20,6 +23,13 @@ export interface Call {
   signal: AbortSignal;
   /** To be called at each sign of life. A request that stays silent too long is aborted. */
   onActivity: () => void;
+  /** Only the Claude CLI knows its price, so only it heeds this. */
+  allowance?: Allowance;
+}
+
+export interface Allowance {
+  usd: number;
+  onCost: (usd: number) => void;
 }
 
 export interface Model {
@@ -47,17 +57,19 @@ export interface Model {
  */
 export type FailureKind = "denied" | "transient" | "overflow" | "timeout" | "failed";
 
-export class ModelError extends Error {
+export class ModelError extends KanzakiError {
   constructor(
     readonly kind: FailureKind,
     message: string,
     readonly retryAfterSeconds?: number,
   ) {
-    super(message);
+    super("bad-input", message);
   }
 }
 
-export function noModel(reason: string): Model {
+export function noModel(
+  reason = t`No model is set up. Run kanzaki login, or set KANZAKI_API_KEY or KANZAKI_BASE_URL.`,
+): Model {
   return {
     id: "none",
     name: "",

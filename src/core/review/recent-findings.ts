@@ -1,22 +1,44 @@
-// `kanzaki dismiss` is given only an id. These remember what the latest ids stood for.
+// What the latest findings were: `dismiss` is given only an id, and `learn` asks which keep coming back.
 import { t } from "@vscode/l10n";
+import * as z from "zod/mini";
 import type { Repository } from "../git/repository";
+import { statePath } from "../git/state";
+import type { Rule } from "../rules/rule";
+import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
+import { groupBy } from "../system/group-by";
 import { Cache } from "./cache";
 import { dismissibleOf, dismissibleShape, type Dismissible } from "./dismissals";
 import type { Finding } from "./finding";
-import { statePath } from "../git/state";
 
 const storeOf = (repository: Repository) => new Cache(statePath(repository, "findings"));
 /** Sixteen pages, each of bounded length. */
 const keyOf = (id: string) => ({ page: id.slice(0, 1), entry: `id ${id}` });
+const ruleKeyOf = ({ folder, text }: Rule) => keyOf(digest(folder, text));
+
+const MOST_RELAPSES = 10;
+const relapsesShape = z.array(dismissibleShape);
 
 export function rememberFindings(repository: Repository, findings: Finding[]): void {
   const store = storeOf(repository);
-  for (const finding of findings.filter(({ id }) => !store.get(keyOf(id), dismissibleShape))) {
-    store.set(keyOf(finding.id), dismissibleOf(finding));
+  const fresh = findings.filter(({ id }) => !store.get(keyOf(id), dismissibleShape));
+  fresh.forEach((finding) => store.set(keyOf(finding.id), dismissibleOf(finding)));
+
+  // One for each review: an old codebase's first review says nothing about habits. Nor does a line that only moved.
+  for (const [rule, broken] of groupBy(fresh, (finding) => finding.rule)) {
+    const known = store.get(ruleKeyOf(rule), relapsesShape) ?? [];
+    const relapse = broken.find(({ path, quote }) => !known.some((it) => it.path === path && it.quote === quote));
+    if (relapse) {
+      store.set(ruleKeyOf(rule), [...known, dismissibleOf(relapse)].slice(-MOST_RELAPSES));
+    }
   }
   store.save();
+}
+
+/** For each rule, a finding from each of the latest reviews that found it broken in a new place. */
+export function recallRelapses(repository: Repository, rules: Rule[]): Map<Rule, Dismissible[]> {
+  const store = storeOf(repository);
+  return new Map(rules.map((rule) => [rule, store.get(ruleKeyOf(rule), relapsesShape) ?? []]));
 }
 
 export function recallFinding(repository: Repository, id: string): Dismissible {

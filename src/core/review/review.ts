@@ -1,4 +1,3 @@
-import { t } from "@vscode/l10n";
 import type { Source } from "../git/change";
 import type { AskerOptions } from "../models/asker";
 import { noModel, type Model } from "../models/model";
@@ -15,7 +14,7 @@ import type { Question } from "./question";
 import { rememberFindings } from "./recent-findings";
 import type { ReviewResult } from "./result";
 import { committedScars } from "./scars";
-import { select, type SelectOptions } from "./select";
+import { select, type Selection, type SelectOptions } from "./select";
 import { Session } from "./session";
 import { Tally } from "./tally";
 
@@ -33,12 +32,23 @@ export interface ReviewOptions extends SelectOptions, CacheOptions, Omit<AskerOp
 
 /** Rejects when cancelled, and with a `KanzakiError` when it refuses. A failing model is part of the result. */
 export async function review(options: ReviewOptions): Promise<ReviewResult> {
+  const result = await reviewSelection(select(options.source, options), options);
+  if (options.project.repository && !options.dryRun) {
+    rememberFindings(options.project.repository, result.findings);
+  }
+  return result;
+}
+
+/** The steps after the first. A selection can also be made up, as it is from a rule's examples. */
+export async function reviewSelection(
+  selecting: Selection | Promise<Selection>,
+  options: ReviewOptions,
+): Promise<ReviewResult> {
   const started = performance.now();
   const { project, source, notices, verify } = options;
-  const model =
-    options.model ?? noModel(t`No model is set up. Run kanzaki login, or set KANZAKI_API_KEY or KANZAKI_BASE_URL.`);
+  const model = options.model ?? noModel();
 
-  const [selection, cache] = await Promise.all([select(source, options), openCache(project, options)]);
+  const [selection, cache] = await Promise.all([selecting, openCache(project, options)]);
   const session = new Session(model, cache, { ...options, requestLimit: requestLimit(selection) });
   const tally = new Tally(selection, options.onFindings);
 
@@ -73,9 +83,6 @@ export async function review(options: ReviewOptions): Promise<ReviewResult> {
     options.signal?.throwIfAborted();
 
     const result = tally.result(questions);
-    if (project.repository && !options.dryRun) {
-      rememberFindings(project.repository, result.findings);
-    }
     const usage = {
       ...session.asker.usage,
       cacheHits: session.cacheHits,

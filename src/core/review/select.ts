@@ -4,7 +4,7 @@ import { readContents } from "../git/content";
 import type { Entry } from "../git/entry";
 import { listAttributes, listSide } from "../git/list";
 import type { Project } from "../git/repository";
-import { loadChecklist, type Checklist, type CustomRules } from "../rules/checklist";
+import { loadChecklist, NO_RULES, type Checklist, type CustomRules } from "../rules/checklist";
 import type { Rule } from "../rules/rule";
 import { readDismissals, type Dismissal } from "./dismissals";
 import type { SelectedFile } from "./file";
@@ -45,8 +45,7 @@ export async function selectFrom(
 ): Promise<Selection> {
   const { project, customRules: custom, policyFrom } = options;
   if (entries.length === 0) {
-    const checklist = { rules: [], files: [], ignores: () => false };
-    return { files: [], checklist, references: new Map(), dismissals: [], notices: [] };
+    return { files: [], checklist: NO_RULES, references: new Map(), dismissals: [], notices: [] };
   }
 
   let wholeSide: Promise<Entry[]> | undefined;

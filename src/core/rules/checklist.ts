@@ -35,6 +35,8 @@ export interface Checklist {
   ignores: PathTest;
 }
 
+export const NO_RULES: Checklist = { rules: [], files: [], ignores: () => false };
+
 export interface ChecklistRequest {
   root: string;
   policy: Policy;

@@ -47,6 +47,12 @@ export function marginOf(line: string): string {
   return line.slice(0, line.length - line.trimStart().length);
 }
 
+/** Takes away the margin of the first line that is not empty. */
+export function dedent(lines: string[]): string[] {
+  const margin = marginOf(lines.find((line) => line !== "") ?? "");
+  return lines.map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line.trimStart()));
+}
+
 /** Lines as an editor counts them. */
 export function linesOf(text: string): string[] {
   return text.replace(/^\uFEFF/, "").split(/\r\n|\r|\n/);

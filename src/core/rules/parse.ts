@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import { parseHeading, type Heading } from "./heading";
-import { linesOf, marginOf } from "./line";
+import { dedent, linesOf } from "./line";
 import { emptyNotes, notesOnLine, type Notes } from "./notes";
 import { outline, type Item, type Section } from "./outline";
 import { parseTags, type Tags } from "./tags";
@@ -67,7 +67,7 @@ function parseRule(source: string, item: Item, firstLines: Map<string, number>, 
     );
   } else {
     firstLines.set(text, line);
-    return { ...tags, line, text, detail: dedent(item.detail) };
+    return { ...tags, line, text, detail: dedent(item.detail).join("\n").trim() };
   }
   return undefined;
 }
@@ -79,13 +79,5 @@ function contextOf(sections: (Omit<Section, "heading"> & { heading: Heading | un
     .map(({ heading, prose }) => `${heading ? `# ${heading.text}` : ""}\n${prose.join("\n").trim()}`.trim())
     .join("\n\n")
     .replace(/\n{3,}/g, "\n\n")
-    .trim();
-}
-
-function dedent(lines: string[]): string {
-  const margin = marginOf(lines.find((line) => line !== "") ?? "");
-  return lines
-    .map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line.trimStart()))
-    .join("\n")
     .trim();
 }

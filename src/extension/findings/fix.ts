@@ -1,15 +1,15 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { registerCommands, warn } from "../command";
+import { registerCommands } from "../command";
+import { setupToAsk } from "../model/ready";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
-import { modelStep } from "../view/headline";
 import { whileWaiting } from "../waiting";
 import { findingAtCursor, type FindingHint } from "./actions";
 import { FixPreview } from "./fix-preview";
 
 export function registerFix(services: Services): vscode.Disposable {
-  const { log, placements, reviewer } = services;
+  const { log, placements } = services;
   const preview = new FixPreview();
 
   async function fix({ root, finding }: FindingHint = findingAtCursor(services)): Promise<void> {
@@ -27,9 +27,8 @@ export function registerFix(services: Services): vscode.Disposable {
       );
     }
 
-    const setup = await reviewer.setup(root, { byUser: true });
-    if (setup.model.unavailable !== undefined) {
-      warn(setup.model.unavailable, modelStep({ model: undefined }));
+    const setup = await setupToAsk(services, root);
+    if (!setup) {
       return;
     }
     const { proposeFix } = await import("../../core/fix/propose");

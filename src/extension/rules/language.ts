@@ -1,13 +1,15 @@
 import * as vscode from "vscode";
-import type { Results } from "../results";
+import type { Services } from "../services";
 import { registerActions } from "./actions";
 import { registerCompletion } from "./completion";
 import { registerValidation } from "./diagnostics";
+import { registerExampleLens } from "./example-lens";
 import { registerHints } from "./hints";
 import { registerHovers } from "./hovers";
 import { RulesFiles } from "./rules-files";
 
-export function startLanguage(selector: vscode.DocumentFilter, results: Results): vscode.Disposable {
+export function startLanguage(selector: vscode.DocumentFilter, services: Services): vscode.Disposable {
+  const { results } = services;
   const files = new RulesFiles(selector);
   return vscode.Disposable.from(
     registerValidation(files),
@@ -15,6 +17,7 @@ export function startLanguage(selector: vscode.DocumentFilter, results: Results)
     registerHovers(files),
     registerHints(files, results),
     registerActions(files, results),
+    registerExampleLens(files, services),
     files,
   );
 }

@@ -12,6 +12,15 @@ export const code = `${preamble}
 
 - [ ] @forbid(/^(<{7}|>{7}) /) マージの競合マーカーを残さない
 - [ ] @file パスワード、トークン、鍵をファイルに直接書かない
+
+  \`\`\`js bad
+  const database = connect({ user: "shop", password: "tea-4-two" });
+  \`\`\`
+
+  \`\`\`js good
+  const database = connect({ user: "shop", password: process.env.DB_PASSWORD });
+  \`\`\`
+
 - [ ] !warn @file 仮の値、スタブ、デバッグ用のコードで完成したことにしない
 
 ## コード (\`!*.md\`, \`!*.txt\`)
@@ -28,10 +37,39 @@ export const code = `${preamble}
 
 - [ ] @change データを読み書きする入口を増やすときは、呼び出し元の権限を確かめる
 - [ ] @file 秘密情報や個人情報を、ログやエラーメッセージに出さない
+
+  \`\`\`js bad
+  log.info("Signed in", { email: user.email, password });
+  \`\`\`
+
+  \`\`\`js good
+  log.info("Signed in", { userId: user.id });
+  \`\`\`
+
 - [ ] @file エラーは処理するか呼び出し元へ伝え、握りつぶさない
+
+  \`\`\`js bad
+  await save(order).catch(() => {});
+  \`\`\`
+
+  \`\`\`js good
+  await save(order).catch((cause) => Promise.reject(new SaveError(order.id, { cause })));
+  \`\`\`
+
 - [ ] @file 非同期処理は完了を待ち、開いたリソースやロックはどの経路でも解放する
 - [ ] !warn @file 値がない場合、空のコレクション、範囲の両端を正しく扱う
 - [ ] @change 失敗するコードを通すために、テストを消したり飛ばしたり緩めたりしない
+
+  \`\`\`diff bad
+  -it("rounds the tax down", () => {
+  +it.skip("rounds the tax down", () => {
+  \`\`\`
+
+  \`\`\`diff good
+  -it("rounds tax", () => {
+  +it("rounds the tax down", () => {
+  \`\`\`
+
 - [ ] !warn @change 動作を変えるときは、その変更がなければ失敗するテストを添える
 `;
 
@@ -49,7 +87,25 @@ export const documents = `${preamble}
   \`\`\`
 
 - [ ] @file 根拠から言える以上の結論を書かず、相関を因果として述べない
+
+  \`\`\`md bad
+  アプリの利用者は購入額が多い。つまり、アプリが購入額を増やしている。
+  \`\`\`
+
+  \`\`\`md good
+  アプリの利用者は購入額が多い。アプリが原因かどうかは確かめていない。
+  \`\`\`
+
 - [ ] @file 合計、割合、日付が、元になった数値と食い違わない
+
+  \`\`\`md bad
+  注文 200 件のうち、遅れたのは 30 件（25%）だった。
+  \`\`\`
+
+  \`\`\`md good
+  注文 200 件のうち、遅れたのは 30 件（15%）だった。
+  \`\`\`
+
 - [ ] !warn @file 測定値には、単位、期間、標本の大きさを添える
 
 ## 読みやすさ
@@ -85,10 +141,28 @@ export const presentations = `${preamble}
 - [ ] @file グラフや表には、出どころ、単位、期間を添える
 - [ ] @state @file 同じ数値が、スライドによって食い違わない
 - [ ] @file 予測や推計は、実績と区別して示す
+
+  \`\`\`md bad
+  来年の販売数: 12,000 個
+  \`\`\`
+
+  \`\`\`md good
+  来年の販売数（予測）: 12,000 個
+  \`\`\`
+
 - [ ] !warn @file 強調する数値には、比べる相手を添える
 
 ## 共有の前に
 
 - [ ] @file スライドと発表者ノートに、個人情報や聞き手に見せられないメモを残さない
+
+  \`\`\`md bad
+  <!-- ノート: 先方の担当者は数字に弱いので、ここは流す。 -->
+  \`\`\`
+
+  \`\`\`md good
+  <!-- ノート: ここで質問を受ける。 -->
+  \`\`\`
+
 - [ ] !warn @forbid(/\\b(TODO|TBD)\\b|[Ll]orem ipsum|ダミーテキスト/) 仮置きの文を残さない
 `;

@@ -1,0 +1,90 @@
+import { isCancel, select } from "@clack/prompts";
+import { structuredPatch } from "diff";
+import { requireRepository } from "../core/git/repository";
+import { draft, learn, type Learning } from "../core/learn/learn";
+import { keepTyped } from "../core/learn/memory";
+import { accept, changesOf, close, type FileChange } from "../core/learn/proposal";
+import { describeComplaint, describeWithheld } from "../core/learn/wording";
+import type { Choices } from "../core/models/endpoint";
+import { loadSetup } from "../core/setup/setup";
+import { colors, count, plain, ProgressLine } from "./terminal";
+
+export interface LearnFlags extends Choices {
+  grudge?: string[];
+  draft?: boolean;
+  yes?: boolean;
+  cache: boolean;
+}
+
+const MOST_WAITING = 10;
+
+export async function learnCommand(flags: LearnFlags): Promise<void> {
+  const setup = await loadSetup(process.cwd(), { choices: flags });
+  const repository = requireRepository(setup.project);
+  if (flags.grudge) {
+    await keepTyped(repository, flags.grudge);
+  }
+
+  const progress = new ProgressLine();
+  progress.show("Learning…");
+  const learning = await (flags.draft ? draft : learn)({ ...setup, cache: flags.cache }).finally(() =>
+    progress.show(""),
+  );
+  printLeftovers(learning);
+
+  const { proposals } = learning;
+  const mayAsk = process.stdin.isTTY && process.stdout.isTTY;
+  for (const [index, proposal] of proposals.entries()) {
+    const changes = changesOf(repository.root, proposal);
+    console.log(colors.bold(plain(`${index + 1}/${proposals.length} ${proposal.title}`)));
+    console.log([...proposal.notes.map((note) => plain(`    ${note}`)), "", ...changes.map(renderDiff)].join("\n"));
+
+    const answer = flags.yes ? "accept" : mayAsk ? await ask() : "later";
+    if (answer === "accept") {
+      await accept(repository, proposal, changes);
+      console.log(`Wrote ${changes.map(({ path }) => plain(path)).join(" and ")}.\n`);
+    } else if (answer === "refuse") {
+      await close(repository, proposal);
+    } else if (isCancel(answer)) {
+      return;
+    }
+  }
+
+  if (proposals.length === 0) {
+    console.log('Nothing to propose. It takes two like scars or dismissals, or your own words: -g "…"');
+  } else if (!flags.yes && !mayAsk) {
+    console.log("Nothing was written. Run this in a terminal to choose, or with --yes to accept all.");
+  }
+}
+
+function ask() {
+  return select({
+    message: "Make this edit?",
+    options: [
+      { value: "accept", label: "Accept" },
+      { value: "later", label: "Not now" },
+      { value: "refuse", label: "Refuse", hint: "these complaints are not brought up again" },
+    ],
+  });
+}
+
+function printLeftovers({ waiting, withheld }: Learning): void {
+  const list = (title: string, rows: string[]) =>
+    rows.length > 0 && console.log(`${[title, ...rows.map((row) => `    ${row}`)].map(plain).join("\n")}\n`);
+
+  const rest = waiting.length - MOST_WAITING;
+  list("No rule yet for:", [
+    ...waiting.slice(0, MOST_WAITING).map(describeComplaint),
+    ...(rest > 0 ? [`and ${count(rest, "other")}`] : []),
+  ]);
+  withheld.forEach((vetted) => list(describeWithheld(vetted), vetted.faults));
+}
+
+function renderDiff({ path, before, after }: FileChange): string {
+  const paint = (line: string) => (line.startsWith("+") ? colors.green : line.startsWith("-") ? colors.red : String);
+  const rows = structuredPatch(path, path, before, after, "", "", { context: 3 }).hunks.flatMap((hunk) => [
+    colors.cyan(`@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`),
+    ...hunk.lines.map((line) => paint(line)(plain(line.replace(/\r$/, "")))),
+  ]);
+  return [colors.bold(plain(`--- ${path}`)), colors.bold(plain(`+++ ${path}`)), ...rows, ""].join("\n");
+}

@@ -1,0 +1,58 @@
+import type { Choices } from "../core/models/endpoint";
+import { loadAllRules } from "../core/review/all-rules";
+import { describeTrial, testExamples, type Trial } from "../core/review/examples";
+import { groupBy } from "../core/system/group-by";
+import { setupFor, type RulesFlags } from "./rules";
+import { colors, count, plain, ProgressLine } from "./terminal";
+
+export interface RulesTestFlags extends RulesFlags, Choices {
+  cache: boolean;
+}
+
+export async function testRules(flags: RulesTestFlags): Promise<void> {
+  const setup = await setupFor(flags);
+  const checklist = await loadAllRules(setup.project, setup.customRules);
+  const progress = new ProgressLine();
+  const { trials, result } = await testExamples(checklist, {
+    ...setup,
+    cache: flags.cache,
+    onProgress: ({ done, total }) => progress.show(`Testing… ${done} of ${total} requests answered`),
+  }).finally(() => progress.show(""));
+
+  const byRule = groupBy(trials, ({ rule }) => rule);
+  for (const [{ path, line, text }, own] of byRule) {
+    console.log(`${markOf(own)} ${plain(`${path}:${line}  ${text}`)}`);
+    own
+      .filter(({ outcome }) => outcome !== "right")
+      .forEach((trial) => console.log(plain(`    ${describeTrial(trial)}`)));
+  }
+  result.notices.forEach((notice) => console.log(`${colors.yellow("note")} ${plain(notice)}`));
+
+  const [right, misjudged, unchecked] = [
+    countOf("right", trials),
+    countOf("misjudged", trials),
+    countOf("not checked", trials),
+  ];
+  const bare = checklist.rules.length - byRule.size;
+  const tally = `${count(trials.length, "example")}: ${right} right, ${misjudged} misjudged, ${unchecked} not checked.`;
+  const cost = `${result.model ?? ""}: ${count(result.usage.requests, "request")}, ${result.usage.cacheHits} cached.`;
+  const summary = [
+    tally,
+    bare > 0 &&
+      `${count(bare, "rule")} without examples. Indent a \`\`\`js bad or \`\`\`js good fence under a rule to test it.`,
+    result.model && plain(cost),
+  ];
+  console.log(`${trials.length > 0 ? "\n" : ""}${summary.filter(Boolean).join("\n")}`);
+  process.exitCode = misjudged > 0 ? 1 : unchecked > 0 ? 2 : 0;
+}
+
+function countOf(outcome: Trial["outcome"], trials: Trial[]): number {
+  return trials.filter((trial) => trial.outcome === outcome).length;
+}
+
+function markOf(trials: Trial[]): string {
+  if (countOf("misjudged", trials) > 0) {
+    return colors.red("✗");
+  }
+  return countOf("not checked", trials) > 0 ? colors.yellow("?") : colors.green("✓");
+}

@@ -1,0 +1,114 @@
+// Edits one list item of a Markdown file, and leaves every other byte as it was.
+import { t } from "@vscode/l10n";
+import { linesOf, marginOf } from "../rules/line";
+import { digest } from "../system/digest";
+import { KanzakiError } from "../system/error";
+
+export interface Document {
+  path: string;
+  text: string;
+}
+
+/** A rule of a rules file, or an item of a guide. */
+export interface Entry {
+  key: string;
+  path: string;
+  text: string;
+  /** As `headingOf` would write it. */
+  heading: string;
+  /** Its lines, and where they stand. `end` is the index after the last. */
+  source: string;
+  start: number;
+  end: number;
+}
+
+export interface Revision {
+  lines: string[];
+  /** It takes this entry's place, or else goes under `heading`. */
+  inPlaceOf?: Entry;
+  heading: string;
+  removed: Entry[];
+}
+
+export function keyOf(path: string, text: string): string {
+  return digest(path, text);
+}
+
+export function entryAt(
+  path: string,
+  lines: string[],
+  facts: Pick<Entry, "text" | "heading" | "start" | "end">,
+): Entry {
+  return { ...facts, path, key: keyOf(path, facts.text), source: lines.slice(facts.start, facts.end).join("\n") };
+}
+
+/** Backticks keep a Markdown formatter off the stars. */
+export function headingOf(title: string, globs: string[]): string {
+  return globs.length > 0 ? `${title} (${globs.map((glob) => `\`${glob}\``).join(", ")})` : title;
+}
+
+/** A list item with paragraphs under it. */
+export function itemOf(firstLine: string, ...paragraphs: string[][]): string[] {
+  const below = paragraphs.filter((lines) => lines.length > 0).flatMap((lines) => ["", ...lines]);
+  return [firstLine, ...below.map((line) => line && `  ${line}`)];
+}
+
+export function revise(document: Document, entriesOf: (document: Document) => Entry[], revision: Revision): string {
+  const { path } = document;
+  const { inPlaceOf, heading, lines } = revision;
+  const lineEnd = /\r\n?|\n/.exec(document.text)?.[0] ?? "\n";
+  const find = (text: string, entry: Entry) => findAgain(entry, entriesOf({ path, text }));
+
+  const text = revision.removed.reduce(
+    (rest, entry) => spliced(rest, lineEnd, removalOf(find(rest, entry), linesOf(rest))),
+    document.text,
+  );
+  const old = linesOf(text);
+  const gapAt = (index: number) => (old[index]?.trim() ? [""] : []);
+
+  if (inPlaceOf) {
+    const { start, end, source } = find(text, inPlaceOf);
+    const indented = lines.map((line) => line && marginOf(source) + line);
+    return spliced(text, lineEnd, { start, end, lines: [...indented, ...gapAt(end)] });
+  }
+  const last = entriesOf({ path, text }).findLast((entry) => entry.heading === heading);
+  const end = last?.end ?? old.findLastIndex((line) => line.trim() !== "") + 1;
+  const above = [...gapAt(end - 1), ...(last ? [] : [`## ${heading}`, ""])];
+  return spliced(text, lineEnd, { start: end, end, lines: [...above, ...lines, ...gapAt(end)] });
+}
+
+/** It may have moved, and must not have changed. */
+export function findAgain<Found extends Entry>({ path, source, heading }: Entry, entries: Found[]): Found {
+  const found = entries.find((entry) => entry.source === source && entry.heading === heading);
+  if (!found) {
+    throw editedMeanwhile(path);
+  }
+  return found;
+}
+
+export function editedMeanwhile(path: string): KanzakiError {
+  return new KanzakiError("bad-input", t`${path} was edited after the proposal was made. Ask for a new one.`);
+}
+
+interface Splice {
+  start: number;
+  end: number;
+  lines: string[];
+}
+
+/** A heading that is left with nothing under it goes too. */
+function removalOf({ start, end }: Entry, lines: string[]): Splice {
+  const above = lines.slice(0, start).findLastIndex((line) => line.trim() !== "");
+  const next = lines.findIndex((line, index) => index >= end && line.trim() !== "");
+  const isLastUnder = lines[above]?.startsWith("## ") && /^(##? |$)/.test(lines[next] ?? "");
+  const first = isLastUnder ? above : start;
+  return { start: lines[first - 1] === "" && lines[end] === "" ? first - 1 : first, end, lines: [] };
+}
+
+function spliced(text: string, lineEnd: string, { start, end, lines }: Splice): string {
+  const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const old = text.slice(bom.length).split(/(?<=\n|\r(?!\n))/);
+  const before = old.slice(0, start).join("");
+  const ended = /[^\r\n]$/.test(before) ? before + lineEnd : before;
+  return [bom, ended, ...lines.map((line) => line + lineEnd), ...old.slice(end)].join("");
+}

@@ -1,0 +1,64 @@
+// The files that `learn` proposes edits to.
+import { isUtf8 } from "node:buffer";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { t } from "@vscode/l10n";
+import { listPaths } from "../git/list";
+import { requireRepository, type Project } from "../git/repository";
+import { loadAllRules } from "../review/all-rules";
+import { NO_RULES, RULES_PATH, type Checklist, type CustomRules } from "../rules/checklist";
+import { KanzakiError } from "../system/error";
+import { confine, pathFrom, readIfPresent } from "../system/files";
+import type { Document, Entry } from "./document";
+import { guideEntries } from "./guide";
+import { ruleEntries } from "./rules-file";
+
+export const GUIDE_PATHS = ["CLAUDE.md", "AGENTS.md"];
+
+export interface Guidance {
+  checklist: Checklist & { paths: string[] };
+  /** Where a new rule goes. */
+  rulesPath: string;
+  guidePaths: string[];
+  entries: Entry[];
+}
+
+export async function readGuidance(project: Project, custom?: CustomRules): Promise<Guidance> {
+  const { root } = project;
+  const checklist = await loadAllRules(project, custom).catch(async (error: unknown) => {
+    if (!(error instanceof KanzakiError && error.code === "no-rules")) {
+      throw error;
+    }
+    return { ...NO_RULES, paths: await listPaths(requireRepository(project), "both") };
+  });
+  const guidePaths = guidesIn(root);
+  return {
+    checklist,
+    rulesPath: custom ? pathFrom(root, resolve(root, custom.path)) : RULES_PATH,
+    guidePaths,
+    entries: [
+      ...checklist.files.flatMap(({ path }) => ruleEntries(readDocument(root, path))),
+      ...guidePaths.flatMap((path) => guideEntries(readDocument(root, path))),
+    ],
+  };
+}
+
+/** Those that exist, or else a CLAUDE.md to be. One that only links to the other or imports it is left out. */
+function guidesIn(root: string): string[] {
+  const present = GUIDE_PATHS.filter((path) => existsSync(resolve(root, path)));
+  const paths = [...new Set(present.map((path) => pathFrom(root, confine(root, path))))];
+  const isImported = paths.length > 1 && /(^|\s)@(\.\/)?AGENTS\.md/.test(readDocument(root, "CLAUDE.md").text);
+  return paths.length === 0 ? ["CLAUDE.md"] : paths.slice(isImported ? 1 : 0);
+}
+
+/** With its BOM and line ends. A file that does not exist is empty. */
+export function readDocument(root: string, path: string): Document {
+  const bytes = readIfPresent(confine(root, path)) ?? Buffer.alloc(0);
+  if (!isUtf8(bytes) || bytes.includes(0)) {
+    throw new KanzakiError(
+      "bad-input",
+      t`${path} is in another encoding than UTF-8, so it cannot be edited. Save it as UTF-8.`,
+    );
+  }
+  return { path, text: bytes.toString() };
+}

@@ -1,0 +1,71 @@
+// A guideline as a rule of a rules file.
+import { extname } from "node:path";
+import { examplesIn, fenceOf, type Example } from "../rules/examples";
+import { linesOf } from "../rules/line";
+import { emptyNotes } from "../rules/notes";
+import { outline } from "../rules/outline";
+import { parseRules, type ParsedRule } from "../rules/parse";
+import { reportsFrom } from "./complaints";
+import { entryAt, findAgain, headingOf, itemOf, revise, type Document, type Entry } from "./document";
+import type { Guideline } from "./evolve";
+
+const MOST_DISMISSED_LINES = 3;
+
+export function ruleEntries({ path, text }: Document): (Entry & { rule: ParsedRule })[] {
+  const lines = linesOf(text);
+  const items = outline(lines, emptyNotes()).flatMap((section) => section.items);
+  // A rule that is nested in another is an entry of its own.
+  const ends = new Map(
+    items.map(({ line, lastLine }, index) => [line, Math.min(lastLine, (items[index + 1]?.line ?? Infinity) - 1)]),
+  );
+  return parseRules(text).rules.map((rule) => {
+    const heading = headingOf(rule.heading?.title ?? "", rule.heading?.bracket ?? []);
+    const place = { start: rule.line - 1, end: ends.get(rule.line) ?? rule.line };
+    return { ...entryAt(path, lines, { text: rule.text, heading, ...place }), rule };
+  });
+}
+
+/** A replacement keeps the tags and the examples of what it replaces, so it is tested on those too. */
+export function withRule(file: Document, guideline: Guideline): string {
+  const { text, detail, group, globs } = guideline;
+  const entries = ruleEntries(file);
+  const replaced = guideline.replaces.filter(({ path }) => path === file.path).map((it) => findAgain(it, entries));
+  const rules = replaced.map(({ rule }) => rule);
+
+  const examples = [
+    ...rules.flatMap((rule) => examplesIn(rule.detail).examples),
+    ...guideline.examples,
+    ...dismissedLines(guideline),
+  ];
+  const fences = new Map(examples.map(fenceOf).map((lines) => [lines.join("\n"), lines]));
+  const lines = itemOf(["- [ ]", ...tagsOf(rules, guideline), text].join(" "), detail, ...fences.values());
+
+  const inPlaceOf = replaced.find(({ rule }) => String(rule.heading?.bracket ?? []) === String(globs));
+  const removed = replaced.filter((entry) => entry !== inPlaceOf);
+  return revise(file, ruleEntries, { lines, inPlaceOf, removed, heading: headingOf(group, globs) });
+}
+
+/** Code decides the severity: a new rule blocks, and a merged one is as strict as the strictest. */
+function tagsOf(replaced: ParsedRule[], { pattern }: Guideline): string[] {
+  const references = [...new Set(replaced.flatMap((rule) => rule.references ?? []))];
+  const [only] = replaced.length === 1 ? replaced : [];
+  const quoted = (literal: string) => (/^[^`]*[*_][^`]*$/.test(literal) ? `\`${literal}\`` : literal);
+  return [
+    replaced.length > 0 && replaced.every(({ severity }) => severity === "warn") && "!warn",
+    replaced.some(({ scope }) => scope === "state") && headingOf("@state", references).replace(" ", ""),
+    !pattern && only?.reach && `@${only.reach}`,
+    only?.when && `@when(${quoted(only.when.literal)})`,
+    pattern && `@forbid(${quoted(pattern)})`,
+  ].filter((tag) => typeof tag === "string");
+}
+
+function dismissedLines({ answers }: Guideline): Example[] {
+  return answers
+    .flatMap((complaint) => reportsFrom("dismissal", complaint))
+    .flatMap(({ path, quote }): Example[] =>
+      path && quote && !/^…|…$/.test(quote)
+        ? [{ kind: "good", language: extname(path).slice(1), path, lines: [quote] }]
+        : [],
+    )
+    .slice(-MOST_DISMISSED_LINES);
+}

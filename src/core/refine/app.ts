@@ -1,0 +1,64 @@
+// The throwaway app. It is written and read, and never run or installed.
+import { listChange } from "../git/change";
+import { readContents } from "../git/content";
+import { commissionClaudeCli, type Commission } from "../models/claude-cli";
+import type { Endpoint } from "../models/endpoint";
+import { explainFailure } from "../models/failure";
+import type { SelectedFile } from "../review/file";
+import { skipByName } from "../review/skip";
+import { NO_RULES } from "../rules/checklist";
+
+export interface AppSpec {
+  description: string;
+  backend: string;
+  database: string;
+  styling: string;
+}
+
+const DEADLINE_MINUTES = 60;
+
+/** Resolves to why the app is unfinished, if it is. It rejects when cancelled, and when no call could succeed. */
+export async function generate(
+  endpoint: Endpoint,
+  spec: AppSpec,
+  commission: Omit<Commission, "task"> & { signal: AbortSignal },
+): Promise<string | undefined> {
+  const deadline = AbortSignal.timeout(DEADLINE_MINUTES * 60_000);
+  try {
+    const signal = AbortSignal.any([commission.signal, deadline]);
+    const { stoppedBy } = await commissionClaudeCli(endpoint, { ...commission, task: taskFor(spec), signal });
+    return stoppedBy === "error_max_budget_usd"
+      ? "Generation used up its share of the budget. Raise --budget, or describe a smaller app."
+      : stoppedBy && `The Claude CLI stopped early (${stoppedBy}).`;
+  } catch (error) {
+    commission.signal.throwIfAborted();
+    if (deadline.aborted) {
+      return `Generation took more than ${DEADLINE_MINUTES} minutes. Describe a smaller app.`;
+    }
+    const failure = explainFailure(error, endpoint);
+    if (failure.kind === "denied") {
+      throw failure;
+    }
+    return failure.message;
+  }
+}
+
+/** It says nothing about quality, since that is what the guidelines are tested for. */
+function taskFor({ description, backend, database, styling }: AppSpec): string {
+  return `Build this web app in the current folder, which is empty: ${description}
+
+Write all of it in TypeScript: a React front end styled with ${styling}, and a ${backend} back end on ${database}. Create every file that it needs. Do not install or run anything, and ask no questions.`;
+}
+
+/** What a review would read: no link, binary, lock file or installed package. */
+export async function readApp(folder: string): Promise<SelectedFile[]> {
+  const project = { root: folder, repository: undefined };
+  const { entries } = await listChange(project, { kind: "files", paths: [folder] });
+  const contents = await readContents(
+    project,
+    entries.filter((entry) => !skipByName(entry, undefined, NO_RULES)),
+  );
+  return [...contents]
+    .flatMap(([entry, lines]) => (typeof lines === "string" || lines.length === 0 ? [] : { ...entry, lines }))
+    .sort((a, b) => a.path.localeCompare(b.path));
+}

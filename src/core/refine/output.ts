@@ -1,0 +1,73 @@
+import { accessSync, constants, cpSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { listIfPresent, readIfPresent } from "../system/files";
+import { writeAtomically } from "../system/write";
+import type { IterationRecord, RefineReport } from "./report";
+import { renderReport } from "./report-text";
+
+const OWN_NAME = /^(CLAUDE(-v\d+)?\.md|iteration-\d+\.json|report\.(json|txt)|project-\d+)$/i;
+
+/** The folder of a run's results. An earlier run's stay until this one has something to put in their place. */
+export class Output {
+  /** What this run will replace. The host asks before it starts. */
+  readonly existing: string[];
+  private hasCleared = false;
+  private lastGuide: Buffer | undefined;
+
+  constructor(readonly folder: string) {
+    this.existing = listIfPresent(folder).filter((name) => OWN_NAME.test(name));
+    this.lastGuide = this.readGuide();
+  }
+
+  /** Fails now, if it would fail after the money was spent. */
+  prepare(): void {
+    mkdirSync(this.folder, { recursive: true });
+    accessSync(this.folder, constants.W_OK);
+  }
+
+  saveProject(number: number, app: string): void {
+    const target = join(this.folder, `project-${number}`);
+    rmSync(target, { recursive: true, force: true });
+    cpSync(app, target, { recursive: true, verbatimSymlinks: true });
+  }
+
+  saveIteration(record: IterationRecord, tried: string, next: string): void {
+    for (const name of this.hasCleared ? [] : this.existing.filter((it) => /-v?\d+\.\w+$/.test(it))) {
+      rmSync(join(this.folder, name), { force: true });
+    }
+    this.hasCleared = true;
+    this.write(`CLAUDE-v${record.iteration - 1}.md`, tried);
+    this.write(`CLAUDE-v${record.iteration}.md`, next);
+    this.write(`iteration-${record.iteration}.json`, asJson(record));
+
+    // One that somebody wrote or edited during the run is theirs.
+    const guide = this.readGuide();
+    if (!guide || this.lastGuide?.equals(guide)) {
+      this.write("CLAUDE.md", next);
+      this.lastGuide = Buffer.from(next);
+    }
+  }
+
+  /** Whether CLAUDE.md is as this run left it. */
+  get ownsGuide(): boolean {
+    return this.lastGuide?.equals(this.readGuide() ?? Buffer.alloc(0)) ?? false;
+  }
+
+  saveReport(report: RefineReport): RefineReport {
+    this.write("report.json", asJson(report));
+    this.write("report.txt", renderReport(report));
+    return report;
+  }
+
+  private readGuide(): Buffer | undefined {
+    return readIfPresent(join(this.folder, "CLAUDE.md"));
+  }
+
+  private write(name: string, text: string): void {
+    writeAtomically(join(this.folder, name), text);
+  }
+}
+
+function asJson(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -1,0 +1,60 @@
+import { typedReport, withReports } from "../learn/complaints";
+import { messageOf } from "../system/error";
+import { Budget, type Phase } from "./budget";
+import { provideEslint } from "./eslint";
+import { iterate, type Progress, type Workshop } from "./iteration";
+import { FIRST_GUIDE } from "./next-guide";
+import type { Output } from "./output";
+import { recordOf, reportOf, type IterationRecord, type RefineReport } from "./report";
+
+export interface RefineOptions extends Pick<Workshop, "app" | "models" | "skipPermissions" | "env" | "signal"> {
+  iterations: number;
+  grudges: string[];
+  /** For each iteration. */
+  budgetUsd: number;
+  output: Output;
+  preserveProjects: boolean;
+  onInstall: () => void;
+  onPhase: (iteration: number, phase: Phase) => void;
+  onIteration: (record: IterationRecord) => void;
+}
+
+/** Each iteration is saved as it ends. It rejects only when the first one did not. */
+export async function refine(options: RefineOptions): Promise<RefineReport> {
+  const { env, signal, output } = options;
+  let progress: Progress = { guide: FIRST_GUIDE, complaints: withReports([], options.grudges.map(typedReport)) };
+  const lint = await provideEslint(env, signal, options.onInstall);
+
+  const records: IterationRecord[] = [];
+  const budgets: Budget[] = [];
+  const saveReport = (stoppedBecause?: string) =>
+    output.saveReport(reportOf(options, records, budgets, stoppedBecause));
+
+  for (let number = 1; ; number++) {
+    const budget = new Budget(options.budgetUsd);
+    budgets.push(budget);
+    const iteration = await iterate(number, progress, {
+      ...{ ...options, lint, budget },
+      onPhase: (phase) => options.onPhase(number, phase),
+      onApp: (folder) => options.preserveProjects && output.saveProject(number, folder),
+    }).catch((error: unknown) => {
+      if (number === 1) {
+        throw error;
+      }
+      return signal.aborted ? "It was interrupted." : messageOf(error);
+    });
+    if (typeof iteration === "string") {
+      return saveReport(iteration);
+    }
+
+    const record = recordOf(number, iteration, budget);
+    records.push(record);
+    output.saveIteration(record, progress.guide.text, iteration.guide.text);
+    const report = saveReport(iteration.failure);
+    options.onIteration(record);
+    if (iteration.failure !== undefined || number === options.iterations) {
+      return report;
+    }
+    progress = iteration;
+  }
+}

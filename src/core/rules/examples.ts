@@ -1,0 +1,38 @@
+import { findBlocks } from "./blocks";
+import { fold } from "./fold";
+import { dedent } from "./line";
+
+/** A fence under a rule, such as "```js bad" or "```js good test/cart.test.js". */
+export interface Example {
+  kind: "bad" | "good";
+  language: string;
+  /** The file that it stands for, when that matters to the rule. */
+  path?: string;
+  lines: string[];
+}
+
+const LABEL = /^(?:[-*+]\s+)?(`{3,}|~{3,})\s*(?:(\S+)\s+)??(bad|good)(?:\s+(.+))?$/i;
+
+/** Splits a rule's detail into its examples and the rest. */
+export function examplesIn(detail: string): { examples: Example[]; prose: string } {
+  const lines = detail.split("\n");
+  const examples: Example[] = [];
+  const taken = new Set<number>();
+  for (const { start, end } of findBlocks(lines).values()) {
+    const [, fence, language = "", kind, path] = LABEL.exec(fold(lines[start] ?? "").trim()) ?? [];
+    if (fence && kind) {
+      const isClosed = end - start > 1 && lines[end - 1]?.trim().startsWith(fence);
+      const code = dedent(lines.slice(start + 1, isClosed ? end - 1 : end));
+      examples.push({ kind: kind.toLowerCase() as Example["kind"], language, path, lines: code });
+      lines.slice(start, end).forEach((_, offset) => taken.add(start + offset));
+    }
+  }
+  const prose = lines.filter((_, index) => !taken.has(index)).join("\n");
+  return { examples, prose: prose.trim() };
+}
+
+export function fenceOf({ kind, language, path, lines }: Example): string[] {
+  const longestRun = Math.max(2, ...lines.map((line) => /^\s*(`*)/.exec(line)?.[1]?.length ?? 0));
+  const fence = "`".repeat(longestRun + 1);
+  return [`${fence}${[language || "text", kind, path].join(" ").trim()}`, ...lines, fence];
+}

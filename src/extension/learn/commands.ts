@@ -1,0 +1,51 @@
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import { requireRepository } from "../../core/git/repository";
+import { draft, learn, type Learning } from "../../core/learn/learn";
+import { describeComplaint, describeWithheld } from "../../core/learn/wording";
+import type { TrialOptions } from "../../core/review/examples";
+import { warn } from "../command";
+import { setupToAsk } from "../model/ready";
+import { plainText } from "../plain-text";
+import type { RootHint } from "../repositories";
+import type { ScarHint } from "../scars/commands";
+import type { Services } from "../services";
+import { whileWaiting } from "../waiting";
+import { offer } from "./offer";
+import { complaintAt } from "./pointed";
+
+export async function learnFromHistory(services: Services, hint: RootHint): Promise<void> {
+  await teach(services, await services.repositories.pick(hint), t`Learning from history…`, learn);
+}
+
+export async function draftRules(services: Services, hint: RootHint): Promise<void> {
+  await teach(services, await services.repositories.pick(hint), t`Drafting rules…`, draft);
+}
+
+export async function makeRule(services: Services, hint?: ScarHint | vscode.Uri): Promise<void> {
+  const pointed = await complaintAt(services, hint instanceof vscode.Uri ? undefined : hint);
+  await teach(services, pointed?.root, t`Writing and testing a rule…`, (options) => learn(options, pointed?.reports));
+}
+
+async function teach(
+  services: Services,
+  root: string | undefined,
+  title: string,
+  work: (options: TrialOptions) => Promise<Learning>,
+): Promise<void> {
+  const setup = root === undefined ? undefined : await setupToAsk(services, root);
+  const learning = setup && (await whileWaiting(title, (signal) => work({ ...setup, signal })));
+  if (!setup || !learning) {
+    return;
+  }
+
+  const { proposals, withheld, waiting } = learning;
+  withheld.forEach((vetted) => warn([describeWithheld(vetted), ...vetted.faults].join(" ")));
+  if (proposals.length > 0) {
+    await offer(requireRepository(setup.project), proposals);
+  } else if (withheld.length === 0) {
+    const once = waiting[0] ? t`No rule yet for: ${describeComplaint(waiting[0])}` : "";
+    const message = t`Nothing to propose. It takes two like scars or dismissals, or Make This a Rule.`;
+    void vscode.window.showInformationMessage(plainText(`${message} ${once}`));
+  }
+}

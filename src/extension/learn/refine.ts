@@ -1,0 +1,31 @@
+import { delimiter } from "node:path";
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import { writeLaunchers } from "../../core/agents/setup/launchers";
+import type { RootHint } from "../repositories";
+import type { Services } from "../services";
+
+/** It spends money, so it asks first. The user's own words are typed into the shell, which quotes them its own way. */
+export async function refineInTerminal({ context, repositories }: Services, hint: RootHint): Promise<void> {
+  const root = await repositories.pick(hint);
+  const items = [
+    {
+      isRun: true,
+      label: t`Run`,
+      detail: t`Your Claude CLI writes and reviews three apps, with a budget of $5 for each.`,
+    },
+    { isRun: false, label: t`Edit the Command First`, detail: t`To add your own complaints with -g, or set --budget.` },
+  ];
+  const placeHolder = t`Train a new CLAUDE.md in the folder named output`;
+  const choice = root && (await vscode.window.showQuickPick(items, { placeHolder }));
+  if (!choice) {
+    return;
+  }
+
+  // Our own copy comes first here, since another program goes by the same name.
+  const { folder } = writeLaunchers(process.execPath, context.asAbsolutePath("dist"));
+  const env = { PATH: [folder, process.env.PATH].join(delimiter) };
+  const terminal = vscode.window.createTerminal({ name: "kanzaki refine", cwd: root, env });
+  terminal.show();
+  terminal.sendText("kanzaki refine ", choice.isRun);
+}

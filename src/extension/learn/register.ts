@@ -1,0 +1,15 @@
+import * as vscode from "vscode";
+import { registerCommands } from "../command";
+import type { RootHint } from "../repositories";
+import type { ScarHint } from "../scars/commands";
+import type { Services } from "../services";
+
+export function registerLearning(services: Services): vscode.Disposable {
+  const commands = () => import("./commands");
+  return registerCommands(services.log, {
+    "kanzaki.learn": async (hint: RootHint) => (await commands()).learnFromHistory(services, hint),
+    "kanzaki.draftRules": async (hint: RootHint) => (await commands()).draftRules(services, hint),
+    "kanzaki.makeRule": async (hint?: ScarHint | vscode.Uri) => (await commands()).makeRule(services, hint),
+    "kanzaki.refine": async (hint: RootHint) => (await import("./refine")).refineInTerminal(services, hint),
+  });
+}

@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { openProject } from "../../../src/core/git/repository";
+import { guideEntries, withGuideline } from "../../../src/core/learn/guide";
+import { accept, changesOf } from "../../../src/core/learn/proposal";
+import { ruleEntries, withRule } from "../../../src/core/learn/rules-file";
+import { examplesIn } from "../../../src/core/rules/examples";
+import { parseRules } from "../../../src/core/rules/parse";
+import { Repo } from "../../support/repo";
+
+const guideline = (fields = {}): any => ({
+  ...{ answers: [], replaces: [], group: "New", globs: [], text: "Fresh", detail: [] },
+  examples: [{ kind: "bad", language: "md", lines: ["```js", "- [ ] quoted", "```"] }],
+  ...fields,
+});
+
+const PIECES = [
+  (n) => `- [ ] Rule ${n}`,
+  (n) => `- [ ] !warn Rule ${n}\n\n  Detail.\n\n  \`\`\`js good\n  ok();\n  \`\`\``,
+  (n) => `- [ ] Rule ${n}\n\t- [ ] Nested ${n}`,
+  (n) => `\n## Group ${n} (*.ts)\n`,
+  (n) => `\nProse ${n}.\n`,
+  (n) => `<!-- - [ ] Off ${n} -->`,
+];
+const files = fc.record({
+  pieces: fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 8 }),
+  lineEnd: fc.constantFrom("\n", "\r\n"),
+  bom: fc.constantFrom("", "\uFEFF"),
+  hasLastEnd: fc.boolean(),
+  pick: fc.option(fc.nat()),
+  moves: fc.boolean(),
+});
+
+describe("editing rules and guides", () => {
+  it("changes one rule, and keeps the others, the prose, the BOM and the line ends", () => {
+    const holds = fc.property(files, ({ pieces, lineEnd, bom, hasLastEnd, pick, moves }) => {
+      const body = pieces.map((piece, index) => piece(index)).join("\n") + (hasLastEnd ? "\n" : "");
+      const file = { path: "rules.md", text: bom + body.replaceAll("\n", lineEnd) };
+      const entries = ruleEntries(file);
+      const replaced = pick === null ? undefined : entries[pick % entries.length];
+      const globs = moves ? ["*.py"] : (replaced?.rule.heading?.bracket ?? []);
+      const after = withRule(file, guideline({ replaces: replaced ? [replaced] : [], globs }));
+
+      const { rules, problems } = parseRules(after);
+      const facts = ({ text, detail, severity, heading }) => [text, detail, severity, heading?.bracket];
+      assert.deepEqual(problems, []);
+      assert.deepEqual(
+        rules.filter(({ text }) => text !== "Fresh").map(facts),
+        entries.filter((entry) => entry !== replaced).map(({ rule }) => facts(rule as any)),
+      );
+      const fresh = rules.find(({ text }) => text === "Fresh")!;
+      assert.deepEqual(fresh.heading?.bracket ?? [], globs);
+      assert.equal(fresh.severity, replaced?.rule.severity);
+      assert.deepEqual(examplesIn(fresh.detail).examples.at(-1)!.lines, guideline().examples[0].lines);
+      assert.deepEqual(after.match(/Prose \d|Off \d/g), file.text.match(/Prose \d|Off \d/g));
+      assert.equal(after.startsWith("\uFEFF"), bom !== "");
+      assert.ok(!body.includes("\n") || !after.replaceAll(lineEnd, "").match(/[\r\n]/));
+    });
+    fc.assert(holds, { seed: 8, numRuns: 400 });
+  });
+
+  it("merges a guide's items, wrapped lines included, and drops the heading that this empties", () => {
+    const text =
+      "# T\n\n## A\n\n* One\nwrapped\n* Two\n\n```\n- code\n```\n\n## B\n\n1. Three\n   - more\n\n## C\n\nEnd.\n";
+    const guide = { path: "CLAUDE.md", text };
+    const [one, , three, ...others] = guideEntries(guide);
+    assert.deepEqual(others, []);
+    assert.equal(
+      withGuideline(guide, guideline({ replaces: [one, three], examples: [] })),
+      "# T\n\n## A\n\n- Fresh\n\n* Two\n\n```\n- code\n```\n\n## C\n\nEnd.\n",
+    );
+  });
+
+  it("writes nothing when a file was edited after its diff was shown", async () => {
+    const repo = Repo.with("- [ ] One\n", { "CLAUDE.md": "# Guide\n" });
+    const { repository } = await openProject(repo.root, { env: repo.env });
+    const answers = [{ reports: [] }];
+    const lesson = { guideline: guideline({ answers }), rulesPath: ".kanzaki/rules.md", guidePaths: ["CLAUDE.md"] };
+    const proposal = { title: "", notes: [], lessons: [lesson] };
+    const changes = changesOf(repo.root, proposal);
+
+    repo.write({ "CLAUDE.md": "# Guide\n\nNewer.\n" });
+    await assert.rejects(accept(repository!, proposal, changes), /CLAUDE\.md was edited/);
+    assert.equal(repo.read(".kanzaki/rules.md"), "- [ ] One\n");
+  });
+});
