@@ -37,7 +37,10 @@ export async function refineCommand(flags: RefineFlags): Promise<void> {
 
   const signal = interruption();
   const report = await refine({
-    ...{ iterations, output, signal, env: process.env },
+    iterations,
+    output,
+    signal,
+    env: process.env,
     app: { description: flags.appDescription, backend, database, styling },
     models: {
       generation: flags.generationModel ?? model,

@@ -68,7 +68,7 @@ describe("kanzaki learn", () => {
 
   it("makes a pattern of a rule that three reviews found broken, in its place", async () => {
     const repo = Repo.with(`${RULES.replace("@file", "!warn @file")}- [ ] Keep this\n`);
-    rewrite(() => ({ pattern: "/alpha\\(/", globs: ["*.js"] }));
+    rewrite(() => ({ pattern: "/alpha\\(/" }));
     await offend(repo, "a.js", "alpha(1);\nalpha(2);\nalpha(3);");
     await offend(repo, "b.js", "alpha(4);");
     assert.match(await learn(repo), /Nothing to propose/);
@@ -83,7 +83,7 @@ describe("kanzaki learn", () => {
 
   describe("with a rule whose findings were dismissed", () => {
     async function noisyRepo() {
-      const repo = Repo.with(RULES);
+      const repo = Repo.with(RULES, { "shop.js": "keep();\n" });
       for (const name of ["a", "b"]) {
         await run(repo, "dismiss", await offend(repo, `${name}.test.js`, `alpha(${name});`), "--reason", "a test");
       }
@@ -99,6 +99,12 @@ describe("kanzaki learn", () => {
       assert.match(rules, /```js good b\.test\.js\n {2}alpha\(b\);/);
       assert.ok(!existsSync(repo.path("CLAUDE.md")));
       assert.equal((await run(repo.stage({ "c.test.js": "alpha(c);\n" }), "check")).code, 0);
+    });
+
+    it("offers no rule that applies to nothing", async () => {
+      const repo = await noisyRepo();
+      rewrite(() => ({ globs: ["source/**/*.js"] }));
+      assert.match(await learn(repo, "--yes"), /Not offered.*\n {4}Its globs leave out/);
     });
 
     it("offers no rule that still flags them", async () => {
@@ -139,12 +145,66 @@ describe("kanzaki learn", () => {
     assert.match(await learn(repo), /Nothing to propose/);
   });
 
+  it("keeps a rule's notes, pattern and files, and changes its twin in the guide with it", async () => {
+    const rules = "## Code (*.js)\n\n- [ ] @forbid(/alpha/) No `alpha`\n\n  Except in migrations.\n";
+    const guide = "1. Test\n2. No `alpha`\n   - deploy from main\n";
+    const repo = Repo.with(rules, { "CLAUDE.md": guide, "a.js": "", "src/b.js": "" });
+    for (const [change, fault] of [
+      [{ pattern: null }, /drops the pattern/],
+      [{ pattern: "alpha", globs: ["src/*.js"] }, /leave out a\.js/],
+    ] as const) {
+      rewrite(() => change);
+      assert.match(await learn(repo, "-g", "really no `alpha`", "--no-cache"), fault);
+    }
+
+    rewrite(() => ({ pattern: "alpha|a/b", bad: "```js\nalpha();\n```", replaces: ["C1, G1"] }));
+    await learn(repo, "--no-cache");
+    rewrite(() => ({ text: "Never shown" }));
+    await learn(repo, "--yes");
+    assert.match(
+      repo.read(RULES_PATH),
+      /@forbid\(\/alpha\|a\\\/b\/\) No `alpha`, anywhere\n\n {2}Except in migrations\.\n\n {2}```js bad\n {2}alpha/,
+    );
+    assert.match(
+      repo.read("CLAUDE.md"),
+      /^1\. Test\n2\. No `alpha`, anywhere\n\n {3}Asked for: really no[^]*\n {3}- deploy from main\n$/,
+    );
+  });
+
+  it("takes no complaint's id for a rule's, and offers the rules of one complaint together", async () => {
+    const repo = Repo.with(RULES);
+    model.on("guidelines", ({ guidelines: [one] }) => ({
+      guidelines: [
+        { ...one, replaces: ["C1"] },
+        { ...one, text: "No `sleep`", bad: "sleep();" },
+      ],
+    }));
+    assert.match(
+      await learn(repo, "-g", "no `eval`", "--yes"),
+      /1\/1 Missing rule: No `eval` · Missing rule: No `sleep`/,
+    );
+    assert.ok(repo.read(RULES_PATH).startsWith(RULES));
+  });
+
+  it("settles nothing when the model fails during the test", async () => {
+    const repo = Repo.with(RULES);
+    model.on("verdicts", () => Fault.status(401));
+    assert.equal((await run(repo, "learn", "-g", "no `eval`", "--yes")).code, 1);
+    assert.deepEqual(JSON.parse(repo.read(".git/kanzaki/complaints.json")).typed, ["no `eval`"]);
+  });
+
   it("sends no line that a review would hold back, and no scar that came with a commit", async () => {
     const pulled = "// @kizu[free]: pulled words\nrun();\n";
-    const repo = Repo.with(RULES, { ".kanzaki/ignore": "private/\n", "x.js": pulled, "y.js": pulled });
+    const repo = Repo.empty().commit({
+      ".kanzaki/ignore": "private/\nCLAUDE.md\n",
+      "CLAUDE.md": "- hidden\n",
+      "x.js": pulled,
+      "y.js": pulled,
+    });
     await scar(repo, "private/a.js", "hidden(1);", "no `this`");
     await scar(repo, ".env", "TOKEN=hidden", "no `this`");
     assert.match(await learn(repo), /2 scars/);
+    assert.match((await run(repo, "learn", "--draft")).stderr, /holds it back/);
     assert.doesNotMatch(model.sent, /hidden|pulled words/);
   });
 
@@ -173,7 +233,7 @@ describe("kanzaki learn", () => {
     const shiftJis = Buffer.from([0x23, 0x20, 0x82, 0xa0, 0x0a]);
     const refusal = async (repo: Repo, ...args: string[]) => (await run(repo, "learn", "--yes", ...args)).stderr;
     assert.match(await refusal(Repo.with(RULES, { "CLAUDE.md": shiftJis }), "-g", "x"), /CLAUDE\.md is in another enc/);
-    assert.match(await refusal(Repo.with(RULES), "--draft"), /There is no CLAUDE\.md/);
+    assert.match(await refusal(Repo.with(RULES), "--draft"), /There is no CLAUDE\.md or/);
 
     const damaged = Repo.with(RULES).write({ ".git/kanzaki/complaints.json": '{"version":1,"ty' });
     assert.match(await refusal(damaged, "-g", "x"), /complaints\.json is damaged/);

@@ -25,6 +25,7 @@ export function groupsFor(prompt: string) {
     habit: `It uses \`${word}\`.`,
     category: word.includes("eval") ? "security" : "style",
     guideline: guidelines.find(([, , text]) => text.includes(`\`${word}\``))?.[1] ?? null,
+    tooStrict: false,
   }));
 }
 
@@ -33,7 +34,7 @@ export function guidelinesFor(prompt: string) {
     answers: [id],
     replaces: about ? [about] : [],
     group: "Habits",
-    globs: [],
+    globs: null,
     text: `No \`${word}\`${about ? ", anywhere" : ""}`,
     detail: "",
     pattern: null,

@@ -8,6 +8,7 @@ import { estimateTokens } from "../review/listing";
 import type { Task } from "../review/tasks";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
+import { withoutPrivateKeys } from "../system/secrets";
 
 /** A few questions, each with the asker's retries. */
 const REQUEST_LIMIT = 24;
@@ -20,6 +21,8 @@ export class Adviser {
     private readonly model: Model,
     signal?: AbortSignal,
     private readonly cache = new Cache(undefined),
+    /** Whether a cached answer will do. If not, the new one takes its place. */
+    private readonly mayRecall = true,
   ) {
     this.asker = new Asker(model, { requestLimit: REQUEST_LIMIT, signal });
   }
@@ -32,8 +35,9 @@ export class Adviser {
   }
 
   /** Rejects with a `ModelError` when there is no usable reply. */
-  async ask<Shape extends z.ZodMiniType>(task: Task<Shape>, user: string): Promise<z.output<Shape>> {
+  async ask<Shape extends z.ZodMiniType>(task: Task<Shape>, question: string): Promise<z.output<Shape>> {
     const { name, system, shape } = task;
+    const user = withoutPrivateKeys(question.split("\n")).join("\n");
     if (estimateTokens(user) > this.roomFor(task)) {
       throw new KanzakiError(
         "too-large",
@@ -42,7 +46,7 @@ export class Adviser {
     }
     const key = { page: digest(this.model.id, system, user), entry: name };
     const reply =
-      this.cache.get(key, shape) ??
+      (this.mayRecall ? this.cache.get(key, shape) : undefined) ??
       (await this.asker.ask(
         () => ({ system, user, schema: { name, json: strictSchemaOf(shape) } }),
         (text) => readReply(text, shape),

@@ -26,6 +26,8 @@ export interface Complaint {
   text: string;
   category: Category;
   about?: string;
+  /** It says that the guideline is at fault, and not the code. */
+  tooStrict?: boolean;
   /** Its count is their number. */
   reports: Report[];
 }
@@ -77,7 +79,18 @@ export function isTyped(complaint: Complaint): boolean {
 }
 
 export function diagnosisOf(complaint: Complaint): Diagnosis {
-  return reportsFrom("dismissal", complaint).length > 0 ? "noisy" : complaint.about ? "ignored" : "missing";
+  if (complaint.about === undefined) {
+    return "missing";
+  }
+  return complaint.tooStrict || reportsFrom("dismissal", complaint).length > 0 ? "noisy" : "ignored";
+}
+
+export function isNoisy(complaint: Complaint): boolean {
+  return diagnosisOf(complaint) === "noisy";
+}
+
+export function typedWords(complaints: Complaint[]): string[] {
+  return [...new Set(complaints.flatMap((complaint) => reportsFrom("typed", complaint)).map(({ text }) => text))];
 }
 
 /** What the user typed comes first. Counts are damped, so that forty small faults do not bury one security hole. */

@@ -11,11 +11,13 @@ export interface Document {
 
 /** A rule of a rules file, or an item of a guide. */
 export interface Entry {
+  kind: "rule" | "item";
   key: string;
   path: string;
   text: string;
   /** As `headingOf` would write it. */
   heading: string;
+  globs: string[];
   /** Its lines, and where they stand. `end` is the index after the last. */
   source: string;
   start: number;
@@ -34,23 +36,23 @@ export function keyOf(path: string, text: string): string {
   return digest(path, text);
 }
 
-export function entryAt(
-  path: string,
-  lines: string[],
-  facts: Pick<Entry, "text" | "heading" | "start" | "end">,
-): Entry {
+export function entryAt(path: string, lines: string[], facts: Omit<Entry, "key" | "path" | "source">): Entry {
   return { ...facts, path, key: keyOf(path, facts.text), source: lines.slice(facts.start, facts.end).join("\n") };
 }
 
-/** Backticks keep a Markdown formatter off the stars. */
 export function headingOf(title: string, globs: string[]): string {
-  return globs.length > 0 ? `${title} (${globs.map((glob) => `\`${glob}\``).join(", ")})` : title;
+  return globs.length > 0 ? `${title} ${bracketOf(globs)}` : title;
+}
+
+/** Backticks keep a Markdown formatter off the stars. */
+export function bracketOf(globs: string[]): string {
+  return `(${globs.map((glob) => `\`${glob}\``).join(", ")})`;
 }
 
 /** A list item with paragraphs under it. */
-export function itemOf(firstLine: string, ...paragraphs: string[][]): string[] {
+export function itemOf(marker: string, text: string, ...paragraphs: string[][]): string[] {
   const below = paragraphs.filter((lines) => lines.length > 0).flatMap((lines) => ["", ...lines]);
-  return [firstLine, ...below.map((line) => line && `  ${line}`)];
+  return [`${marker} ${text}`, ...below.map((line) => line && " ".repeat(marker.length + 1) + line)];
 }
 
 export function revise(document: Document, entriesOf: (document: Document) => Entry[], revision: Revision): string {

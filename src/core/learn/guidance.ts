@@ -5,40 +5,45 @@ import { resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { listPaths } from "../git/list";
 import { requireRepository, type Project } from "../git/repository";
-import { loadAllRules } from "../review/all-rules";
-import { NO_RULES, RULES_PATH, type Checklist, type CustomRules } from "../rules/checklist";
+import { policyOnDisk } from "../review/policy";
+import { loadChecklist, RULES_PATH, type Checklist, type CustomRules } from "../rules/checklist";
 import { KanzakiError } from "../system/error";
 import { confine, pathFrom, readIfPresent } from "../system/files";
 import type { Document, Entry } from "./document";
 import { guideEntries } from "./guide";
+import { heldBack } from "./held-back";
 import { ruleEntries } from "./rules-file";
 
-export const GUIDE_PATHS = ["CLAUDE.md", "AGENTS.md"];
+const GUIDE_PATHS = ["CLAUDE.md", "AGENTS.md"];
 
 export interface Guidance {
-  checklist: Checklist & { paths: string[] };
+  checklist: Checklist;
+  /** Every path in the repository. */
+  paths: string[];
   /** Where a new rule goes. */
   rulesPath: string;
   guidePaths: string[];
+  /** The rules, and the items of the guides that may be sent. */
   entries: Entry[];
 }
 
 export async function readGuidance(project: Project, custom?: CustomRules): Promise<Guidance> {
   const { root } = project;
-  const checklist = await loadAllRules(project, custom).catch(async (error: unknown) => {
-    if (!(error instanceof KanzakiError && error.code === "no-rules")) {
-      throw error;
-    }
-    return { ...NO_RULES, paths: await listPaths(requireRepository(project), "both") };
-  });
+  const paths = await listPaths(requireRepository(project), "both");
+  const allPaths = () => Promise.resolve(paths);
+  const policy = policyOnDisk(root, custom);
+  const checklist = await loadChecklist({ root, policy, paths, allPaths, custom, mayBeEmpty: true });
+
   const guidePaths = guidesIn(root);
+  const unsent = await heldBack(guidePaths, project, checklist);
   return {
     checklist,
+    paths,
     rulesPath: custom ? pathFrom(root, resolve(root, custom.path)) : RULES_PATH,
     guidePaths,
     entries: [
       ...checklist.files.flatMap(({ path }) => ruleEntries(readDocument(root, path))),
-      ...guidePaths.flatMap((path) => guideEntries(readDocument(root, path))),
+      ...guidePaths.filter((path) => !unsent.has(path)).flatMap((path) => guideEntries(readDocument(root, path))),
     ],
   };
 }

@@ -1,16 +1,13 @@
 // What really happened in a repository, as reports.
-import { listAttributes } from "../git/list";
-import type { Project, Repository } from "../git/repository";
+import type { Repository } from "../git/repository";
 import { dismissalsOnDisk } from "../review/apply-dismissals";
 import { fingerprint, type Dismissal, type Dismissible } from "../review/dismissals";
 import { recallRelapses } from "../review/recent-findings";
-import { attributeNames, skipByName } from "../review/skip";
 import type { Checklist } from "../rules/checklist";
 import type { Rule } from "../rules/rule";
 import { listScars } from "../scars/list";
 import { DEFAULT_TEXT } from "../scars/marker";
 import { readRecords } from "../scars/records";
-import { withoutPrivateKeys } from "../system/secrets";
 import { topicOf, typedReport, type Report } from "./complaints";
 import { keyOf } from "./document";
 import { readMemory } from "./memory";
@@ -56,11 +53,11 @@ async function scarReports(repository: Repository): Promise<Report[]> {
 }
 
 function dismissalReports(dismissals: Dismissal[], rules: Rule[]): Report[] {
-  const byName = new Map(rules.map((rule) => [keyOf(rule.folder, rule.text), rule]));
+  const byName = new Map(rules.map((rule) => [`${rule.folder}\n${rule.text}`, rule]));
   return dismissals
     .toSorted((a, b) => a.date.localeCompare(b.date))
     .flatMap((dismissal) => {
-      const rule = byName.get(keyOf(dismissal.folder, dismissal.rule));
+      const rule = byName.get(`${dismissal.folder}\n${dismissal.rule}`);
       return rule ? reportOn(rule, "dismissal", dismissal.reason, dismissal) : [];
     });
 }
@@ -73,17 +70,4 @@ function reportOn(rule: Rule, source: Report["source"], text: string, finding: D
 
 function lineOf({ rule, path, quote }: Dismissible): string {
   return JSON.stringify([rule, path, quote]);
-}
-
-/** No line goes to the model that a review would hold back. */
-export async function shareable(reports: Report[], project: Project, checklist: Checklist): Promise<Report[]> {
-  const paths = [...new Set(reports.flatMap(({ path }) => path ?? []))];
-  const attributes = await listAttributes(project, "disk", paths, attributeNames("disk"));
-  const isHeldBack = (path: string) =>
-    skipByName({ path, status: "present", kind: "file" }, attributes.get(path), checklist) !== undefined;
-  return reports.map(({ quote, ...report }) =>
-    quote === undefined || (report.path !== undefined && isHeldBack(report.path))
-      ? report
-      : { ...report, quote: withoutPrivateKeys(quote.split("\n")).join("\n") },
-  );
 }

@@ -1,18 +1,20 @@
 import { t } from "@vscode/l10n";
 import { requireRepository } from "../git/repository";
 import { noModel } from "../models/model";
+import { dismissalsOnDisk } from "../review/apply-dismissals";
 import type { TrialOptions } from "../review/examples";
 import { openCache } from "../review/open-cache";
 import { KanzakiError } from "../system/error";
 import { Adviser } from "./adviser";
 import { isTyped, withReports, type Complaint, type Report } from "./complaints";
-import { evolve, type Evolution } from "./evolve";
-import { GUIDE_PATHS, readDocument, readGuidance, type Guidance } from "./guidance";
+import { evolveTested } from "./evolve-tested";
+import { readDocument, readGuidance } from "./guidance";
 import { inOwnWords } from "./guide";
-import { readHistory, shareable } from "./history";
+import { shareable } from "./held-back";
+import { readHistory } from "./history";
 import type { Proposal } from "./proposal";
 import { sortComplaints } from "./sort";
-import { vet, type Vetted } from "./vet";
+import type { Vetted } from "./vet";
 import { notesOn, titleOf } from "./wording";
 
 export interface Learning {
@@ -47,13 +49,14 @@ export async function learn(options: TrialOptions, given?: Report[]): Promise<Le
 
     const answered = new Set(passed.flatMap(({ guideline }) => guideline.answers));
     const unanswered = complaints.filter((complaint) => !answered.has(complaint));
+    const dismissals = await dismissalsOnDisk(project.root);
     const proposals = [
-      ...passed.map((vetted) => ({
-        title: titleOf(vetted.guideline),
-        notes: notesOn(vetted),
-        lessons: [{ ...vetted, guidePaths }],
+      ...bundles(passed).map((rules) => ({
+        title: rules.map(({ guideline }) => titleOf(guideline)).join(" · "),
+        notes: notesOn(rules, dismissals),
+        lessons: rules.map((vetted) => ({ ...vetted, guidePaths })),
       })),
-      ...unanswered.flatMap(inOwnWords).map((guideline) => ({
+      ...inOwnWords(unanswered, []).map((guideline) => ({
         title: t`In your own words: ${guideline.text}`,
         notes: [t`No tested rule came of this, so it is only for the agent to read.`],
         lessons: [{ guideline, guidePaths }],
@@ -66,66 +69,55 @@ export async function learn(options: TrialOptions, given?: Report[]): Promise<Le
 /** Proposes the rules that CLAUDE.md or AGENTS.md asks for, as one edit. */
 export async function draft(options: TrialOptions): Promise<Learning> {
   const { project, customRules } = options;
-  requireRepository(project);
   const guidance = await readGuidance(project, customRules);
-  const guides = guidance.guidePaths.map((path) => readDocument(project.root, path)).filter(({ text }) => text.trim());
-  if (guides.length === 0) {
+  const guides = guidance.guidePaths.map((path): Report => {
+    return { id: path, source: "guide", text: path, path, quote: readDocument(project.root, path).text };
+  });
+  const sent = (await shareable(guides, project, guidance.checklist)).filter(({ quote }) => quote?.trim());
+  if (sent.length === 0) {
     throw new KanzakiError(
       "bad-input",
-      t`There is no ${GUIDE_PATHS.join(" / ")} to draft rules from. Run kanzaki init.`,
+      t`There is no CLAUDE.md or AGENTS.md to draft from, or .kanzaki/ignore holds it back. Run kanzaki init instead.`,
     );
   }
-  const names = guides.map(({ path }) => path).join(", ");
-  const reports = guides.map(({ path, text }): Report => ({ id: path, source: "guide", text: path, quote: text }));
-  const complaints: Complaint[] = [
-    { text: "A whole guide.", category: "other", reports: await shareable(reports, project, guidance.checklist) },
-  ];
-  const entries = guidance.entries.filter(({ path }) => !guidance.guidePaths.includes(path));
+  // Without its path, since the rules are for other files.
+  const reports = sent.map((report) => ({ ...report, path: undefined }));
+  const evolution = {
+    complaints: [{ text: "A whole guide.", category: "other" as const, reports }],
+    entries: guidance.entries.filter(({ kind }) => kind === "rule"),
+    room: MOST_DRAFTED_RULES,
+  };
 
   return withAdviser(options, async (adviser) => {
-    const evolution = { complaints, entries, room: MOST_DRAFTED_RULES };
     const { passed, withheld } = await evolveTested(evolution, guidance, adviser, options);
-    const examples = passed.reduce((sum, vetted) => sum + vetted.examples, 0);
     const proposal = {
-      title: t`Rules drafted from ${names}`,
-      notes: [t`Tested on ${examples} examples, each judged rightly.`],
+      title: t`Rules drafted from ${sent.map(({ id }) => id).join(", ")}`,
+      notes: notesOn(passed, await dismissalsOnDisk(project.root)),
       lessons: passed.map((vetted) => ({ ...vetted, guidePaths: [] })),
     };
     return { proposals: passed.length > 0 ? [proposal] : [], withheld, waiting: [] };
   });
 }
 
+/** An answer settles a complaint, so the rules that share one are offered together. */
+function bundles(rules: Vetted[]): Vetted[][] {
+  let made: Vetted[][] = [];
+  for (const rule of rules) {
+    const sharesComplaint = ({ guideline }: Vetted) =>
+      guideline.answers.some((it) => rule.guideline.answers.includes(it));
+    const related = made.filter((bundle) => bundle.some(sharesComplaint));
+    made = [...made.filter((bundle) => !related.includes(bundle)), [...related.flat(), rule]];
+  }
+  return made;
+}
+
 /** Answers that led to a proposal are cached, so that what is accepted later is what was shown now. */
 async function withAdviser(options: TrialOptions, work: (adviser: Adviser) => Promise<Learning>): Promise<Learning> {
   const model = options.model ?? noModel();
-  const cache = await openCache(options.project, options);
-  const learning = await work(new Adviser(model, options.signal, cache));
+  const cache = await openCache(options.project, {});
+  const learning = await work(new Adviser(model, options.signal, cache, options.cache));
   if (learning.proposals.length > 0) {
     cache.save();
   }
   return learning;
-}
-
-/** The rules that fail their tests go back to the model once, with what was wrong. */
-async function evolveTested(evolution: Evolution, guidance: Guidance, adviser: Adviser, options: TrialOptions) {
-  const attempt = async (given: Evolution) =>
-    given.complaints.length > 0 ? vet(await evolve(given, adviser), guidance, options) : [];
-  const isSound = ({ faults }: Vetted) => faults.length === 0;
-
-  const first = await attempt(evolution);
-  const failed = first.filter((vetted) => !isSound(vetted));
-  const taken = new Set(first.filter(isSound).flatMap(({ guideline }) => guideline.replaces));
-  const second = await attempt({
-    complaints: [...new Set(failed.flatMap(({ guideline }) => guideline.answers))],
-    entries: evolution.entries.filter((entry) => !taken.has(entry)),
-    room: failed.length,
-    feedback: failed.map(({ guideline: { text, pattern, globs, examples }, faults }) =>
-      JSON.stringify({ text, pattern, globs, examples, faults }),
-    ),
-  });
-
-  // A rule that passed at once may come again.
-  const passed = new Map([...first, ...second].filter(isSound).map((vetted) => [vetted.guideline.text, vetted]));
-  const withheld = second.length > 0 ? second.filter((vetted) => !isSound(vetted)) : failed;
-  return { passed: [...passed.values()], withheld };
 }

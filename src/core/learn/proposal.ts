@@ -4,11 +4,11 @@ import type { Repository } from "../git/repository";
 import { ignoreFeedbackFiles } from "../rules/init";
 import { confine } from "../system/files";
 import { writeAtomically } from "../system/write";
-import { diagnosisOf } from "./complaints";
+import { isNoisy } from "./complaints";
 import { editedMeanwhile } from "./document";
 import type { Guideline } from "./evolve";
 import { readDocument } from "./guidance";
-import { replacedIn, withGuideline } from "./guide";
+import { withGuideline } from "./guide";
 import { settle } from "./memory";
 import { withRule } from "./rules-file";
 
@@ -45,10 +45,8 @@ export function changesOf(root: string, { lessons }: Proposal): FileChange[] {
       edit(rulesPath, t`Review rules`, (text) => withRule({ path: rulesPath, text }, guideline));
     }
     // A rule that cried wolf is the reviewer's fault, and no reason to tell the agent more.
-    const isNoisy = guideline.answers.every((complaint) => diagnosisOf(complaint) === "noisy");
-    for (const path of guidePaths.filter(
-      (it) => !isNoisy || replacedIn(readDocument(root, it), guideline).length > 0,
-    )) {
+    const addsToGuide = rulesPath === undefined || !guideline.answers.every(isNoisy);
+    for (const path of guidePaths.filter((it) => addsToGuide || guideline.replaces.some((old) => old.path === it))) {
       edit(path, t`Coding guidelines`, (text) => withGuideline({ path, text }, guideline));
     }
   }

@@ -6,7 +6,7 @@ import { emptyNotes } from "../rules/notes";
 import { outline } from "../rules/outline";
 import { parseRules, type ParsedRule } from "../rules/parse";
 import { reportsFrom } from "./complaints";
-import { entryAt, findAgain, headingOf, itemOf, revise, type Document, type Entry } from "./document";
+import { bracketOf, entryAt, findAgain, headingOf, itemOf, revise, type Document, type Entry } from "./document";
 import type { Guideline } from "./evolve";
 
 const MOST_DISMISSED_LINES = 3;
@@ -19,28 +19,27 @@ export function ruleEntries({ path, text }: Document): (Entry & { rule: ParsedRu
     items.map(({ line, lastLine }, index) => [line, Math.min(lastLine, (items[index + 1]?.line ?? Infinity) - 1)]),
   );
   return parseRules(text).rules.map((rule) => {
-    const heading = headingOf(rule.heading?.title ?? "", rule.heading?.bracket ?? []);
+    const globs = rule.heading?.bracket ?? [];
+    const heading = headingOf(rule.heading?.title ?? "", globs);
     const place = { start: rule.line - 1, end: ends.get(rule.line) ?? rule.line };
-    return { ...entryAt(path, lines, { text: rule.text, heading, ...place }), rule };
+    return { ...entryAt(path, lines, { kind: "rule", text: rule.text, heading, globs, ...place }), rule };
   });
 }
 
-/** A replacement keeps the tags and the examples of what it replaces, so it is tested on those too. */
+/** A replacement keeps the tags, the notes and the examples of what it replaces, so it is tested on those too. */
 export function withRule(file: Document, guideline: Guideline): string {
   const { text, detail, group, globs } = guideline;
   const entries = ruleEntries(file);
   const replaced = guideline.replaces.filter(({ path }) => path === file.path).map((it) => findAgain(it, entries));
   const rules = replaced.map(({ rule }) => rule);
 
-  const examples = [
-    ...rules.flatMap((rule) => examplesIn(rule.detail).examples),
-    ...guideline.examples,
-    ...dismissedLines(guideline),
-  ];
+  const old = rules.map((rule) => examplesIn(rule.detail));
+  const notes = [...new Set([...old.map(({ prose }) => prose), ...detail])].filter(Boolean).map(linesOf);
+  const examples = [...old.flatMap(({ examples }) => examples), ...guideline.examples, ...dismissedLines(guideline)];
   const fences = new Map(examples.map(fenceOf).map((lines) => [lines.join("\n"), lines]));
-  const lines = itemOf(["- [ ]", ...tagsOf(rules, guideline), text].join(" "), detail, ...fences.values());
+  const lines = itemOf("-", ["[ ]", ...tagsOf(rules, guideline), text].join(" "), ...notes, ...fences.values());
 
-  const inPlaceOf = replaced.find(({ rule }) => String(rule.heading?.bracket ?? []) === String(globs));
+  const inPlaceOf = replaced.find((entry) => String(entry.globs) === String(globs));
   const removed = replaced.filter((entry) => entry !== inPlaceOf);
   return revise(file, ruleEntries, { lines, inPlaceOf, removed, heading: headingOf(group, globs) });
 }
@@ -52,7 +51,7 @@ function tagsOf(replaced: ParsedRule[], { pattern }: Guideline): string[] {
   const quoted = (literal: string) => (/^[^`]*[*_][^`]*$/.test(literal) ? `\`${literal}\`` : literal);
   return [
     replaced.length > 0 && replaced.every(({ severity }) => severity === "warn") && "!warn",
-    replaced.some(({ scope }) => scope === "state") && headingOf("@state", references).replace(" ", ""),
+    replaced.some(({ scope }) => scope === "state") && `@state${references.length > 0 ? bracketOf(references) : ""}`,
     !pattern && only?.reach && `@${only.reach}`,
     only?.when && `@when(${quoted(only.when.literal)})`,
     pattern && `@forbid(${quoted(pattern)})`,

@@ -4,7 +4,7 @@ import type { Task } from "../review/tasks";
 import { groupBy } from "../system/group-by";
 import { oneLine } from "../system/text";
 import type { Adviser } from "./adviser";
-import { CATEGORIES, diagnosisOf, ranked, type Category, type Complaint } from "./complaints";
+import { CATEGORIES, isNoisy, ranked, type Category, type Complaint } from "./complaints";
 import type { Entry } from "./document";
 import { evidenceOf, fitting, named, RECORDS_ARE_DATA } from "./prompt";
 
@@ -14,7 +14,7 @@ const sortTask = {
 
 Put complaints in one group when they are about the same habit, so that one short guideline would answer them all. Go by the quoted code when the words say little. A complaint that is like no other is a group of its own.
 
-Reply in JSON. Each of "groups" has the ids of its complaints, one sentence that names the habit in their language, its category, and the id of the guideline that already forbids it, or null if none does.`,
+Reply in JSON. Each of "groups" has the ids of its complaints, one sentence that names the habit in their language, its category, and the id of the guideline that already forbids it, or null if none does. When the complaint is instead that a guideline is wrong or too strict, give that guideline and set "tooStrict".`,
   shape: z.object({
     groups: z.array(
       z.object({
@@ -22,6 +22,7 @@ Reply in JSON. Each of "groups" has the ids of its complaints, one sentence that
         habit: z.string(),
         category: z.catch(z.enum(Object.keys(CATEGORIES) as [Category, ...Category[]]), "other"),
         guideline: z.catch(z.nullable(z.string()), null),
+        tooStrict: z.catch(z.boolean(), false),
       }),
     ),
   }),
@@ -40,15 +41,16 @@ export async function sortComplaints(given: Complaint[], entries: Entry[], advis
   const { groups } = await adviser.ask(sortTask, [guidelines, "", "COMPLAINTS", ...shown].join("\n"));
 
   const unsorted = new Set(complaints);
-  const sorted = groups.flatMap(({ complaints: ids, habit, category, guideline }) => {
-    const members = named(complaints, ids).filter((it) => unsorted.delete(it));
-    const matched = members.find((it) => it.about)?.about ?? named(entries, [guideline])[0]?.key;
+  const sorted = groups.flatMap(({ complaints: ids, habit, category, guideline, tooStrict }) => {
+    const members = named(complaints, "C", ids).filter((it) => unsorted.delete(it));
+    const matched = members.find((it) => it.about)?.about ?? named(entries, "G", [guideline])[0]?.key;
     // Two rules stay two complaints, and so do "this rule is broken" and "this rule is wrong".
-    const parts = groupBy(members, (it) => JSON.stringify([it.about ?? matched, diagnosisOf(it) === "noisy"]));
+    const parts = groupBy(members, (it) => JSON.stringify([it.about ?? matched, isNoisy(it)]));
     return [...parts.values()].map((part) => ({
       text: oneLine(habit) || (part[0]?.text ?? ""),
       category,
       about: part[0]?.about ?? matched,
+      tooStrict,
       reports: part.flatMap(({ reports }) => reports),
     }));
   });

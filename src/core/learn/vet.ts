@@ -1,10 +1,12 @@
 // No rule is offered until it parses, applies where the complaints were made, and judges its own examples rightly.
 import { t } from "@vscode/l10n";
+import { ModelError } from "../models/model";
 import { describeTrial, testExamples, type TrialOptions } from "../review/examples";
+import { examplesIn } from "../rules/examples";
 import { parseRules } from "../rules/parse";
 import { toRules, type Rule } from "../rules/rule";
 import { groupBy } from "../system/group-by";
-import { diagnosisOf } from "./complaints";
+import { isNoisy } from "./complaints";
 import type { Guideline } from "./evolve";
 import { readDocument, type Guidance } from "./guidance";
 import { ruleEntries, withRule } from "./rules-file";
@@ -17,43 +19,65 @@ export interface Vetted {
   faults: string[];
 }
 
+/** It rejects when the model fails, since that says nothing about the rules. */
 export async function vet(guidelines: Guideline[], guidance: Guidance, options: TrialOptions): Promise<Vetted[]> {
   const drafts = guidelines.map((guideline) => ({ guideline, ...asRule(guideline, guidance, options.project.root) }));
   const rules = drafts.flatMap(({ rule }) => rule ?? []);
-  const { trials } = await testExamples({ ...guidance.checklist, rules }, options);
+  const { trials, result } = await testExamples({ ...guidance.checklist, rules }, options);
+  const gap = result.rules.flatMap(({ unchecked }) => unchecked)[0];
+  if (gap) {
+    throw new ModelError("failed", gap.reason);
+  }
 
   const byRule = groupBy(trials, ({ rule }) => rule);
   return drafts.map(({ guideline, rulesPath, rule, faults }) => {
     const own = (rule && byRule.get(rule)) ?? [];
     const failed = own.filter(({ outcome }) => outcome !== "right").map(describeTrial);
-    const untested = rule && own.length < 2 ? [t`It could not be read back as one rule with its examples.`] : [];
-    return { guideline, rulesPath, examples: own.length, faults: [...faults, ...untested, ...failed] };
+    return { guideline, rulesPath, examples: own.length, faults: [...faults, ...failed] };
   });
 }
 
 /** The rule as a review would read it once the edit was made. */
 function asRule(
   guideline: Guideline,
-  { checklist, rulesPath: newRulesPath }: Guidance,
+  { checklist, paths, rulesPath }: Guidance,
   root: string,
 ): { rulesPath: string; rule?: Rule; faults: string[] } {
-  const homes = guideline.replaces.flatMap(({ path }) => checklist.files.find((file) => file.path === path) ?? []);
-  const { path, folder } = homes[0] ?? { path: newRulesPath, folder: "" };
+  const replaced = guideline.replaces.flatMap(
+    ({ path, start }) => checklist.rules.find((rule) => rule.path === path && rule.line === start + 1) ?? [],
+  );
+  const { path, folder } = replaced[0] ?? { path: rulesPath, folder: "" };
   const before = readDocument(root, path);
   const parsed = parseRules(withRule(before, guideline));
-  const failure = (...faults: string[]) => ({ rulesPath: path, faults });
   if (parsed.problems.length > 0) {
-    return failure(...parsed.problems.map(({ message }) => message));
+    return { rulesPath: path, faults: parsed.problems.map(({ message }) => message) };
   }
 
-  const rules = toRules(parsed, { path, folder }, checklist.paths);
+  const rules = toRules(parsed, { path, folder }, paths);
   const rule = rules.findLast(({ text }) => text === guideline.text.normalize("NFC"));
-  if (!rule || rules.length !== ruleEntries(before).length - homes.length + 1) {
-    return failure(t`It could not be read back as one rule with its examples.`);
+  const isOneRule = rules.length === ruleEntries(before).length - replaced.length + 1;
+  if (!rule || !isOneRule || examplesIn(rule.detail).examples.length < guideline.examples.length) {
+    return { rulesPath: path, faults: [t`It could not be read back as one rule with its examples.`] };
   }
-  const complained = guideline.answers.filter((complaint) => diagnosisOf(complaint) !== "noisy");
-  const paths = complained.flatMap(({ reports }) => reports.flatMap((report) => report.path ?? []));
-  return paths.length > 0 && !paths.some(rule.covers)
-    ? failure(t`Its globs leave out ${paths[0] ?? ""}, which the complaint was about.`)
-    : { rulesPath: path, rule, faults: [] };
+  const loss = lossIn(rule, replaced, guideline, paths);
+  return loss === undefined ? { rulesPath: path, rule, faults: [] } : { rulesPath: path, faults: [loss] };
+}
+
+/** What its examples cannot show. Only a noisy rule may come to apply to less, and none to nothing. */
+function lossIn(rule: Rule, replaced: Rule[], { answers }: Guideline, paths: string[]): string | undefined {
+  const mayNarrow = answers.some(isNoisy);
+  const complainedOf = answers
+    .filter((it) => !isNoisy(it))
+    .flatMap((it) => it.reports.flatMap(({ path }) => path ?? []));
+  const isKept = (wanted: string[]) => (mayNarrow ? wanted.some(rule.covers) : wanted.every(rule.covers));
+  const leftOut = [
+    ...(complainedOf.some(rule.covers) ? [] : complainedOf),
+    ...replaced.map((old) => paths.filter(old.covers)).flatMap((covered) => (isKept(covered) ? [] : covered)),
+  ].find((path) => !rule.covers(path));
+
+  if (leftOut !== undefined) {
+    return t`Its globs leave out ${leftOut}, which it must apply to.`;
+  }
+  const losesPattern = !mayNarrow && !rule.forbid && replaced.some(({ forbid }) => forbid);
+  return losesPattern ? t`It drops the pattern of a rule that it replaces.` : undefined;
 }

@@ -1,29 +1,34 @@
 import { t } from "@vscode/l10n";
+import type { Dismissal } from "../review/dismissals";
 import { groupBy } from "../system/group-by";
-import { diagnosisOf, type Complaint, type Report } from "./complaints";
+import { isNoisy, reportsFrom, type Complaint, type Report } from "./complaints";
 import type { Guideline } from "./evolve";
 import type { Vetted } from "./vet";
 
-export function titleOf({ answers: [complaint], text }: Guideline): string {
-  if (!complaint) {
+export function titleOf({ answers, replaces, text }: Guideline): string {
+  if (!replaces.some(({ kind }) => kind === "rule")) {
+    return t`Missing rule: ${text}`;
+  }
+  if (answers.length === 0) {
     return t`Rules merged: ${text}`;
   }
-  switch (diagnosisOf(complaint)) {
-    case "missing":
-      return t`Missing rule: ${text}`;
-    case "ignored":
-      return t`Ignored rule, made sharper: ${text}`;
-    case "noisy":
-      return t`Noisy rule, made narrower: ${text}`;
-  }
+  return answers.some(isNoisy) ? t`Noisy rule, made narrower: ${text}` : t`Ignored rule, made sharper: ${text}`;
 }
 
-export function notesOn({ guideline, rulesPath, examples }: Vetted): string[] {
-  const isReworded = guideline.replaces.some(({ path, text }) => path === rulesPath && text !== guideline.text);
+/** What the rules come from, and how they were tested. */
+export function notesOn(rules: Vetted[], dismissals: Dismissal[]): string[] {
+  const guidelines = rules.map(({ guideline }) => guideline);
+  const complaints = new Set(guidelines.flatMap(({ answers }) => answers));
+  const examples = rules.reduce((sum, vetted) => sum + vetted.examples, 0);
+  const reworded = new Set(
+    guidelines.flatMap(({ replaces, text }) => replaces.flatMap((it) => (it.text === text ? [] : it.text))),
+  );
   return [
-    ...guideline.answers.map(describeComplaint),
+    ...[...complaints].filter((it) => reportsFrom("guide", it).length === 0).map(describeComplaint),
     t`Tested on ${examples} examples, each judged rightly.`,
-    ...(isReworded ? [t`Dismissals of the old wording will no longer apply.`] : []),
+    ...(dismissals.some(({ rule }) => reworded.has(rule))
+      ? [t`Dismissals of the old wording will no longer apply.`]
+      : []),
   ];
 }
 
@@ -32,14 +37,15 @@ export function describeWithheld({ guideline }: Vetted): string {
 }
 
 export function describeComplaint({ text, reports }: Complaint): string {
-  const counts = [...groupBy(reports, ({ source }) => source)].map(([source, { length }]) => countOf(source, length));
-  return `${text} (${counts.join(", ")})`;
+  const sources = [...groupBy(reports, ({ source }) => source)].map(([source, own]) => describeSource(source, own));
+  return `${text} (${sources.join(", ")})`;
 }
 
-function countOf(source: Report["source"], count: number): string {
+function describeSource(source: Report["source"], reports: Report[]): string {
+  const count = reports.length;
   switch (source) {
     case "typed":
-      return t`your own words`;
+      return t`you said: ${reports.map(({ text }) => text).join("; ")}`;
     case "scar":
       return count === 1 ? t`1 scar` : t`${count} scars`;
     case "dismissal":

@@ -73,7 +73,10 @@ async function converse(model: string, args: string[], { allowance, ...run }: Cl
     .findLast((event) => event !== undefined);
   if (!result) {
     const detail = oneLine(stderr).slice(0, 300);
-    throw new ModelError("denied", t`The Claude CLI ended without an answer (${detail}). Run claude update.`);
+    throw new ModelError(
+      "denied",
+      t`The Claude CLI ended without an answer (${detail}). If that names no cause, run claude update.`,
+    );
   }
   allowance?.onCost(result.total_cost_usd);
   return replyIn(result);

@@ -2,9 +2,15 @@ import { ModelError, type Allowance, type Model } from "../models/model";
 
 export type Phase = "generation" | "review" | "evolution";
 
+/** How much of what is left a call may spend. Reviews run side by side, and evolution comes after them. */
+const SHARES: Record<Phase, number> = { generation: 0.7, review: 0.5, evolution: 1 };
+const SMALLEST_USD = 0.00001;
+
 /** One iteration's money. The CLI limits only one call, and checks late, so the calls are added up here. */
 export class Budget {
   readonly spent: Record<Phase, number> = { generation: 0, review: 0, evolution: 0 };
+  /** The limits of the calls that have not said what they cost. One that was killed never does. */
+  private readonly open = new Set<Allowance>();
 
   constructor(private readonly usd: number) {}
 
@@ -12,12 +18,21 @@ export class Budget {
     return this.spent.generation + this.spent.review + this.spent.evolution;
   }
 
-  /** For the next call: `share` of what is left. It throws when nothing is. */
-  allowance(phase: Phase, share = 1): Allowance {
-    if (this.total >= this.usd) {
+  /** For the next call. It throws when nothing is left. */
+  allowance(phase: Phase): Allowance {
+    const left = [...this.open].reduce((rest, { usd }) => rest - usd, this.usd - this.total);
+    if (left < SMALLEST_USD) {
       throw new ModelError("denied", `The iteration's budget of $${this.usd} is used up. Raise --budget.`);
     }
-    return { usd: (this.usd - this.total) * share, onCost: (usd) => (this.spent[phase] += usd) };
+    const allowance: Allowance = {
+      usd: left * SHARES[phase],
+      onCost: (usd) => {
+        this.open.delete(allowance);
+        this.spent[phase] += usd;
+      },
+    };
+    this.open.add(allowance);
+    return allowance;
   }
 
   metered(model: Model, phase: Phase): Model {

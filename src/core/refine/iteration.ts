@@ -48,9 +48,6 @@ export interface Iteration extends Progress {
   failure?: string;
 }
 
-/** The rest of the budget is for the reviews and the next version. */
-const GENERATION_SHARE = 0.7;
-
 export async function iterate(number: number, last: Progress, workshop: Workshop): Promise<Iteration> {
   const folder = realPath(mkdtempSync(join(tmpdir(), "kanzaki-app-")));
   try {
@@ -78,10 +75,12 @@ async function build(folder: string, guide: Document, workshop: Workshop) {
   const { app, env, signal, budget } = workshop;
   workshop.onPhase("generation");
   const stopped = await generate(endpointFor("generation", workshop), app, {
-    ...{ folder, env, signal },
+    folder,
+    env,
+    signal,
     guidelines: guide.text,
     confined: !workshop.skipPermissions,
-    allowance: budget.allowance("generation", GENERATION_SHARE),
+    allowance: budget.allowance("generation"),
   });
   workshop.onApp(folder);
   const files = await readApp(folder);
@@ -135,7 +134,9 @@ function modelFor(phase: Phase, workshop: Workshop) {
 }
 
 /** Always the Claude CLI, whatever reviews commits. With one slot, a review reads the app as few times as it can. */
-function endpointFor(phase: Phase, { models }: Workshop): Endpoint {
+function endpointFor(phase: Phase, { models, env }: Workshop): Endpoint {
   const login = { provider: "anthropic", useClaudeCli: true } as const;
-  return resolveEndpoint({ model: models[phase], concurrency: "1" }, {}, login) as Endpoint;
+  const choices = { model: models[phase], concurrency: "1" };
+  const { KANZAKI_CONTEXT_TOKENS, KANZAKI_TIMEOUT } = env;
+  return resolveEndpoint(choices, { KANZAKI_CONTEXT_TOKENS, KANZAKI_TIMEOUT }, login) as Endpoint;
 }

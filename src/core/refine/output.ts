@@ -11,11 +11,13 @@ const OWN_NAME = /^(CLAUDE(-v\d+)?\.md|iteration-\d+\.json|report\.(json|txt)|pr
 export class Output {
   /** What this run will replace. The host asks before it starts. */
   readonly existing: string[];
-  private hasCleared = false;
+  /** What an earlier run left, and this one has not written yet. */
+  private readonly stale: Set<string>;
   private lastGuide: Buffer | undefined;
 
   constructor(readonly folder: string) {
     this.existing = listIfPresent(folder).filter((name) => OWN_NAME.test(name));
+    this.stale = new Set(this.existing.filter((name) => /\d/.test(name)));
     this.lastGuide = this.readGuide();
   }
 
@@ -29,13 +31,12 @@ export class Output {
     const target = join(this.folder, `project-${number}`);
     rmSync(target, { recursive: true, force: true });
     cpSync(app, target, { recursive: true, verbatimSymlinks: true });
+    this.stale.delete(`project-${number}`);
   }
 
   saveIteration(record: IterationRecord, tried: string, next: string): void {
-    for (const name of this.hasCleared ? [] : this.existing.filter((it) => /-v?\d+\.\w+$/.test(it))) {
-      rmSync(join(this.folder, name), { force: true });
-    }
-    this.hasCleared = true;
+    this.stale.forEach((name) => rmSync(join(this.folder, name), { recursive: true, force: true }));
+    this.stale.clear();
     this.write(`CLAUDE-v${record.iteration - 1}.md`, tried);
     this.write(`CLAUDE-v${record.iteration}.md`, next);
     this.write(`iteration-${record.iteration}.json`, asJson(record));

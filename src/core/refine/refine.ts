@@ -1,5 +1,5 @@
 import { typedReport, withReports } from "../learn/complaints";
-import { messageOf } from "../system/error";
+import { KanzakiError, messageOf } from "../system/error";
 import { Budget, type Phase } from "./budget";
 import { provideEslint } from "./eslint";
 import { iterate, type Progress, type Workshop } from "./iteration";
@@ -30,31 +30,36 @@ export async function refine(options: RefineOptions): Promise<RefineReport> {
   const saveReport = (stoppedBecause?: string) =>
     output.saveReport(reportOf(options, records, budgets, stoppedBecause));
 
-  for (let number = 1; ; number++) {
+  /** Resolves to why no more should follow, if that is so. */
+  async function runNext(): Promise<string | undefined> {
+    const number = records.length + 1;
     const budget = new Budget(options.budgetUsd);
     budgets.push(budget);
     const iteration = await iterate(number, progress, {
-      ...{ ...options, lint, budget },
+      ...options,
+      lint,
+      budget,
       onPhase: (phase) => options.onPhase(number, phase),
       onApp: (folder) => options.preserveProjects && output.saveProject(number, folder),
-    }).catch((error: unknown) => {
-      if (number === 1) {
-        throw error;
-      }
-      return signal.aborted ? "It was interrupted." : messageOf(error);
     });
-    if (typeof iteration === "string") {
-      return saveReport(iteration);
+    if (number === 1 && iteration.failure !== undefined && output.existing.length > 0) {
+      throw new KanzakiError("bad-input", `${iteration.failure} The earlier results were kept.`);
     }
 
     const record = recordOf(number, iteration, budget);
     records.push(record);
     output.saveIteration(record, progress.guide.text, iteration.guide.text);
-    const report = saveReport(iteration.failure);
+    saveReport(iteration.failure);
     options.onIteration(record);
-    if (iteration.failure !== undefined || number === options.iterations) {
-      return report;
-    }
     progress = iteration;
+    return iteration.failure;
   }
+
+  let stoppedBecause = await runNext();
+  while (stoppedBecause === undefined && records.length < options.iterations) {
+    stoppedBecause = await runNext().catch((error: unknown) =>
+      signal.aborted ? "It was interrupted." : messageOf(error),
+    );
+  }
+  return saveReport(stoppedBecause);
 }

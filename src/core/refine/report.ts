@@ -1,5 +1,5 @@
 // What iteration-n.json and report.json hold. docs/refine.md describes them.
-import { diagnosisOf, isTyped, type Complaint } from "../learn/complaints";
+import { diagnosisOf, isTyped, typedWords, type Complaint } from "../learn/complaints";
 import { guideEntries } from "../learn/guide";
 import { groupBy } from "../system/group-by";
 import type { Budget, Phase } from "./budget";
@@ -53,11 +53,14 @@ export function reportOf(
 
 function summaryOf(complaint: Complaint) {
   const { text, category, reports } = complaint;
-  const typed = reports.filter(({ source }) => source === "typed").map((report) => report.text);
   const sources = [...new Set(reports.map(({ source }) => source))];
   return {
-    ...{ text, category, diagnosis: diagnosisOf(complaint), count: reports.length, sources },
-    typed: isTyped(complaint) ? typed : undefined,
+    text,
+    category,
+    diagnosis: diagnosisOf(complaint),
+    count: reports.length,
+    sources,
+    typed: isTyped(complaint) ? typedWords([complaint]) : undefined,
   };
 }
 

@@ -26,8 +26,19 @@ export interface Trial {
 export type TrialOptions = Omit<ReviewOptions, "source">;
 
 const EXTENSIONS: Record<string, string> = {
-  ...{ javascript: "js", typescript: "ts", python: "py", ruby: "rb", rust: "rs", kotlin: "kt", csharp: "cs" },
-  ...{ markdown: "md", bash: "sh", shell: "sh", text: "txt", diff: "txt", "": "txt" },
+  javascript: "js",
+  typescript: "ts",
+  python: "py",
+  ruby: "rb",
+  rust: "rs",
+  kotlin: "kt",
+  csharp: "cs",
+  markdown: "md",
+  bash: "sh",
+  shell: "sh",
+  text: "txt",
+  diff: "txt",
+  "": "txt",
 };
 
 /** One review judges them all. The model is shown no label, and no example as part of its rule. */
@@ -49,7 +60,9 @@ export async function testExamples(
   const outcomes = new Map(result.rules.map((outcome) => [outcome.rule, outcome]));
   const trials = cases.flatMap(({ rule, blind, samples }) =>
     samples.map(({ example, number, file }) => ({
-      ...{ rule, example, number },
+      rule,
+      example,
+      number,
       ...verdictOn(example, file.path, findings.get(blind) ?? [], outcomes.get(blind)?.unchecked ?? []),
     })),
   );

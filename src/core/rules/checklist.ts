@@ -45,6 +45,8 @@ export interface ChecklistRequest {
   /** Every path in the repository. Called only when it is needed. */
   allPaths(): Promise<string[]>;
   custom?: CustomRules;
+  /** For whoever is about to write the first rule. */
+  mayBeEmpty?: boolean;
 }
 
 export async function loadChecklist(request: ChecklistRequest): Promise<Checklist> {
@@ -66,7 +68,7 @@ export async function loadChecklist(request: ChecklistRequest): Promise<Checklis
   const present = (places: typeof rulesPlaces) => places.filter(({ path }) => texts.has(path));
 
   const files = present(rulesPlaces).map((place) => ({ ...place, ...parseRules(textOf(place.path)) }));
-  if (files.length === 0) {
+  if (files.length === 0 && !request.mayBeEmpty) {
     await refuseWithoutRules(request, rulesPlaces[0]?.path ?? RULES_PATH);
   }
   const problems = files.flatMap(({ path, problems }) => problems.map((problem) => ({ ...problem, path })));

@@ -1,8 +1,12 @@
 // What Make This a Rule is about: a scar, or else the selection.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
+import { requireRepository } from "../../core/git/repository";
 import { typedReport, type Report } from "../../core/learn/complaints";
+import { keepTyped } from "../../core/learn/memory";
 import { DEFAULT_TEXT } from "../../core/scars/marker";
+import { withoutPrivateKeys } from "../../core/system/secrets";
+import { splitLines } from "../../core/system/text";
 import type { ScarHint } from "../scars/commands";
 import { fileOf } from "../scars/documents";
 import { shownLine } from "../scars/looks";
@@ -12,21 +16,28 @@ import { uriOf } from "../uris";
 const LONGEST_SELECTION = 4000;
 
 export async function complaintAt(services: Services, hint?: ScarHint) {
-  const { root, id, text = "", ...place } = await (hint ? hinted(services, hint) : atCursor(services));
-  const isWorded = !Object.values(DEFAULT_TEXT).includes(text);
-  const words = isWorded
-    ? text
-    : await vscode.window.showInputBox({
-        prompt: t`What is wrong with this code? A rule is written from your words, and tested.`,
-        placeHolder: t`For example: use the logger, not the console`,
-        ignoreFocusOut: true,
-      });
+  const { root, id, text = "", path, quote } = await (hint ? hinted(services, hint) : atCursor(services));
+  const words = Object.values(DEFAULT_TEXT).includes(text) ? await askWhatIsWrong(services, root) : text;
+  if (words === undefined) {
+    return undefined;
+  }
+  const typed = { ...typedReport(words), path, quote };
+  const reports: Report[] = id === undefined ? [typed] : [typed, { ...typed, id, source: "scar" }];
+  return { root, reports };
+}
+
+/** The words are kept at once, so that a failing model does not lose them. */
+async function askWhatIsWrong({ repositories }: Services, root: string): Promise<string | undefined> {
+  const words = await vscode.window.showInputBox({
+    prompt: t`What is wrong with this code? A rule is written from your words, and tested.`,
+    placeHolder: t`For example: use the logger, not the console`,
+    ignoreFocusOut: true,
+  });
   if (!words?.trim()) {
     return undefined;
   }
-  const typed = typedReport(words);
-  const reports: Report[] = [{ ...typed, id: id ?? typed.id, path: place.path, quote: place.quote }];
-  return { root, reports };
+  await keepTyped(requireRepository({ root, repository: repositories.repositoryAt(root) }), [words]);
+  return words;
 }
 
 interface Pointed {
@@ -61,7 +72,9 @@ async function atCursor({ repositories, scars }: Services): Promise<Pointed> {
     return { root, ...scar };
   }
 
-  const quote = document.getText(selection.isEmpty ? document.lineAt(line - 1).range : selection);
+  const { start, end } = selection;
+  const stop = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
+  const quote = withoutPrivateKeys(splitLines(document.getText())).slice(start.line, stop).join("\n");
   if (quote.length > LONGEST_SELECTION) {
     throw new Error(t`The selection is longer than ${LONGEST_SELECTION} characters. Select only the lines at fault.`);
   }

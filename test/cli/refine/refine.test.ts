@@ -146,10 +146,13 @@ describe("kanzaki refine", function () {
   });
 
   it("replaces an existing CLAUDE.md only when asked, and only once it has a new one", async () => {
-    const shop = new Workshop({ app: clean });
+    const shop = new Workshop({ app: (_, number) => (number === 1 ? {} : clean()) });
     shop.repo.write({ "CLAUDE.md": "Mine.\n", "CLAUDE-v7.md": "Old.\n" });
     assert.match((await shop.refine("-o", ".")).stderr, /already holds .*CLAUDE\.md.*--force/);
     assert.deepEqual([shop.repo.read("CLAUDE.md"), shop.requests], ["Mine.\n", []]);
+
+    assert.match((await shop.refine("-o", ".", "--force")).stderr, /wrote no file.*earlier results were kept/);
+    assert.deepEqual([shop.repo.read("CLAUDE.md"), shop.repo.read("CLAUDE-v7.md")], ["Mine.\n", "Old.\n"]);
 
     assert.equal((await shop.refine("-o", ".", "--force", "-i", "1")).code, 0);
     assert.equal(shop.repo.read("CLAUDE.md"), shop.repo.read("CLAUDE-v1.md"));

@@ -61,13 +61,13 @@ describe("editing rules and guides", () => {
 
   it("merges a guide's items, wrapped lines included, and drops the heading that this empties", () => {
     const text =
-      "# T\n\n## A\n\n* One\nwrapped\n* Two\n\n```\n- code\n```\n\n## B\n\n1. Three\n   - more\n\n## C\n\nEnd.\n";
+      "# T\n\n## A\n\n* One\nwrapped\n* Two\n\n```\n- code\n```\n\n## B\n\n1. Three\n   more\n\n## C\n\nEnd.\n";
     const guide = { path: "CLAUDE.md", text };
     const [one, , three, ...others] = guideEntries(guide);
     assert.deepEqual(others, []);
     assert.equal(
       withGuideline(guide, guideline({ replaces: [one, three], examples: [] })),
-      "# T\n\n## A\n\n- Fresh\n\n* Two\n\n```\n- code\n```\n\n## C\n\nEnd.\n",
+      "# T\n\n## A\n\n* Fresh\n\n* Two\n\n```\n- code\n```\n\n## C\n\nEnd.\n",
     );
   });
 

@@ -59,7 +59,7 @@ describe("learning in the editor", () => {
     await row.getByRole("button", { name: "Make This a Rule" }).click();
     await picker().getByText("Missing rule: No `sleep`").waitFor();
     await choose("Refuse");
-    await eventually(() => assert.equal(JSON.parse(repo.read(".git/kanzaki/complaints.json")).settled.length, 3));
+    await eventually(() => assert.equal(JSON.parse(repo.read(".git/kanzaki/complaints.json")).settled.length, 4));
     assert.doesNotMatch(repo.read(".kanzaki/rules.md"), /sleep/);
   });
 
