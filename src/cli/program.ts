@@ -1,6 +1,6 @@
 import nodeModule from "node:module";
 import type { Command } from "commander";
-import { hasErrno, KanzakiError } from "../core/system/error";
+import { hasErrno, KanzakiError, messageOf } from "../core/system/error";
 import { printable } from "../core/system/text";
 
 /** Optimising a tree-sitter grammar takes longer than a command does, and Node waits for it before it exits. */
@@ -13,12 +13,9 @@ export async function runProgram(program: Command): Promise<void> {
   // Compiling is a third of a cached review. Node 22 and later can keep the result.
   (nodeModule as { enableCompileCache?: () => void }).enableCompileCache?.();
 
-  // Under `| head`, the review still ends with its own exit code.
-  process.stdout.on("error", (error) => {
-    if (!hasErrno(error, "EPIPE")) {
-      throw error;
-    }
-  });
+  process.stdout.on("error", onOutputError);
+  // There is nowhere left to say so.
+  process.stderr.on("error", () => undefined);
 
   try {
     // Left to itself, commander miscounts the arguments when Electron runs as Node.
@@ -27,9 +24,25 @@ export async function runProgram(program: Command): Promise<void> {
     if (!(error instanceof KanzakiError || (error instanceof Error && "syscall" in error))) {
       throw error;
     }
-    for (const line of error.message.split("\n")) {
-      process.stderr.write(`error: ${printable(line)}\n`);
-    }
-    process.exitCode = 1;
+    fail(isFolderGone(error) ? "The current folder no longer exists. Change to one that does." : messageOf(error));
   }
+}
+
+/** Under `| head`, the review still ends with its own exit code. A report that is lost otherwise is a failure. */
+function onOutputError(error: Error): void {
+  if (!hasErrno(error, "EPIPE", "EOF")) {
+    fail(messageOf(Object.assign(error, { path: "the output" })));
+    process.exit();
+  }
+}
+
+function isFolderGone(error: Error): boolean {
+  return "syscall" in error && error.syscall === "uv_cwd";
+}
+
+function fail(message: string): void {
+  for (const line of message.split("\n")) {
+    process.stderr.write(`error: ${printable(line)}\n`);
+  }
+  process.exitCode = 1;
 }

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, lstatSync, renameSync } from "node:fs";
+import { existsSync, lstatSync, renameSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
@@ -8,8 +8,9 @@ import type { Repository } from "./repository";
 import { runGit } from "./run";
 
 const BLOCK = /# kanzaki: start\r?\n[^]*?# kanzaki: end\r?\n/;
-const SHELL_SHEBANG = /^#!.*\b(ba|da|z|k)?sh\b.*\n/;
+const SHELL_SHEBANG = /^#!.*\b(ba|da|z|k)?sh\b.*\r?\n/;
 const KEPT_NAME = "pre-commit.before-kanzaki";
+const RUN_KEPT = `kept="$(dirname "$0")/${KEPT_NAME}"\n[ ! -x "$kept" ] || exec "$kept" "$@"\n`;
 
 /**
  * Makes `git commit` run a review, keeping any hook that is there. `command` starts this copy of Kanzaki.
@@ -24,19 +25,12 @@ export async function installPreCommit(repository: Repository, command: string[]
   // Latin-1 gives every byte back as it was.
   const text = readIfPresent(path)?.toString("latin1");
   const ours = Buffer.from(block).toString("latin1");
-  let hook = `#!/bin/sh\n${ours}`;
-  if (text !== undefined && BLOCK.test(text)) {
-    hook = text.replace(BLOCK, () => ours);
-  } else if (text !== undefined && canExtend(path, text)) {
-    // At the top, because a script may end in `exit` or `exec`.
-    const shebang = SHELL_SHEBANG.exec(text)?.[0] ?? "";
-    hook = shebang + ours + text.slice(shebang.length);
-  } else if (text !== undefined) {
-    setAside(path);
-    hook += `kept="$(dirname "$0")/${KEPT_NAME}"\n[ ! -x "$kept" ] || exec "$kept" "$@"\n`;
+  const extended = text === undefined ? undefined : extend(path, text, ours);
+  if (extended !== undefined) {
+    writeAtomically(path, Buffer.from(extended, "latin1"), { mode: statSync(path).mode | 0o111 });
+  } else {
+    replace(path, `#!/bin/sh\n${block}`);
   }
-  writeAtomically(path, Buffer.from(hook, "latin1"));
-  chmodSync(path, lstatSync(path).mode | 0o111);
   return path;
 }
 
@@ -63,6 +57,16 @@ fi
 `;
 }
 
+/** The user's hook with the review in it, unless it cannot take one. */
+function extend(path: string, text: string, block: string): string | undefined {
+  if (BLOCK.test(text)) {
+    return text.replace(BLOCK, () => block);
+  }
+  // At the top, because a script may end in `exit` or `exec`.
+  const shebang = SHELL_SHEBANG.exec(text)?.[0] ?? "";
+  return canExtend(path, text) ? shebang + block + text.slice(shebang.length) : undefined;
+}
+
 /** A link's target is someone else's file, and a hook that is not executable was switched off. Husky's need no mode. */
 function canExtend(path: string, text: string): boolean {
   const stats = lstatSync(path);
@@ -70,13 +74,20 @@ function canExtend(path: string, text: string): boolean {
   return stats.isFile() && isOn && (SHELL_SHEBANG.test(text) || !(text.startsWith("#!") || text.includes("\0")));
 }
 
-function setAside(path: string): void {
+/** Sets the user's hook aside, to be run by ours. Ours is written first, so that a full disk leaves theirs in place. */
+function replace(path: string, hook: string): void {
   const kept = join(dirname(path), KEPT_NAME);
-  if (existsSync(kept)) {
+  const [hasOwn, hasKept] = [path, kept].map((it) => lstatSync(it, { throwIfNoEntry: false }));
+  if (hasOwn && hasKept) {
     throw new KanzakiError(
       "bad-input",
       t`Both ${path} and ${kept} exist. Remove the one that you do not need, and run this again.`,
     );
   }
-  renameSync(path, kept);
+  const next = `${path}.kanzaki`;
+  writeAtomically(next, (hasOwn ?? hasKept) ? hook + RUN_KEPT : hook, { mode: 0o755 });
+  if (hasOwn) {
+    renameSync(path, kept);
+  }
+  renameSync(next, path);
 }

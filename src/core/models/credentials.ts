@@ -1,10 +1,10 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
 import { KanzakiError, messageOf } from "../system/error";
 import { readIfPresent } from "../system/files";
-import { writeAtomically } from "../system/write";
+import { removeWithDrafts, writeAtomically } from "../system/write";
 import { ownFolder } from "../system/home";
 import { withLock } from "../system/lock";
 import { parseJson } from "../system/json";
@@ -96,11 +96,12 @@ export function saveCredentials(credentials: Credentials, env: NodeJS.ProcessEnv
 /** Resolves to what was there, which is nothing when there was no file. */
 export async function removeCredentials(env: NodeJS.ProcessEnv): Promise<{ credentials?: Credentials } | undefined> {
   if (!existsSync(credentialsPath(env))) {
+    removeWithDrafts(credentialsPath(env));
     return undefined;
   }
   return withCredentialsLocked(env, async () => {
     const removed = await readCredentials(env);
-    rmSync(credentialsPath(env), { force: true });
+    removeWithDrafts(credentialsPath(env));
     return removed;
   });
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { t } from "@vscode/l10n";
-import { hasErrno, KanzakiError } from "./error";
+import { hasErrno, KanzakiError, onBehalfOf } from "./error";
 import { isSecretPath } from "./secrets";
 
 export function unlessMissing<Value>(read: () => Value): Value | undefined {
@@ -16,7 +16,7 @@ export function unlessMissing<Value>(read: () => Value): Value | undefined {
 }
 
 export function readIfPresent(path: string): Buffer | undefined {
-  return unlessMissing(() => readFileSync(path));
+  return unlessMissing(() => onBehalfOf(path, () => readFileSync(path)));
 }
 
 export function listIfPresent(folder: string): string[] {

@@ -1,13 +1,82 @@
-import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+// write-file-atomic will not do: on a full disk it puts the part that fitted in place of the file, and reports success.
+import { randomBytes } from "node:crypto";
+import { chmodSync, chownSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { hasErrno, onBehalfOf } from "./error";
+import { listIfPresent, realPath } from "./files";
 
-/** Readers see the old content or the new, never a part. */
-export function writeAtomically(
-  path: string,
-  content: string | Buffer,
-  options: { private?: boolean; fsync?: boolean } = {},
-) {
-  mkdirSync(dirname(path), { recursive: true, mode: options.private ? 0o700 : undefined });
-  writeFileAtomic.sync(path, content, { mode: options.private ? 0o600 : undefined, fsync: options.fsync });
+interface WriteOptions {
+  /** For the user's eyes only. */
+  private?: boolean;
+  /** By default, that of the file that it replaces. */
+  mode?: number;
+  /** False for a file that a power cut may take. */
+  fsync?: boolean;
+}
+
+const DRAFT = /\.kanzaki-[0-9a-f]{8}$/;
+/** Windows refuses to replace a file while a virus scanner, an indexer or another reader has it open. */
+const RENAME_WAITS_MS = process.platform === "win32" ? [5, 20, 50, 125, 300, 500] : [];
+
+/** Readers see the old content or the new, never a part. A link is followed, and the file's owner is kept. */
+export function writeAtomically(path: string, content: string | Buffer, options: WriteOptions = {}): void {
+  onBehalfOf(path, () => {
+    const target = realPath(path);
+    mkdirSync(dirname(target), { recursive: true, mode: options.private ? 0o700 : undefined });
+    const old = statSync(target, { throwIfNoEntry: false });
+    const mode = options.private ? 0o600 : (options.mode ?? old?.mode);
+
+    const draft = `${target}.kanzaki-${randomBytes(4).toString("hex")}`;
+    try {
+      writeFileSync(draft, content, { flag: "wx", mode, flush: options.fsync ?? true });
+      if (old) {
+        whereSupported(() => chownSync(draft, old.uid, old.gid));
+      }
+      if (mode !== undefined) {
+        whereSupported(() => chmodSync(draft, mode));
+      }
+      replace(target, draft);
+    } catch (error) {
+      rmSync(draft, { force: true });
+      throw error;
+    }
+  });
+}
+
+/** Says whether it wrote the file. One that is there is left alone. */
+export function writeIfMissing(path: string, content: string): boolean {
+  const isMissing = !existsSync(path);
+  if (isMissing) {
+    writeAtomically(path, content);
+  }
+  return isMissing;
+}
+
+/** Deletes a file, and the drafts of it that killed processes left behind. */
+export function removeWithDrafts(path: string): void {
+  const names = listIfPresent(dirname(path)).filter((name) => name.replace(DRAFT, "") === basename(path));
+  names.forEach((name) => rmSync(join(dirname(path), name), { force: true }));
+}
+
+/** Some file systems, such as a memory card's or a container's mount, have no owners or modes. */
+function whereSupported(change: () => void): void {
+  try {
+    change();
+  } catch (error) {
+    if (!hasErrno(error, "EPERM", "EINVAL", "ENOSYS", "ENOTSUP")) {
+      throw error;
+    }
+  }
+}
+
+function replace(target: string, draft: string, [wait, ...later] = RENAME_WAITS_MS): void {
+  try {
+    renameSync(draft, target);
+  } catch (error) {
+    if (wait === undefined || !hasErrno(error, "EPERM", "EACCES", "EBUSY")) {
+      throw error;
+    }
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
+    replace(target, draft, later);
+  }
 }
