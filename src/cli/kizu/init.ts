@@ -6,7 +6,7 @@ import { detectAgents } from "../../core/agents/setup/places";
 import { openProject } from "../../core/git/repository";
 import { KanzakiError } from "../../core/system/error";
 import { ownCommand } from "../own-command";
-import { openRepository, showPath } from "./places";
+import { repositoryOf, showPath } from "./places";
 
 export interface InitFlags {
   agent?: string;
@@ -17,8 +17,8 @@ export interface InitFlags {
 
 export async function init(flags: InitFlags): Promise<void> {
   const named = parseAgents(flags.agent);
-  const { root } = flags.scope === "user" ? await openProject(process.cwd()) : await openRepository();
-  const project = await openProject(root);
+  const project = await openProject(process.cwd());
+  const { root } = flags.scope === "user" ? project : repositoryOf(project);
   const existing = listConnections(project);
   const detected = detectAgents(root);
 

@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { openProject, type Repository } from "../../core/git/repository";
+import { openProject, type Project, type Repository } from "../../core/git/repository";
 import { KanzakiError } from "../../core/system/error";
 import { isOutside, pathFrom, realPath } from "../../core/system/files";
 import { printable } from "../../core/system/text";
 
 export async function openRepository(): Promise<Repository> {
-  const { root, repository } = await openProject(process.cwd());
+  return repositoryOf(await openProject(process.cwd()));
+}
+
+export function repositoryOf({ root, repository }: Project): Repository {
   if (!repository) {
     throw new KanzakiError("no-repository", `${root} is not in a git repository. Run kizu in one, or run git init.`);
   }
@@ -15,7 +18,9 @@ export async function openRepository(): Promise<Repository> {
 
 /** A path as typed, from the repository's root. An editor may reach the root itself through a link. */
 export function pathIn({ root }: Repository, typed: string): string {
-  const absolute = resolve(typed);
+  const [given, real] = [resolve(typed), realPath(resolve(typed))];
+  // Where letter case does not matter, git still knows a file by one spelling only.
+  const absolute = real.toLowerCase() === given.toLowerCase() ? real : given;
   const path = pathFrom(root, absolute);
   return isOutside(path) ? pathFrom(root, join(realPath(dirname(absolute)), basename(absolute))) : path;
 }

@@ -1,7 +1,8 @@
 import { needsRelay, relayLine } from "../../core/agents/hooks/relay";
 import type { Repository } from "../../core/git/repository";
-import { resolveScar } from "../../core/scars/change";
 import { listScars } from "../../core/scars/list";
+import { readRecords } from "../../core/scars/records";
+import { resolveScars } from "../../core/scars/resolve";
 import type { Scar } from "../../core/scars/scar";
 import { withinLimit } from "../../core/scars/wording";
 import { KanzakiError } from "../../core/system/error";
@@ -21,17 +22,22 @@ export async function scarResolve(names: string[], { all = false, answer }: Reso
     relay(names, answer);
     return;
   }
-  const open = await listScars(repository);
+  const open = await listAround(repository, names);
 
   // Every name is looked up first, since resolving one scar moves the lines of the next.
   const chosen = new Set(all ? open : names.flatMap((name) => scarsNamed(repository, open, name)));
-  for (const scar of [...chosen].reverse()) {
-    await resolveScar(repository, scar, { answer });
-    console.log(`Resolved scar ${scar.id} on ${showPlace(repository, scar.path, scar.line)}.`);
-  }
+  await resolveScars(repository, [...chosen], { answer });
+  chosen.forEach(({ id, path, line }) => console.log(`Resolved scar ${id} on ${showPlace(repository, path, line)}.`));
   if (chosen.size === 0) {
     console.log("No scar is open there.");
   }
+}
+
+/** Agents resolve one scar at a time, by its id. Its record names the file, which spares a search of all the others. */
+async function listAround(repository: Repository, names: string[]): Promise<Scar[]> {
+  const paths = readRecords(repository.gitDir).flatMap(({ id, path }) => (names.includes(id) ? path : []));
+  const near = await listScars(repository, paths);
+  return names.length > 0 && names.every((name) => near.some(({ id }) => id === name)) ? near : listScars(repository);
 }
 
 function relay(ids: string[], answer: string | undefined): void {

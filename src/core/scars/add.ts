@@ -6,8 +6,9 @@ import { KanzakiError } from "../system/error";
 import { anchorAt, anchorLines } from "./anchor";
 import { placeScar, type Placement } from "./place";
 import type { ScarRecord } from "./records";
+import { changedMeanwhile, isWritable } from "./replace";
 import { newRecord, scarOf, type Scar } from "./scar";
-import { changedMeanwhile, isWritable, readBytes, replaceBytes, requireInside, sourceOf } from "./source";
+import { readBytes, requireInside, sourceOf } from "./source";
 import { applyEdit, type TextEdit } from "./span";
 import { updateRecords } from "./store";
 import { wordsOf, type Wording } from "./wording";
@@ -37,13 +38,8 @@ export async function addScar(repository: Repository, request: ScarRequest, seen
   const placement = await placeScar(path, source.text, line, request);
   const edited = placement !== "beside" && bytes && isWritable(root, path) ? source.edited(placement.edit) : undefined;
   const { record, scar } = describe(request, source.text, edited ? placement : "beside");
-  await updateRecords(repository.gitDir, (records) => {
-    const updated = withRoomFor(records, record);
-    if (edited) {
-      replaceBytes(root, path, source.bytes, edited);
-    }
-    return updated;
-  });
+  const files = edited ? [{ path, before: source.bytes, after: edited }] : [];
+  await updateRecords(repository, (records) => withRoomFor(records, record), files);
   return scar;
 }
 
@@ -57,9 +53,7 @@ export async function addScarToBuffer(
   const placement = await placeScar(request.path, text, request.line, request);
   const { record, scar } = describe(request, text, placement);
   const edit = placement === "beside" ? undefined : placement.edit;
-  await updateRecords(repository.gitDir, (records) =>
-    withRoomFor(records, { ...record, state: edit ? "unsaved" : "open" }),
-  );
+  await updateRecords(repository, (records) => withRoomFor(records, { ...record, state: edit ? "unsaved" : "open" }));
   return { scar, edit };
 }
 
@@ -95,6 +89,8 @@ async function readTarget(repository: Repository, path: string, isDeleted: boole
       throw new KanzakiError("bad-input", t`${path} is a folder. Name a file in it.`);
     case "link":
       throw new KanzakiError("unsafe-path", t`${path} is a symbolic link or lies behind one. Name the real file.`);
+    case "unreadable":
+      throw new KanzakiError("bad-input", t`${path} cannot be read. Check its permissions, and try again.`);
     case "oversized":
       throw new KanzakiError(
         "too-large",

@@ -1,4 +1,5 @@
 import { digest } from "../system/digest";
+import { memoize } from "../system/memoize";
 import { isSecretPath, withoutPrivateKeys } from "../system/secrets";
 import { Lines } from "./lines";
 
@@ -38,6 +39,10 @@ export function follow(anchor: Anchor, lines: string[]): number {
     return lines.indexOf(anchor.lines[REACH] ?? "") + 1;
   }
 
+  if (anchor.line <= lines.length && anchorAt(lines, anchor.line).lines.join("\n") === anchor.lines.join("\n")) {
+    return anchor.line;
+  }
+
   // The rarer a line, the more it says. The line itself says a little more than a neighbour.
   const weights = counts.map((count, index) =>
     anchor.lines[index] && count ? (index === REACH ? 1.5 : 1) / count : 0,
@@ -61,6 +66,12 @@ export function follow(anchor: Anchor, lines: string[]): number {
   return best;
 }
 
+const countsOf = memoize((lines: string[]) => {
+  const counts = new Map<string | undefined, number>();
+  lines.forEach((line) => counts.set(line, (counts.get(line) ?? 0) + 1));
+  return counts;
+});
+
 function countOf(text: string | undefined, lines: string[]): number {
-  return lines.reduce((count, line) => (line === text ? count + 1 : count), 0);
+  return countsOf(lines).get(text) ?? 0;
 }

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "../git/repository";
+import { digest } from "../system/digest";
 import { groupBy } from "../system/group-by";
 import type { ScarComment } from "./find";
 import { committedAmong, sightingsIn, typedAmong } from "./origin";
 import { byWords, byWordsAndPlace, pairOff, type Identity, type Sighting } from "./pair";
 import type { ScarRecord } from "./records";
-import { newRecord, type ScarredFile } from "./scar";
+import { derivedId, lineMark, newRecord, type ScarredFile } from "./scar";
 
 type Candidate = Identity & { record: ScarRecord };
 
@@ -19,7 +20,7 @@ export async function attribute(
   const owned = new Map<ScarComment, ScarRecord>();
   const sightings = new Map(files.map((file) => [file.path, sightingsIn(file)]));
   const unclaimed = new Set(records.filter(({ place, answer }) => place !== "beside" && answer === undefined));
-  let committed = new Set<Sighting>();
+  let committed = new Map<Sighting, Sighting>();
 
   const pending = () => {
     const isPending = (it: Sighting) => !owned.has(it.comment) && !committed.has(it);
@@ -42,6 +43,19 @@ export async function attribute(
   const unsettled = pending();
   committed = await committedAmong(repository, new Map([...sightings].filter(([path]) => unsettled.has(path))));
 
+  // The user's own scar was committed. Since then its code has changed, or another branch was checked out.
+  for (const path of unsettled.keys()) {
+    const own = [...unclaimed].filter((it) => it.path === path && (it.state === "open" || it.hasVanished));
+    for (const sighting of unsettled.get(path) ?? []) {
+      const original = committed.get(sighting);
+      const record = original && own.find((it) => unclaimed.has(it) && wasLeftAt(it, original));
+      if (record) {
+        owned.set(sighting.comment, record);
+        unclaimed.delete(record);
+      }
+    }
+  }
+
   // The code under a scar changed; a scar came back from a stash or an undo; its file was renamed.
   claim(byWords, isOpenHere);
   claim(byWordsAndPlace, (record, path) => record.path === path);
@@ -51,12 +65,24 @@ export async function attribute(
   claim(byWordsAndPlace, (record) => gone.includes(record.path));
 
   const typed = await typedAmong(repository, pending());
-  for (const { path, lines } of files) {
-    for (const { comment } of sightings.get(path)?.filter((it) => typed.has(it)) ?? []) {
-      owned.set(comment, newRecord(path, lines, comment.target, comment, comment));
+  const taken = new Set(records.map(({ id }) => id));
+  for (const file of files) {
+    for (const { comment } of sightings.get(file.path)?.filter((it) => typed.has(it)) ?? []) {
+      // Not random: where the record cannot be saved, the next listing must come to the same id.
+      const id = unusedId(derivedId(file, comment), taken);
+      owned.set(comment, { ...newRecord(file.path, file.lines, comment.target, comment, comment), id });
     }
   }
   return owned;
+}
+
+function wasLeftAt(record: ScarRecord, sighting: Sighting): boolean {
+  return byWords(record) === byWords(sighting) && [record.under, lineMark(record.quote)].includes(sighting.under);
+}
+
+function unusedId(seed: string, taken: Set<string>): string {
+  const id = digest(seed).slice(0, 8);
+  return taken.has(id) ? unusedId(id, taken) : id;
 }
 
 function candidateOf(record: ScarRecord): Candidate {

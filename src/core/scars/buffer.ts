@@ -1,13 +1,12 @@
 // Scars in a text that an editor holds, which may differ from the file.
-import { anchorLines, follow } from "./anchor";
-import { findScars } from "./find";
+import { follow } from "./anchor";
 import { sightingsIn } from "./origin";
 import { byWords, byWordsAndPlace, pairOff } from "./pair";
-import { committedScarOf, type Scar } from "./scar";
+import { committedScarOf, scarredFile, type Scar } from "./scar";
 
 /** Each of the `known` scars keeps its id and origin. Any other comment was typed into the buffer. */
 export async function scarsInBuffer(path: string, text: string, known: Scar[]): Promise<Scar[]> {
-  const file = { path, lines: anchorLines(path, text), comments: await findScars(path, text) };
+  const file = await scarredFile(path, text);
   const sightings = new Set(sightingsIn(file));
   const candidates = new Set(known.filter(({ under }) => under !== undefined));
   const pairs = [...pairOff(sightings, candidates, byWordsAndPlace), ...pairOff(sightings, candidates, byWords)];

@@ -5,7 +5,7 @@ import { listScars } from "./list";
 import { hasMarker } from "./marker";
 import { readRecords, type ScarRecord } from "./records";
 import type { Scar } from "./scar";
-import { readBytes } from "./source";
+import { isInside, readBytes } from "./source";
 
 export interface Listing {
   open: Scar[];
@@ -57,7 +57,7 @@ export class Catalog {
 
   private async markedAmong(paths: string[]): Promise<string[]> {
     const marked = paths.filter((path) => {
-      const bytes = !/(^|\/)\.git(\/|$)/i.test(path) && this.isOwn.get(path) !== false && this.read(path);
+      const bytes = isInside(path) && this.isOwn.get(path) !== false && readBytes(this.repository.root, path);
       return Buffer.isBuffer(bytes) && hasMarker(bytes);
     });
     const unknown = marked.filter((path) => !this.isOwn.has(path));
@@ -67,15 +67,6 @@ export class Catalog {
       unknown.forEach((path) => this.isOwn.set(path, own.has(path)));
     }
     return marked.filter((path) => this.isOwn.get(path));
-  }
-
-  /** A file that cannot be read must not hide the scars of the others. */
-  private read(path: string) {
-    try {
-      return readBytes(this.repository.root, path);
-    } catch {
-      return undefined;
-    }
   }
 }
 

@@ -21,14 +21,14 @@ export interface ScarComment extends Words, Span {
 }
 
 /** Parsing more would take seconds. Scars are placed in much smaller files only, which leaves them room to grow. */
-const MAX_LENGTH = 5_000_000;
+export const MAX_SEARCHED_LENGTH = 5_000_000;
 
 const OPENER = /^(\{\s*)?(\/\/+|#+|--+|;+|%+|\/\*+|<!--|<#|\{-|\(\*)[\s*]*$/;
 const CLOSERS = Object.entries({ "/*": "*/", "<!--": "-->", "<#": "#>", "{-": "-}", "(*": "*)" });
 
 /** The comments that begin with a marker. A mention in a string, in prose or further into a comment is no scar. */
 export async function findScars(path: string, text: string): Promise<ScarComment[]> {
-  const markers = text.length > MAX_LENGTH ? [] : markersIn(text);
+  const markers = text.length > MAX_SEARCHED_LENGTH ? [] : markersIn(text);
   const layout = markers.length > 0 ? await layoutOf(languageOf(path, text), text) : undefined;
   if (!layout) {
     return [];

@@ -1,15 +1,21 @@
 import type { Repository } from "../git/repository";
 import { searchWorkingTree } from "../git/search";
-import { anchorLines } from "./anchor";
+import { hasErrno } from "../system/error";
+import { groupBy } from "../system/group-by";
 import { attribute } from "./attribute";
-import { findScars } from "./find";
+import { MAX_SEARCHED_LENGTH } from "./find";
 import { hasMarker, MARKER_PATTERN } from "./marker";
 import { readRecords, type ScarRecord } from "./records";
-import { committedScarOf, refreshed, resolved, scarOf, type Scar, type ScarredFile } from "./scar";
+import { findRenames } from "./renames";
+import { committedScarOf, refreshed, resolved, scarOf, scarredFile, type Scar, type ScarredFile } from "./scar";
 import { readBytes, sourceOf, type Source } from "./source";
 import { updateRecords } from "./store";
 
-type SurveyedFile = ScarredFile & { source: Source };
+interface SurveyedFile extends ScarredFile {
+  source: Source;
+  /** It is there, but unreadable or too large, so its records are all that is known of its scars. */
+  isUnsearched: boolean;
+}
 
 /**
  * The open scars in `paths`, or in the whole working tree, by path and line. It brings the records up to date:
@@ -22,7 +28,11 @@ export async function listScars(repository: Repository, paths?: string[]): Promi
 export async function survey(repository: Repository, paths?: string[]) {
   const marked = paths ?? (await searchWorkingTree(repository, MARKER_PATTERN));
   for (;;) {
-    const records = readRecords(repository.gitDir);
+    const stored = readRecords(repository.gitDir);
+    const renames = await findRenames(repository, paths ? stored.filter(({ path }) => paths.includes(path)) : stored);
+    const records = stored.map((it) =>
+      it.place === "beside" && it.state === "open" ? { ...it, path: renames.get(it.path) ?? it.path } : it,
+    );
     const recorded = new Set(records.filter(({ state }) => state !== "resolved").map(({ path }) => path));
     const files: SurveyedFile[] = [];
     for (const path of [...new Set(paths ?? [...marked, ...recorded])].sort()) {
@@ -30,14 +40,23 @@ export async function survey(repository: Repository, paths?: string[]) {
     }
 
     const { scars, updated } = await reconcile(repository, files, records);
-    const isUnchanged = (other: ScarRecord[]) => JSON.stringify(other) === JSON.stringify(records);
     // If another process changed the records meanwhile, it may have changed the files too: look again.
-    if (
-      isUnchanged(updated) ||
-      (await updateRecords(repository.gitDir, (current) => (isUnchanged(current) ? updated : undefined)))
-    ) {
+    if (await save(repository, stored, updated)) {
       return { scars, files };
     }
+  }
+}
+
+/** False if the records are no longer `stored`. A full disk or an agent's sandbox must not hide the scars. */
+async function save(repository: Repository, stored: ScarRecord[], updated: ScarRecord[]): Promise<boolean> {
+  const isStored = (other: ScarRecord[]) => JSON.stringify(other) === JSON.stringify(stored);
+  try {
+    return isStored(updated) || (await updateRecords(repository, (now) => (isStored(now) ? updated : undefined)));
+  } catch (error) {
+    if (hasErrno(error, "ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES", "EPERM")) {
+      return true;
+    }
+    throw error;
   }
 }
 
@@ -48,11 +67,16 @@ async function readFile(root: string, path: string, isRecorded: boolean): Promis
     return [];
   }
   const source = await sourceOf(bytes);
-  return [{ path, source, lines: anchorLines(path, source.text), comments: await findScars(path, source.text) }];
+  const isUnsearched = content === "oversized" || content === "unreadable" || source.text.length > MAX_SEARCHED_LENGTH;
+  return [{ ...(await scarredFile(path, source.text)), source, isUnsearched }];
 }
 
-async function reconcile(repository: Repository, files: ScarredFile[], records: ScarRecord[]) {
+async function reconcile(repository: Repository, files: SurveyedFile[], records: ScarRecord[]) {
   const owned = await attribute(repository, files, records);
+  const byPath = groupBy(
+    records.filter(({ state }) => state === "open"),
+    ({ path }) => path,
+  );
   const seen = new Map<string, ScarRecord>();
 
   const scars = files.flatMap((file) => {
@@ -65,11 +89,13 @@ async function reconcile(repository: Repository, files: ScarredFile[], records: 
       const record = owned.get(comment);
       return record ? see(record, comment) : committedScarOf(file, comment);
     });
-    const beside = records.filter((it) => it.path === file.path && it.place === "beside" && it.state === "open");
+    const beside = byPath.get(file.path)?.filter((it) => it.place === "beside" || file.isUnsearched) ?? [];
     return [...inside, ...beside.map((record) => see(record))].sort((a, b) => a.line - b.line);
   });
 
   const surveyed = new Set(files.map(({ path }) => path));
-  const closed = records.map((it) => (it.state === "open" && surveyed.has(it.path) ? resolved(it) : it));
+  const closed = records.map((it): ScarRecord =>
+    it.state === "open" && surveyed.has(it.path) ? { ...resolved(it), hasVanished: true } : it,
+  );
   return { scars, updated: [...new Map([...closed.map((it) => [it.id, it] as const), ...seen]).values()] };
 }

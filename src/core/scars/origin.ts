@@ -1,11 +1,9 @@
 import { listPaths } from "../git/list";
 import type { Repository } from "../git/repository";
 import { readCommitted, searchArrivals } from "../git/search";
-import { anchorLines } from "./anchor";
-import { findScars } from "./find";
-import { MARKER_PATTERN } from "./marker";
+import { hasMarker, MARKER_PATTERN } from "./marker";
 import { byWords, byWordsAndPlace, pairOff, type Sighting } from "./pair";
-import { underOf, type ScarredFile } from "./scar";
+import { scarredFile, underOf, type ScarredFile } from "./scar";
 import { sourceOf } from "./source";
 
 export function sightingsIn({ lines, comments }: ScarredFile): Sighting[] {
@@ -16,17 +14,16 @@ export function sightingsIn({ lines, comments }: ScarredFile): Sighting[] {
 }
 
 async function sightingsInBlob(path: string, bytes: Buffer): Promise<Sighting[]> {
-  const { text } = await sourceOf(bytes);
-  return sightingsIn({ path, lines: anchorLines(path, text), comments: await findScars(path, text) });
+  return hasMarker(bytes) ? sightingsIn(await scarredFile(path, (await sourceOf(bytes)).text)) : [];
 }
 
-/** Those of the files' scars that are in HEAD too, even if the code under them has changed since. */
-export async function committedAmong(repository: Repository, files: Map<string, Sighting[]>): Promise<Set<Sighting>> {
-  const committed = new Set<Sighting>();
+/** Those of the files' scars that are in HEAD too, each with itself as it is there: the code under it may have changed. */
+export async function committedAmong(repository: Repository, files: Map<string, Sighting[]>) {
+  const committed = new Map<Sighting, Sighting>();
   for (const { path, bytes } of await readCommitted(repository, [...files.keys()])) {
     const [now, then] = [new Set(files.get(path)), new Set(await sightingsInBlob(path, bytes))];
-    for (const [sighting] of [...pairOff(now, then, byWordsAndPlace), ...pairOff(now, then, byWords)]) {
-      committed.add(sighting);
+    for (const [sighting, original] of [...pairOff(now, then, byWordsAndPlace), ...pairOff(now, then, byWords)]) {
+      committed.set(sighting, original);
     }
   }
   return committed;

@@ -4,6 +4,7 @@ import { firstFreeLine, isBoundToLineAbove } from "./bound";
 import { findScars, type ScarComment } from "./find";
 import { Lines } from "./lines";
 import { spell, type Words } from "./marker";
+import { isAscii } from "./source";
 import { applyEdit, type TextEdit } from "./span";
 import { languageOf } from "./syntax/languages";
 import type { Language, Layout } from "./syntax/layout";
@@ -62,10 +63,6 @@ export async function warmUp(path: string, text: string): Promise<void> {
   if ((await placeScar(path, text, 1, { kind: "ask" })) !== "beside") {
     (await layoutOf(languageOf(path, text), text))?.styleAt(0);
   }
-}
-
-export function isAscii(text: string): boolean {
-  return !/\P{ASCII}/u.test(text);
 }
 
 export function fitsDeclaredEncoding(text: string, words: Words): boolean {

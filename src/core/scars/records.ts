@@ -1,10 +1,12 @@
 // Agent hooks load this after every edit, so it imports nothing heavy.
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
 import type { Anchor } from "./anchor";
-import type { Words } from "./marker";
+import { SCAR_KINDS, type Words } from "./marker";
+import { recordsPath } from "./records-path";
+
+export { recordsPath };
 
 export const RECORDS_VERSION = 1;
 
@@ -25,11 +27,8 @@ export interface ScarRecord extends Words {
   createdAt: string;
   resolvedAt?: string;
   answer?: string;
-}
-
-/** Each working tree has its own. */
-export function recordsPath(gitDir: string): string {
-  return join(gitDir, "kanzaki", "scars.json");
+  /** Nobody resolved it. Its comment was just not there any more, as after a stash or on another branch. */
+  hasVanished?: true;
 }
 
 /** As the last change or listing left them, oldest first. `listScars` brings them up to date with the files. */
@@ -48,8 +47,10 @@ export function readRecords(gitDir: string): ScarRecord[] {
 function parseRecords(json: string): ScarRecord[] | undefined {
   try {
     const { version, scars } = JSON.parse(json) as { version: unknown; scars: ScarRecord[] };
-    const isWhole = ({ id, path, text, anchor }: ScarRecord) =>
-      [id, path, text, ...anchor.lines].every((field) => typeof field === "string");
+    const isWhole = ({ id, path, kind, text, createdAt, anchor }: ScarRecord) =>
+      [id, path, text, createdAt, ...anchor.lines].every((field) => typeof field === "string") &&
+      SCAR_KINDS.includes(kind) &&
+      Number.isInteger(anchor.line);
     return version === RECORDS_VERSION && scars.every(isWhole) ? scars : undefined;
   } catch {
     return undefined;

@@ -6,8 +6,9 @@ import { languageOf } from "./syntax/languages";
 import { defuse, wordsOf, type Wording } from "./wording";
 
 /** The edit that takes a scar out of the text in which it was found. */
-export function removal(text: string, { start, end, line, lastLine, isAlone }: ScarComment): TextEdit {
-  const lines = new Lines(text);
+export function removal(source: string | Lines, { start, end, line, lastLine, isAlone }: ScarComment): TextEdit {
+  const lines = typeof source === "string" ? new Lines(source) : source;
+  const { text } = lines;
   if (isAlone) {
     // A file without a final newline stays so.
     const borrowed = lines.ending(lastLine) ? "" : lines.ending(line - 1);

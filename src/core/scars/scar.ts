@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { digest } from "../system/digest";
-import { anchorAt, follow, quoteAt, type Anchor } from "./anchor";
-import type { ScarComment } from "./find";
+import { groupBy } from "../system/group-by";
+import { memoize } from "../system/memoize";
+import { anchorAt, anchorLines, follow, quoteAt, type Anchor } from "./anchor";
+import { findScars, type ScarComment } from "./find";
 import type { Words } from "./marker";
 import type { ScarRecord } from "./records";
 import { MAX_TEXT_LENGTH } from "./wording";
@@ -30,9 +32,17 @@ export interface ScarredFile {
   comments: ScarComment[];
 }
 
+export async function scarredFile(path: string, text: string): Promise<ScarredFile> {
+  return { path, lines: anchorLines(path, text), comments: await findScars(path, text) };
+}
+
 export function underOf(lines: string[], comment: ScarComment): string {
   const line = lines[comment.target - 1] ?? "";
-  return digest(comment.isAlone ? line : line.split("@kizu")[0]).slice(0, 8);
+  return lineMark(comment.isAlone ? line : line.split("@kizu")[0]);
+}
+
+export function lineMark(line: string | undefined): string {
+  return digest(line).slice(0, 8);
 }
 
 export function newRecord(
@@ -61,22 +71,30 @@ export function refreshed(record: ScarRecord, { path, lines }: ScarredFile, comm
   const line = comment && record.place === "above" ? comment.target : follow(record.anchor, lines);
   // A file is empty for a moment while it is written, and may be missing on another branch.
   const anchor = lines.length === 0 ? record.anchor : anchorAt(lines, line);
-  return { ...record, path, state: "open", resolvedAt: undefined, anchor, under: comment && underOf(lines, comment) };
+  const under = comment ? underOf(lines, comment) : record.under;
+  return { ...record, path, state: "open", resolvedAt: undefined, hasVanished: undefined, anchor, under };
 }
 
 export function resolved(record: ScarRecord, answer?: string): ScarRecord {
-  return { ...record, state: "resolved", resolvedAt: new Date().toISOString(), answer };
+  return { ...record, state: "resolved", resolvedAt: new Date().toISOString(), answer, hasVanished: undefined };
 }
 
 export function scarOf({ id, path, kind, text, anchor, quote, under }: ScarRecord, comment?: ScarComment): Scar {
   return { id, path, kind, text, line: anchor.line, origin: "user", comment, quote, anchor, under };
 }
 
-/** It has no record, so its id comes from what it says and where. */
-export function committedScarOf({ path, lines, comments }: ScarredFile, comment: ScarComment): Scar {
-  const { kind, text, target } = comment;
-  const under = underOf(lines, comment);
-  const twins = comments.filter((it) => it.kind === kind && it.text === text && underOf(lines, it) === under);
-  const id = digest(path, kind, text, under, twins.indexOf(comment)).slice(0, 8);
-  return { ...scarOf(newRecord(path, lines, target, comment, comment), comment), id, origin: "commit" };
+/** An id that comes from what a comment says and where, and so is the same at each listing. */
+export function derivedId(file: ScarredFile, comment: ScarComment): string {
+  return idsIn(file).get(comment) ?? "";
+}
+
+const idsIn = memoize(({ path, lines, comments }: ScarredFile) => {
+  const twins = groupBy(comments, (it) => digest(path, it.kind, it.text, underOf(lines, it)));
+  return new Map([...twins].flatMap(([key, all]) => all.map((it, index) => [it, digest(key, index).slice(0, 8)])));
+});
+
+/** It has no record. */
+export function committedScarOf(file: ScarredFile, comment: ScarComment): Scar {
+  const record = newRecord(file.path, file.lines, comment.target, comment, comment);
+  return { ...scarOf(record, comment), id: derivedId(file, comment), origin: "commit" };
 }

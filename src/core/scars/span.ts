@@ -9,8 +9,10 @@ export interface TextEdit extends Span {
   text: string;
 }
 
-export function applyEdit(text: string, edit: TextEdit): string {
-  return text.slice(0, edit.start) + edit.text + text.slice(edit.end);
+/** Several edits come in order from the last to the first, and do not overlap. */
+export function applyEdit(text: string, ...edits: TextEdit[]): string {
+  const tails = edits.map((edit, index) => edit.text + text.slice(edit.end, edits[index - 1]?.start));
+  return text.slice(0, edits.at(-1)?.start) + tails.reverse().join("");
 }
 
 /** A binary search. The index is -1 when every item comes later. */

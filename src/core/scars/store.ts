@@ -1,21 +1,38 @@
-import { writeAtomically } from "../system/write";
+import type { Checkout } from "../git/checkout";
 import { withLock } from "../system/lock";
+import { writeAtomically } from "../system/write";
 import { readRecords, RECORDS_VERSION, recordsPath, type ScarRecord } from "./records";
+import { replaceBytes, type Replacement } from "./replace";
 
 const MAX_HISTORY = 500;
 
 /**
- * Runs `update` while no other process can. Scars are written to their files in there too, so that nobody
- * acts on a comment without its record. Returning nothing leaves the records as they are.
+ * Runs `update` while no other process can. Returning nothing leaves the records as they are. The scars' files are
+ * replaced in there too, so that nobody acts on a comment without its record, and a failure leaves all as they were.
  */
-export function updateRecords(gitDir: string, update: (records: ScarRecord[]) => ScarRecord[] | undefined) {
-  const path = recordsPath(gitDir);
+export function updateRecords(
+  checkout: Checkout,
+  update: (records: ScarRecord[]) => ScarRecord[] | undefined,
+  files: Replacement[] = [],
+): Promise<boolean> {
+  const path = recordsPath(checkout.gitDir);
   return withLock(path, () => {
-    const updated = update(readRecords(gitDir));
-    if (updated) {
-      writeAtomically(path, JSON.stringify({ version: RECORDS_VERSION, scars: pruned(updated) }), { private: true });
+    const updated = update(readRecords(checkout.gitDir));
+    if (!updated) {
+      return false;
     }
-    return updated !== undefined;
+    const replaced: Replacement[] = [];
+    try {
+      for (const file of files) {
+        replaceBytes(checkout, file);
+        replaced.push(file);
+      }
+      writeAtomically(path, JSON.stringify({ version: RECORDS_VERSION, scars: pruned(updated) }), { private: true });
+    } catch (error) {
+      replaced.forEach((file) => replaceBytes(checkout, { ...file, before: file.after, after: file.before }));
+      throw error;
+    }
+    return true;
   });
 }
 

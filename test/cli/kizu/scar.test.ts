@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { run } from "../../support/cli";
+import { runKizu } from "../../support/kizu";
 import { Repo } from "../../support/repo";
 
-const KIZU = join(__dirname, "../../../dist/kizu.js");
-
-const scar = (repo: Repo, args: string[], cwd = "") => run(repo, [process.execPath, KIZU, "scar", ...args], { cwd });
+const scar = (repo: Repo, args: string[], cwd = "") => runKizu(repo, ["scar", ...args], { cwd });
 const listed = async (repo: Repo, ...args: string[]) =>
   JSON.parse((await scar(repo, ["list", "--json", ...args])).stdout).scars;
 const withoutIds = (output: string) => output.replace(/\b[0-9a-f]{8}\b/g, "ID");

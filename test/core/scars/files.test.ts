@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
-import { chmodSync, linkSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, linkSync, readFileSync, statSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
 import iconv from "iconv-lite";
 import { addScar, addScarToBuffer } from "../../../src/core/scars/add";
 import { editScar, resolveScar } from "../../../src/core/scars/change";
 import { listScars } from "../../../src/core/scars/list";
 import { readRecords, recordsPath } from "../../../src/core/scars/records";
-import { replaceBytes } from "../../../src/core/scars/source";
+import { resolveScars } from "../../../src/core/scars/resolve";
 import { applyEdit } from "../../../src/core/scars/span";
 import { updateRecords } from "../../../src/core/scars/store";
-import { filler, Repo } from "../../support/repo";
+import { filler, Repo, type Files } from "../../support/repo";
 import { ask, open } from "./open";
 
 const SCAR = "// @kizu[ask]: explain this change";
@@ -98,9 +98,13 @@ describe("scars in files", () => {
     assert.equal((await addScar(repository, ask("a.js", 5), seen)).quote, "const line5 = 5;");
   });
 
-  it("refuses to write over bytes that it has not read", () => {
+  it("refuses to write over bytes that it has not read", async () => {
     const repo = Repo.empty().write({ "a.js": "newer\n" });
-    assert.throws(() => replaceBytes(repo.root, "a.js", Buffer.from("older\n"), Buffer.from("x")), /changed/);
+    const file = { path: "a.js", before: Buffer.from("older\n"), after: Buffer.from("x") };
+    await assert.rejects(
+      updateRecords(await open(repo), (records) => records, [file]),
+      /changed/,
+    );
     assert.equal(repo.read("a.js"), "newer\n");
   });
 
@@ -170,6 +174,44 @@ describe("scars in files", () => {
     assert.equal(await lineAfter(rows("y", "b", "c")), 8);
   });
 
+  it("follows a scar beside a file through a rename, and never to an older file that reads the same", async () => {
+    const json = '{\n"a (1)": 1,\n"b": 2,\n"c": 3\n}\n';
+    const repo = Repo.empty().commit({ "a.json": json, "twin.json": json });
+    const repository = await open(repo);
+    const { id } = await addScar(repository, ask("a.json", 3));
+    const listed = async (files: Files) =>
+      (repo.write(files), await listScars(repository)).map((it) => `${it.id} ${it.path}:${it.line}`);
+
+    assert.deepEqual(await listed({ "a.json": null }), [`${id} a.json:3`]);
+    assert.deepEqual(await listed({ "new/b.json": `\n${json.replace("3", "4")}` }), [`${id} new/b.json:4`]);
+    repo.git("add", "--all");
+    repo.git("mv", "new", "newer");
+    assert.deepEqual(await listed({}), [`${id} newer/b.json:4`]);
+  });
+
+  it("resolves many at once as it would one by one, also where they touch", async () => {
+    const block = "/* @kizu[ask]: why */";
+    const repo = Repo.empty().write({
+      "a.js": `${SCAR}\n${SCAR}\na(); ${block} ${block}\n${block} ${block}\nb();\n${SCAR}\n${SCAR}`,
+      "b.js": iconv.encode(`${JAPANESE}${SCAR}\na();\n${JAPANESE}${SCAR}\nb();\n`, "shift_jis"),
+    });
+    const repository = await open(repo);
+    await resolveScars(repository, await listScars(repository));
+    assert.equal(repo.read("a.js"), "a();\nb();");
+    assert.deepEqual(readFileSync(repo.path("b.js")), iconv.encode(`${JAPANESE}a();\n${JAPANESE}b();\n`, "shift_jis"));
+  });
+
+  it("keeps the scar of a file that has grown too large to search", async () => {
+    const repo = Repo.empty().write({ "a.js": "a();\n" });
+    const repository = await open(repo);
+    const { id } = await addScar(repository, ask("a.js", 1));
+    truncateSync(repo.path("a.js"), 20_000_001);
+    assert.deepEqual(
+      (await listScars(repository, ["a.js"])).map((it) => [it.id, it.line]),
+      [[id, 2]],
+    );
+  });
+
   it("waits for a scar in an unsaved buffer to be saved", async () => {
     const repo = Repo.empty().commit({ "a.js": "a();\n" });
     const repository = await open(repo);
@@ -196,7 +238,7 @@ describe("the records of scars", () => {
     const repo = Repo.empty().write({ "a.txt": "a\n" });
     const repository = await open(repo);
     const { id } = await addScar(repository, ask("a.txt", 1));
-    await updateRecords(repository.gitDir, ([record]) => [
+    await updateRecords(repository, ([record]) => [
       record,
       ...Array.from({ length: 600 }, (_, n) => ({
         ...record,

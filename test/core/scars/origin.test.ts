@@ -40,6 +40,15 @@ describe("whose word a scar is", () => {
     });
   }
 
+  it("one from a commit that no branch is on any more is not the user's", async () => {
+    const repo = Repo.empty().commit({ "a.js": "mine();\n" });
+    repo.git("switch", "--quiet", "--create", "theirs");
+    repo.commit({ "a.js": THEIRS }).commit({ "a.js": "mine();\n" });
+    repo.git("switch", "--quiet", "main");
+    repo.git("cherry-pick", "-n", "theirs~");
+    assert.deepEqual(await origins(repo), ["a.js:2 commit"]);
+  });
+
   it("a pulled one stays so when its code is edited, re-indented, moved to another file or staged", async () => {
     const repo = behindUpstream();
     repo.git("pull");
@@ -113,6 +122,20 @@ describe("whose word a scar is", () => {
     assert.deepEqual(await records(), [[id, "b.js", "open"]]);
     repo.write({ "b.js": "a();\n" });
     assert.deepEqual(await records(), [[id, "b.js", "resolved"]]);
+  });
+
+  it("the user's own stays so after a commit, when its code changes and when another branch is visited", async () => {
+    const repo = Repo.empty().commit({ "a.js": "a();\n" });
+    await addScar(await open(repo), ask("a.js", 1));
+    const scarred = repo.read("a.js");
+    repo.commit({ "a.js": scarred });
+    for (const name of ["b()", "c()", "a()"]) {
+      assert.deepEqual(await origins(repo.write({ "a.js": scarred.replace("a()", name) })), ["a.js:2 user"]);
+    }
+    repo.git("checkout", "--quiet", "HEAD~");
+    assert.deepEqual(await origins(repo), []);
+    repo.git("checkout", "--quiet", "main");
+    assert.deepEqual(await origins(repo), ["a.js:2 user"]);
   });
 
   it("each working tree has its own", async () => {

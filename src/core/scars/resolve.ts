@@ -1,0 +1,80 @@
+import type { Repository } from "../git/repository";
+import type { ScarComment } from "./find";
+import { Lines } from "./lines";
+import type { ScarRecord } from "./records";
+import { reopen, replacementsOf, type ScarKey } from "./reopen";
+import type { Replacement } from "./replace";
+import { removal } from "./rewrite";
+import { resolved, type Scar } from "./scar";
+import type { TextEdit } from "./span";
+import { updateRecords } from "./store";
+import { withinLimit } from "./wording";
+
+export interface Resolution {
+  /** The agent's reply, kept in the history. */
+  answer?: string;
+  /** Leaves no history. This undoes an add. */
+  forget?: boolean;
+}
+
+/** Writing more under one lock could take so long that it passes for that of a killed process. */
+const FILES_AT_ONCE = 50;
+
+/** Takes the scar's comment out of the file as it stands now, wherever it has moved to. */
+export function resolveScar(repository: Repository, key: ScarKey, resolution?: Resolution): Promise<void> {
+  return resolveScars(repository, [key], resolution);
+}
+
+export async function resolveScars(repository: Repository, keys: ScarKey[], { answer, forget }: Resolution = {}) {
+  const reply = withinLimit(answer?.trim() ?? "") || undefined;
+  for (let left = keys; left.length > 0;) {
+    const paths = [...new Set(left.map(({ path }) => path))].slice(0, FILES_AT_ONCE);
+    const due = left.filter(({ path }) => paths.includes(path));
+    const { files, lines } = await planRemovals(repository, due);
+    const close = (record: ScarRecord) => {
+      const line = lines.get(record.id);
+      return line === undefined
+        ? record
+        : forget
+          ? []
+          : resolved({ ...record, anchor: { ...record.anchor, line } }, reply);
+    };
+    await updateRecords(repository, (records) => records.flatMap(close), files);
+    left = left.filter(({ id }) => !lines.has(id));
+  }
+}
+
+/** `lines` has the scars that `files` do away with, each with the line that it pointed at as numbered afterwards. */
+async function planRemovals(repository: Repository, keys: ScarKey[]) {
+  const files: Replacement[] = [];
+  const lines = new Map<string, number>();
+  for (const { path, source, scars } of await reopen(repository, keys)) {
+    const removals = removalsOf(source.text, scars);
+    files.push(...replacementsOf(repository, path, source, [...removals.values()]));
+    for (const { id, line } of scars.filter(({ comment }) => !comment || removals.has(comment))) {
+      lines.set(id, lineWithout([...removals.keys()], line));
+    }
+  }
+  return { files, lines };
+}
+
+/** From the end of the text, up to the first comment whose removal depends on that of the one below it. */
+function removalsOf(text: string, scars: Scar[]): Map<ScarComment, TextEdit> {
+  const lines = new Lines(text);
+  const removals = new Map<ScarComment, TextEdit>();
+  let below = { line: Infinity, start: Infinity };
+  for (const comment of scars.flatMap((scar) => scar.comment ?? []).sort((a, b) => b.start - a.start)) {
+    const edit = removal(lines, comment);
+    if (comment.lastLine >= below.line || edit.end > below.start) {
+      break;
+    }
+    removals.set(comment, edit);
+    below = { line: comment.line, start: edit.start };
+  }
+  return removals;
+}
+
+function lineWithout(comments: ScarComment[], line: number): number {
+  const above = comments.filter((comment) => comment.isAlone && comment.line < line);
+  return above.reduce((rest, comment) => rest - (comment.lastLine - comment.line + 1), line);
+}
