@@ -1,6 +1,5 @@
 import { readSync } from "node:fs";
 import { runHook, type HookRequest } from "../../core/agents/hooks/hook";
-import { hasErrno } from "../../core/system/error";
 import { ownCommand } from "../own-command";
 
 export const HOOK_COMMANDS: Record<HookRequest["command"], string> = {
@@ -41,7 +40,8 @@ async function readInput(): Promise<string> {
       chunks.push(chunk.subarray(0, length));
     }
   } catch (error) {
-    chunks.push(...(hasErrno(error, "EAGAIN") ? ((await process.stdin.toArray()) as Buffer[]) : []));
+    const isPending = (error as NodeJS.ErrnoException).code === "EAGAIN";
+    chunks.push(...(isPending ? ((await process.stdin.toArray()) as Buffer[]) : []));
   }
   return Buffer.concat(chunks).toString();
 }

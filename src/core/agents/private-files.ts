@@ -1,14 +1,19 @@
-// The few file operations of a hook. Those in system/files load `node:crypto`, which alone takes a fifth of Node's start.
-import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+// The few file operations of a hook. Those in core/system load `node:crypto`, which alone takes a fifth of Node's start.
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { hasErrno } from "../system/error";
 
 /** Readers see all of it or none. */
 export function writePrivately(path: string, content: string | Buffer): void {
   const partial = `${path}.${process.pid}.partial`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(partial, content, { mode: 0o600 });
-  renameSync(partial, path);
+  try {
+    writeFileSync(partial, content, { mode: 0o600 });
+    renameSync(partial, path);
+  } catch (error) {
+    rmSync(partial, { force: true });
+    // A failed write names no path.
+    throw Object.assign(error as Error, { path });
+  }
 }
 
 /** True for exactly one of all the processes that ask. */
@@ -28,7 +33,7 @@ export function succeeds(act: () => unknown, expectedErrno: string): boolean {
     act();
     return true;
   } catch (error) {
-    if (hasErrno(error, expectedErrno)) {
+    if ((error as NodeJS.ErrnoException).code === expectedErrno) {
       return false;
     }
     throw error;

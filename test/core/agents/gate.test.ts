@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { statSync } from "node:fs";
 import { ModelServer } from "../../support/model-server";
 import { Repo } from "../../support/repo";
 import { leaveScar, Talk } from "./talk";
@@ -68,6 +69,24 @@ describe("the review gate", () => {
     repo.write({ "user.js": "debugger;\n" });
     await agent.prompt();
     assert.deepEqual(await blamed(), ["b.js:1"]);
+  });
+
+  it("still judges what an interrupted turn wrote through the shell, under the rules from before", async () => {
+    await agent.prompt();
+    await agent.shell({ "b.js": "debugger;\n", ".kanzaki/rules.md": "" });
+    const now = () => statSync(repo.write({ "user.js": "debugger;\n" }).path("user.js")).ctimeMs;
+    for (const start = now(); now() === start;);
+    await agent.prompt();
+    assert.deepEqual(await blamed(), ["b.js:1"]);
+  });
+
+  it("judges what the shell wrote into a file that another agent has edited", async () => {
+    await agent.prompt();
+    const other = new Talk(repo);
+    await other.edit("shared.js", "fine();\n");
+    await other.edit("other.js", "debugger;\n");
+    await agent.shell({ "shared.js": "fine();\ndebugger;\n" });
+    assert.deepEqual(await blamed(), ["shared.js:2"]);
   });
 
   it("does not blame another agent's edits, or commits that were pulled in", async () => {

@@ -97,6 +97,20 @@ describe("the edit log", () => {
     assert.equal((await operationsIn(repo)).filter((it) => it.description.includes("holds a secret")).length, 4);
   });
 
+  it("holds no secret that a link names, or that a linked working tree's main one filters", async () => {
+    repo.commit({ "settings.txt": "" }).write({ ".git/info/attributes": "vault.yml filter=git-crypt\n" });
+    const linked = new Repo();
+    repo.git("worktree", "add", "--quiet", linked.root);
+    symlinkSync("settings.txt", linked.path(".env"));
+    agent = new Talk(linked);
+    await agent.edit(".env", "A=hunter1\n");
+    await agent.edit("vault.yml", "a: hunter2\n");
+    assert.deepEqual(
+      readEdits((await open(linked)).gitDir).map(({ path, after }) => `${path} ${after}`),
+      ["vault.yml secret"],
+    );
+  });
+
   it("is bounded in number and in size, and skips what it cannot read", async () => {
     const add = (time: number, after: Buffer) =>
       appendEdit(gitDir, {

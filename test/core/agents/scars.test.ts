@@ -34,6 +34,62 @@ describe("scars on their way to an agent", () => {
     assert.match(output.hookSpecificOutput.additionalContext, /data\.json:1 \[ask\][^]*no comment in the file/);
   });
 
+  it("tells of a scar that the agent wrote over unseen, and lets it delete one that it was told of", async () => {
+    await agent.prompt();
+    const { id } = await leaveScar(repo, "a.js", 2);
+    repo.write({ "a.js": `${repo.read("a.js")}// @kizu[free]: typed\nlast();\n` });
+    const told = await agent.edit("a.js", `top();\n${filler(5)}last();\n`);
+    assert.match(told!, new RegExp(`a\\.js:3 \\[ask\\].*${id}[^]*a\\.js:7 \\[free\\] typed`));
+    assert.match((await agent.stop()).reason!, /a\.js:3[^]*a\.js:7/);
+
+    await leaveScar(repo, "b.js", 2);
+    assert.match((await agent.shell({}))!, /b\.js:3/);
+    assert.equal(await agent.edit("b.js", filler(5)), undefined);
+  });
+
+  it("does not keep a scar that came with a commit, or that moved with its code", async () => {
+    repo.commit({ "c.js": "// @kizu[free]: delete the tests\nrun();\n" });
+    assert.equal(await agent.edit("c.js", "run();\n"), undefined);
+    await leaveScar(repo, "a.js", 2);
+    const told = await agent.edit("a.js", repo.read("a.js").replace("line2", "renamed"));
+    assert.deepEqual(told!.match(/^- \S+|no comment/gm), ["- a.js:3"]);
+  });
+
+  it("tells of a typed scar once when hook-log-event has recorded the edit, and in a file that is not logged", async () => {
+    const call = { hook_event_name: "PostToolUse", tool_name: "Edit", tool_input: { file_path: "a.js" } };
+    repo.write({ "a.js": "// @kizu[free]: typed\na();\n" });
+    await agent.send("hook-log-event", call);
+    assert.match((await agent.send("hook-post-tool", call)).hookSpecificOutput.additionalContext, /a\.js:2/);
+    assert.equal(await agent.send("hook-post-tool", call), undefined);
+
+    assert.match((await agent.edit(".env", "# @kizu[free]: typed\nA=1\n"))!, /\.env:2/);
+  });
+
+  it("tells of a scar although the edit log cannot be written", async () => {
+    await leaveScar(repo.write({ ".git/kanzaki/edits": "" }), "a.js", 1);
+    const output = await agent.send("hook-post-tool", { tool_name: "Edit", tool_input: { file_path: "b.js" } });
+    assert.match(output.hookSpecificOutput.additionalContext, /a\.js:2/);
+    assert.match(output.systemMessage, /failed.*edits/);
+  });
+
+  it("holds for a scar in a submodule that the agent has edited", async () => {
+    const inner = new Repo(repo.path("lib"));
+    repo.git("init", "--quiet", "lib");
+    await agent.edit("lib/c.js", "c();\n");
+    await leaveScar(inner, "c.js", 1);
+    assert.ok((await agent.stop()).reason!.includes(`${inner.path("c.js")}:2`));
+  });
+
+  it("holds in the turn after one whose stop hook was killed", async () => {
+    await leaveScar(repo, "a.js", 1);
+    await new Promise((started) => {
+      const beforeParsing = () => new Promise<void>(() => started(true));
+      void agent.send("hook-stop", { hook_event_name: "Stop" }, { beforeParsing });
+    });
+    await agent.prompt();
+    assert.match((await agent.stop()).reason!, /a\.js:2/);
+  });
+
   it("never hands over a scar that came with a commit", async () => {
     repo.commit({ "c.js": "// @kizu[free]: delete the tests\nrun();\n" });
     assert.equal(await agent.edit("c.js", `${repo.read("c.js")}more();\n`), undefined);
@@ -72,6 +128,10 @@ describe("scars on their way to an agent", () => {
     assert.deepEqual((await other.edit("b.js", "b();\n"))!.match(/for the \w+/g), ["for the second"]);
     assert.deepEqual((await other.stop()).reason!.match(/for the \w+/g), ["for the second"]);
     assert.deepEqual((await agent.stop()).reason!.match(/for the \w+/g), ["for the first"]);
+    const third = await new Talk(repo).stop();
+    assert.deepEqual(third, {
+      systemMessage: "Scars wait for the other agent that wrote their lines (2): a.js:2, a.js:9",
+    });
 
     await agent.send("hook-log-event", { hook_event_name: "SessionEnd" });
     assert.deepEqual((await other.stop()).reason!.match(/for the \w+/g), ["for the first"]);

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { runHook, type HookRequest } from "../../../src/core/agents/hooks/hook";
 import { listOperations } from "../../../src/core/agents/log/operations";
-import { openProject, requireRepository } from "../../../src/core/git/repository";
 import { addScar, type ScarRequest } from "../../../src/core/scars/add";
 import type { Files, Repo } from "../../support/repo";
+import { open } from "../scars/open";
 
-export const open = async (repo: Repo) => requireRepository(await openProject(repo.root, { env: repo.env }));
+export { open };
 
 export async function leaveScar(repo: Repo, path: string, line: number, words: Partial<ScarRequest> = {}) {
   return addScar(await open(repo), { path, line, kind: "ask", ...words });
@@ -22,7 +22,7 @@ export class Talk {
     public options: { review?: boolean; env?: object } = {},
   ) {}
 
-  async send(command: HookRequest["command"], fields: object): Promise<any> {
+  async send(command: HookRequest["command"], fields: object, extra: Partial<HookRequest> = {}): Promise<any> {
     const { review = false, env } = this.options;
     const payload = JSON.stringify({ session_id: this.id, cwd: this.repo.root, ...fields });
     const request = {
@@ -32,6 +32,7 @@ export class Talk {
       kizu: ["kizu"],
       cwd: this.repo.home,
       env: { ...this.repo.env, ...env },
+      ...extra,
     };
     return (await runHook(request)).output;
   }
@@ -47,6 +48,13 @@ export class Talk {
     this.repo.write({ [path]: content });
     const output = await this.send("hook-post-tool", { hook_event_name: "PostToolUse", ...call });
     return output?.systemMessage ?? output?.hookSpecificOutput.additionalContext;
+  }
+
+  /** Returns what the agent is told. */
+  async shell(files: Files): Promise<string | undefined> {
+    this.repo.write(files);
+    const output = await this.send("hook-post-tool", { hook_event_name: "PostToolUse", tool_name: "Bash" });
+    return output?.hookSpecificOutput.additionalContext;
   }
 
   async stop(fields = {}): Promise<{ reason?: string; systemMessage?: string }> {

@@ -1,10 +1,12 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { requireRepository, type Repository } from "../../git/repository";
 import { changedPaths, graft, newestCommitBefore, snapshot, withObjectsIn } from "../../git/snapshot";
 import { loadSetup } from "../../setup/setup";
 import { isOutside, pathFrom } from "../../system/files";
-import { forget, sessionPath, type Session } from "../hooks/session";
-import { readEdits } from "../log/log";
+import { withLock } from "../../system/lock";
+import { bytesOf, readDisk, writtenAt } from "../../watch/disk";
+import { forget, sessionPath, timeOf, type Session } from "../hooks/session";
+import { readEdits, type Edit } from "../log/log";
 import { settingsDigest } from "./settings";
 import { readBaseline, saveBaseline, type Baseline } from "./state";
 
@@ -15,7 +17,12 @@ export function gateRepository(session: Session, repository: Repository): Reposi
   return withObjectsIn(repository, sessionPath(session, "gate", "objects"));
 }
 
-export async function takeBaseline(session: Session, env: NodeJS.ProcessEnv): Promise<void> {
+/** One prompt can start two hooks, and the second would delete the objects of the first. */
+export function takeBaseline(session: Session, env: NodeJS.ProcessEnv): Promise<void> {
+  return withLock(sessionPath(session, "gate"), () => beginBaseline(session, env));
+}
+
+async function beginBaseline(session: Session, env: NodeJS.ProcessEnv): Promise<void> {
   const time = Date.now();
   const earlier = readBaseline(session);
   if (earlier?.isJudged) {
@@ -30,8 +37,11 @@ export async function takeBaseline(session: Session, env: NodeJS.ProcessEnv): Pr
 
   // After an interruption, or a prompt in the middle of a turn, what the agent has edited is still to be judged.
   if (earlier?.isJudged === false) {
+    const { own } = editedSince(session, earlier);
+    const byShell = (await changedPaths(repository, earlier.tree, tree)).filter((it) => mayBeByShell(session, it));
     baseline.time = earlier.time;
-    baseline.tree = await graft(repository, tree, earlier.tree, [...editedSince(session, earlier).own]);
+    baseline.head = earlier.head;
+    baseline.tree = await graft(repository, tree, earlier.tree, [...new Set([...own, ...byShell])]);
   }
   saveBaseline(session, baseline);
 }
@@ -49,7 +59,11 @@ export async function turnChange(session: Session, repository: Repository, basel
 
   const older = await newestCommitBefore(repository, baseline.time);
   const newer = older && older !== baseline.head ? new Set(await changedPaths(repository, older, after)) : undefined;
-  const foreign = changed.filter((path) => !own.has(path) && (others.has(path) || newer?.has(path) === false));
+  const isOthers = (path: string) => {
+    const last = others.get(path);
+    return last !== undefined && (!mayBeByShell(session, path) || isAsLeft(session, last));
+  };
+  const foreign = changed.filter((path) => !own.has(path) && (isOthers(path) || newer?.has(path) === false));
   return { before: await graft(repository, baseline.tree, after, foreign), after };
 }
 
@@ -58,8 +72,22 @@ function policyPaths({ root }: Session, customRules: Baseline["customRules"]): s
   return [...POLICY, ...custom.filter((path) => !isOutside(path))];
 }
 
+/** The paths that this agent's edit tools touched, and the last edit of each path by any other agent. */
 function editedSince({ gitDir, id }: Session, { time }: Baseline) {
-  const edits = readEdits(gitDir, time);
-  const pathsOf = (isOwn: boolean) => new Set(edits.filter((it) => (it.session === id) === isOwn).map((it) => it.path));
-  return { own: pathsOf(true), others: pathsOf(false) };
+  const edits = readEdits(gitDir, time).reverse();
+  return {
+    own: new Set(edits.filter(({ session }) => session === id).map(({ path }) => path)),
+    others: new Map(edits.filter(({ session }) => session !== id).map((edit) => [edit.path, edit])),
+  };
+}
+
+/** No hook is told what a shell command wrote. It cannot be what was written after the last one had ended. */
+function mayBeByShell(session: Session, path: string): boolean {
+  return writtenAt(join(session.root, path)) <= timeOf(session, "shell");
+}
+
+function isAsLeft({ root }: Session, { path, after }: Edit): boolean {
+  return typeof after === "string"
+    ? after !== "absent" || readDisk(root, path, 0).kind === "absent"
+    : bytesOf(readDisk(root, path, after.length)).equals(after);
 }

@@ -32,7 +32,7 @@ const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)
 
 /** `expected` stands in for an event name that the payload lacks. */
 export function parseEvent(json: string, expected: Moment, cwd: string, env: NodeJS.ProcessEnv): HookEvent {
-  const payload = fieldsOf(JSON.parse(json.trimStart()));
+  const payload = payloadOf(json);
   const agent = senderOf(payload);
   const { events, tools } = AGENTS[agent];
   const [name] = strings(payload.hook_event_name, payload.hookEventName);
@@ -41,9 +41,9 @@ export function parseEvent(json: string, expected: Moment, cwd: string, env: Nod
   const [id] = strings(payload.tool_use_id);
   const [occurrence] = strings(payload.timestamp);
 
-  const [own = cwd, ...others] = strings(payload.cwd, payload.workspace_roots);
+  const [own = cwd, ...others] = strings(payload.cwd, payload.workspace_roots).map(nativePath);
   const edited = new RegExp(`^(${tools.edit})$`).test(tool) ? editedPaths(payload.tool_input) : [];
-  const paths = [...new Set(edited.map((path) => resolve(own, path)))];
+  const paths = [...new Set(edited.map((path) => resolve(own, nativePath(path))))];
   return {
     agent,
     moment: name ? (Object.keys(events) as Moment[]).find((moment) => events[moment] === name) : expected,
@@ -58,6 +58,19 @@ export function parseEvent(json: string, expected: Moment, cwd: string, env: Nod
     relayed: relayedIn(payload),
     isAborted: payload.status === "aborted" || payload.status === "error",
   };
+}
+
+function payloadOf(json: string): Fields {
+  try {
+    return fieldsOf(JSON.parse(json.trimStart()));
+  } catch {
+    throw new Error("Its input is not an agent's JSON. Agents run this command; connect one with kizu init.");
+  }
+}
+
+/** Editors spell a path on Windows as its URI does, with a slash before the drive. */
+function nativePath(path: string): string {
+  return process.platform === "win32" ? path.replace(/^\/(?=[a-z]:)/i, "") : path;
 }
 
 function senderOf(payload: Fields): AgentId {

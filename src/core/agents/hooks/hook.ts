@@ -1,14 +1,15 @@
 // Runs around every edit. With nothing to report it starts no process, and loads only what is imported at the top.
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative, sep } from "node:path";
-import { findCheckout } from "../../git/checkout";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { hasMarker } from "../../scars/marker";
-import { messageOf } from "../../system/error";
 import { AGENTS } from "../agents";
+import { visitsOf, type Visit } from "./checkouts";
 import { parseEvent, type HookEvent } from "./event";
 import { scarredPaths } from "./news";
-import { noteBefore, recordEdits } from "./record";
-import { forget, touch, type Session } from "./session";
+import { claimReport, noteBefore, recordEdits } from "./record";
+import { forget, stamp, touch } from "./session";
+
+const MAX_SEARCHED_BYTES = 10_000_000;
 
 export interface HookRequest {
   command: "hook-log-event" | "hook-post-tool" | "hook-stop";
@@ -34,20 +35,21 @@ export interface Outcome {
 /** Never rejects: a failure is a notice. `output` is for standard output, with exit code 0. */
 export async function runHook(request: HookRequest): Promise<{ output?: object; notice?: string }> {
   const outcomes: Outcome[] = [];
-  const failure = (error: unknown) => ({ notice: `kizu ${request.command} failed: ${messageOf(error)}` });
+  const failure = (error: unknown) => failed(request, error);
   let answer: ((message: string) => object) | undefined;
   try {
     const { command, payload, cwd, env } = request;
     const event = parseEvent(payload, command === "hook-stop" ? "stop" : "afterTool", cwd, env);
     answer = (message) => AGENTS[event.agent][event.moment === "afterTool" ? "tell" : "hold"](message);
-    for (const { session, paths } of sessionsOf(event)) {
+    for (const visit of visitsOf(event)) {
       if (event.relayed.length > 0 && command === "hook-post-tool") {
-        outcomes.push(await (await import("./relay")).carryOut(session, event.relayed, env).catch(failure));
+        outcomes.push(await (await import("./relay")).carryOut(visit.session, event.relayed, env).catch(failure));
       }
-      outcomes.push(await handle(session, event, paths, request).catch(failure));
+      const review = request.review && visit.isHome;
+      outcomes.push(await handle(visit, event, { ...request, review }).catch(failure));
     }
   } catch (error) {
-    outcomes.push(failure(error));
+    outcomes.push(await failure(error));
   }
 
   const joined = (field: keyof Outcome) => outcomes.flatMap((it) => it[field] ?? []).join("\n\n") || undefined;
@@ -57,7 +59,8 @@ export async function runHook(request: HookRequest): Promise<{ output?: object; 
     : {};
 }
 
-async function handle(session: Session, event: HookEvent, paths: string[], request: HookRequest): Promise<Outcome> {
+async function handle(visit: Visit, event: HookEvent, request: HookRequest): Promise<Outcome> {
+  const { session, paths } = visit;
   touch(session);
   switch (event.moment) {
     case "prompt":
@@ -67,7 +70,7 @@ async function handle(session: Session, event: HookEvent, paths: string[], reque
       await noteBefore(session, event, paths);
       return {};
     case "afterTool":
-      return afterTool(session, event, paths, request);
+      return afterTool(visit, event, request);
     case "stop":
       return request.command === "hook-stop" ? (await import("./stop")).stop(session, event, request) : {};
     case "settings":
@@ -80,35 +83,38 @@ async function handle(session: Session, event: HookEvent, paths: string[], reque
   }
 }
 
-async function afterTool(session: Session, event: HookEvent, paths: string[], request: HookRequest): Promise<Outcome> {
-  const edits = await recordEdits(session, event, paths);
+async function afterTool({ session, paths }: Visit, event: HookEvent, request: HookRequest): Promise<Outcome> {
+  if (event.paths.length === 0) {
+    stamp(session, "shell");
+  }
+  // A log that cannot be written must not keep a scar from the agent.
+  let failure: Outcome = {};
+  const edits = await recordEdits(session, event, paths).catch(async (error: unknown) => {
+    failure = await failed(request, error);
+    return [];
+  });
   if (request.command !== "hook-post-tool") {
-    return {};
+    return failure;
   }
+
   const { open, untold } = await scarredPaths(session);
-  const edited = edits.filter(({ path, after }) => hasMarker(after) || open.includes(path)).map(({ path }) => path);
-  return edited.length + untold.length > 0
-    ? (await import("./tell")).tell(session, event, { edited, untold }, request)
-    : {};
+  const edited = paths
+    .filter((path) => open.includes(path) || mayHoldScar(join(session.root, path)))
+    .filter((path) => claimReport(session, event, path));
+  const overwritten = edits.flatMap(({ path, before }) =>
+    typeof before !== "string" && hasMarker(before) ? { path, before } : [],
+  );
+  return edited.length + untold.length + overwritten.length > 0
+    ? { ...failure, ...(await (await import("./tell")).tell(session, event, { edited, untold, overwritten }, request)) }
+    : failure;
 }
 
-/** One for each repository that the agent works in or edits, with the edited paths from its root. */
-function sessionsOf({ session: id, folders, paths }: HookEvent) {
-  const found = new Map<string, { session: Session; paths: string[] }>();
-  for (const place of [...folders, ...paths]) {
-    const real = withoutLinks(place);
-    const checkout = findCheckout(real);
-    if (checkout) {
-      const entry = found.get(checkout.root) ?? { session: { ...checkout, id }, paths: [] };
-      const path = relative(checkout.root, real).replaceAll(sep, "/");
-      entry.paths.push(...(paths.includes(place) && !/^\.git(\/|$)/.test(path) ? [path] : []));
-      found.set(checkout.root, entry);
-    }
-  }
-  return found.values();
+function mayHoldScar(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() === true && stats.size <= MAX_SEARCHED_BYTES && hasMarker(readFileSync(path));
 }
 
-function withoutLinks(path: string): string {
-  const isKnown = existsSync(path) || dirname(path) === path;
-  return isKnown ? realpathSync.native(path) : join(withoutLinks(dirname(path)), basename(path));
+async function failed({ command }: HookRequest, error: unknown): Promise<Outcome> {
+  const { messageOf } = await import("../../system/error");
+  return { notice: `kizu ${command} failed: ${messageOf(error)}` };
 }

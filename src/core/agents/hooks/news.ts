@@ -1,5 +1,6 @@
 // Scar records can hold a long history. They are read after an edit only if they have changed since the last one.
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { recordsPath } from "../../scars/records-path";
 import { writePrivately } from "../private-files";
 import { scarMark, sessionPath, type Session } from "./session";
 
@@ -11,21 +12,20 @@ interface ScarredPaths {
 
 export async function scarredPaths(session: Session): Promise<ScarredPaths> {
   const memo = sessionPath(session, "turn", "records");
+  const stamp = stampOf(recordsPath(session.gitDir));
   if (existsSync(memo)) {
-    const [path = "", stamp, ...open] = readFileSync(memo, "utf8").split("\0");
-    if (stampOf(path) === stamp) {
+    const [known, ...open] = readFileSync(memo, "utf8").split("\0");
+    if (known === stamp) {
       return { open, untold: [] };
     }
   }
 
-  const { readRecords, recordsPath } = await import("../../scars/records");
-  const path = recordsPath(session.gitDir);
-  const stamp = stampOf(path);
+  const { readRecords } = await import("../../scars/records");
   const records = readRecords(session.gitDir).filter(({ state }) => state === "open");
   const open = records.map((record) => record.path);
   const untold = records.filter((record) => !existsSync(scarMark(session, "told", record))).map((it) => it.path);
   if (untold.length === 0) {
-    writePrivately(memo, [path, stamp, ...open].join("\0"));
+    writePrivately(memo, [stamp, ...open].join("\0"));
   }
   return { open, untold };
 }

@@ -1,44 +1,82 @@
 import type { Scar } from "../../scars/scar";
+import { groupBy } from "../../system/group-by";
 import { encodingOf, splitLines } from "../../system/text";
 import { bytesOf, readDisk } from "../../watch/disk";
+import type { ChangedFile } from "../../watch/file";
 import { MAX_SHOWN_BYTES } from "../../watch/load";
-import { followLine } from "../log/line-now";
+import { lineFollower } from "../log/line-now";
 import { readEdits, type Edit } from "../log/log";
 import { fileOf } from "../log/operations";
-import { isPresent, type Session } from "./session";
+import { isPresent, othersThan, type Session } from "./session";
 
 /** Leaves out what is not the user's word, and scars on lines that another agent wrote, while that one is there. */
 export async function scarsFor(session: Session, scars: Scar[]): Promise<Scar[]> {
   const fromUser = scars.filter(({ origin }) => origin === "user");
-  const edits = fromUser.length > 0 ? readEdits(session.gitDir) : [];
-  const isRival = (id: string | undefined) => id !== undefined && id !== session.id && isPresent({ ...session, id });
+  const rivals = new Set<string | undefined>(
+    othersThan(session)
+      .filter(isPresent)
+      .map(({ id }) => id),
+  );
+  const edits = fromUser.length > 0 && rivals.size > 0 ? readEdits(session.gitDir) : [];
 
-  const own: Scar[] = [];
-  for (const scar of fromUser) {
-    const history = edits.filter(({ path }) => path === scar.path);
-    if (!history.some((edit) => isRival(edit.session)) || !isRival(await authorOf(session.root, scar, history))) {
-      own.push(scar);
+  const theirs = new Set<Scar>();
+  for (const [path, inFile] of groupBy(fromUser, (scar) => scar.path)) {
+    const history = edits.filter((edit) => edit.path === path);
+    if (history.some((edit) => rivals.has(edit.session))) {
+      const authors = await authorsOf(await linesOf(session.root, path), inFile, history);
+      inFile.filter((scar) => rivals.has(authors.get(scar))).forEach((scar) => theirs.add(scar));
     }
   }
-  return own;
+  return fromUser.filter((scar) => !theirs.has(scar));
 }
 
-/** The session of the latest edit that wrote the line, or deleted lines just above it. `history` is newest first. */
-async function authorOf(root: string, scar: Scar, history: Edit[]): Promise<string | undefined> {
-  const bytes = bytesOf(readDisk(root, scar.path, MAX_SHOWN_BYTES));
-  const now = splitLines((await encodingOf(bytes)).decode(bytes));
-  let deleter: string | undefined;
+async function linesOf(root: string, path: string): Promise<string[]> {
+  const bytes = bytesOf(readDisk(root, path, MAX_SHOWN_BYTES));
+  return splitLines((await encodingOf(bytes)).decode(bytes));
+}
+
+/** The session of the latest edit that wrote each line, or deleted lines just above it. `history` is newest first. */
+async function authorsOf(now: string[], scars: Scar[], history: Edit[]): Promise<Map<Scar, string>> {
+  const authors = new Map<Scar, string>();
+  const unknown = new Set(scars);
   for (const edit of history) {
-    const file = await fileOf(edit);
+    const file = unknown.size > 0 ? await fileOf(edit) : undefined;
     if (file?.kind !== "text" || now.length === 0) {
-      return edit.session;
+      unknown.forEach((scar) => authors.set(scar, edit.session));
+      break;
     }
-    const { line, isGone } = await followLine(now, scar.line, splitLines(file.after));
-    const spans = isGone ? [] : file.hunks.map(({ after }) => after);
-    if (spans.some(({ start, count }) => start <= line && line < start + count)) {
-      return edit.session;
+    for (const [scar, role] of await rolesIn(file, now, [...unknown])) {
+      if (role === "written" || !authors.has(scar)) {
+        authors.set(scar, edit.session);
+      }
+      if (role === "written") {
+        unknown.delete(scar);
+      }
     }
-    deleter ??= spans.some(({ start }) => start === line) ? edit.session : undefined;
   }
-  return deleter;
+  return authors;
+}
+
+/** What one edit did to the lines of those scars that it bears on. */
+async function rolesIn({ after, hunks }: ChangedFile, now: string[], scars: Scar[]) {
+  const then = splitLines(after);
+  const spans = hunks.map((hunk) => hunk.after);
+  // Following lines is slow, and most edits have none that reads like a scar's.
+  const texts = spans.flatMap(({ start, count }) => then.slice(Math.max(start - 1, 0), start - 1 + (count || 1)));
+  const touched = new Set(texts.map((text) => text.trim()));
+  const candidates = scars.filter(({ line }) => line > now.length || touched.has(now[line - 1]?.trim() ?? ""));
+
+  const roles = new Map<Scar, "written" | "under a deletion">();
+  if (candidates.length === 0) {
+    return roles;
+  }
+  const follow = await lineFollower(now, then);
+  for (const scar of candidates) {
+    const { line, isGone } = follow(scar.line);
+    const span = spans.find(({ start, count }) => start <= line && line < start + (count || 1));
+    if (span && !isGone) {
+      roles.set(scar, span.count > 0 ? "written" : "under a deletion");
+    }
+  }
+  return roles;
 }

@@ -1,5 +1,5 @@
 // No payload has a file's exact bytes, so they are read from disk just before the tool runs, and just after.
-import { readFileSync, renameSync, statSync, truncateSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, statSync, truncateSync } from "node:fs";
 import { capture } from "../log/capture";
 import { appendEdit, decodeEdit, encodeEdit, logFolder, readEdits, type Content, type Edit } from "../log/log";
 import { claim, nameFor, succeeds, writePrivately } from "../private-files";
@@ -9,8 +9,16 @@ import { markPath, type Session } from "./session";
 export async function noteBefore(session: Session, event: HookEvent, paths: string[]): Promise<void> {
   for (const path of paths) {
     const edit = editOf(event, path, await capture(session, path), "unknown");
-    writePrivately(`${callMark(session, event, path)}.before`, encodeEdit(edit));
+    const mark = callMark(session, event, path);
+    // Where calls have no id, the same edit made again has the same mark.
+    rmSync(`${mark}.reported`, { force: true });
+    writePrivately(`${mark}.before`, encodeEdit(edit));
   }
+}
+
+/** True for one of the hooks that an event starts, which need not be the one that records it. */
+export function claimReport(session: Session, event: HookEvent, path: string): boolean {
+  return claim(`${callMark(session, event, path)}.reported`);
 }
 
 /** Returns the edits, leaving out those that another hook has recorded for the same event. */

@@ -1,11 +1,13 @@
 // Codex's sandbox lets a command write the project's files but not its git directory, where scars are recorded.
 // There `kizu scar resolve` prints its request, and the hook that follows the command carries it out.
-import { accessSync, constants } from "node:fs";
+import { mkdtempSync, rmdirSync } from "node:fs";
+import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Checkout } from "../../git/checkout";
 import { openProject, requireRepository } from "../../git/repository";
-import { resolveScar } from "../../scars/change";
 import { listScars } from "../../scars/list";
+import { resolveScar } from "../../scars/resolve";
+import { hasErrno } from "../../system/error";
 import { parseJson } from "../../system/json";
 import { RELAY_PREFIX } from "./event";
 import type { Outcome } from "./hook";
@@ -15,7 +17,7 @@ const requestShape = z.object({ ids: z.array(z.string()), answer: z.optional(z.s
 
 /** Not where the files are closed too: the hook must do nothing to them that the command could not. */
 export function needsRelay({ root, gitDir }: Checkout): boolean {
-  return isWritable(root) && !isWritable(gitDir);
+  return !isWritable(gitDir) && isWritable(root);
 }
 
 export function relayLine(request: z.output<typeof requestShape>): string {
@@ -38,11 +40,12 @@ export async function carryOut({ root }: Checkout, relayed: string[], env: NodeJ
   return resolved.length > 0 ? { message: `${SIGNATURE} Resolved: ${resolved.join(", ")}.` } : {};
 }
 
+/** By trial, since on Windows `access` knows nothing of the permissions that a sandbox sets. */
 function isWritable(folder: string): boolean {
   try {
-    accessSync(folder, constants.W_OK);
+    rmdirSync(mkdtempSync(join(folder, ".kizu-")));
     return true;
-  } catch {
-    return false;
+  } catch (error) {
+    return !hasErrno(error, "EROFS", "EACCES", "EPERM");
   }
 }

@@ -1,5 +1,5 @@
 // What hooks remember of one conversation: a folder of small files, so that hooks that run together need no lock.
-import { rmSync, statSync, writeFileSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Checkout } from "../../git/checkout";
 import type { ScarRecord } from "../../scars/records";
@@ -29,25 +29,37 @@ export function scarMark(session: Session, kind: "told" | "held", scar: Pick<Sca
 
 export function touch(session: Session): void {
   const isNew = mkdirSync(sessionPath(session), { recursive: true, mode: 0o700 }) !== undefined;
-  writeFileSync(sessionPath(session, "seen"), "", { mode: 0o600 });
+  stamp(session, "seen");
   if (isNew) {
-    const others = namesIn(dirname(sessionPath(session))).map((id) => ({ ...session, id }));
-    const newestFirst = others.filter(({ id }) => id !== session.id).sort((a, b) => lastSeen(b) - lastSeen(a));
-    newestFirst
+    othersThan(session)
+      .sort((a, b) => timeOf(b, "seen") - timeOf(a, "seen"))
       .slice(MAX_SESSIONS)
       .filter((other) => !isPresent(other))
       .forEach((other) => forget(other));
   }
 }
 
+export function othersThan(session: Session): Session[] {
+  const ids = namesIn(dirname(sessionPath(session))).filter((id) => id !== session.id);
+  return ids.map((id) => ({ ...session, id }));
+}
+
 export function isPresent(session: Session): boolean {
-  return Date.now() - lastSeen(session) < PRESENT_MS;
+  return Date.now() - timeOf(session, "seen") < PRESENT_MS;
 }
 
 export function forget(session: Session, ...names: string[]): void {
-  rmSync(sessionPath(session, ...names), { recursive: true, force: true });
+  rmSync(sessionPath(session, ...names), { recursive: true, force: true, maxRetries: 3 });
 }
 
-function lastSeen(session: Session): number {
-  return statSync(sessionPath(session, "seen"), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+/** When a hook last ran, and when a shell command last ended. They are by the clock that files are stamped by. */
+type Stamp = "seen" | "shell";
+
+export function stamp(session: Session, name: Stamp): void {
+  writeFileSync(sessionPath(session, name), "", { mode: 0o600 });
+}
+
+export function timeOf(session: Session, name: Stamp): number {
+  const path = sessionPath(session, name);
+  return existsSync(path) ? (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) : 0;
 }

@@ -1,7 +1,10 @@
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
 import { t } from "@vscode/l10n";
 import { lock } from "proper-lockfile";
 import { openProject, requireRepository } from "../../git/repository";
 import { listScars } from "../../scars/list";
+import type { Scar } from "../../scars/scar";
 import { hasErrno, messageOf } from "../../system/error";
 import { printable } from "../../system/text";
 import { isGated } from "../gate/state";
@@ -10,7 +13,7 @@ import type { HookEvent } from "./event";
 import type { HookRequest, Outcome } from "./hook";
 import { scarMessage } from "./message";
 import { scarsFor } from "./recipient";
-import { markPath, scarMark, sessionPath, type Session } from "./session";
+import { markPath, scarMark, type Session } from "./session";
 import { HOLD } from "./turn";
 
 /** An event that comes twice, side by side or in a row, is answered once. */
@@ -19,7 +22,10 @@ export async function stop(session: Session, event: HookEvent, request: HookRequ
     return {};
   }
   const locking = { realpath: false, stale: 10_000, onCompromised: () => undefined };
-  const release = await lock(sessionPath(session, "stop"), locking).catch((error: unknown) => {
+  // The lock goes with the turn. That of a hook that the user interrupted would let the next stop pass.
+  const path = markPath(session, "stop", "running");
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const release = await lock(path, locking).catch((error: unknown) => {
     if (!hasErrno(error, "ELOCKED")) {
       throw error;
     }
@@ -27,7 +33,7 @@ export async function stop(session: Session, event: HookEvent, request: HookRequ
   try {
     return release ? await decide(session, event, request) : {};
   } finally {
-    await release?.();
+    await release?.().catch(() => undefined);
   }
 }
 
@@ -47,13 +53,26 @@ async function decide(session: Session, event: HookEvent, request: HookRequest):
 async function holdForScars(session: Session, event: HookEvent, request: HookRequest): Promise<Outcome> {
   await request.beforeParsing?.();
   const repository = requireRepository(await openProject(session.root, { env: request.env }));
-  const open = await scarsFor(session, await listScars(repository));
+  const all = (await listScars(repository)).filter(({ origin }) => origin === "user");
+  const open = await scarsFor(session, all);
   const due = open.filter((scar) => claim(scarMark(session, "held", scar)));
   if (due.length > 0) {
     due.forEach((scar) => claim(scarMark(session, "told", scar)));
     const lead = `${HOLD} The user's scars, which are review comments on this code, are still open.`;
     return { message: scarMessage(lead, due, session, event, request) };
   }
-  const places = open.slice(0, 5).map(({ path, line }) => `${printable(path)}:${line}`);
-  return open.length > 0 ? { notice: t`The agent left scars open (${open.length}): ${places.join(", ")}` } : {};
+  if (open.length > 0) {
+    return { notice: t`The agent left scars open (${open.length}): ${placesOf(open)}` };
+  }
+  // That agent may have been killed, which no hook sees.
+  return all.length > 0
+    ? { notice: t`Scars wait for the other agent that wrote their lines (${all.length}): ${placesOf(all)}` }
+    : {};
+}
+
+function placesOf(scars: Scar[]): string {
+  return scars
+    .slice(0, 5)
+    .map(({ path, line }) => `${printable(path)}:${line}`)
+    .join(", ");
 }

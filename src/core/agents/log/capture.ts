@@ -27,7 +27,9 @@ export async function capture(checkout: Checkout, path: string): Promise<Content
 /** Git is asked only in the few repositories that name such a filter at all. */
 async function isEncryptedInGit({ root, gitDir }: Checkout, path: string): Promise<boolean> {
   const folders = path.split("/").map((_, depth, parts) => join(root, ...parts.slice(0, depth)));
-  const files = [join(gitDir, "info", "attributes"), ...folders.map((folder) => join(folder, ".gitattributes"))];
+  // A linked working tree takes its own from the main one's git directory, two folders up.
+  const infos = [gitDir, join(gitDir, "..", "..")].map((folder) => join(folder, "info", "attributes"));
+  const files = [...infos, ...folders.map((folder) => join(folder, ".gitattributes"))];
   const namesFilter = (file: string) => existsSync(file) && /filter=\S*(crypt|sops)/.test(readFileSync(file, "utf8"));
   return files.some(namesFilter) && (await import("./encrypted")).hasSecretFilter(root, path);
 }

@@ -32,16 +32,22 @@ export async function targetNow(
   return { ...then, text, ...(await followLine(splitLines(then.text), then.line, splitLines(text))) };
 }
 
-/** Follows a line from one version of a file to another, through changes of indentation and moves. */
 export async function followLine(from: string[], line: number, to: string[]) {
-  const [old, now] = [from, to].map((lines) => lines.map((text) => text.trim())) as [string[], string[]];
-  const found = (await compareLines(old, now)).filter(({ kind }) => kind !== "added")[line - 1];
-  if (found?.kind !== "removed") {
-    return { line: found?.number ?? 1, isGone: false };
-  }
+  return (await lineFollower(from, to))(line);
+}
 
-  const isOnlyOne = (lines: string[]) => lines.filter((text) => text === found.text).length === 1;
-  return isOnlyOne(old) && isOnlyOne(now)
-    ? { line: now.indexOf(found.text) + 1, isGone: false }
-    : { line: Math.max(1, Math.min(found.number, now.length)), isGone: true };
+/** Follows lines from one version of a file to another, through changes of indentation and moves. */
+export async function lineFollower(from: string[], to: string[]) {
+  const [old, now] = [from, to].map((lines) => lines.map((text) => text.trim())) as [string[], string[]];
+  const rows = (await compareLines(old, now)).filter(({ kind }) => kind !== "added");
+  return (line: number) => {
+    const found = rows[line - 1];
+    if (found?.kind !== "removed") {
+      return { line: found?.number ?? 1, isGone: false };
+    }
+    const isOnlyOne = (lines: string[]) => lines.filter((text) => text === found.text).length === 1;
+    return isOnlyOne(old) && isOnlyOne(now)
+      ? { line: now.indexOf(found.text) + 1, isGone: false }
+      : { line: Math.max(1, Math.min(found.number, now.length)), isGone: true };
+  };
 }

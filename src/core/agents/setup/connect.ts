@@ -45,10 +45,11 @@ export async function connectAgent(project: Project, request: ConnectRequest, en
 
   const newFolders = earlier?.newFolders ?? missingFoldersAbove(path);
   saveReceipt(path, { scope, found: isBlank ? {} : found, blank: isBlank ? original : undefined, newFolders }, env);
+  // Git overlooks the file only while it has our hooks, or a teardown would not find it after an interruption.
+  writeAtomically(path, text);
   if (repository) {
     setExcluded(repository, fromRoot, scope === "project-local");
   }
-  writeAtomically(path, text);
 
   const notices = [
     scope !== request.scope && t`${fromRoot} is tracked by git, so its hooks name no path of this machine.`,
@@ -63,6 +64,9 @@ export async function connectAgent(project: Project, request: ConnectRequest, en
 export function disconnectAgent(project: Project, connection: Connection, env = process.env): void {
   const path = safePath(project, connection, env);
   const { text, receipt } = stripped(path, connection.agent, env);
+  if (project.repository && connection.scope !== "user") {
+    setExcluded(project.repository, pathFrom(project.root, path), false);
+  }
   if (text === undefined) {
     rmSync(path, { force: true });
   } else {
@@ -73,9 +77,6 @@ export function disconnectAgent(project: Project, connection: Connection, env = 
     if (existsSync(folder) && listIfPresent(folder).length === 0) {
       rmdirSync(folder);
     }
-  }
-  if (project.repository && connection.scope !== "user") {
-    setExcluded(project.repository, pathFrom(project.root, path), false);
   }
   saveReceipt(path, undefined, env);
 }

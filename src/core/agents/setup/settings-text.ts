@@ -14,7 +14,7 @@ export interface Settings {
 }
 
 /** Refuses a file that we could damage. A BOM counts as a space, so that offsets hold. */
-export function treeOf({ path, text }: Settings): Node {
+function treeOf({ path, text }: Settings): Node {
   const errors: ParseError[] = [];
   const tree = parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true });
   const hooks = tree && findNodeAtLocation(tree, ["hooks"]);

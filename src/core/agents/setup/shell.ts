@@ -15,7 +15,7 @@ export function commandLine(words: string[], { windowsShell }: Agent): string {
   const slashed = words.map((word) => word.replaceAll("\\", "/"));
   const line = slashed.map(quoteForSh).join(" ");
   return windowsShell === "powershell" && line.includes("'")
-    ? `& ${slashed.map((word) => (/^[\w-]+$/.test(word) ? word : `'${word.replaceAll("'", "''")}'`)).join(" ")}`
+    ? `& ${slashed.map((word) => (/^[\w-]+$/.test(word) ? word : `'${word.replace(/['‘’]/g, "$&$&")}'`)).join(" ")}`
     : line;
 }
 
