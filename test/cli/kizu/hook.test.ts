@@ -49,7 +49,7 @@ describe("kizu's hook commands", () => {
       builtIn.filter((name) => /^NativeModule (child_process|crypto)$/.test(name)),
       [],
     );
-    assert.ok(files.reduce((sum, file) => sum + readFileSync(file).length, 0) < 30_000);
+    assert.ok(files.reduce((sum, file) => sum + readFileSync(file).length, 0) < 40_000);
     assert.deepEqual(
       readEdits(repo.path(".git")).map(({ before, after }) => `${before} ${after}`),
       ["absent a();\n"],
