@@ -6,7 +6,7 @@ import { KanzakiError } from "../system/error";
 import { anchorAt, anchorLines } from "./anchor";
 import { placeScar, type Placement } from "./place";
 import type { ScarRecord } from "./records";
-import { changedMeanwhile, isWritable } from "./replace";
+import { ChangedMeanwhile, isWritable } from "./replace";
 import { newRecord, scarOf, type Scar } from "./scar";
 import { readBytes, requireInside, sourceOf } from "./source";
 import { applyEdit, type TextEdit } from "./span";
@@ -32,7 +32,7 @@ export async function addScar(repository: Repository, request: ScarRequest, seen
   const source = await sourceOf(bytes ?? Buffer.alloc(0));
   const around = (text: string) => anchorAt(anchorLines(path, text), line).lines.join("\n");
   if (seenText !== undefined && seenText !== source.text && around(seenText) !== around(source.text)) {
-    throw changedMeanwhile(path);
+    throw new ChangedMeanwhile(path);
   }
 
   const placement = await placeScar(path, source.text, line, request);

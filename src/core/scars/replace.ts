@@ -24,8 +24,10 @@ export function isWritable(root: string, path: string): boolean {
   }
 }
 
-export function changedMeanwhile(path: string): KanzakiError {
-  return new KanzakiError("busy", t`${path} changed in the meantime, so it was left as it is. Try again.`);
+export class ChangedMeanwhile extends KanzakiError {
+  constructor(path: string) {
+    super("busy", t`${path} changed in the meantime, so it was left as it is. Try again.`);
+  }
 }
 
 /** Call it under the lock of the records. Its draft is in the git directory, where nobody takes it for a change. */
@@ -63,7 +65,7 @@ function replaceThrough(draft: string, root: string, { path, before, after }: Re
 
     const current = readBytes(root, path);
     if (typeof current === "string" || !current.equals(before)) {
-      throw changedMeanwhile(path);
+      throw new ChangedMeanwhile(path);
     }
     fs.renameSync(draft, absolute);
   } finally {

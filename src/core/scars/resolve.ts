@@ -3,7 +3,7 @@ import type { ScarComment } from "./find";
 import { Lines } from "./lines";
 import type { ScarRecord } from "./records";
 import { reopen, replacementsOf, type ScarKey } from "./reopen";
-import type { Replacement } from "./replace";
+import { ChangedMeanwhile, type Replacement } from "./replace";
 import { removal } from "./rewrite";
 import { resolved, type Scar } from "./scar";
 import type { TextEdit } from "./span";
@@ -19,6 +19,7 @@ export interface Resolution {
 
 /** Writing more under one lock could take so long that it passes for that of a killed process. */
 const FILES_AT_ONCE = 50;
+const MAX_RETRIES = 20;
 
 /** Takes the scar's comment out of the file as it stands now, wherever it has moved to. */
 export function resolveScar(repository: Repository, key: ScarKey, resolution?: Resolution): Promise<void> {
@@ -27,7 +28,7 @@ export function resolveScar(repository: Repository, key: ScarKey, resolution?: R
 
 export async function resolveScars(repository: Repository, keys: ScarKey[], { answer, forget }: Resolution = {}) {
   const reply = withinLimit(answer?.trim() ?? "") || undefined;
-  for (let left = keys; left.length > 0;) {
+  for (let left = keys, retries = 0; left.length > 0;) {
     const paths = [...new Set(left.map(({ path }) => path))].slice(0, FILES_AT_ONCE);
     const due = left.filter(({ path }) => paths.includes(path));
     const { files, lines } = await planRemovals(repository, due);
@@ -39,8 +40,15 @@ export async function resolveScars(repository: Repository, keys: ScarKey[], { an
           ? []
           : resolved({ ...record, anchor: { ...record.anchor, line } }, reply);
     };
-    await updateRecords(repository, (records) => records.flatMap(close), files);
-    left = left.filter(({ id }) => !lines.has(id));
+    try {
+      await updateRecords(repository, (records) => records.flatMap(close), files);
+      left = left.filter(({ id }) => !lines.has(id));
+    } catch (error) {
+      // Agents run commands side by side. Unlike a line number, an id still holds after another one's write.
+      if (!(error instanceof ChangedMeanwhile) || ++retries > MAX_RETRIES) {
+        throw error;
+      }
+    }
   }
 }
 

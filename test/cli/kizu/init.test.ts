@@ -29,6 +29,15 @@ describe("kizu init and teardown", () => {
     assert.deepEqual(state(), before);
   });
 
+  it("replace kizu hooks that were written by hand, and hide every file when several run at once", async () => {
+    const hooks = ["post-tool", "log-event"].map((name) => ({ type: "command", command: `kizu hook-${name}` }));
+    const settings = { hooks: { PostToolUse: [{ matcher: "Write|Edit|MultiEdit", hooks }] } };
+    const repo = Repo.empty().write({ ".claude/settings.local.json": JSON.stringify(settings) });
+    await Promise.all(ALL.split(",").map((agent) => kizu(repo, "init", "--agent", agent)));
+    assert.equal(JSON.parse(repo.read(".claude/settings.local.json")).hooks.PostToolUse.length, 1);
+    assert.equal(repo.git("status", "--short"), "");
+  });
+
   it("put no path of this machine into a shared or tracked file", async () => {
     const repo = Repo.empty().commit({ ".gemini/settings.json": "{}\n" });
     assert.match(await kizu(repo, "init", "--agent", "gemini,codex"), /tracked by git/);

@@ -201,6 +201,17 @@ describe("scars in files", () => {
     assert.deepEqual(readFileSync(repo.path("b.js")), iconv.encode(`${JAPANESE}a();\n${JAPANESE}b();\n`, "shift_jis"));
   });
 
+  it("resolves scars of one file side by side", async () => {
+    const repo = Repo.empty().write({ "a.js": filler(4).replace(/^const/gm, `${SCAR}\nconst`) });
+    const repository = await open(repo);
+    await Promise.all((await listScars(repository)).map((scar) => resolveScar(repository, scar, { answer: "Done." })));
+    assert.equal(repo.read("a.js"), filler(4));
+    assert.deepEqual(
+      readRecords(repository.gitDir).map(({ answer }) => answer),
+      Array(4).fill("Done."),
+    );
+  });
+
   it("keeps the scar of a file that has grown too large to search", async () => {
     const repo = Repo.empty().write({ "a.js": "a();\n" });
     const repository = await open(repo);

@@ -3,7 +3,6 @@ import { requireRepository, type Repository } from "../../git/repository";
 import { changedPaths, graft, newestCommitBefore, snapshot, withObjectsIn } from "../../git/snapshot";
 import { loadSetup } from "../../setup/setup";
 import { isOutside, pathFrom } from "../../system/files";
-import { withLock } from "../../system/lock";
 import { bytesOf, readDisk, writtenAt } from "../../watch/disk";
 import { forget, sessionPath, timeOf, type Session } from "../hooks/session";
 import { readEdits, type Edit } from "../log/log";
@@ -17,12 +16,7 @@ export function gateRepository(session: Session, repository: Repository): Reposi
   return withObjectsIn(repository, sessionPath(session, "gate", "objects"));
 }
 
-/** One prompt can start two hooks, and the second would delete the objects of the first. */
-export function takeBaseline(session: Session, env: NodeJS.ProcessEnv): Promise<void> {
-  return withLock(sessionPath(session, "gate"), () => beginBaseline(session, env));
-}
-
-async function beginBaseline(session: Session, env: NodeJS.ProcessEnv): Promise<void> {
+export async function takeBaseline(session: Session, env: NodeJS.ProcessEnv): Promise<void> {
   const time = Date.now();
   const earlier = readBaseline(session);
   if (earlier?.isJudged) {

@@ -5,8 +5,10 @@ import { t } from "@vscode/l10n";
 import { setExcluded } from "../../git/exclude";
 import { listPaths } from "../../git/list";
 import { requireRepository, type Project } from "../../git/repository";
+import { statePath } from "../../git/state";
 import { KanzakiError } from "../../system/error";
 import { confine, listIfPresent, pathFrom, readIfPresent, realPath } from "../../system/files";
+import { withLock } from "../../system/lock";
 import { writeAtomically } from "../../system/write";
 import { AGENT_IDS, AGENTS, SCOPES, type AgentId, type Scope } from "../agents";
 import { hookEntries } from "./hook-entries";
@@ -48,7 +50,9 @@ export async function connectAgent(project: Project, request: ConnectRequest, en
   // Git overlooks the file only while it has our hooks, or a teardown would not find it after an interruption.
   writeAtomically(path, text);
   if (repository) {
-    setExcluded(repository, fromRoot, scope === "project-local");
+    await withLock(statePath(repository, "exclude"), () =>
+      setExcluded(repository, fromRoot, scope === "project-local"),
+    );
   }
 
   const notices = [
