@@ -16,7 +16,8 @@ import { confine } from "../core/system/files";
 
 const INSTRUCTIONS = `This repository has review rules. Call get_rules before you write a file, and review before you finish. If review says that no model is set up, call delegate_review and judge the change yourself.`;
 
-const sourceShape = z.object({
+/** Strict, or a misspelt field would earn a pass for some other change than the one that was meant. */
+const sourceShape = z.strictObject({
   source: z
     .enum(["working-tree", "staged", "all"])
     .default("working-tree")
@@ -114,6 +115,9 @@ function addDelegationTools(server: McpServer): void {
 }
 
 async function optionsFor({ source: kind, range, files }: z.output<typeof sourceShape>) {
+  if (range !== undefined && files) {
+    throw new KanzakiError("bad-input", "A review takes range or files, not both. Call it once for each.");
+  }
   const setup = await loadSetup(process.cwd());
   // An agent that is confined to the repository must not read or send other files through us.
   const paths = files?.map((path) => resolve(setup.project.root, path));

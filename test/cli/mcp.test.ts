@@ -81,11 +81,13 @@ describe("kanzaki mcp", () => {
     assert.equal((await kanzaki(repo, ["check", "--working-tree"], { env: model.env })).code, 1);
   });
 
-  it("refuses a stale reply and a file outside the repository, and goes on serving", async () => {
+  it("refuses a stale reply, a file outside the repository and an unclear source, and goes on serving", async () => {
     await connect();
     await call("delegate_review");
     assert.equal((await call("submit_verdicts", { work: 7, reply: {} })).isError, true);
     assert.equal((await call("delegate_review", { files: [`${repo.home}/.gitconfig`] })).isError, true);
+    assert.equal((await call("review", { range: "HEAD..HEAD", files: ["a.js"] })).isError, true);
+    assert.equal((await call("review", { staged: true })).isError, true);
     assert.equal((await delegate()).conclusion, "failed");
   });
 });
