@@ -1,4 +1,5 @@
-import { requireRepository } from "../core/git/repository";
+import { accessSync, constants } from "node:fs";
+import { requireRepository, type Repository } from "../core/git/repository";
 import { dismiss } from "../core/review/dismissals";
 import { pruneDismissals } from "../core/review/prune-dismissals";
 import { recallFinding } from "../core/review/recent-findings";
@@ -18,7 +19,7 @@ export async function dismissCommand(ids: string[], { reason = "", prune }: Dism
   }
   const { project, customRules } = await loadSetup(process.cwd());
 
-  const findings = ids.map((id) => recallFinding(requireRepository(project), id));
+  const findings = ids.map((id) => recall(requireRepository(project), id));
   for (const finding of findings) {
     const file = dismiss(project.root, finding, reason.trim());
     console.log(`Dismissed: ${printable(finding.rule)}\nCommit ${file} to share it.`);
@@ -28,5 +29,15 @@ export async function dismissCommand(ids: string[], { reason = "", prune }: Dism
     const stale = await pruneDismissals(project, customRules);
     stale.forEach(({ file }) => console.log(`Deleted ${printable(file)}`));
     console.log(`${count(stale.length, "stale dismissal")} pruned.`);
+  }
+}
+
+/** A review that could not write to the git directory left no ids there, and running it again would not help. */
+function recall(repository: Repository, id: string) {
+  try {
+    return recallFinding(repository, id);
+  } catch (error) {
+    accessSync(repository.commonDir, constants.W_OK);
+    throw error;
   }
 }

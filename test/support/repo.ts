@@ -6,8 +6,9 @@ import { dirname, join } from "node:path";
 /** A null deletes the file. */
 export type Files = Record<string, string | Buffer | null>;
 
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), "kanzaki-test-")));
-process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
+// The native call also spells out the short names of Windows, as git does.
+const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "kanzaki-test-")));
+process.once("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
 export function tempFolder(): string {
   return mkdtempSync(join(scratch, "t-"));
@@ -19,6 +20,7 @@ export class Repo {
   /** All that a program started for this repository inherits. */
   readonly env = {
     PATH: process.env.PATH,
+    PATHEXT: process.env.PATHEXT,
     SystemRoot: process.env.SystemRoot,
     HOME: this.home,
     USERPROFILE: this.home,

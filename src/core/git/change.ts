@@ -2,7 +2,7 @@ import { lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
-import { isOutside, pathFrom, realPath } from "../system/files";
+import { isOutside, pathFrom, realPath, unlessMissing } from "../system/files";
 import { diff, type Side } from "./diff";
 import type { Entry } from "./entry";
 import { entriesOnDisk, listPaths, listWorkingTree } from "./list";
@@ -100,7 +100,7 @@ async function namedFiles(project: Project, names: string[]): Promise<Entry[]> {
   for (const name of names) {
     const absolute = resolve(project.root, name);
     const path = pathOfNamed(project.root, absolute);
-    const stats = lstatSync(join(project.root, path), { throwIfNoEntry: false });
+    const stats = unlessMissing(() => lstatSync(resolve(project.root, path)));
     if (!stats) {
       throw new KanzakiError("bad-input", t`${path} does not exist. Check the path.`);
     }
@@ -117,17 +117,19 @@ async function filesIn({ root, repository }: Project, folder: string): Promise<s
   if (listed.length > 0) {
     return listed;
   }
-  return readdirSync(join(root, folder), { recursive: true, withFileTypes: true })
+  return readdirSync(resolve(root, folder), { recursive: true, withFileTypes: true })
     .filter((item) => !item.isDirectory())
     .map((item) => pathFrom(root, join(item.parentPath, item.name)))
     .filter((path) => !/(^|\/)\.git\//.test(path));
 }
 
-/** Resolves the links above the root, by which the user may have opened it, and none of the repository's own. */
+/** Resolves the links outside the root, by which the user may have opened it, and none of the repository's own. */
 export function pathOfNamed(root: string, absolute: string): string {
   const parent = dirname(absolute);
   if (realPath(absolute) === root || parent === absolute) {
     return pathFrom(root, realPath(absolute));
   }
-  return pathFrom(root, join(root, pathOfNamed(root, parent), basename(absolute)));
+  const above = pathOfNamed(root, parent);
+  const folder = isOutside(above) ? realPath(parent) : resolve(root, above);
+  return pathFrom(root, join(folder, basename(absolute)));
 }

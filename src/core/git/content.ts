@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { lstatSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { t } from "@vscode/l10n";
-import { KanzakiError } from "../system/error";
-import { readIfPresent } from "../system/files";
-import { encodingOf, splitLines } from "../system/text";
+import { hasErrno, KanzakiError } from "../system/error";
+import { groupBy } from "../system/group-by";
+import { encodingOf, splitLines, type Encoding } from "../system/text";
 import { MAX_PATCHED_BYTES } from "./diff";
+import { declaredEncodings } from "./encoding";
 import { kindOfMode, type Entry } from "./entry";
 import { changedInBoth, compareLines, type Line } from "./lines";
 import type { Project } from "./repository";
@@ -13,31 +14,122 @@ import { runCatFile, type Git } from "./run";
 
 export const MAX_FILE_BYTES = 20_000_000;
 const MAX_TOTAL_BYTES = 400_000_000;
+/** A line takes far more memory than its bytes, so tables of numbers would run out of it first. */
+const MAX_TOTAL_LINES = 10_000_000;
 
 export type Content = Line[] | "binary" | "oversized" | "unreadable";
 
-/** Reads both sides of any number of files with at most two git processes. */
+/** A batch of blobs that is only searched need not stay in memory. */
+const BATCH_BYTES = 32_000_000;
+
+const guesses = new WeakMap<Line[], string>();
+
+/** The encoding that these lines were read in, if it was a guess. */
+export function guessedEncodingOf(lines: Line[]): string | undefined {
+  return guesses.get(lines);
+}
+
+/** Reads both sides of any number of files with a fixed number of git processes. */
 export async function readContents(project: Project, entries: Entry[]): Promise<Map<Entry, Content>> {
   const sizes = await blobSizes(project, areWithinLimits(entries) ? [] : entries.flatMap(blobsOf));
-  const sizesOf = (entry: Entry) => [
-    ...blobsOf(entry).map((blob) => sizes.get(blob) ?? 0),
-    entry.onDisk ? (lstatSync(join(project.root, entry.path), { throwIfNoEntry: false })?.size ?? 0) : 0,
-  ];
-  const readable = entries.filter((entry) => Math.max(...sizesOf(entry)) <= MAX_FILE_BYTES);
-  if (readable.flatMap(sizesOf).reduce((sum, size) => sum + size, 0) > MAX_TOTAL_BYTES) {
+  const readable = entries
+    .map((entry) => ({
+      entry,
+      sizes: [...blobsOf(entry).map((blob) => sizes.get(blob) ?? 0), sizeOnDisk(project, entry)],
+    }))
+    .filter((file) => Math.max(...file.sizes) <= MAX_FILE_BYTES);
+  if (readable.flatMap((file) => file.sizes).reduce((sum, size) => sum + size, 0) > MAX_TOTAL_BYTES) {
     throw new KanzakiError(
       "too-large",
       t`The files to review hold more than ${MAX_TOTAL_BYTES / 1e6} MB. Review fewer, or list the bulky ones in .kanzaki/ignore.`,
     );
   }
 
-  const blobs = await readBlobs(project, readable.flatMap(blobsOf));
+  const blobs = await readBlobs(
+    project,
+    readable.flatMap(({ entry }) => blobsOf(entry)),
+  );
   const contents = new Map<Entry, Content>(entries.map((entry) => [entry, "oversized"]));
-  for (const entry of readable) {
-    const after = entry.onDisk ? readIfPresent(join(project.root, entry.path)) : blobs.get(entry.after ?? "");
-    contents.set(entry, entry.onDisk && !after ? "unreadable" : await contentOf(entry, after, blobs));
+  const texts = readable.flatMap(({ entry }) => {
+    const after = newSideOf(project, entry, blobs);
+    const bytes = after ?? blobs.get(entry.before ?? "") ?? Buffer.alloc(0);
+    if ((entry.onDisk && !after) || isBinary(bytes)) {
+      contents.set(entry, entry.onDisk && !after ? "unreadable" : "binary");
+      return [];
+    }
+    return { entry, path: entry.path, after, bytes };
+  });
+
+  refuseTooManyLines([...blobs.values(), ...texts.flatMap(({ entry, bytes }) => (entry.onDisk ? [bytes] : []))]);
+
+  const declared = await declaredEncodings(project, texts);
+  for (const { entry, after, bytes } of texts) {
+    const encoding = declared.get(entry.path) ?? (await encodingOf(bytes));
+    const lines = await linesOf(entry, after, blobs, encoding);
+    contents.set(entry, lines);
+    if (encoding.isGuess) {
+      guesses.set(lines, encoding.name);
+    }
   }
   return contents;
+}
+
+/** The entries whose new side passes `test`. However many there are, few are in memory at once. */
+export async function entriesHolding<File extends Entry>(
+  project: Project,
+  entries: File[],
+  test: (bytes: Buffer) => boolean,
+): Promise<File[]> {
+  const newBlobs = (files: File[]) => files.flatMap(({ after }) => after ?? []);
+  const sizes = await blobSizes(project, newBlobs(entries));
+  const sizeOf = (entry: File) => sizes.get(entry.after ?? "") ?? sizeOnDisk(project, entry);
+  let total = 0;
+  const batches = groupBy(
+    entries.filter((entry) => sizeOf(entry) <= MAX_FILE_BYTES),
+    (entry) => Math.floor((total += sizeOf(entry)) / BATCH_BYTES),
+  );
+
+  const holding: File[][] = [];
+  for (const batch of batches.values()) {
+    const blobs = await readBlobs(project, newBlobs(batch));
+    holding.push(batch.filter((entry) => test(newSideOf(project, entry, blobs) ?? Buffer.alloc(0))));
+  }
+  return holding.flat();
+}
+
+function refuseTooManyLines(files: Buffer[]): void {
+  const couldExceed = files.reduce((sum, bytes) => sum + bytes.length, 0) > MAX_TOTAL_LINES;
+  let lines = 0;
+  for (const bytes of couldExceed ? files : []) {
+    for (let at = bytes.indexOf(10); at !== -1; at = bytes.indexOf(10, at + 1)) {
+      if (++lines > MAX_TOTAL_LINES) {
+        throw new KanzakiError(
+          "too-large",
+          t`The files to review hold more than ${MAX_TOTAL_LINES / 1e6} million lines. Review fewer, or list the bulky ones in .kanzaki/ignore.`,
+        );
+      }
+    }
+  }
+}
+
+function sizeOnDisk({ root }: Project, { onDisk, path }: Entry): number {
+  return (onDisk && unlessUnreadable(() => lstatSync(resolve(root, path)).size)) || 0;
+}
+
+function newSideOf({ root }: Project, { onDisk, path, after = "" }: Entry, blobs: Map<string, Buffer>) {
+  return onDisk ? unlessUnreadable(() => readFileSync(resolve(root, path))) : blobs.get(after);
+}
+
+/** One file that is gone, closed to the user or held by another program is reported, and the others are reviewed. */
+function unlessUnreadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasErrno(error, "ENOENT", "ENOTDIR", "EISDIR", "EACCES", "EPERM", "EBUSY")) {
+      return undefined;
+    }
+    throw error;
+  }
 }
 
 /** Git patches only small files, so an ordinary change needs no process to weigh it. */
@@ -51,20 +143,14 @@ function blobsOf({ before, after, otherParents = [] }: Entry): string[] {
   return [before, after, ...otherParents.map((other) => other.before)].filter((blob) => blob !== undefined);
 }
 
-async function contentOf(entry: Entry, after: Buffer | undefined, blobs: Map<string, Buffer>): Promise<Content> {
-  const latest = after ?? blobs.get(entry.before ?? "") ?? Buffer.alloc(0);
-  if (isBinary(latest)) {
-    return "binary";
-  }
-
-  const encoding = await encodingOf(latest);
-  const linesOf = (bytes: Buffer | undefined) => (bytes ? splitLines(encoding.decode(bytes)) : []);
-  const current = linesOf(after);
+async function linesOf(entry: Entry, after: Buffer | undefined, blobs: Map<string, Buffer>, encoding: Encoding) {
+  const split = (bytes: Buffer | undefined) => (bytes ? splitLines(encoding.decode(bytes)) : []);
+  const current = split(after);
   if (entry.status === "present") {
-    return current.map((text, index) => ({ kind: "kept", number: index + 1, text }));
+    return current.map((text, index): Line => ({ kind: "kept", number: index + 1, text }));
   }
 
-  const against = ({ before = "", edits }: Entry) => compareLines(linesOf(blobs.get(before)), current, edits);
+  const against = ({ before = "", edits }: Entry) => compareLines(split(blobs.get(before)), current, edits);
   const others = await Promise.all((entry.otherParents ?? []).map(against));
   return others.reduce(changedInBoth, await against(entry));
 }

@@ -1,17 +1,20 @@
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
 import { kindOfMode, type Edits, type Entry } from "./entry";
-import { runGit, type Git } from "./run";
+import { runGit, runGitWithin, type Git } from "./run";
 
 /** What a tree is compared with. */
 export type Side = "index" | "disk" | { tree: string };
 
 /** A larger file gets no patch. It is usually skipped, and otherwise its lines are compared when it is read. */
 export const MAX_PATCHED_BYTES = 2_000_000;
+/** Past this, no file gets one. Such a change is mostly files that are skipped, as when a package folder is staged. */
+const MAX_PATCH_BYTES = 8_000_000;
 
 // Plumbing commands ignore most of the user's diff settings and never write the index. These flags pin the rest.
-const CONFIG = ["-c", "core.quotePath=false", "-c", `core.bigFileThreshold=${MAX_PATCHED_BYTES}`];
-const FORM = ["--raw", "-z", "--patch", "--unified=1", "--no-abbrev", "--full-index"];
+const configFor = (bytes: number) => ["-c", "core.quotePath=false", "-c", `core.bigFileThreshold=${bytes}`];
+const RAW = ["--raw", "-z", "--no-abbrev"];
+const PATCH = ["--patch", "--unified=1", "--full-index"];
 const RENAMES = ["--find-renames", "-l5000"];
 const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--indent-heuristic", "--ignore-submodules=dirty"];
 
@@ -21,8 +24,12 @@ export async function diff(git: Git, base: string, side: Side, pathspecs?: strin
     typeof side === "object"
       ? ["diff-tree", "-r", base, side.tree]
       : ["diff-index", ...(side === "index" ? ["--cached", "--ita-invisible-in-index"] : []), base];
-  const flags = [...FORM, ...(pathspecs ? ["--no-renames"] : RENAMES), ...PLAIN];
-  const output = await runGit(git, [...CONFIG, command, ...flags, ...operands, "--", ...(pathspecs ?? [])]);
+  const flags = [...RAW, ...(pathspecs ? ["--no-renames"] : RENAMES), ...PLAIN];
+  const args = (form: string[]) => [command, ...flags, ...form, ...operands, "--", ...(pathspecs ?? [])];
+  // On disk, only the head of its patch tells a file that changed from one that was touched.
+  const output =
+    (await runGitWithin(git, [...configFor(MAX_PATCHED_BYTES), ...args(PATCH)], MAX_PATCH_BYTES)) ??
+    (await runGit(git, [...configFor(1), ...args(side === "disk" ? PATCH : [])]));
 
   const { entries, patch } = parseRaw(output, side === "disk");
   const sections = parsePatch(patch);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { lstatSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { realPath, unlessMissing } from "../system/files";
+import { dirname, resolve } from "node:path";
+import { unlessMissing } from "../system/files";
 
 /** The line numbers that a change took from the old side and put into the new. */
 export interface Edits {
@@ -37,15 +37,30 @@ export function kindOfMode(mode: string): Entry["kind"] {
 }
 
 /** Nothing when the path is gone. A file in a linked folder counts as a link. */
-export function entryOnDisk(root: string, path: string, status: Entry["status"]): Entry | undefined {
-  const absolute = join(root, path);
+export function entryOnDisk(
+  root: string,
+  path: string,
+  status: Entry["status"],
+  isLinked = linkedFolderTest(root),
+): Entry | undefined {
+  const absolute = resolve(root, path);
   const stats = unlessMissing(() => lstatSync(absolute));
   if (!stats) {
     return undefined;
   }
-  const isLinked = realPath(dirname(absolute)) !== dirname(absolute);
-  const kind = stats.isDirectory() ? "submodule" : stats.isFile() && !isLinked ? "file" : "symlink";
+  const kind = stats.isDirectory() ? "submodule" : stats.isFile() && !isLinked(dirname(absolute)) ? "file" : "symlink";
   return { path: path.replace(/\/$/, ""), status, kind, onDisk: true, absolutePath: absolute };
+}
+
+/** Looks at each folder once. Its real path would not tell: on macOS and Windows that also differs by letter case. */
+export function linkedFolderTest(root: string): (folder: string) => boolean {
+  const known = new Map([[root, false]]);
+  return function isLinked(folder): boolean {
+    const parent = dirname(folder);
+    const answer = known.get(folder) ?? (parent !== folder && (isLinked(parent) || lstatSync(folder).isSymbolicLink()));
+    known.set(folder, answer);
+    return answer;
+  };
 }
 
 /** The blob id of the new side. For a file that git has not seen, this reads it. */

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isOutside } from "../system/files";
 import type { Side } from "./diff";
-import { entryOnDisk, kindOfMode, type Entry } from "./entry";
+import { entryOnDisk, kindOfMode, linkedFolderTest, type Entry } from "./entry";
 import type { Project, Repository } from "./repository";
 import { runGit, runGitForList, type Git } from "./run";
 
@@ -20,9 +20,11 @@ export async function listPaths(repository: Repository, which: keyof typeof LIST
 
 /** A name that is not UTF-8 cannot be found again, but its file is there. Reading it fails, and says so. */
 export function entriesOnDisk(root: string, paths: string[], status: Entry["status"]): Entry[] {
+  const isLinked = linkedFolderTest(root);
   return paths.flatMap(
     (path): Entry | [] =>
-      entryOnDisk(root, path, status) ?? (path.includes("\uFFFD") ? { path, status, kind: "file", onDisk: true } : []),
+      entryOnDisk(root, path, status, isLinked) ??
+      (path.includes("\uFFFD") ? { path, status, kind: "file", onDisk: true } : []),
   );
 }
 

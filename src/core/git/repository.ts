@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
 import { readIfPresent, realPath } from "../system/files";
 import { splitLines } from "../system/text";
-import { runGit, type Git } from "./run";
+import { gitNotFound, runGit, type Git } from "./run";
 
 /** A repository as it stood when it was opened. Open it again for each review. */
 export interface Repository {
@@ -30,6 +31,8 @@ export interface OpenOptions {
   signal?: AbortSignal;
 }
 
+const OLDEST_GIT = "2.25";
+
 const PINNED = {
   // Messages that can be recognised.
   LC_ALL: "C",
@@ -44,8 +47,9 @@ const PINNED = {
 
 export async function openProject(folder: string, options: OpenOptions = {}): Promise<Project> {
   const { GIT_DIR, GIT_WORK_TREE, ...env } = { ...(options.env ?? process.env), ...PINNED } as Git["env"];
+  const binary = options.gitPath ?? (process.platform === "win32" ? gitOnWindowsPath(env) : "git");
   const locateWith = (extra: Git["env"]) =>
-    locate({ binary: options.gitPath ?? "git", cwd: folder, env: { ...env, ...extra }, signal: options.signal });
+    locate({ binary, cwd: folder, env: { ...env, ...extra }, signal: options.signal });
 
   let repository = await locateWith(GIT_DIR && GIT_WORK_TREE ? { GIT_DIR, GIT_WORK_TREE } : {});
   // With GIT_DIR alone, git takes any folder for the root, so a hook that changed folder is better served without it.
@@ -65,6 +69,17 @@ export function requireRepository({ root, repository }: Project): Repository {
   return repository;
 }
 
+/** Left to itself, Windows looks in the current folder first, where a repository could keep a git.exe of its own. */
+function gitOnWindowsPath(env: Git["env"]): string {
+  const [, path = ""] = Object.entries(env).find(([name]) => name.toUpperCase() === "PATH") ?? [];
+  const folders = path.replaceAll('"', "").split(delimiter).filter(isAbsolute);
+  const binary = folders.map((folder) => join(folder, "git.exe")).find(existsSync);
+  if (!binary) {
+    throw gitNotFound();
+  }
+  return binary;
+}
+
 async function locate(git: Git): Promise<Repository | undefined> {
   const questions = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
   const answers = await runGit(git, ["rev-parse", ...questions, "--revs-only", "HEAD"]).catch((error: unknown) => {
@@ -78,6 +93,10 @@ async function locate(git: Git): Promise<Repository | undefined> {
   }
 
   const [top = "", ownDir = "", sharedDir = "", hashName = "", head] = splitLines(answers);
+  // A git that does not know a question prints it back.
+  if (hashName.startsWith("--")) {
+    throw new KanzakiError("git-failed", t`This git is too old. Install version ${OLDEST_GIT} or later.`);
+  }
   const root = realPath(top);
   const gitDir = realPath(ownDir);
   const emptyTree = createHash(hashName).update("tree 0\0").digest("hex");

@@ -39,6 +39,10 @@ function endWithEmptyChunk(_command: string, output: NodeJS.ReadableStream): voi
   output.once("end", () => output.emit("data", Buffer.alloc(0)));
 }
 
+export function gitNotFound(): KanzakiError {
+  return new KanzakiError("git-failed", t`Git was not found. Install it, and make sure that it is on the PATH.`);
+}
+
 async function explained<Output>(git: Git, run: () => Promise<Output>): Promise<Output> {
   try {
     return await run();
@@ -47,8 +51,8 @@ async function explained<Output>(git: Git, run: () => Promise<Output>): Promise<
     const message = messageOf(error)
       .replace(/^Error: /, "")
       .trim();
-    if (/spawn .* ENOENT/.test(message)) {
-      throw new KanzakiError("git-failed", t`Git was not found. Install it, and make sure that it is on the PATH.`);
+    if (/spawn .* (ENOENT|EACCES)/.test(message)) {
+      throw gitNotFound();
     }
     throw new KanzakiError(/not a git repository/i.test(message) ? "no-repository" : "git-failed", `git: ${message}`);
   }
@@ -56,6 +60,23 @@ async function explained<Output>(git: Git, run: () => Promise<Output>): Promise<
 
 export function runGit(git: Git, args: string[], input?: string): Promise<string> {
   return explained(git, () => client(git, input).raw(args));
+}
+
+/** Stops git, and resolves to nothing, once it has printed more than `maxBytes`. */
+export async function runGitWithin(git: Git, args: string[], maxBytes: number): Promise<string | undefined> {
+  const overflow = new AbortController();
+  const bounded = { ...git, signal: AbortSignal.any([overflow.signal, ...(git.signal ? [git.signal] : [])]) };
+  let bytes = 0;
+  const counting = client(bounded).outputHandler((command, output) => {
+    endWithEmptyChunk(command, output);
+    output.on("data", (chunk: Buffer) => (bytes += chunk.length) > maxBytes && overflow.abort());
+  });
+  return explained(git, () => counting.raw(args)).catch((error: unknown) => {
+    if (!overflow.signal.aborted || git.signal?.aborted) {
+      throw error;
+    }
+    return undefined;
+  });
 }
 
 /** For a command run with `-z`. */
@@ -67,5 +88,8 @@ export function runCatFile(git: Git, mode: string | string[], objects: string[])
   if (objects.length === 0) {
     return Promise.resolve(Buffer.alloc(0));
   }
-  return explained(git, () => client(git, `${objects.join("\n")}\n`).binaryCatFile([mode].flat()) as Promise<Buffer>);
+  return explained(
+    git,
+    () => client(git, `${objects.join("\n")}\n`).binaryCatFile([mode, "--buffer"].flat()) as Promise<Buffer>,
+  );
 }

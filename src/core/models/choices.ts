@@ -84,12 +84,12 @@ function parseKey(text: string): string {
 }
 
 /** The refusal does not quote the text, which may hold a password. */
-export function parseUrl(text: string): string {
+export function parseUrl(text: string, name = t`The base URL`): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
     throw new KanzakiError(
       "bad-input",
-      t`The base URL is not valid. Write it as http://localhost:11434/v1, with no password or query in it.`,
+      t`${name} is not valid. Write it as http://localhost:11434/v1, with no password or query in it.`,
     );
   }
   // People paste the address of a whole request.

@@ -111,7 +111,7 @@ function routeToProvider(provider: Provider, env: NodeJS.ProcessEnv): Route {
     api,
     model,
     url: gateway
-      ? { value: parseUrl(gateway), origin: { place: "environment", variable: urlVariable } }
+      ? { value: parseUrl(gateway, urlVariable), origin: { place: "environment", variable: urlVariable } }
       : { value: url, origin: BY_DEFAULT },
   };
 }

@@ -4,6 +4,9 @@ import { brokenStream } from "./failure";
 import type { Call, Prompt, Reply } from "./model";
 import { sdkOptions } from "./transport";
 
+/** Compatible servers have their own words for it. */
+const NORMAL_END = /^(stop|eos(_token)?|end_turn)$/i;
+
 function client(endpoint: Endpoint, call: Call): OpenAI {
   const options = sdkOptions(endpoint, (key) => ["authorization", `Bearer ${key}`], call);
   return new OpenAI({ baseURL: endpoint.url, ...options });
@@ -62,7 +65,7 @@ export async function askChat(endpoint: Endpoint, { system, user, schema }: Prom
   );
 
   const reply: Reply = { text: "", inputTokens: 0, outputTokens: 0 };
-  let finish: string | undefined;
+  let finish = "";
   // Compatible servers leave out fields that OpenAI always sends.
   for await (const { choices, usage } of stream as AsyncIterable<Partial<OpenAI.ChatCompletionChunk>>) {
     call.onActivity();
@@ -71,10 +74,10 @@ export async function askChat(endpoint: Endpoint, { system, user, schema }: Prom
     reply.stoppedBy ??= choice?.delta?.refusal ? "refusal" : undefined;
     reply.inputTokens = usage?.prompt_tokens ?? reply.inputTokens;
     reply.outputTokens = usage?.completion_tokens ?? reply.outputTokens;
-    finish ??= choice?.finish_reason ?? undefined;
+    finish ||= choice?.finish_reason ?? "";
   }
-  if (finish === undefined) {
+  if (finish === "") {
     throw brokenStream();
   }
-  return { ...reply, stoppedBy: reply.stoppedBy ?? (finish === "stop" ? undefined : finish) };
+  return { ...reply, stoppedBy: reply.stoppedBy ?? (NORMAL_END.test(finish) ? undefined : finish) };
 }

@@ -1,9 +1,10 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { ReviewResult } from "../review/result";
 import { ignoreFeedbackFiles } from "../rules/init";
+import { hasErrno, onBehalfOf } from "../system/error";
 import { confine, listIfPresent } from "../system/files";
-import { writeAtomically } from "../system/write";
+import { removeWithDrafts, writeAtomically } from "../system/write";
 import { renderFeedback } from "./feedback";
 
 const FEEDBACK_FOLDER = ".kanzaki/reviews";
@@ -20,15 +21,31 @@ export function writeFeedback(result: ReviewResult, time = new Date()): string |
     .filter((name) => FEEDBACK_NAME.test(name))
     .sort();
 
-  // A cached review takes less than the second that a name can tell apart.
-  let stamp = time.getTime();
-  while (earlier.includes(nameAt(stamp))) {
-    stamp += 1000;
-  }
   ignoreFeedbackFiles(result.root);
-  writeAtomically(join(folder, nameAt(stamp)), renderFeedback(result, time), { fsync: false });
-  earlier.slice(0, 1 - FILES_KEPT).forEach((name) => rmSync(join(folder, name), { force: true }));
-  return `${FEEDBACK_FOLDER}/${nameAt(stamp)}`;
+  const path = onBehalfOf(folder, () => reserve(folder, time.getTime()));
+  try {
+    writeAtomically(path, renderFeedback(result, time), { fsync: false });
+  } catch (error) {
+    rmSync(path, { force: true });
+    throw error;
+  }
+  earlier.slice(0, 1 - FILES_KEPT).forEach((name) => removeWithDrafts(join(folder, name)));
+  return `${FEEDBACK_FOLDER}/${basename(path)}`;
+}
+
+/** Takes the first free name. Several reviews can end within the second that a name can tell apart. */
+function reserve(folder: string, stamp: number): string {
+  const path = join(folder, nameAt(stamp));
+  mkdirSync(folder, { recursive: true });
+  try {
+    writeFileSync(path, "", { flag: "wx" });
+    return path;
+  } catch (error) {
+    if (hasErrno(error, "EEXIST")) {
+      return reserve(folder, stamp + 1000);
+    }
+    throw error;
+  }
 }
 
 function nameAt(stamp: number): string {

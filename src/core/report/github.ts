@@ -1,10 +1,7 @@
 import type { ReviewResult } from "../review/result";
 import { SKIP_REASONS } from "../review/skip";
-import type { Rule } from "../rules/rule";
 import { printable } from "../system/text";
-import { gapsByReason } from "./wording";
-
-const levelOf = ({ severity }: Rule) => (severity === "error" ? "error" : "warning");
+import { gapsByReason, levelOf } from "./wording";
 
 /** GitHub Actions' workflow commands, one on each line. */
 export function renderAnnotations(result: ReviewResult): string {

@@ -3,9 +3,7 @@ import type { ReviewResult } from "../review/result";
 import { SKIP_REASONS } from "../review/skip";
 import type { Rule } from "../rules/rule";
 import { ruleIdOf } from "./json";
-import { gapsByReason } from "./wording";
-
-const levelOf = ({ severity }: Rule) => (severity === "error" ? "error" : "warning");
+import { gapsByReason, levelOf } from "./wording";
 
 /** In a SARIF message, square brackets make a link and braces a placeholder. */
 const message = (text: string) => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });

@@ -3,11 +3,17 @@ import { t } from "@vscode/l10n";
 import type { Source } from "../git/change";
 import type { Finding } from "../review/finding";
 import type { ReviewResult, RuleOutcome } from "../review/result";
+import type { Rule } from "../rules/rule";
 import { groupBy } from "../system/group-by";
 
 /** Where a finding is shown: on its line, at its file, or else at its rule. */
 export function locationOf({ path, line, rule }: Finding): string {
   return path === undefined ? `${rule.path}:${rule.line}` : line === undefined ? path : `${path}:${line}`;
+}
+
+/** As GitHub and SARIF call a severity. */
+export function levelOf({ severity }: Rule): "error" | "warning" {
+  return severity === "error" ? "error" : "warning";
 }
 
 export function describeSource(source: Source): string {

@@ -2,7 +2,7 @@ import { oneLine } from "../system/text";
 import type { Answer } from "./answer";
 import type { SelectedFile } from "./file";
 import { findingOnFile, findingOnLine, findingOnRule, type Finding } from "./finding";
-import { excerptListing, wholeListing } from "./listing";
+import { contextLinesFor, listingFor } from "./listing";
 import { locate } from "./locate";
 import { matchPath } from "./prompt";
 import type { Question } from "./question";
@@ -62,7 +62,7 @@ export async function anchor(
 function showing({ path }: Finding, question: Question, changed: SelectedFile[]): Question {
   const shown = [...question.listings, ...question.references].map((listing) => listing.file.path);
   const file = changed.find((it) => it.path === path && !it.skip && !shown.includes(path));
-  const listingOf = question.rule.scope === "state" ? wholeListing : excerptListing;
+  const listingOf = (file: SelectedFile) => listingFor(file, contextLinesFor(question.rule, "file"));
   return file ? { ...question, listings: [...question.listings, listingOf(file)] } : question;
 }
 

@@ -1,6 +1,7 @@
-import { rmSync, statSync, utimesSync } from "node:fs";
+import { appendFileSync, mkdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { messageOf, onBehalfOf } from "../system/error";
 import { listIfPresent, readIfPresent } from "../system/files";
 import { writeAtomically } from "../system/write";
 import { parseJson } from "../system/json";
@@ -11,15 +12,32 @@ export interface CacheKey {
   entry: string;
 }
 
-type Page = Record<string, unknown>;
+type Line = Record<string, unknown>;
 
-const pageShape = z.record(z.string(), z.unknown());
+interface Page {
+  /** The latest last. */
+  entries: Map<string, unknown>;
+  /** How many its file holds, replaced ones included. */
+  written: number;
+}
+
+const lineShape = z.record(z.string(), z.unknown());
 const LIMITS = { pages: 10_000, bytes: 50_000_000, entriesInPage: 2000 };
+/** A page grows this far past its limit before it is cut back, so that a full one is not rewritten at each save. */
+const SLACK = 1.5;
+
+function add(page: Page, entry: string, value: unknown): void {
+  page.entries.delete(entry);
+  page.entries.set(entry, value);
+  page.written++;
+}
 
 /** The model's answers, on disk. Whatever goes wrong with it costs a request, never the review. */
 export class Cache {
+  /** Why something was not saved, as on a full or read-only disk. */
+  saveFailure: string | undefined;
   private readonly pages = new Map<string, Page>();
-  private readonly unsaved = new Map<string, Page>();
+  private readonly unsaved = new Map<string, Line>();
   private readonly readOnly: boolean;
   private readonly limits: typeof LIMITS;
   private hasGrown = false;
@@ -34,26 +52,20 @@ export class Cache {
   }
 
   get<Shape extends z.ZodMiniType>({ page, entry }: CacheKey, shape: Shape): z.output<Shape> | undefined {
-    const value = this.page(page)[entry];
+    const value = this.page(page).entries.get(entry);
     return value === undefined ? undefined : z.safeParse(shape, value).data;
   }
 
   set({ page, entry }: CacheKey, value: unknown): void {
-    this.page(page)[entry] = value;
+    add(this.page(page), entry, value);
     this.unsaved.set(page, Object.assign(this.unsaved.get(page) ?? {}, { [entry]: value }));
   }
 
   /** Called after each reply, so that an interrupted review keeps what it paid for. */
   save(): void {
     for (const [name, added] of this.readOnly ? [] : this.unsaved) {
-      // Another process may have written the page since it was read.
-      const entries = Object.entries({ ...this.read(name), ...added }).slice(-this.limits.entriesInPage);
-      this.tryInFolder((folder) =>
-        writeAtomically(join(folder, name), JSON.stringify(Object.fromEntries(entries)), {
-          private: true,
-          fsync: false,
-        }),
-      );
+      const failure = this.tryInFolder((folder) => onBehalfOf(folder, () => this.write(folder, name, added)));
+      this.saveFailure ??= failure;
       this.hasGrown = true;
     }
     this.unsaved.clear();
@@ -68,7 +80,7 @@ export class Cache {
       pages
         .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
         .filter(({ stats }, index) => (bytes += stats?.size ?? 0) > this.limits.bytes || index >= this.limits.pages)
-        .forEach(({ path }) => rmSync(path, { force: true }));
+        .forEach(({ path }) => rmSync(path, { force: true, recursive: true }));
     });
   }
 
@@ -79,24 +91,41 @@ export class Cache {
   }
 
   private read(name: string): Page {
-    let page: Page | undefined;
+    const page: Page = { entries: new Map(), written: 0 };
     this.tryInFolder((folder) => {
-      const bytes = readIfPresent(join(folder, name));
-      if (bytes) {
-        page = parseJson(bytes.toString(), pageShape);
+      const lines = readIfPresent(join(folder, name))?.toString().split("\n") ?? [];
+      for (const line of lines.filter(Boolean)) {
+        Object.entries(parseJson(line, lineShape) ?? {}).forEach(([entry, value]) => add(page, entry, value));
+      }
+      if (lines.length > 0) {
         utimesSync(join(folder, name), new Date(), new Date());
       }
     });
-    return page ?? {};
+    return page;
   }
 
-  private tryInFolder(action: (folder: string) => void): void {
+  /** Each save adds a line, so that reviews at the same time keep each other's answers. A torn line spoils no other. */
+  private write(folder: string, name: string, added: Line): void {
+    const page = this.page(name);
+    if (page.written <= this.limits.entriesInPage * SLACK) {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      appendFileSync(join(folder, name), `\n${JSON.stringify(added)}`, { mode: 0o600 });
+      return;
+    }
+    const latest = [...page.entries].slice(-this.limits.entriesInPage);
+    writeAtomically(join(folder, name), JSON.stringify(Object.fromEntries(latest)), { private: true, fsync: false });
+    page.written = latest.length;
+  }
+
+  /** Says why it failed, if it did. */
+  private tryInFolder(action: (folder: string) => void): string | undefined {
     try {
       if (this.folder !== undefined) {
         action(this.folder);
       }
-    } catch {
-      // A read-only or full disk leaves the review uncached.
+      return undefined;
+    } catch (error) {
+      return messageOf(error);
     }
   }
 }

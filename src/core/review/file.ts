@@ -53,9 +53,16 @@ export function triggers(file: SelectedFile, rule: Rule): boolean {
   if (!when || isUnread(file)) {
     return true;
   }
-  const lines = rule.scope === "state" ? currentLines(file.lines) : file.lines.filter(isChanged);
-  return lines.some((line) => when.find(line.text));
+  const known = whenMatches(file);
+  const key = `${rule.scope} ${when.literal}`;
+  const isRead = (line: Line) => (rule.scope === "state" ? line.kind !== "removed" : isChanged(line));
+  const matches = known.get(key) ?? file.lines.some((line) => isRead(line) && when.find(line.text));
+  known.set(key, matches);
+  return matches;
 }
+
+/** Several steps of a review ask, and many rules share a pattern. */
+const whenMatches = memoize<SelectedFile, Map<string, boolean>>(() => new Map());
 
 /** Whether a rule that looks at one file at a time looks at this one. For the model, a secret file is only a name. */
 export function isSubject(file: SelectedFile, rule: Rule): boolean {

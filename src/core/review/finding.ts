@@ -2,6 +2,7 @@ import { newBlobOf } from "../git/entry";
 import { currentLines, isChanged, type Line } from "../git/lines";
 import type { Rule } from "../rules/rule";
 import { digest } from "../system/digest";
+import { groupBy } from "../system/group-by";
 import { memoize } from "../system/memoize";
 import { shareableLines, type SelectedFile } from "./file";
 
@@ -69,26 +70,33 @@ export const placeOfFile = memoize((file: SelectedFile) =>
 
 export function placeOfLine(file: SelectedFile, line: Line): string {
   // A digest of one short line could be guessed back, so in a secret file it takes in the whole file.
-  return file.skip === "secret" ? digest(placeOfFile(file), line.number) : digest(neighbourhoods(file).get(line));
+  return file.skip === "secret" ? digest(placeOfFile(file), line.number) : digest(neighbourhoodOf(file, line));
 }
 
-/** Each line with the two beside it, and a count that tells it from the same three lines further up. */
-const neighbourhoods = memoize((file: SelectedFile) => {
-  const described = new Map<Line, string>();
-  for (const side of [file.lines.filter((line) => line.kind !== "added"), currentLines(file.lines)]) {
+/** A line with the two beside it, and a count that tells it from the same three lines further up. */
+function neighbourhoodOf(file: SelectedFile, line: Line): string | undefined {
+  const side = (line.kind === "removed" ? oldSide : newSide)(file);
+  if (!side.described.has(line)) {
     const seen = new Map<string, number>();
     // Old lines are counted first, so that a new copy never takes over the count of a dismissed one.
-    for (const [index, line] of [...side.entries()].sort(
-      ([, a], [, b]) => Number(isChanged(a)) - Number(isChanged(b)),
-    )) {
-      const text = [side[index - 1], line, side[index + 1]].map((it) => it?.text.trim()).join("\n");
+    const isNew = (index: number) => Number(isChanged(side.lines[index] as Line));
+    for (const index of side.alike.get(line.text.trim())?.sort((a, b) => isNew(a) - isNew(b)) ?? []) {
+      const text = [index - 1, index, index + 1].map((at) => side.lines[at]?.text.trim()).join("\n");
       const count = (seen.get(text) ?? 0) + 1;
       seen.set(text, count);
-      described.set(line, `${count}\n${text}`);
+      side.described.set(side.lines[index] as Line, `${count}\n${text}`);
     }
   }
-  return described;
-});
+  return side.described.get(line);
+}
+
+const oldSide = memoize((file: SelectedFile) => sideOf(file.lines.filter((line) => line.kind !== "added")));
+const newSide = memoize((file: SelectedFile) => sideOf(currentLines(file.lines)));
+
+function sideOf(lines: Line[]) {
+  const alike = groupBy(lines.keys(), (index) => lines[index]?.text.trim());
+  return { lines, alike, described: new Map<Line, string>() };
+}
 
 const lineCount = memoize((file: SelectedFile) => currentLines(file.lines).length);
 

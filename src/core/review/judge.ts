@@ -39,6 +39,7 @@ export async function judge(batch: Batch, session: Session): Promise<Judgement> 
     session.cache.set(session.keyOf(judgeTask, question), answer);
   }
   session.cache.save();
+  const { saveFailure } = session.cache;
 
   return {
     answers: byRule.flatMap(({ answers, strays }) => (strays ? [...answers, strays] : answers)),
@@ -48,7 +49,9 @@ export async function judge(batch: Batch, session: Session): Promise<Judgement> 
     unchecked: byRule.flatMap(({ unanswered, isUnsure }) =>
       unanswered.filter((it) => it.repeated).map((it) => uncheckedQuestion(it, whyUnanswered(isUnsure))),
     ),
-    notices,
+    notices: saveFailure
+      ? [...notices, t`Verdicts were not cached, so the next review asks again. ${saveFailure}`]
+      : notices,
   };
 }
 

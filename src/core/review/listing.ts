@@ -1,4 +1,6 @@
 import { isChanged, type Line } from "../git/lines";
+import type { Rule } from "../rules/rule";
+import type { Reach } from "../rules/tags";
 import { digest } from "../system/digest";
 import { memoize } from "../system/memoize";
 import { shareableLines, type SelectedFile } from "./file";
@@ -16,8 +18,6 @@ export interface Listing {
   complete: boolean;
   digest: string;
   tokens: number;
-  /** The size of the lines themselves, without their numbers. */
-  bytes: number;
 }
 
 const GAP = "…";
@@ -30,27 +30,43 @@ export function estimateTokens(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / 3);
 }
 
-export const wholeListing = memoize((file: SelectedFile) => listingOf(file, Infinity));
-/** What a file rule reads. */
-export const excerptListing = memoize((file: SelectedFile) => listingOf(file, 10));
-/** What a whole-change rule reads of each file. */
-export const compactListing = memoize((file: SelectedFile) => listingOf(file, 2));
+/** The lines around each change that a file rule reads, and that a whole-change rule does. */
+const CONTEXT = { file: 10, change: 2 };
+
+export function contextLinesFor({ scope }: Rule, reach: Reach): number {
+  return scope === "state" ? Infinity : CONTEXT[reach];
+}
+
+const listingsByContext = memoize<SelectedFile, Map<number, Listing>>(() => new Map());
+
+export function listingFor(file: SelectedFile, context: number): Listing {
+  const listing = listingsByContext(file).get(context) ?? listingOf(file, context);
+  listingsByContext(file).set(context, listing);
+  return listing;
+}
+
+export const wholeListing = (file: SelectedFile) => listingFor(file, Infinity);
+
+/** The size of the lines that a listing would hold, without the cost of making it. */
+export function listedBytes(file: SelectedFile, context: number): number {
+  const lines = shareableLines(file);
+  const sizeOf = (range: Range) =>
+    lines.slice(...range).reduce((sum, { text }) => sum + Buffer.byteLength(text) + 1, 0);
+  return rangesNearChanges(lines, context).reduce((sum, range) => sum + sizeOf(range), 0);
+}
 
 function listingOf(file: SelectedFile, context: number): Listing {
   const lines = shareableLines(file);
   const isWhole = context === Infinity;
   const rows: string[] = [];
-  let bytes = 0;
   let next = 0;
-  const ranges: Range[] = isWhole ? [[0, lines.length]] : rangesNearChanges(lines, context);
-  for (const [start, end] of ranges) {
+  for (const [start, end] of rangesNearChanges(lines, context)) {
     if (start > next) {
       rows.push(GAP);
     }
     lines.slice(start, end).forEach((line, offset) => {
       // A number costs two tokens. An excerpt's unchanged lines cannot be blamed, and a line with no word seldom is.
       rows.push(rowOf(line, isWhole ? HAS_WORD.test(line.text) : offset === 0));
-      bytes += Buffer.byteLength(line.text) + 1;
     });
     next = end;
   }
@@ -60,12 +76,15 @@ function listingOf(file: SelectedFile, context: number): Listing {
 
   const complete = !rows.includes(GAP);
   const heading = `${describeFile(file)}${complete ? "" : ", excerpt"}`;
-  return sealed({ file, family: file.path, context, heading, rows, complete, bytes });
+  return sealed({ file, family: file.path, context, heading, rows, complete });
 }
 
 type Range = [start: number, end: number];
 
 function rangesNearChanges(lines: Line[], context: number): Range[] {
+  if (context === Infinity) {
+    return [[0, lines.length]];
+  }
   const ranges: Range[] = [];
   lines.forEach((line, index) => {
     if (!isChanged(line)) {

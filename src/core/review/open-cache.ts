@@ -5,7 +5,7 @@ import type { Project } from "../git/repository";
 import { statePath } from "../git/state";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom, realPath } from "../system/files";
-import { writeAtomically } from "../system/write";
+import { writeIfMissing } from "../system/write";
 import { Cache } from "./cache";
 
 export interface CacheOptions {
@@ -43,7 +43,7 @@ async function ownFolderIn(cacheDir: string, { root, repository }: Project, dryR
     );
   }
   if (!dryRun) {
-    writeAtomically(join(folder, ".gitignore"), "*\n", { fsync: false });
+    writeIfMissing(join(folder, ".gitignore"), "*\n");
   }
   return join(folder, "verdicts");
 }

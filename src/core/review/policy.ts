@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { t } from "@vscode/l10n";
-import { readContents } from "../git/content";
+import { guessedEncodingOf, readContents, type Content } from "../git/content";
 import type { Entry } from "../git/entry";
 import { listLeftOut, listSide } from "../git/list";
 import { resolveTree } from "../git/change";
@@ -9,7 +9,7 @@ import { requireRepository, type Project } from "../git/repository";
 import type { CustomRules, Policy } from "../rules/checklist";
 import { KanzakiError } from "../system/error";
 import { confine, isOutside, listIfPresent, pathFrom } from "../system/files";
-import { decodeSettings } from "../system/text";
+import { decodeSettings, notUtf8 } from "../system/text";
 
 const MAX_BYTES = 2_000_000;
 
@@ -68,14 +68,15 @@ function policyIn(project: Project, entries: Entry[], revision: string): Policy 
         project,
         entries.filter((entry) => wanted.has(entry.path)),
       );
-      return new Map(
-        [...contents].map(([{ path, kind }, lines]) => [
-          path,
-          typeof lines === "string" || kind !== "file"
-            ? new KanzakiError("bad-input", t`${path} at ${revision} is not a text file. Commit it as one, in UTF-8.`)
-            : lines.map((line) => line.text).join("\n"),
-        ]),
-      );
+      return new Map([...contents].map(([entry, content]) => [entry.path, textOf(entry, content, revision)]));
     },
   };
+}
+
+function textOf({ path, kind }: Entry, content: Content, revision: string): string | Error {
+  if (typeof content === "string" || kind !== "file") {
+    return new KanzakiError("bad-input", t`${path} at ${revision} is not a text file. Commit it as one, in UTF-8.`);
+  }
+  const guess = guessedEncodingOf(content);
+  return guess ? notUtf8(path, guess) : content.map((line) => line.text).join("\n");
 }

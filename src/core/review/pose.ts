@@ -1,7 +1,10 @@
 import { t } from "@vscode/l10n";
+import type { Model } from "../models/model";
 import type { Rule } from "../rules/rule";
+import type { Reach } from "../rules/tags";
 import { KanzakiError } from "../system/error";
-import { triggers, type SelectedFile } from "./file";
+import { isSubject, triggers, type SelectedFile } from "./file";
+import { contextLinesFor, listedBytes } from "./listing";
 import { questionsFor, type Question } from "./question";
 import { findReaches } from "./reach";
 import type { Selection } from "./select";
@@ -11,19 +14,18 @@ const DEFAULT_MAX_BYTES = 2_000_000;
 
 /** Every question that the change raises for the model. */
 export async function pose(selection: Selection, session: Session, limit?: number): Promise<Question[]> {
-  // With no model to send it to, a large change still gets its pattern rules.
-  const maxBytes = limit ?? (session.model.unavailable === undefined ? DEFAULT_MAX_BYTES : Infinity);
-  const rules = rulesToAsk(selection);
-  // No rule reads less than this, whatever its reach turns out to be. So most refusals come before any request.
-  refuseIfTooLarge(
-    rules.flatMap((rule) => questionsFor(rule, rule.reach ?? "file", selection)),
-    maxBytes,
-  );
+  const maxBytes = maxBytesFor(session.model, limit);
+  const narrowest = narrowestReaches(selection);
+  refuseIfTooLarge(bytesToRead(narrowest, selection), maxBytes);
 
-  const reaches = await findReaches(rules, session);
-  const questions = [...reaches].flatMap(([rule, reach]) => questionsFor(rule, reach, selection));
-  refuseIfTooLarge(questions, maxBytes);
-  return questions;
+  const reaches = await findReaches([...narrowest.keys()], session);
+  refuseIfTooLarge(bytesToRead(reaches, selection), maxBytes);
+  return [...reaches].flatMap(([rule, reach]) => questionsFor(rule, reach, selection));
+}
+
+/** With no model to send it to, a large change still gets its pattern rules. */
+export function maxBytesFor(model: Model | undefined, limit?: number): number {
+  return limit ?? (model && model.unavailable === undefined ? DEFAULT_MAX_BYTES : Infinity);
 }
 
 /** Several times what the smallest window would need. Only a model that sends the review in circles reaches it. */
@@ -35,17 +37,32 @@ export function requestLimit({ files, checklist }: Selection): number {
   return (40 + 4 * files.length + Math.ceil(characters / 500)) * Math.ceil(checklist.rules.length / 10);
 }
 
-function rulesToAsk({ checklist, files }: Selection): Rule[] {
-  return checklist.rules.filter((rule) => !rule.forbid && files.some((file) => triggers(file, rule)));
+/** The rules to ask. None reads less than this, whatever its reach turns out to be, so most refusals cost no request. */
+export function narrowestReaches({ checklist, files }: Selection): Map<Rule, Reach> {
+  const rules = checklist.rules.filter((rule) => !rule.forbid && files.some((file) => triggers(file, rule)));
+  return new Map(rules.map((rule) => [rule, rule.reach ?? "file"]));
 }
 
-/** Counts the content that the questions read, each file once. */
-function refuseIfTooLarge(questions: Question[], maxBytes: number): void {
-  const sizes = new Map<SelectedFile, number>();
-  for (const { file, bytes } of questions.flatMap((question) => [...question.listings, ...question.references])) {
-    sizes.set(file, Math.max(sizes.get(file) ?? 0, bytes));
+/** Counts each file once. */
+export function bytesToRead(reaches: Map<Rule, Reach>, { files, references }: Selection): number {
+  const readers = [...reaches]
+    .map(([rule, reach]) => ({ rule, reach, context: contextLinesFor(rule, reach) }))
+    .sort((a, b) => b.context - a.context || 0);
+  const consulted = new Set(readers.flatMap(({ rule }) => references.get(rule) ?? []));
+  const contextOf = (file: SelectedFile) =>
+    consulted.has(file)
+      ? Infinity
+      : readers.find(({ rule, reach }) => reach === "change" || isSubject(file, rule))?.context;
+
+  let total = 0;
+  for (const file of new Set([...files, ...consulted])) {
+    const context = file.skip ? undefined : contextOf(file);
+    total += context === undefined ? 0 : listedBytes(file, context);
   }
-  const total = [...sizes.values()].reduce((sum, bytes) => sum + bytes, 0);
+  return total;
+}
+
+function refuseIfTooLarge(total: number, maxBytes: number): void {
   if (total > maxBytes) {
     throw new KanzakiError(
       "too-large",

@@ -4,7 +4,7 @@ import type { Reach } from "../rules/tags";
 import { groupBy } from "../system/group-by";
 import { memoize } from "../system/memoize";
 import { isSubject, type SelectedFile } from "./file";
-import { compactListing, describeFile, excerptListing, wholeListing, type Listing } from "./listing";
+import { contextLinesFor, describeFile, listingFor, wholeListing, type Listing } from "./listing";
 import type { Selection } from "./select";
 
 /** One rule, and everything that the model reads to judge it. It is the unit of caching. */
@@ -44,12 +44,11 @@ export function pathsOf({ listings }: Question): string[] {
 }
 
 export function questionsFor(rule: Rule, reach: Reach, selection: Selection): Question[] {
-  const listingOf = rule.scope === "state" ? wholeListing : reach === "file" ? excerptListing : compactListing;
   const references = (selection.references.get(rule) ?? []).filter((file) => !file.skip).map(wholeListing);
   const about = (files: SelectedFile[], unlisted: string): Question => ({
     rule,
     reach,
-    listings: files.map(listingOf),
+    listings: files.map((file) => listingFor(file, contextLinesFor(rule, reach))),
     references,
     context: contextFor(rule, files, selection),
     unlisted,

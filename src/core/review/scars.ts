@@ -1,5 +1,7 @@
 import { t } from "@vscode/l10n";
+import { entriesHolding, readContents } from "../git/content";
 import { currentLines } from "../git/lines";
+import type { Project } from "../git/repository";
 import type { Rule } from "../rules/rule";
 import { hasMarker } from "../scars/marker";
 import type { SelectedFile } from "./file";
@@ -12,7 +14,8 @@ export function isScarRule({ text }: Rule): boolean {
 }
 
 /** The scars that a change would commit, as findings of a rule that nobody has to write. */
-export async function committedScars(files: SelectedFile[]): Promise<Finding[]> {
+export async function committedScars(project: Project, selected: SelectedFile[]): Promise<Finding[]> {
+  const files = [...selected, ...(await readMarked(project, selected))];
   const findings: Finding[] = [];
   for (const file of files.filter(({ lines }) => lines.some(({ kind, text }) => kind === "added" && hasMarker(text)))) {
     const { findScars } = await import("../scars/find");
@@ -31,6 +34,20 @@ export async function committedScars(files: SelectedFile[]): Promise<Finding[]> 
     }
   }
   return findings;
+}
+
+/** A scar can be left in any file, also in one that the review skips. */
+async function readMarked(project: Project, files: SelectedFile[]): Promise<SelectedFile[]> {
+  const unread = files.filter(
+    ({ kind, status, lines, skip, before, after }) =>
+      skip && lines.length === 0 && kind === "file" && status !== "deleted" && (!after || before !== after),
+  );
+  const marked = await entriesHolding(project, unread, hasMarker);
+  const contents = await readContents(project, marked);
+  return marked.flatMap((file) => {
+    const lines = contents.get(file);
+    return Array.isArray(lines) ? { ...file, lines } : [];
+  });
 }
 
 /** It is written nowhere, so it points at the first scar. Its text is never translated, as dismissals are tied to it. */

@@ -7,6 +7,7 @@ import type { Overturned } from "./anchor";
 import { dismissalTest } from "./dismissals";
 import { isSubject, isUnread, triggers, type SelectedFile } from "./file";
 import type { Finding } from "./finding";
+import { guesses } from "./guesses";
 import { pathsOf, type Question, type Unchecked } from "./question";
 import type { FileOutcome, ReviewResult, RuleOutcome } from "./result";
 import type { Selection } from "./select";
@@ -36,6 +37,7 @@ export class Tally {
     this.isDismissed = dismissalTest(selection.dismissals);
     this.unchecked = unreadFiles(selection);
     this.add({ notices: selection.notices });
+    this.add(guesses(selection));
   }
 
   add({ sent = [], findings = [], overturned = [], unchecked = [], notices = [] }: Piece): void {

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { t } from "@vscode/l10n";
 import * as oidc from "openid-client";
 import { KanzakiError } from "../../system/error";
 import { readIfPresent } from "../../system/files";
+import { ownFolder } from "../../system/home";
 import { writeAtomically } from "../../system/write";
 import { parseUrl, PROVIDERS } from "../choices";
-import { credentialsPath, readCredentials, type ChatGptTokens } from "../credentials";
+import { readCredentials, type ChatGptTokens } from "../credentials";
 import { awaitCallback } from "./callback";
 import { clientOf, detailOf, expiryOf } from "./client";
 
@@ -27,8 +28,8 @@ export interface SignInOptions {
 type Registration = Pick<ChatGptTokens, "issuer" | "resource" | "clientId">;
 
 export async function signIn({ env, openBrowser, signal }: SignInOptions): Promise<ChatGptTokens> {
-  const issuer = parseUrl(env.KANZAKI_CHATGPT_ISSUER || ISSUER);
-  const resource = parseUrl(env.KANZAKI_CHATGPT_API || PROVIDERS.openai.url);
+  const issuer = parseUrl(env.KANZAKI_CHATGPT_ISSUER || ISSUER, "KANZAKI_CHATGPT_ISSUER");
+  const resource = parseUrl(env.KANZAKI_CHATGPT_API || PROVIDERS.openai.url, "KANZAKI_CHATGPT_API");
   const earlier = (await readCredentials(env)).credentials?.chatGpt;
   const clientId = earlier?.issuer === issuer ? earlier.clientId : UNREGISTERED;
 
@@ -86,7 +87,7 @@ async function exchange(callback: URL, registration: Registration, checks: oidc.
 
 /** OpenAI tells a user's machines apart by this. It is no secret, and outlives a logout. */
 function hostId(env: NodeJS.ProcessEnv): string {
-  const path = join(dirname(credentialsPath(env)), "host-id");
+  const path = join(ownFolder(env), "host-id");
   const id = readIfPresent(path)?.toString().trim() || `urn:uuid:${randomUUID()}`;
   writeAtomically(path, `${id}\n`, { private: true });
   return id;

@@ -1,4 +1,5 @@
 import { t } from "@vscode/l10n";
+import { messageOf } from "../../system/error";
 import { readCredentials, withCredentialsLocked, type ChatGptTokens } from "../credentials";
 import { ModelError } from "../model";
 
@@ -15,10 +16,14 @@ export async function freshAccessToken(resource: string, env: NodeJS.ProcessEnv)
     // Another request or process may have refreshed it, or signed out, during the wait for the lock.
     const latest = await readSignIn(resource, env);
     if (!isFresh(latest.chatGpt)) {
+      // If the file cannot be written, that must show while the old token is still good.
+      save(latest);
       latest.chatGpt = await (await import("./renewal")).refresh(latest.chatGpt);
       save(latest);
     }
     return latest.chatGpt.accessToken;
+  }).catch((error: unknown) => {
+    throw error instanceof ModelError ? error : new ModelError("denied", messageOf(error));
   });
 }
 
