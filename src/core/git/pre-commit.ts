@@ -3,9 +3,11 @@ import { basename, dirname, join, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom, readIfPresent, realPath } from "../system/files";
+import { withLock } from "../system/lock";
 import { writeAtomically } from "../system/write";
 import type { Repository } from "./repository";
 import { runGit } from "./run";
+import { statePath } from "./state";
 
 const BLOCK = /# kanzaki: start\r?\n[^]*?# kanzaki: end\r?\n/;
 const SHELL_SHEBANG = /^#!.*\b(ba|da|z|k)?sh\b.*\r?\n/;
@@ -21,7 +23,12 @@ export async function installPreCommit(repository: Repository, command: string[]
   const fromRoot = pathFrom(repository.root, path);
   const isShared = !isOutside(fromRoot) && isOutside(pathFrom(realPath(repository.commonDir), path));
   const block = reviewBlock(isShared ? undefined : command);
+  // Two at once could each set a hook aside, the second over the user's own.
+  await withLock(statePath(repository, "hook"), () => install(path, block));
+  return path;
+}
 
+function install(path: string, block: string): void {
   // Latin-1 gives every byte back as it was.
   const text = readIfPresent(path)?.toString("latin1");
   const ours = Buffer.from(block).toString("latin1");
@@ -31,7 +38,6 @@ export async function installPreCommit(repository: Repository, command: string[]
   } else {
     replace(path, `#!/bin/sh\n${block}`);
   }
-  return path;
 }
 
 /** Husky points git at scripts that it generates, which call the ones in the folder above. */

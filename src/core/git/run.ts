@@ -54,7 +54,14 @@ async function explained<Output>(git: Git, run: () => Promise<Output>): Promise<
     if (/spawn .* (ENOENT|EACCES)/.test(message)) {
       throw gitNotFound();
     }
-    throw new KanzakiError(/not a git repository/i.test(message) ? "no-repository" : "git-failed", `git: ${message}`);
+    if (/not a git repository/i.test(message)) {
+      throw new KanzakiError("no-repository", `git: ${message}`);
+    }
+    // When git has advice of its own, it gives it on further lines.
+    const advice = /^fatal: .*$/.test(message)
+      ? `\n${t`Run git status in the repository, and repair what git reports.`}`
+      : "";
+    throw new KanzakiError("git-failed", `git: ${message}${advice}`);
   }
 }
 

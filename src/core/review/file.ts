@@ -1,7 +1,7 @@
 import type { Entry } from "../git/entry";
 import { currentLines, isChanged, type Line } from "../git/lines";
 import type { Rule } from "../rules/rule";
-import { memoize } from "../system/memoize";
+import { memoize, memoizeBy } from "../system/memoize";
 import { withoutPrivateKeys } from "../system/secrets";
 import type { SkipReason } from "./skip";
 
@@ -49,20 +49,13 @@ export function triggers(file: SelectedFile, rule: Rule): boolean {
   ) {
     return false;
   }
-  const { when } = rule;
-  if (!when || isUnread(file)) {
-    return true;
-  }
-  const known = whenMatches(file);
-  const key = `${rule.scope} ${when.literal}`;
-  const isRead = (line: Line) => (rule.scope === "state" ? line.kind !== "removed" : isChanged(line));
-  const matches = known.get(key) ?? file.lines.some((line) => isRead(line) && when.find(line.text));
-  known.set(key, matches);
-  return matches;
+  return !rule.when || isUnread(file) || matchesWhen(file, rule);
 }
 
-/** Several steps of a review ask, and many rules share a pattern. */
-const whenMatches = memoize<SelectedFile, Map<string, boolean>>(() => new Map());
+/** Several steps of a review ask this. */
+const matchesWhen = memoizeBy(({ lines }: SelectedFile, { when, scope }: Rule) =>
+  lines.some((line) => (scope === "state" ? line.kind !== "removed" : isChanged(line)) && when?.find(line.text)),
+);
 
 /** Whether a rule that looks at one file at a time looks at this one. For the model, a secret file is only a name. */
 export function isSubject(file: SelectedFile, rule: Rule): boolean {

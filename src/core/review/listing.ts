@@ -2,7 +2,7 @@ import { isChanged, type Line } from "../git/lines";
 import type { Rule } from "../rules/rule";
 import type { Reach } from "../rules/tags";
 import { digest } from "../system/digest";
-import { memoize } from "../system/memoize";
+import { memoizeBy } from "../system/memoize";
 import { shareableLines, type SelectedFile } from "./file";
 
 /** A file as the model reads it. */
@@ -37,23 +37,15 @@ export function contextLinesFor({ scope }: Rule, reach: Reach): number {
   return scope === "state" ? Infinity : CONTEXT[reach];
 }
 
-const listingsByContext = memoize<SelectedFile, Map<number, Listing>>(() => new Map());
-
-export function listingFor(file: SelectedFile, context: number): Listing {
-  const listing = listingsByContext(file).get(context) ?? listingOf(file, context);
-  listingsByContext(file).set(context, listing);
-  return listing;
-}
-
+export const listingFor = memoizeBy(listingOf);
 export const wholeListing = (file: SelectedFile) => listingFor(file, Infinity);
 
 /** The size of the lines that a listing would hold, without the cost of making it. */
-export function listedBytes(file: SelectedFile, context: number): number {
+export const listedBytes = memoizeBy((file: SelectedFile, context: number) => {
   const lines = shareableLines(file);
-  const sizeOf = (range: Range) =>
-    lines.slice(...range).reduce((sum, { text }) => sum + Buffer.byteLength(text) + 1, 0);
-  return rangesNearChanges(lines, context).reduce((sum, range) => sum + sizeOf(range), 0);
-}
+  const shown = rangesNearChanges(lines, context).flatMap((range) => lines.slice(...range));
+  return shown.reduce((sum, { text }) => sum + Buffer.byteLength(text) + 1, 0);
+});
 
 function listingOf(file: SelectedFile, context: number): Listing {
   const lines = shareableLines(file);
@@ -120,14 +112,10 @@ function sealed(listing: Omit<Listing, "digest" | "tokens">): Listing {
   return { ...listing, digest: digest(text), tokens: estimateTokens(text) + 20 };
 }
 
-const partsBySize = memoize<Listing, Map<number, Listing[]>>(() => new Map());
-
 /** Overlapping parts of about `maxTokens` each. Every character of every row is in one of them. */
-export function partsOf(listing: Listing, maxTokens: number): Listing[] {
-  const parts = partsBySize(listing).get(maxTokens) ?? split(listing, maxTokens - estimateTokens(listing.heading) - 40);
-  partsBySize(listing).set(maxTokens, parts);
-  return parts;
-}
+export const partsOf = memoizeBy((listing: Listing, maxTokens: number) =>
+  split(listing, maxTokens - estimateTokens(listing.heading) - 40),
+);
 
 function split(listing: Listing, maxTokens: number): Listing[] {
   const rows = listing.rows.flatMap((row) => wrap(row, Math.floor(maxTokens / 2)));

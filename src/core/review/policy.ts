@@ -12,6 +12,8 @@ import { confine, isOutside, listIfPresent, pathFrom } from "../system/files";
 import { decodeSettings, notUtf8 } from "../system/text";
 
 const MAX_BYTES = 2_000_000;
+/** Both sides would count, so an ignore list would skip what one of them had taken out. */
+const CONFLICT_MARKERS = [/^<{7} /m, /^={7}\r?$/m, /^>{7} /m];
 
 export function policyOnDisk(root: string, custom?: CustomRules): Policy {
   async function read(path: string): Promise<string> {
@@ -24,7 +26,11 @@ export function policyOnDisk(root: string, custom?: CustomRules): Policy {
     if (stats.size > MAX_BYTES) {
       throw new KanzakiError("too-large", t`${path} is larger than ${MAX_BYTES / 1e6} MB. Shorten it.`);
     }
-    return decodeSettings(readFileSync(absolute), path);
+    const text = await decodeSettings(readFileSync(absolute), path);
+    if (CONFLICT_MARKERS.every((marker) => marker.test(text))) {
+      throw new KanzakiError("bad-input", t`${path} holds the markers of a merge conflict. Resolve it, and try again.`);
+    }
+    return text;
   }
 
   return {

@@ -16,10 +16,10 @@ const DEFAULT_MAX_BYTES = 2_000_000;
 export async function pose(selection: Selection, session: Session, limit?: number): Promise<Question[]> {
   const maxBytes = maxBytesFor(session.model, limit);
   const narrowest = narrowestReaches(selection);
-  refuseIfTooLarge(bytesToRead(narrowest, selection), maxBytes);
+  refuseIfTooLarge(narrowest, selection, maxBytes);
 
   const reaches = await findReaches([...narrowest.keys()], session);
-  refuseIfTooLarge(bytesToRead(reaches, selection), maxBytes);
+  refuseIfTooLarge(reaches, selection, maxBytes);
   return [...reaches].flatMap(([rule, reach]) => questionsFor(rule, reach, selection));
 }
 
@@ -62,7 +62,8 @@ export function bytesToRead(reaches: Map<Rule, Reach>, { files, references }: Se
   return total;
 }
 
-function refuseIfTooLarge(total: number, maxBytes: number): void {
+function refuseIfTooLarge(reaches: Map<Rule, Reach>, selection: Selection, maxBytes: number): void {
+  const total = maxBytes === Infinity ? 0 : bytesToRead(reaches, selection);
   if (total > maxBytes) {
     throw new KanzakiError(
       "too-large",

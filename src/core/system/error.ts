@@ -39,7 +39,11 @@ export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) {
     return String(error);
   }
-  const { code = "", path } = error as NodeJS.ErrnoException;
+  const { code = "", path, syscall } = error as NodeJS.ErrnoException;
+  // Node 20 reports this in place of the cause when it makes several folders at once.
+  if (path && code === "ENOENT" && syscall === "mkdir") {
+    return t`${path} could not be created. Check that its disk is writable and has room, and try again.`;
+  }
   return (path && FILE_FAILURES[code]?.(path)) ?? error.message;
 }
 

@@ -8,3 +8,17 @@ export function memoize<Key extends object, Value>(compute: (key: Key) => Value)
     return values.get(key) as Value;
   };
 }
+
+/** Computes once for each object and each variant of it, such as a size. */
+export function memoizeBy<Key extends object, Variant, Value>(
+  compute: (key: Key, variant: Variant) => Value,
+): (key: Key, variant: Variant) => Value {
+  const valuesOf = memoize<Key, Map<Variant, Value>>(() => new Map());
+  return (key, variant) => {
+    const values = valuesOf(key);
+    if (!values.has(variant)) {
+      values.set(variant, compute(key, variant));
+    }
+    return values.get(variant) as Value;
+  };
+}

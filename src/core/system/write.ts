@@ -14,7 +14,8 @@ interface WriteOptions {
   fsync?: boolean;
 }
 
-const DRAFT = /\.kanzaki-[0-9a-f]{8}$/;
+/** The file that it is for, and the process that wrote it. */
+const DRAFT = /^(.*)\.kanzaki-(\d+)-[0-9a-f]+$/s;
 /** Windows refuses to replace a file while a virus scanner, an indexer or another reader has it open. */
 const RENAME_WAITS_MS = process.platform === "win32" ? [5, 20, 50, 125, 300, 500] : [];
 
@@ -26,7 +27,8 @@ export function writeAtomically(path: string, content: string | Buffer, options:
     const old = statSync(target, { throwIfNoEntry: false });
     const mode = options.private ? 0o600 : (options.mode ?? old?.mode);
 
-    const draft = `${target}.kanzaki-${randomBytes(4).toString("hex")}`;
+    removeAbandonedDrafts(target);
+    const draft = `${target}.kanzaki-${process.pid}-${randomBytes(4).toString("hex")}`;
     try {
       writeFileSync(draft, content, { flag: "wx", mode, flush: options.fsync ?? true });
       if (old) {
@@ -52,10 +54,27 @@ export function writeIfMissing(path: string, content: string): boolean {
   return isMissing;
 }
 
-/** Deletes a file, and the drafts of it that killed processes left behind. */
 export function removeWithDrafts(path: string): void {
-  const names = listIfPresent(dirname(path)).filter((name) => name.replace(DRAFT, "") === basename(path));
-  names.forEach((name) => rmSync(join(dirname(path), name), { force: true }));
+  rmSync(path, { force: true });
+  removeAbandonedDrafts(path);
+}
+
+/** A killed process leaves its draft behind, where it could hold a key or be committed. */
+function removeAbandonedDrafts(path: string): void {
+  for (const name of listIfPresent(dirname(path))) {
+    const [, target, writer] = DRAFT.exec(name) ?? [];
+    if (target === basename(path) && !isRunning(Number(writer))) {
+      rmSync(join(dirname(path), name), { force: true });
+    }
+  }
+}
+
+function isRunning(processId: number): boolean {
+  try {
+    return process.kill(processId, 0);
+  } catch (error) {
+    return !hasErrno(error, "ESRCH");
+  }
 }
 
 /** Some file systems, such as a memory card's or a container's mount, have no owners or modes. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import iconv from "iconv-lite";
 import { Repo } from "../../support/repo";
-import { reviewOf } from "../../support/review";
+import { outcomes, reviewOf } from "../../support/review";
 
 const JAPANESE = [
   "// 上の設定は本番環境でのみ使用します。",
@@ -47,6 +47,32 @@ describe("source in other encodings and line ends", () => {
       (await reviewOf(repo)).findings.map(({ quote }) => quote),
       ["// 仮実装"],
     );
+  });
+
+  it("passes no pattern on a guess, and reads the encoding that .gitattributes names", async () => {
+    const rules = "- [ ] @forbid(/временно/) Nothing provisional\n- [ ] @forbid(/TODO/) Nothing left\n";
+    const repo = Repo.with(rules).stage({ "a.c": iconv.encode("// временно\n", "windows-1251") });
+    const guessed = await reviewOf(repo);
+    assert.deepEqual(outcomes(guessed), ["not checked", "passed"]);
+    assert.match(guessed.notices.join(), /by a guess: a\.c/);
+
+    const named = await reviewOf(repo.write({ ".gitattributes": "*.c encoding=windows-1251\n" }));
+    assert.deepEqual([outcomes(named), named.notices], [["failed", "passed"], []]);
+  });
+
+  it("lets no attribute hide ASCII text", async () => {
+    const repo = Repo.with("- [ ] @forbid(/BAD/) Nothing bad\n", { ".gitattributes": "* encoding=UTF-16\n" });
+    assert.deepEqual(outcomes(await reviewOf(repo.stage({ a: Buffer.from("BAD \xe9\n", "latin1") }))), ["failed"]);
+  });
+
+  it("reads rules in UTF-16, and names any other encoding, on disk or at a revision", async () => {
+    const rules = "- [ ] @forbid(/仮実装/) 仮の実装を残さないこと\n";
+    const repo = Repo.empty().commit({ ".kanzaki/rules.md": iconv.encode(rules, "shift_jis") });
+    repo.stage({ "a.c": "// 仮実装\n" });
+    await assert.rejects(reviewOf(repo), /closest match is Shift_JIS/);
+    await assert.rejects(reviewOf(repo, undefined, { policyFrom: "HEAD" }), /closest match is Shift_JIS/);
+    repo.write({ ".kanzaki/rules.md": iconv.encode(rules, "utf16le", { addBOM: true }) });
+    assert.deepEqual(outcomes(await reviewOf(repo)), ["failed"]);
   });
 
   it("does not take a checkout's line ends for a change", async () => {

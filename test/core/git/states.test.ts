@@ -71,7 +71,13 @@ describe("what is reviewed in each state of a repository", () => {
   });
 
   it("matches and reports odd paths as they are typed", async () => {
-    const paths = ["a b/c.md", "app/(auth)/[id]/x.md", 'q"uote.md', "x b/y.md", "設計/メモ.md"];
+    const paths = [
+      "a b/c.md",
+      "app/(auth)/[id]/x.md",
+      process.platform === "win32" ? "q'uote.md" : 'q"uote.md',
+      "x b/y.md",
+      "設計/メモ.md",
+    ];
     const repo = Repo.with(`## Docs (*.md)\n${RULES}`, Object.fromEntries(paths.map((path) => [path, `${path}\n`])));
     repo.stage(Object.fromEntries(paths.map((path) => [path, `${path}\nBAD\n`])));
     assert.deepEqual(

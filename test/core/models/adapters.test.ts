@@ -141,3 +141,17 @@ for (const { path, env, keyHeader, overflow, streamError } of APIS) {
     });
   });
 }
+
+describe("a compatible server", () => {
+  let server: ModelServer;
+  useModel((started) => (server = started));
+
+  it("may send an empty finish reason on the way, and its own word for a normal end", async () => {
+    server.script = (answer) =>
+      new Fault((response, events) => {
+        const stream = events(JSON.stringify(answer)).join("");
+        response.end(stream.replace('"delta"', '"finish_reason":"","delta"').replace('"stop"', '"eos"'));
+      });
+    assert.equal(await ask(connect(resolveEndpoint({}, server.env)!)), ANSWER);
+  });
+});

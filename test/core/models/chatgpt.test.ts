@@ -4,7 +4,7 @@ import { loginWithChatGpt, logout } from "../../../src/core/setup/login";
 import { loadSetup } from "../../../src/core/setup/setup";
 import { ANSWER, ask } from "../../support/asking";
 import { AuthServer } from "../../support/auth-server";
-import { kanzaki } from "../../support/cli";
+import { KANZAKI, kanzaki, run } from "../../support/cli";
 import { Fault, ModelServer, useModel } from "../../support/model-server";
 import { Repo } from "../../support/repo";
 
@@ -87,6 +87,14 @@ describe("signing in with ChatGPT", () => {
     assert.deepEqual(await Promise.all([1, 2, 3].map(() => ask(signedIn))), [ANSWER, ANSWER, ANSWER]);
     assert.equal(auth.refreshes, 2);
     assert.equal((await readCredentials(repo.env)).credentials!.chatGpt!.refreshToken, auth.refreshToken);
+  });
+
+  it("does not spend a refresh token while the new one could not be saved", async function () {
+    if (process.platform === "win32") this.skip();
+    await loginExpired();
+    const full = ["sh", "-c", 'ulimit -f 0 && exec "$@"', "-", process.execPath, KANZAKI];
+    assert.match((await run(repo, [...full, "status", "--test"])).stdout, /^There is no room to write/m);
+    assert.equal(auth.refreshes, 0);
   });
 
   it("asks for a new sign-in when the refresh token or the access token is refused", async () => {
