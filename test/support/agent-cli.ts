@@ -1,5 +1,5 @@
 // Real coding agents for tests: a pinned copy of our own, never the one on PATH, which may be signed in.
-import { execFileSync } from "node:child_process";
+import { execSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { installOnce } from "../editor/launch/shared-cache";
@@ -62,7 +62,7 @@ export type AgentName = keyof typeof AGENTS;
 export async function installAgent(name: AgentName): Promise<string> {
   const pinned = AGENTS[name].package;
   const folder = await installOnce(`${name}-${pinned.split("@").at(-1)}`, (prefix) =>
-    execFileSync("npm", ["install", "--prefix", prefix, "--no-audit", "--no-fund", "--loglevel=error", pinned]),
+    execSync(`npm install --prefix "${prefix}" --no-audit --no-fund --loglevel=error ${pinned}`),
   );
   return join(folder, "node_modules", ".bin", name);
 }

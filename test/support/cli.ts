@@ -18,7 +18,12 @@ export function run(
   [program, ...args]: string[],
   { env, cwd = "", input = "", onOutput }: RunOptions = {},
 ) {
-  const child = spawn(program, args, { cwd: repo.path(cwd), env: { ...repo.env, ...env } });
+  const options = { cwd: repo.path(cwd), env: { ...repo.env, ...env } };
+  // Windows starts npm, and the commands that it installs, only through its shell.
+  const child =
+    process.platform === "win32" && /^npm$|\.cmd$/.test(program)
+      ? spawn([program, ...args.map((word) => `"${word}"`)].join(" "), { ...options, shell: true })
+      : spawn(program, args, options);
   let stdout = "";
   let stderr = "";
   child.stdin.on("error", () => {}).end(input);
