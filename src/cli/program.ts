@@ -10,9 +10,11 @@ export async function skipWasmOptimisation(): Promise<void> {
 
 /** Runs the chosen command. A refusal or a failed system call is one message; only a bug shows its stack. */
 export async function runProgram(program: Command): Promise<void> {
-  // Compiling is a third of a cached review. Node 22 and later can keep the result.
-  (nodeModule as { enableCompileCache?: () => void }).enableCompileCache?.();
+  const { enableCompileCache } = nodeModule as { enableCompileCache?: () => void };
+  program.hook("preAction", async () => (enableCompileCache ?? (await import("./compile-cache")).keepCompiledCode)());
 
+  // Node ignores this, so that a write past a size limit just fails. The lock library would die of it instead.
+  process.on("SIGXFSZ", () => undefined);
   process.stdout.on("error", onOutputError);
   // There is nowhere left to say so.
   process.stderr.on("error", () => undefined);

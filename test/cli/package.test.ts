@@ -17,12 +17,14 @@ describe("the package", () => {
     const [packed, prefix] = [new Repo(), tempFolder()];
     // Packing the project itself would run its build, under the feet of the other tests.
     const manifest = JSON.parse(readFileSync(join(PROJECT, "package.json"), "utf8"));
-    manifest.files.forEach((name) => cpSync(join(PROJECT, name), packed.path(name), { recursive: true }));
+    const filter = (path: string) => !path.includes(".compiled");
+    manifest.files.forEach((name) => cpSync(join(PROJECT, name), packed.path(name), { recursive: true, filter }));
     packed.write({ "package.json": JSON.stringify({ ...manifest, scripts: {} }) });
 
     const tarball = (await run(packed, ["npm", "pack", "--silent"])).stdout.trim();
     await run(packed, ["npm", "install", "--global", "--offline", "--prefix", prefix, `./${tarball}`]);
-    const { code, stdout } = await run(repo, [join(prefix, "bin/kanzaki"), "check"], { env: model.env });
+    const command = join(prefix, process.platform === "win32" ? "kanzaki.cmd" : "bin/kanzaki");
+    const { code, stdout } = await run(repo, [command, "check"], { env: model.env });
     assert.deepEqual([code, stdout.split(" ")[0]], [1, "a.js:1"]);
   });
 
