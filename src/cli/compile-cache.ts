@@ -24,7 +24,8 @@ export function keepCompiledCode(): void {
 
   loaders[".js"] = (module, path) => {
     if (dirname(path) !== __dirname) {
-      return loadAsUsual(module, path);
+      loadAsUsual(module, path);
+      return;
     }
     const cachedData = readCompiled(path);
     const script = new Script(Module.wrap(readFileSync(path, "utf8")), { filename: path, cachedData });
@@ -32,7 +33,7 @@ export function keepCompiledCode(): void {
       unsaved.set(path, script);
     }
     const run = script.runInThisContext() as (...scope: unknown[]) => void;
-    run(module.exports, (id: string): unknown => module.require(id), module, path, __dirname);
+    run(module.exports, module.require.bind(module), module, path, __dirname);
   };
   process.once("exit", () => saveCompiled(unsaved));
 }

@@ -19,7 +19,7 @@ export async function dismissCommand(ids: string[], { reason = "", prune }: Dism
   }
   const { project, customRules } = await loadSetup(process.cwd());
 
-  const findings = ids.map((id) => recall(requireRepository(project), id));
+  const findings = ids.map((id) => recall(requireRepository(project), id.replace(/^\[|\]$/g, "")));
   for (const finding of findings) {
     const file = dismiss(project.root, finding, reason.trim());
     console.log(`Dismissed: ${printable(finding.rule)}\nCommit ${file} to share it.`);

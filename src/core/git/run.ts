@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import { t } from "@vscode/l10n";
 import { simpleGit, type SimpleGit } from "simple-git";
 import { KanzakiError, messageOf } from "../system/error";
@@ -71,19 +72,21 @@ export function runGit(git: Git, args: string[], input?: string): Promise<string
 
 /** Stops git, and resolves to nothing, once it has printed more than `maxBytes`. */
 export async function runGitWithin(git: Git, args: string[], maxBytes: number): Promise<string | undefined> {
-  const overflow = new AbortController();
-  const bounded = { ...git, signal: AbortSignal.any([overflow.signal, ...(git.signal ? [git.signal] : [])]) };
   let bytes = 0;
-  const counting = client(bounded).outputHandler((command, output) => {
+  const counting = client(git).outputHandler((command, output) => {
     endWithEmptyChunk(command, output);
-    output.on("data", (chunk: Buffer) => (bytes += chunk.length) > maxBytes && overflow.abort());
+    // A signal would reach only the launcher that Git for Windows has. A closed pipe reaches git itself.
+    output.on("data", (chunk: Buffer) => (bytes += chunk.length) > maxBytes && (output as Readable).destroy());
   });
-  return explained(git, () => counting.raw(args)).catch((error: unknown) => {
-    if (!overflow.signal.aborted || git.signal?.aborted) {
-      throw error;
+  try {
+    const output = await explained(git, () => counting.raw(args));
+    return bytes > maxBytes ? undefined : output;
+  } catch (error) {
+    if (bytes > maxBytes) {
+      return undefined;
     }
-    return undefined;
-  });
+    throw error;
+  }
 }
 
 /** For a command run with `-z`. */

@@ -63,11 +63,19 @@ export class Cache {
 
   /** Called after each reply, so that an interrupted review keeps what it paid for. */
   save(): void {
-    for (const [name, added] of this.readOnly ? [] : this.unsaved) {
-      const failure = this.tryInFolder((folder) => onBehalfOf(folder, () => this.write(folder, name, added)));
-      this.saveFailure ??= failure;
-      this.hasGrown = true;
+    if (this.readOnly || this.unsaved.size === 0) {
+      return;
     }
+    const failure = this.tryInFolder((folder) =>
+      onBehalfOf(folder, () => {
+        mkdirSync(folder, { recursive: true, mode: 0o700 });
+        this.unsaved.forEach((added, name) => this.write(join(folder, name), this.page(name), added));
+        // The editor learns of another process's verdicts from this time, which adding to a page does not move.
+        utimesSync(folder, new Date(), new Date());
+      }),
+    );
+    this.saveFailure ??= failure;
+    this.hasGrown = true;
     this.unsaved.clear();
   }
 
@@ -105,15 +113,13 @@ export class Cache {
   }
 
   /** Each save adds a line, so that reviews at the same time keep each other's answers. A torn line spoils no other. */
-  private write(folder: string, name: string, added: Line): void {
-    const page = this.page(name);
+  private write(path: string, page: Page, added: Line): void {
     if (page.written <= this.limits.entriesInPage * SLACK) {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      appendFileSync(join(folder, name), `\n${JSON.stringify(added)}`, { mode: 0o600 });
+      appendFileSync(path, `\n${JSON.stringify(added)}`, { mode: 0o600 });
       return;
     }
     const latest = [...page.entries].slice(-this.limits.entriesInPage);
-    writeAtomically(join(folder, name), JSON.stringify(Object.fromEntries(latest)), { private: true, fsync: false });
+    writeAtomically(path, JSON.stringify(Object.fromEntries(latest)), { private: true, fsync: false });
     page.written = latest.length;
   }
 

@@ -49,7 +49,7 @@ const NAMES: [SkipReason, RegExp][] = [
 
 type Attributes = Record<string, string> | undefined;
 
-export function isSettings(path: string, checklist: Checklist): boolean {
+function isSettings(path: string, checklist: Checklist): boolean {
   return SETTINGS.test(path) || checklist.files.some((file) => file.path === path);
 }
 

@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { listChange, type Source } from "../git/change";
 import { currentBranch } from "../git/head";
 import type { Project } from "../git/repository";
@@ -7,6 +7,7 @@ import { statePath } from "../git/state";
 import type { CustomRules } from "../rules/checklist";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
+import { unlessMissing } from "../system/files";
 import { checklistAbove } from "./buffer";
 
 /** What a review would rest on at one moment. A result is out of date when a later stamp differs. */
@@ -37,7 +38,7 @@ export async function stampOf(project: Project, source: Source, custom?: CustomR
     commit: repository?.parents.join(),
     change: digest(parts),
     isEmpty: parts.length === 0,
-    cachedAt: repository && lstatSync(statePath(repository, "cache"), { throwIfNoEntry: false })?.mtimeMs,
+    cachedAt: repository && unlessMissing(() => lstatSync(statePath(repository, "cache")))?.mtimeMs,
   };
 }
 
@@ -52,7 +53,7 @@ async function describeChange(project: Project, source: Source, custom?: CustomR
   const paths = reviewed.map((entry) => entry.path);
   const { rules, files, ignores } = await checklistAbove(project, paths, custom);
   const contents = reviewed.map(({ path, oldPath, kind, modeChange, before, after, onDisk }) => {
-    const stats = onDisk ? lstatSync(join(project.root, path), { throwIfNoEntry: false }) : undefined;
+    const stats = onDisk ? lstatSync(resolve(project.root, path), { throwIfNoEntry: false }) : undefined;
     return [path, oldPath, kind, modeChange, before, after, stats?.mtimeMs, stats?.size, ignores(path)];
   });
   return [rules, files, contents];

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { Cache } from "../../../src/core/review/cache";
@@ -88,4 +88,32 @@ describe("the cache's limits", () => {
       assert.deepEqual(readdirSync(folder), ["a", "c"]);
     });
   }
+});
+
+describe("a page of the cache", () => {
+  const key = (entry: string) => ({ page: "page", entry });
+  const limits = { pages: 99, bytes: 999, entriesInPage: 4 };
+
+  it("opens as one JSON object, and keeps what two reviews add at the same time", () => {
+    const folder = new Repo().write({ page: '{"old":0}' }).root;
+    const caches = [1, 2].map(() => new Cache(folder));
+    caches.forEach((cache, index) => cache.set(key(`new${index}`), 1));
+    utimesSync(folder, 0, 0);
+    caches.forEach((cache) => cache.save());
+
+    const values = ["old", "new0", "new1"].map((entry) => new Cache(folder).get(key(entry), z.number()));
+    assert.deepEqual(values, [0, 1, 1]);
+    assert.notEqual(statSync(folder).mtimeMs, 0);
+  });
+
+  it("stays small when one entry is replaced again and again", () => {
+    const folder = tempFolder();
+    for (let value = 0; value < 50; value++) {
+      const cache = new Cache(folder, { limits });
+      cache.set(key("latest"), value);
+      cache.save();
+    }
+    assert.equal(new Cache(folder).get(key("latest"), z.number()), 49);
+    assert.ok(statSync(join(folder, "page")).size < 100);
+  });
 });
