@@ -28,7 +28,8 @@ export function keepCompiledCode(): void {
       return;
     }
     const cachedData = readCompiled(path);
-    const script = new Script(Module.wrap(readFileSync(path, "utf8")), { filename: path, cachedData });
+    const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(path, "utf8")}\n})`;
+    const script = new Script(source, { filename: path, cachedData });
     if (!cachedData || script.cachedDataRejected) {
       unsaved.set(path, script);
     }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { KANZAKI, kanzaki, run } from "../support/cli";
 import { useModel, type ModelServer } from "../support/model-server";
 import { Repo, tempFolder } from "../support/repo";
@@ -101,6 +101,20 @@ describe("several commands at once", () => {
     );
     await kanzaki(repo, ["dismiss", ...reviews.map(({ stdout }) => idIn(stdout)), "--reason", "Fine"]);
     assert.equal(readdirSync(repo.path(".kanzaki/dismissals")).length, 3);
+  });
+});
+
+describe("a damaged installation", () => {
+  it("compiles again what it had kept compiled", async function () {
+    if (Number.parseInt(process.versions.node) >= 22) this.skip();
+    const [repo, dist] = [withFinding(), tempFolder()];
+    cpSync(dirname(KANZAKI), dist, { recursive: true, filter: (path) => !/\.compiled|tree-sitter/.test(path) });
+    const check = () => run(repo, [process.execPath, join(dist, "kanzaki.js"), "check"]);
+    await check();
+    const kept = readdirSync(dist).filter((name) => name.endsWith(".compiled"));
+    kept.forEach((name) => writeFileSync(join(dist, name), readFileSync(join(dist, name)).fill(7, 80)));
+    assert.ok(kept.length > 0);
+    assert.match((await check()).stdout, /^a\.js:1/);
   });
 });
 

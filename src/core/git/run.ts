@@ -1,4 +1,4 @@
-import type { Readable } from "node:stream";
+import { Readable } from "node:stream";
 import { t } from "@vscode/l10n";
 import { simpleGit, type SimpleGit } from "simple-git";
 import { KanzakiError, messageOf } from "../system/error";
@@ -76,7 +76,11 @@ export async function runGitWithin(git: Git, args: string[], maxBytes: number): 
   const counting = client(git).outputHandler((command, output) => {
     endWithEmptyChunk(command, output);
     // A signal would reach only the launcher that Git for Windows has. A closed pipe reaches git itself.
-    output.on("data", (chunk: Buffer) => (bytes += chunk.length) > maxBytes && (output as Readable).destroy());
+    output.on("data", (chunk: Buffer) => {
+      if ((bytes += chunk.length) > maxBytes && output instanceof Readable) {
+        output.destroy();
+      }
+    });
   });
   try {
     const output = await explained(git, () => counting.raw(args));

@@ -1,6 +1,6 @@
 // write-file-atomic will not do: on a full disk it puts the part that fitted in place of the file, and reports success.
 import { randomBytes } from "node:crypto";
-import { chmodSync, chownSync, existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { hasErrno, onBehalfOf } from "./error";
 import { listIfPresent, realPath } from "./files";
@@ -45,9 +45,9 @@ export function writeAtomically(path: string, content: string | Buffer, options:
   });
 }
 
-/** Says whether it wrote the file. One that is there is left alone. */
+/** Says whether it wrote the file. One that is there is left alone, and so is a link that leads nowhere. */
 export function writeIfMissing(path: string, content: string): boolean {
-  const isMissing = !existsSync(path);
+  const isMissing = !lstatSync(path, { throwIfNoEntry: false });
   if (isMissing) {
     writeAtomically(path, content);
   }
