@@ -7,7 +7,7 @@ import { diff, type Side } from "./diff";
 import type { Entry } from "./entry";
 import { entriesOnDisk, listPaths, listWorkingTree } from "./list";
 import { requireRepository, type Project, type Repository } from "./repository";
-import { runGit } from "./run";
+import { runGit, type Git } from "./run";
 
 /** What to review. The paths of "files" are absolute, or start at the project's root. */
 export type Source =
@@ -65,7 +65,7 @@ async function againstParents({ git, parents }: Repository, side: Side): Promise
 
 /** Reads a range as `git diff` does: a..b, a...b from the merge base, and a lone revision up to the working tree. */
 async function resolveRange({ git }: Repository, range: string): Promise<{ base: string; side: Side }> {
-  const answer = await runGit(git, ["rev-parse", "--revs-only", "--end-of-options", range]).catch(() => "");
+  const answer = await parseRevision(git, "--revs-only", range);
   const revisions = answer.match(/^\^?[0-9a-f]{40,}$/gm) ?? [];
   const [tip] = revisions;
   const base = revisions.find((revision) => revision.startsWith("^"))?.slice(1);
@@ -84,7 +84,7 @@ async function resolveRange({ git }: Repository, range: string): Promise<{ base:
 }
 
 export async function resolveTree({ git }: Repository, revision: string): Promise<string> {
-  const tree = await runGit(git, ["rev-parse", "--verify", "--end-of-options", `${revision}^{tree}`]).catch(() => "");
+  const tree = await parseRevision(git, "--verify", `${revision}^{tree}`);
   if (tree === "") {
     throw new KanzakiError(
       "bad-input",
@@ -92,6 +92,11 @@ export async function resolveTree({ git }: Repository, revision: string): Promis
     );
   }
   return tree.trim();
+}
+
+/** Empty when git does not know it. Before 2.30, git cannot be told that a leading dash starts no option. */
+async function parseRevision(git: Git, flag: string, revision: string): Promise<string> {
+  return revision.startsWith("-") ? "" : runGit(git, ["rev-parse", flag, revision]).catch(() => "");
 }
 
 async function namedFiles(project: Project, names: string[]): Promise<Entry[]> {
