@@ -15,8 +15,11 @@ const RECENT_HEADS = ["HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "
 async function grep({ git }: Repository, pattern: string, where: string[]): Promise<string[]> {
   const args = ["grep", "-z", "-l", "-E", "--no-color", "--no-recurse-submodules", "-e", pattern, ...where, "--"];
   return runGitForList(git, args).catch((error: unknown) => {
-    // This is how git says that nothing matched.
-    if (error instanceof KanzakiError && error.message.endsWith("exit code 1")) {
+    // This is how git says that nothing matched, also where it has complained of a file that it cannot read.
+    if (
+      error instanceof KanzakiError &&
+      /^git: (exit code 1$|(warning|error): (?![^]*\nfatal: ))/.test(error.message)
+    ) {
       return [];
     }
     throw error;
@@ -36,15 +39,27 @@ export function readCommitted(repository: Repository, paths: string[]): Promise<
   );
 }
 
-/** What git may have put into `paths`: matching files anywhere in recent commits, and those paths on any branch. */
+/** What git may have put into `paths`: matching files anywhere in recent commits, and those paths on any branch, lately. */
 export async function searchArrivals(repository: Repository, pattern: string, paths: string[]) {
-  const [heads, branches] = await Promise.all([
+  const history = [
+    "rev-list",
+    "--branches",
+    "--remotes",
+    "--tags",
+    "--full-history",
+    "--since=90.days",
+    "-50",
+    "--stdin",
+  ];
+  const pathspecs = paths.filter((path) => !path.includes("\n")).map((path) => `:(literal)${path}\n`);
+  const [heads, branches, earlier] = await Promise.all([
     lookUp(repository, RECENT_HEADS),
     runGit(repository.git, ["for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes"]),
+    runGit(repository.git, history, `--\n${pathspecs.join("")}`),
   ]);
   const commits = new Set(heads.map(({ id }) => id));
   const matches = commits.size > 0 ? await grep(repository, pattern, [...commits]) : [];
-  const tips = [...new Set(splitLines(branches))];
+  const tips = [...new Set(splitLines(branches + earlier))];
   return readNamed(repository, [...matches, ...tips.flatMap((tip) => paths.map((path) => `${tip}:${path}`))]);
 }
 

@@ -12,6 +12,7 @@ import { plan } from "./plan";
 import { pose, requestLimit } from "./pose";
 import type { Question } from "./question";
 import { rememberFindings } from "./recent-findings";
+import { refuseEarly } from "./refuse-early";
 import type { ReviewResult } from "./result";
 import { committedScars } from "./scars";
 import { select, type Selection, type SelectOptions } from "./select";
@@ -32,6 +33,7 @@ export interface ReviewOptions extends SelectOptions, CacheOptions, Omit<AskerOp
 
 /** Rejects when cancelled, and with a `KanzakiError` when it refuses. A failing model is part of the result. */
 export async function review(options: ReviewOptions): Promise<ReviewResult> {
+  await refuseEarly(options);
   const result = await reviewSelection(select(options.source, options), options);
   if (options.project.repository && !options.dryRun) {
     rememberFindings(options.project.repository, result.findings);
@@ -77,7 +79,8 @@ export async function reviewSelection(
     const questions = await pose(selection, session, options.maxBytes);
     tally.add({ notices, findings: matchPatterns(selection) });
     tally.add({
-      findings: source.kind === "staged" || source.kind === "range" ? await committedScars(selection.files) : [],
+      findings:
+        source.kind === "staged" || source.kind === "range" ? await committedScars(project, selection.files) : [],
     });
     await settle(questions);
     options.signal?.throwIfAborted();

@@ -10,8 +10,8 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
-import writeFileAtomic from "write-file-atomic";
 import { hasErrno, KanzakiError } from "../system/error";
+import { writeAtomically } from "../system/write";
 import { foldersAbove } from "./scope";
 import { statsAt } from "./stats";
 
@@ -81,7 +81,7 @@ export function replaceOnDisk(root: string, path: string, expected: Item, next: 
     symlinkSync(next.bytes, absolute);
   } else if (next.kind === "file") {
     // Only the call that creates a file applies the umask. An atomic write sets the mode that it is given.
-    const write = next.obeysUmask ? writeFileSync : writeFileAtomic.sync;
+    const write = next.obeysUmask ? writeFileSync : writeAtomically;
     write(absolute, next.bytes, { mode: next.mode });
     return { kind: "file", bytes: next.bytes, mode: lstatSync(absolute).mode & 0o7777 };
   }

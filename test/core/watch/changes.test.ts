@@ -183,7 +183,7 @@ describe("the live view's list", () => {
     const view = await Watching.of({ a: "1\n" });
     const index = view.bytes(".git/index");
     view.repo.write({ ".git/index": "damaged" });
-    await view.write({ a: "2\n" });
+    await view.write({ a: "22\n" });
     assert.match(view.state.problem!, /index/);
     view.repo.write({ ".git/index": index });
     await view.write({ b: "1\n" });
