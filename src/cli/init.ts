@@ -2,12 +2,25 @@ import { join, relative } from "node:path";
 import { installPreCommit } from "../core/git/pre-commit";
 import { openProject, requireRepository } from "../core/git/repository";
 import { initRules } from "../core/rules/init";
+import { isStarterName, STARTERS } from "../core/rules/starters/starters";
+import { KanzakiError } from "../core/system/error";
 import { ownCommand } from "./own-command";
 
-export async function init({ hook }: { hook?: boolean }): Promise<void> {
+export interface InitFlags {
+  hook?: boolean;
+  starter: string;
+}
+
+export async function init({ hook, starter }: InitFlags): Promise<void> {
+  if (!isStarterName(starter)) {
+    throw new KanzakiError(
+      "bad-input",
+      `There is no starter "${starter}". Use one of ${Object.keys(STARTERS).join(", ")}.`,
+    );
+  }
   const project = await openProject(process.cwd());
   const repository = hook ? requireRepository(project) : undefined;
-  for (const { path, created } of initRules(project.root)) {
+  for (const { path, created } of initRules(project.root, starter)) {
     console.log(`${created ? "Created" : "Kept the existing"} ${relative(".", join(project.root, path))}`);
   }
   if (repository) {

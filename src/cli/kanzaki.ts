@@ -5,6 +5,7 @@ import { version } from "../../package.json";
 import { addAccountCommands, addModelOptions } from "./account/commands";
 import type { CheckFlags } from "./check";
 import type { DismissFlags } from "./dismiss";
+import type { InitFlags } from "./init";
 import { addLearnCommands } from "./learn-commands";
 import { runProgram } from "./program";
 import type { RulesFlags } from "./rules";
@@ -25,7 +26,8 @@ program
   .command("init")
   .description("create .kanzaki/rules.md")
   .option("--hook", "also review before each commit, keeping any pre-commit hook that is there")
-  .action(async (flags: { hook?: boolean }) => (await import("./init")).init(flags));
+  .option("--starter <name>", "code, documents or presentations; add -ja for Japanese", "code")
+  .action(async (flags: InitFlags) => (await import("./init")).init(flags));
 
 const check = program
   .command("check")

@@ -10,8 +10,8 @@ export async function skipWasmOptimisation(): Promise<void> {
 
 /** Runs the chosen command. A refusal or a failed system call is one message; only a bug shows its stack. */
 export async function runProgram(program: Command): Promise<void> {
-  const { enableCompileCache } = nodeModule as { enableCompileCache?: () => void };
-  program.hook("preAction", async () => (enableCompileCache ?? (await import("./compile-cache")).keepCompiledCode)());
+  // Compiling is a quarter of a cached review. Node 22 and later can keep the result.
+  (nodeModule as { enableCompileCache?: () => void }).enableCompileCache?.();
 
   // Node ignores this, so that a write past a size limit just fails. The lock library would die of it instead.
   process.on("SIGXFSZ", () => undefined);

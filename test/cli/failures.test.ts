@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { KANZAKI, kanzaki, run } from "../support/cli";
 import { useModel, type ModelServer } from "../support/model-server";
 import { Repo, tempFolder } from "../support/repo";
@@ -20,7 +20,7 @@ describe("a command that is killed while it writes", () => {
   useModel((server) => (model = server));
 
   async function killAt(write: number, repo: Repo, args: string[], { input = "", env = {} } = {}) {
-    const command = [process.execPath, "--require", join(__dirname, "../support/die-while-writing.cjs"), KANZAKI];
+    const command = [process.execPath, "--require", join(__"../support/die-while-writing.cjs"), KANZAKI];
     const { code } = await run(repo, [...command, ...args], { input, env: { ...env, DIE_AT_WRITE: String(write) } });
     assert.notEqual(code, 0);
     // The next command would wait some seconds for these to go stale.
@@ -101,20 +101,6 @@ describe("several commands at once", () => {
     );
     await kanzaki(repo, ["dismiss", ...reviews.map(({ stdout }) => idIn(stdout)), "--reason", "Fine"]);
     assert.equal(readdirSync(repo.path(".kanzaki/dismissals")).length, 3);
-  });
-});
-
-describe("a damaged installation", () => {
-  it("compiles again what it had kept compiled", async function () {
-    if (Number.parseInt(process.versions.node) >= 22) this.skip();
-    const [repo, dist] = [withFinding(), tempFolder()];
-    cpSync(dirname(KANZAKI), dist, { recursive: true, filter: (path) => !/\.compiled|tree-sitter/.test(path) });
-    const check = () => run(repo, [process.execPath, join(dist, "kanzaki.js"), "check"]);
-    await check();
-    const kept = readdirSync(dist).filter((name) => name.endsWith(".compiled"));
-    kept.forEach((name) => writeFileSync(join(dist, name), readFileSync(join(dist, name)).fill(7, 80)));
-    assert.ok(kept.length > 0);
-    assert.match((await check()).stdout, /^a\.js:1/);
   });
 });
 

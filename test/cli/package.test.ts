@@ -17,8 +17,7 @@ describe("the package", () => {
     const [packed, prefix] = [new Repo(), tempFolder()];
     // Packing the project itself would run its build, under the feet of the other tests.
     const manifest = JSON.parse(readFileSync(join(PROJECT, "package.json"), "utf8"));
-    const filter = (path: string) => !path.includes(".compiled");
-    manifest.files.forEach((name) => cpSync(join(PROJECT, name), packed.path(name), { recursive: true, filter }));
+    manifest.files.forEach((name) => cpSync(join(PROJECT, name), packed.path(name), { recursive: true }));
     packed.write({ "package.json": JSON.stringify({ ...manifest, scripts: {} }) });
 
     const tarball = (await run(packed, ["npm", "pack", "--silent"])).stdout.trim();

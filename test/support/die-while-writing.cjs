@@ -3,11 +3,11 @@ const fs = require("node:fs");
 
 let writes = 0;
 const { writeFileSync, renameSync } = fs;
-const isFatal = (path) => !String(path).includes(".compiled") && ++writes === Number(process.env.DIE_AT_WRITE);
+const isFatal = () => ++writes === Number(process.env.DIE_AT_WRITE);
 
 // Appending goes through this too.
 fs.writeFileSync = (path, content, options) => {
-  if (isFatal(path)) {
+  if (isFatal()) {
     writeFileSync(path, content.slice(0, content.length / 2), options);
     process.kill(process.pid, "SIGKILL");
   }
@@ -15,7 +15,7 @@ fs.writeFileSync = (path, content, options) => {
 };
 
 fs.renameSync = (from, to) => {
-  if (isFatal(from)) {
+  if (isFatal()) {
     process.kill(process.pid, "SIGKILL");
   }
   renameSync(from, to);

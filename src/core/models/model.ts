@@ -63,7 +63,7 @@ export class ModelError extends KanzakiError {
     message: string,
     readonly retryAfterSeconds?: number,
   ) {
-    super("bad-input", message);
+    super("model-failed", message);
   }
 }
 

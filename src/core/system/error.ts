@@ -2,7 +2,15 @@ import { t } from "@vscode/l10n";
 
 /** Hosts key their next step on this, such as a button that creates the rules file. */
 export type ErrorCode =
-  "bad-input" | "busy" | "git-failed" | "no-repository" | "no-rules" | "rules-format" | "too-large" | "unsafe-path";
+  | "bad-input"
+  | "busy"
+  | "git-failed"
+  | "model-failed"
+  | "no-repository"
+  | "no-rules"
+  | "rules-format"
+  | "too-large"
+  | "unsafe-path";
 
 /** A refusal that the user can act on. Its message names the cause and the next step. */
 export class KanzakiError extends Error {

@@ -60,11 +60,11 @@ export function splitLines(text: string): string[] {
   return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
 }
 
-/** Shows control and direction characters as escapes, so that a terminal or a page cannot be made to obey them. */
+/** Shows control, direction and tag characters as escapes, so that nothing obeys what the reader cannot see. */
 export function printable(text: string): string {
   return text.replace(
-    /(?!\t)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
+    /(?!\t)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu,
+    (character) => `\\u{${(character.codePointAt(0) ?? 0).toString(16)}}`,
   );
 }
 

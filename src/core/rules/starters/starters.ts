@@ -20,3 +20,7 @@ export const STARTERS = {
 } as const;
 
 export type StarterName = keyof typeof STARTERS;
+
+export function isStarterName(name: string): name is StarterName {
+  return Object.hasOwn(STARTERS, name);
+}
