@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { installAgent } from "../../support/agent-cli";
 import { kanzaki } from "../../support/cli";
@@ -157,6 +157,12 @@ describe("kanzaki refine", function () {
     assert.equal((await shop.refine("-o", ".", "--force", "-i", "1")).code, 0);
     assert.equal(shop.repo.read("CLAUDE.md"), shop.repo.read("CLAUDE-v1.md"));
     assert.ok(!existsSync(shop.repo.path("CLAUDE-v7.md")));
+  });
+
+  it("runs the manual's sample", async () => {
+    const [, sample] = /^kanzaki refine (.*)$/m.exec(readFileSync(join(__dirname, "../../../docs/refine.md"), "utf8"))!;
+    const args = sample.match(/"[^"]*"|\S+/g)!.map((word) => word.replaceAll('"', ""));
+    assert.equal((await new Workshop({ app: clean }).refine(...args, "--iterations", "1")).code, 0);
   });
 
   it("refuses bad flags, and says when npm is missing", async () => {
