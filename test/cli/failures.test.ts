@@ -20,7 +20,7 @@ describe("a command that is killed while it writes", () => {
   useModel((server) => (model = server));
 
   async function killAt(write: number, repo: Repo, args: string[], { input = "", env = {} } = {}) {
-    const command = [process.execPath, "--require", join(__"../support/die-while-writing.cjs"), KANZAKI];
+    const command = [process.execPath, "--require", join(__dirname, "../support/die-while-writing.cjs"), KANZAKI];
     const { code } = await run(repo, [...command, ...args], { input, env: { ...env, DIE_AT_WRITE: String(write) } });
     assert.notEqual(code, 0);
     // The next command would wait some seconds for these to go stale.
