@@ -23,10 +23,12 @@ export async function testRules(flags: RulesTestFlags): Promise<void> {
   for (const [{ path, line, text }, own] of byRule) {
     console.log(`${markOf(own)} ${plain(`${path}:${line}  ${text}`)}`);
     own
-      .filter(({ outcome }) => outcome !== "right")
+      .filter(({ outcome }) => outcome === "misjudged")
       .forEach((trial) => console.log(plain(`    ${describeTrial(trial)}`)));
   }
-  result.notices.forEach((notice) => console.log(`${colors.yellow("note")} ${plain(notice)}`));
+  const obstacles = new Set(trials.flatMap(({ outcome, reason = "" }) => (outcome === "not checked" ? reason : [])));
+  obstacles.forEach((reason) => console.log(`\n${colors.yellow("Not checked:")} ${plain(reason)}`));
+  result.notices.forEach((notice) => console.log(`${colors.yellow("Note:")} ${plain(notice)}`));
 
   const [right, misjudged, unchecked] = [
     countOf("right", trials),

@@ -59,8 +59,13 @@ describe("kanzaki learn", () => {
       /^# Shop\n\nRun the tests\.\n\n## Habits\n\n- No `console\.log`[^]*BAD:[^]*GOOD:/,
     );
 
-    const fourth = await run(repo, "check");
-    assert.match(fourth.stdout, /f\.js:1/);
+    // The guide's own statement of the rule, with its bad example, is no offence. The line after it is.
+    const guide = `${repo.read("CLAUDE.md")}\n- Call console.log\n`;
+    const fourth = await run(repo.stage({ "CLAUDE.md": guide }), "check");
+    assert.deepEqual(fourth.stdout.match(/^\S+:\d+/gm)!.sort(), [
+      `CLAUDE.md:${guide.split("\n").length - 1}`,
+      "f.js:1",
+    ]);
     assert.equal(fourth.code, 1);
     assert.equal((await run(repo, "rules", "test")).code, 0);
     assert.match(await learn(repo), /Nothing to propose/);

@@ -11,6 +11,7 @@ import { dismissalTest } from "./dismissals";
 import type { Finding } from "./finding";
 import { matchPattern } from "./patterns";
 import { policyOnDisk } from "./policy";
+import { isRestatement } from "./restatement";
 import { attributeNames, skipByContent, skipByName, type SkipReason } from "./skip";
 
 export type BufferMatcher = (lines: string[]) => Promise<Finding[]>;
@@ -48,7 +49,9 @@ export async function bufferMatcher(project: Project, path: string, custom?: Cus
   return async (current) => {
     const lines = await compareLines(committed, current);
     const file = { ...entry, lines, skip: skip ?? skipByContent(entry, lines, checklist) };
-    return rules.flatMap((rule) => matchPattern(rule, file)).filter((finding) => !isDismissed(finding));
+    return rules
+      .flatMap((rule) => matchPattern(rule, file))
+      .filter((finding) => !isDismissed(finding) && !isRestatement(finding, [file]));
   };
 }
 

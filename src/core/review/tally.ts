@@ -9,6 +9,7 @@ import { isSubject, isUnread, triggers, type SelectedFile } from "./file";
 import type { Finding } from "./finding";
 import { guesses } from "./guesses";
 import { pathsOf, type Question, type Unchecked } from "./question";
+import { isRestatement } from "./restatement";
 import type { FileOutcome, ReviewResult, RuleOutcome } from "./result";
 import type { Selection } from "./select";
 import { SKIP_REASONS } from "./skip";
@@ -41,7 +42,8 @@ export class Tally {
   }
 
   add({ sent = [], findings = [], overturned = [], unchecked = [], notices = [] }: Piece): void {
-    const fresh = findings.filter(
+    const breaches = findings.filter((finding) => !isRestatement(finding, this.selection.files));
+    const fresh = breaches.filter(
       (finding) => !this.findings.has(keyOf(finding)) && this.findings.set(keyOf(finding), finding),
     );
     overturned.forEach((it) => this.overturned.set(keyOf(it.finding), it));
