@@ -81,7 +81,7 @@ function overturned(result: ReviewResult): string[] {
   ]);
 }
 
-export function skipped({ files }: ReviewResult, verbose: boolean): string[] {
+function skipped({ files }: ReviewResult, verbose: boolean): string[] {
   return [...groupBy(files, (file) => file.skip)].flatMap(([skip, group]) =>
     skip
       ? `Skipped (${SKIP_REASONS[skip]()}): ${listPaths(
@@ -103,7 +103,7 @@ function notChecked(result: ReviewResult, verbose: boolean): string[] {
   ]);
 }
 
-export function listPaths(paths: string[], verbose: boolean): string {
+function listPaths(paths: string[], verbose: boolean): string {
   const shown = verbose ? paths : paths.slice(0, PATHS_SHOWN);
   const more = paths.length > shown.length ? `, and ${paths.length - shown.length} more (-v lists them)` : "";
   return `${plain(shown.join(", "))}${more}`;

@@ -1,5 +1,6 @@
 import { readSync } from "node:fs";
-import { runHook, type HookRequest } from "../../core/agents/hooks/hook";
+import { runHook } from "../../core/agents/hooks/hook";
+import type { HookRequest } from "../../core/agents/hooks/request";
 import { ownCommand } from "../own-command";
 
 export const HOOK_COMMANDS: Record<HookRequest["command"], string> = {

@@ -17,7 +17,7 @@ export function repositoryOf({ root, repository }: Project): Repository {
 }
 
 /** A path as typed, from the repository's root. An editor may reach the root itself through a link. */
-export function pathIn({ root }: Repository, typed: string): string {
+function pathIn({ root }: Repository, typed: string): string {
   const [given, real] = [resolve(typed), realPath(resolve(typed))];
   // Where letter case does not matter, git still knows a file by one spelling only.
   const absolute = real.toLowerCase() === given.toLowerCase() ? real : given;

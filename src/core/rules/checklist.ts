@@ -9,7 +9,7 @@ import { RulesFormatError } from "./problem";
 import { needsPaths, toRules, type Rule } from "./rule";
 
 export const RULES_PATH = ".kanzaki/rules.md";
-export const IGNORE_PATH = ".kanzaki/ignore";
+const IGNORE_PATH = ".kanzaki/ignore";
 
 /** A rules file named in place of the usual ones. Only the user's own word can lead outside the repository. */
 export interface CustomRules {

@@ -9,7 +9,7 @@ import { loadSetup } from "../../setup/setup";
 import { KanzakiError, messageOf } from "../../system/error";
 import { printable } from "../../system/text";
 import type { HookEvent } from "../hooks/event";
-import type { Outcome } from "../hooks/hook";
+import type { Outcome } from "../hooks/request";
 import { listWithinLimit, placeOf } from "../hooks/message";
 import { markPath, type Session } from "../hooks/session";
 import { HOLD, SIGNATURE } from "../hooks/turn";

@@ -3,7 +3,7 @@ import { parse } from "jsonc-parser/lib/esm/main.js";
 import { digest } from "../../system/digest";
 import { readIfPresent } from "../../system/files";
 import { AGENT_IDS, SCOPES } from "../agents";
-import type { Outcome } from "../hooks/hook";
+import type { Outcome } from "../hooks/request";
 import type { Session } from "../hooks/session";
 import { settingsPath } from "../setup/places";
 import { readBaseline } from "./state";

@@ -7,30 +7,10 @@ import { visitsOf, type Visit } from "./checkouts";
 import { parseEvent, type HookEvent } from "./event";
 import { scarredPaths } from "./news";
 import { claimReport, noteBefore, recordEdits } from "./record";
+import type { HookRequest, Outcome } from "./request";
 import { forget, stamp, touch } from "./session";
 
 const MAX_SEARCHED_BYTES = 10_000_000;
-
-export interface HookRequest {
-  command: "hook-log-event" | "hook-post-tool" | "hook-stop";
-  /** The agent's JSON. */
-  payload: string;
-  /** Whether the review gate is on. */
-  review: boolean;
-  /** What started this process. */
-  kizu: string[];
-  /** Called before source files are parsed for scars. */
-  beforeParsing?: () => Promise<void>;
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-}
-
-export interface Outcome {
-  /** For the agent, which is never translated. */
-  message?: string;
-  /** For the user. */
-  notice?: string;
-}
 
 /** Never rejects: a failure is a notice. `output` is for standard output, with exit code 0. */
 export async function runHook(request: HookRequest): Promise<{ output?: object; notice?: string }> {

@@ -7,7 +7,7 @@ import { printable } from "../../system/text";
 import { AGENTS } from "../agents";
 import { commandLine, findProgram } from "../setup/shell";
 import type { HookEvent } from "./event";
-import type { HookRequest } from "./hook";
+import type { HookRequest } from "./request";
 import { SIGNATURE } from "./turn";
 
 /** Claude Code swaps a text of about 10,000 characters for a short preview. */

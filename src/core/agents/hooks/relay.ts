@@ -10,7 +10,7 @@ import { resolveScar } from "../../scars/resolve";
 import { hasErrno } from "../../system/error";
 import { parseJson } from "../../system/json";
 import { RELAY_PREFIX } from "./event";
-import type { Outcome } from "./hook";
+import type { Outcome } from "./request";
 import { SIGNATURE } from "./turn";
 
 const requestShape = z.object({ ids: z.array(z.string()), answer: z.optional(z.string()) });

@@ -10,7 +10,7 @@ import { printable } from "../../system/text";
 import { isGated } from "../gate/state";
 import { claim } from "../private-files";
 import type { HookEvent } from "./event";
-import type { HookRequest, Outcome } from "./hook";
+import type { HookRequest, Outcome } from "./request";
 import { scarMessage } from "./message";
 import { scarsFor } from "./recipient";
 import { markPath, scarMark, type Session } from "./session";

@@ -4,7 +4,7 @@ import { keepErased } from "../../scars/erased";
 import { listScars } from "../../scars/list";
 import { claim } from "../private-files";
 import type { HookEvent } from "./event";
-import type { HookRequest, Outcome } from "./hook";
+import type { HookRequest, Outcome } from "./request";
 import { scarMessage } from "./message";
 import { scarsFor } from "./recipient";
 import { scarMark, type Session } from "./session";

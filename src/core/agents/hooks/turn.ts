@@ -1,5 +1,5 @@
 import type { HookEvent } from "./event";
-import type { HookRequest } from "./hook";
+import type { HookRequest } from "./request";
 import { forget, type Session } from "./session";
 
 /** Starts each message to an agent. */

@@ -1,0 +1,21 @@
+// What a hook is asked, and what each of its steps answers.
+export interface HookRequest {
+  command: "hook-log-event" | "hook-post-tool" | "hook-stop";
+  /** The agent's JSON. */
+  payload: string;
+  /** Whether the review gate is on. */
+  review: boolean;
+  /** What started this process. */
+  kizu: string[];
+  /** Called before source files are parsed for scars. */
+  beforeParsing?: () => Promise<void>;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface Outcome {
+  /** For the agent, which is never translated. */
+  message?: string;
+  /** For the user. */
+  notice?: string;
+}
