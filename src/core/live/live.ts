@@ -1,4 +1,4 @@
-import { dirname, extname, join } from "node:path";
+import { dirname, extname } from "node:path";
 import { t } from "@vscode/l10n";
 import { targetNow } from "../agents/log/line-now";
 import type { Operation } from "../agents/log/operations";
@@ -67,10 +67,11 @@ export class Live {
   }
 
   /** Takes the absolute path of any file or folder that was written, made or removed. The root means "all". */
-  report(absolute: string): void {
-    this.watch.report(absolute);
+  report(reported: string): void {
+    this.watch.report(reported);
     // The log is read only while it is looked at.
-    if (this.isStream && (join(dirname(absolute)) === this.stream.folder || absolute === this.watch.repository.root)) {
+    const absolute = this.isStream && this.watch.resolve(reported);
+    if (absolute && (dirname(absolute) === this.stream.folder || absolute === this.watch.repository.root)) {
       void this.stream.refresh();
     }
   }
@@ -97,6 +98,10 @@ export class Live {
   /** A click, or a cursor moved by hand. `key` is a file's path, or in stream mode an operation's id. */
   async select(key: string, line?: number, side?: "before" | "after"): Promise<void> {
     await this.mode.select(key, line, side);
+  }
+
+  async pause(): Promise<void> {
+    await this.mode.pause();
   }
 
   async follow(): Promise<void> {
@@ -133,16 +138,28 @@ export class Live {
       : this.watch.scar(position, (target) => leaveScar(repository, target, wording));
   }
 
-  async revert({ position, operation }: Shown, confirm: (question: string) => PromiseLike<boolean>): Promise<void> {
+  /** Where that code is now: on disk, or in `unsavedText` if an editor holds one. */
+  async lineToEdit({ position }: Shown, unsavedText?: string): Promise<number> {
+    const { path, status } = position.file;
+    if (status === "deleted") {
+      throw new KanzakiError("bad-input", t`${path} was deleted, so there is no file to open.`);
+    }
+    return (await targetNow(this.watch.repository, position, unsavedText)).line;
+  }
+
+  /** Returns whether the user confirmed it. */
+  async revert({ position, operation }: Shown, confirm: (question: string) => PromiseLike<boolean>): Promise<boolean> {
     if (operation) {
       throw new KanzakiError(
         "bad-input",
         t`Later work may build on an operation, so it is not reverted here. Tell the agent to revert it, or switch to the changes and revert the hunk.`,
       );
     }
-    if (await this.whileStill(() => confirm(revertQuestion(position)))) {
+    const isConfirmed = await this.whileStill(() => confirm(revertQuestion(position)));
+    if (isConfirmed) {
       await this.watch.revert(position);
     }
+    return isConfirmed;
   }
 
   async stop(): Promise<void> {

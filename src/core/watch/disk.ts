@@ -62,14 +62,14 @@ export function isSame(one: OnDisk, other: OnDisk): boolean {
 
 /** When the file was last written or moved. For one that is gone, the folder that it left tells. */
 export function writtenAt(absolute: string): number {
-  return statsAt(absolute)?.ctimeMs ?? writtenAt(dirname(absolute));
+  return statsAt(absolute)?.ctimeMs ?? (dirname(absolute) === absolute ? 0 : writtenAt(dirname(absolute)));
 }
 
-/** Puts `next` in the place of `expected`, and returns what is there then. Nothing if `expected` was not there. */
-export function replaceOnDisk(root: string, path: string, expected: Item, next: Item): Item | undefined {
+/** Puts `next` in the place of `expected`. Returns false if `expected` was not there. */
+export function replaceOnDisk(root: string, path: string, expected: Item, next: Item): boolean {
   const absolute = join(root, path);
   if (!isSame(readDisk(root, path, bytesOf(expected).length), expected)) {
-    return undefined;
+    return false;
   }
   if (expected.kind === "absent") {
     makeRoom(root, path);
@@ -83,9 +83,8 @@ export function replaceOnDisk(root: string, path: string, expected: Item, next: 
     // Only the call that creates a file applies the umask. An atomic write sets the mode that it is given.
     const write = next.obeysUmask ? writeFileSync : writeAtomically;
     write(absolute, next.bytes, { mode: next.mode });
-    return { kind: "file", bytes: next.bytes, mode: lstatSync(absolute).mode & 0o7777 };
   }
-  return next;
+  return true;
 }
 
 function makeRoom(root: string, path: string): void {

@@ -52,10 +52,10 @@ export class Inbox {
     return news;
   }
 
-  /** The host may know the repository by way of a link. */
+  /** The host may know the repository by way of a link, and VS Code spells a drive's letter in lower case. */
   resolve(reported: string): string {
-    return isOutside(pathFrom(this.repository.root, reported))
-      ? join(realPath(dirname(reported)), basename(reported))
-      : join(reported);
+    const { root } = this.repository;
+    const path = pathFrom(root, reported);
+    return isOutside(path) ? join(realPath(dirname(reported)), basename(reported)) : join(root, path);
   }
 }

@@ -1,16 +1,15 @@
 import type { Repository } from "../git/repository";
 import { addScar, type ScarRequest } from "../scars/add";
-import { resolveScar } from "../scars/change";
 import { hasMarker } from "../scars/marker";
 import { MAX_TEXT_LENGTH, wordsOf, type Wording } from "../scars/wording";
 import type { ScarTarget } from "./scar-target";
-import type { Undoable } from "./undo";
+import type { LeftScar } from "./undo";
 
 const MAX_QUOTED = 80;
 
-export async function leaveScar(repository: Repository, target: ScarTarget, wording: Wording): Promise<Undoable> {
+export async function leaveScar(repository: Repository, target: ScarTarget, wording: Wording): Promise<LeftScar> {
   const scar = await addScar(repository, requestFor(target, wording), target.text);
-  return { path: scar.path, undo: () => resolveScar(repository, scar, { forget: true }) };
+  return { path: scar.path, id: scar.id };
 }
 
 /** Under a scar on a pure deletion stands code that is not meant, so the scar names what is. */

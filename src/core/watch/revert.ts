@@ -7,8 +7,16 @@ import { ABSENT, isSame, readDisk, replaceOnDisk, type Item } from "./disk";
 import type { ChangedFile } from "./file";
 import { linesIn, restoredLines, type Hunk } from "./hunks";
 import { joinRaw, splitRaw } from "./raw-lines";
-import type { Undoable } from "./undo";
-import { undoableRevert, type Splice } from "./undo-revert";
+import { fingerprintOf } from "./undo-revert";
+import type { Reverted } from "./undo-store";
+
+/** A revert that is ready to be written. It touches the working tree alone. */
+export interface Revert {
+  deed: Reverted;
+  /** Returns false if the file has changed meanwhile. */
+  write: () => boolean;
+  isUntouched: () => boolean;
+}
 
 /** Whether a revert puts back some lines, and not the file as a whole. */
 export function revertsLines({ kind, status, added, removed }: ChangedFile): boolean {
@@ -22,15 +30,15 @@ export function hunkChanged(path: string): KanzakiError {
   );
 }
 
-/** Writes to the working tree alone. */
-export async function revertHunk(repository: Repository, file: ChangedFile, hunk: Hunk): Promise<Undoable> {
-  const current = currentItem(repository.root, file);
-  const { item, splice } = withoutHunk(file, hunk) ?? { item: await baselineItem(repository, file, current) };
-  const written = replaceOnDisk(repository.root, file.path, current, item);
-  if (!written) {
-    throw hunkChanged(file.path);
-  }
-  return undoableRevert(repository.root, file.path, written, splice ?? current);
+export async function prepareRevert(repository: Repository, file: ChangedFile, hunk: Hunk): Promise<Revert> {
+  const { root } = repository;
+  const current = currentItem(root, file);
+  const { item, deed } = withoutHunk(file, hunk) ?? (await asInBaseline(repository, file, current));
+  return {
+    deed,
+    write: () => replaceOnDisk(root, file.path, current, item),
+    isUntouched: () => isSame(readDisk(root, file.path, MAX_FILE_BYTES), current),
+  };
 }
 
 /** All of it, since an undo will need it. */
@@ -57,7 +65,7 @@ function currentItem(root: string, { path, kind, status, sides }: ChangedFile): 
   return current;
 }
 
-function withoutHunk(file: ChangedFile, hunk: Hunk): { item: Item; splice?: Splice } | undefined {
+function withoutHunk(file: ChangedFile, hunk: Hunk): { item: Item; deed: Reverted } | undefined {
   const { before, disk } = file.sides;
   if (!revertsLines(file) || !before || disk.kind !== "file") {
     return undefined;
@@ -66,10 +74,16 @@ function withoutHunk(file: ChangedFile, hunk: Hunk): { item: Item; splice?: Spli
   const lines = splitRaw(disk.bytes);
   const restored = restoredLines(before, lines, file.hunks, hunk);
   const bytes = joinRaw([...lines.slice(0, start - 1), ...restored, ...lines.slice(start - 1 + count)]);
+  const taken = joinRaw(linesIn(lines, hunk.after));
   return {
     item: { ...disk, bytes },
-    splice: { span: { start, count: restored.length }, taken: joinRaw(linesIn(lines, hunk.after)) },
+    deed: { kind: "lines", path: file.path, taken, written: bytes, span: { start, count: restored.length } },
   };
+}
+
+async function asInBaseline(repository: Repository, file: ChangedFile, taken: Item) {
+  const item = await baselineItem(repository, file, taken);
+  return { item, deed: { kind: "file", path: file.path, taken, written: fingerprintOf(item) } satisfies Reverted };
 }
 
 async function baselineItem(repository: Repository, { path, sides }: ChangedFile, current: Item): Promise<Item> {

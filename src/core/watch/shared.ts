@@ -1,9 +1,13 @@
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import type { Repository } from "../git/repository";
 import { readHead } from "../git/status";
 import { hasErrno } from "../system/error";
-import { readStore, updateStore, type Baseline, type Stored } from "./store";
+import { readStore, storePath, updateStore, type Baseline, type Stored } from "./store";
+
+/** A process on another host cannot be asked, and that host may be a container that is long gone. */
+const OTHER_HOST_MS = 24 * 60 * 60 * 1000;
 
 /** One watcher's part in the baseline and the seen marks of a working tree. */
 export class Shared {
@@ -20,7 +24,7 @@ export class Shared {
     const shared = new Shared(repository, { version: 1, baseline: head, seen: [], watchers: [] });
     await shared.update(({ baseline, watchers }) => {
       const others = watchers.filter(mayBeRunning);
-      return { baseline: resume || others.length > 0 ? baseline : head, watchers: [...others, shared.self] };
+      return { baseline: resume || others.length > 0 ? baseline : head, watchers: others };
     });
     return shared;
   }
@@ -33,8 +37,14 @@ export class Shared {
     return this.stored.seen;
   }
 
-  reload(): void {
-    this.stored = readStore(this.repository) ?? this.stored;
+  /** Mends a damaged store, from which the next watcher would move the baseline to HEAD for all. */
+  async reload(): Promise<void> {
+    const stored = readStore(this.repository);
+    if (stored) {
+      this.stored = stored;
+    } else if (this.isOnDisk) {
+      await this.update(() => ({})).catch(() => undefined);
+    }
   }
 
   async resetBaseline(): Promise<void> {
@@ -46,20 +56,35 @@ export class Shared {
     return this.update(({ seen }) => ({ seen: [...seen.filter((other) => other !== id), ...(isSeen ? [id] : [])] }));
   }
 
-  leave(): Promise<void> {
-    return this.update(({ watchers }) => ({ watchers: watchers.filter(({ id }) => id !== this.self.id) }));
+  /** Writes nothing once the store is gone, which would bring back the folder of a deleted repository. */
+  async leave(): Promise<void> {
+    if (this.isOnDisk) {
+      await updateStore(this.repository, this.stored, ({ watchers }) => ({ watchers: this.othersOf(watchers) }));
+    }
   }
 
+  private get isOnDisk(): boolean {
+    return existsSync(storePath(this.repository));
+  }
+
+  private othersOf(watchers: Stored["watchers"]): Stored["watchers"] {
+    return watchers.filter(({ id }) => id !== this.self.id);
+  }
+
+  /** Each write also says that this watcher is still there. */
   private async update(change: (stored: Stored) => Partial<Stored>): Promise<void> {
-    this.stored = await updateStore(this.repository, this.stored, change);
+    this.stored = await updateStore(this.repository, this.stored, (stored) => {
+      const { watchers = stored.watchers, ...rest } = change(stored);
+      return { ...rest, watchers: [...this.othersOf(watchers), { ...this.self, time: Date.now() }] };
+    });
   }
 }
 
 /** In doubt it is, since an old baseline only shows more, and a new one would hide changes from that watcher. */
-function mayBeRunning({ host, pid }: Stored["watchers"][number]): boolean {
+function mayBeRunning({ host, pid, time = 0 }: Stored["watchers"][number]): boolean {
   try {
     // Signal 0 only asks whether the process exists.
-    return host !== hostname() || process.kill(pid, 0);
+    return host === hostname() ? process.kill(pid, 0) : Date.now() - time < OTHER_HOST_MS;
   } catch (error) {
     return !hasErrno(error, "ESRCH");
   }

@@ -19,7 +19,10 @@ const storedShape = z.object({
   }),
   /** Hunk ids, oldest first. */
   seen: z.array(z.string()),
-  watchers: z.array(z.object({ id: z.string(), host: z.string(), pid: z.int().check(z.positive()) })),
+  /** `time` is when that watcher last wrote here, in milliseconds since 1970. */
+  watchers: z.array(
+    z.object({ id: z.string(), host: z.string(), pid: z.int().check(z.positive()), time: z.optional(z.number()) }),
+  ),
 });
 
 /** What all who watch one working tree share. */

@@ -54,7 +54,7 @@ export class Tracker {
   }
 
   private async read(paths: string[], { hasNewSettings }: News): Promise<void> {
-    this.shared.reload();
+    await this.shared.reload();
     const { baseline } = this.shared;
     const isReset = baseline.id !== this.baseline.id || baseline.branch !== this.baseline.branch;
     if (isReset || paths.length > 0) {

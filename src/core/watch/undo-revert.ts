@@ -1,42 +1,44 @@
+import { createHash } from "node:crypto";
 import { t } from "@vscode/l10n";
 import { MAX_FILE_BYTES } from "../git/content";
 import { KanzakiError } from "../system/error";
-import { bytesOf, readDisk, replaceOnDisk, type Item } from "./disk";
-import { findRuns, type Span } from "./hunks";
+import { bytesOf, isSame, readDisk, replaceOnDisk, type Item } from "./disk";
+import { findRuns } from "./hunks";
 import { joinRaw, splitRaw } from "./raw-lines";
-import type { Undoable } from "./undo";
+import type { Reverted } from "./undo-store";
 
-/** The lines that a revert wrote, and the bytes that it took from their place. */
-export interface Splice {
-  span: Span;
-  taken: Buffer;
+/** Stored, so the recipe must never change. */
+export function fingerprintOf(item: Item): string {
+  return `${item.kind} ${createHash("sha256").update(bytesOf(item)).digest("hex")}`;
 }
 
-/** A whole file comes back only if nothing touched it since. Lines also come back beside newer work elsewhere. */
-export function undoableRevert(root: string, path: string, written: Item, lost: Item | Splice): Undoable {
-  return {
-    path,
-    async undo() {
-      const isUndone =
-        "span" in lost ? await putBackLines(root, path, written, lost) : replaceOnDisk(root, path, written, lost);
-      if (!isUndone) {
-        throw new KanzakiError(
-          "busy",
-          t`${path} has changed where it was reverted, and an undo would overwrite that. Revert the newer change first.`,
-        );
-      }
-    },
-  };
-}
-
-async function putBackLines(root: string, path: string, written: Item, { span, taken }: Splice) {
+/** A whole file comes back only if that overwrites nothing newer. Lines also come back beside newer work elsewhere. */
+export async function undoRevert(root: string, deed: Reverted): Promise<void> {
+  const { path } = deed;
   const current = readDisk(root, path, MAX_FILE_BYTES);
+  if (!("stamp" in current)) {
+    const next = deed.kind === "file" ? wholeFile(deed, current) : await withLinesBack(deed, current);
+    if (next && replaceOnDisk(root, path, current, next)) {
+      return;
+    }
+  }
+  throw new KanzakiError(
+    "busy",
+    t`${path} has changed where it was reverted, and an undo would overwrite that. Revert the newer change first.`,
+  );
+}
+
+function wholeFile({ taken, written }: Reverted & { kind: "file" }, current: Item): Item | undefined {
+  return current.kind === "absent" || fingerprintOf(current) === written || isSame(current, taken) ? taken : undefined;
+}
+
+async function withLinesBack({ span, taken, written }: Reverted & { kind: "lines" }, current: Item) {
   if (current.kind !== "file") {
     return undefined;
   }
 
   const lines = splitRaw(current.bytes);
-  const newer = await findRuns(splitRaw(bytesOf(written)), lines);
+  const newer = await findRuns(splitRaw(written), lines);
   const above = newer.filter(({ before }) => before.start + before.count < span.start);
   const below = newer.filter(({ before }) => before.start > span.start + span.count);
   if (above.length + below.length < newer.length) {
@@ -45,5 +47,5 @@ async function putBackLines(root: string, path: string, written: Item, { span, t
 
   const index = above.reduce((sum, { before, after }) => sum + after.count - before.count, span.start - 1);
   const bytes = Buffer.concat([joinRaw(lines.slice(0, index)), taken, joinRaw(lines.slice(index + span.count))]);
-  return replaceOnDisk(root, path, current, { ...current, bytes });
+  return { ...current, bytes };
 }

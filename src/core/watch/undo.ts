@@ -1,32 +1,96 @@
-/** Something that was done to a file. */
-export interface Undoable {
+import { randomUUID } from "node:crypto";
+import { t } from "@vscode/l10n";
+import type { Repository } from "../git/repository";
+import { resolveScar } from "../scars/change";
+import { listScars } from "../scars/list";
+import { readRecords } from "../scars/records";
+import { KanzakiError } from "../system/error";
+import { withLock } from "../system/lock";
+import type { Revert } from "./revert";
+import { undoRevert } from "./undo-revert";
+import { UndoStore, type Deed } from "./undo-store";
+
+/** A scar that was left. */
+export interface LeftScar {
   /** From the root. */
   path: string;
-  /** Throws a `KanzakiError`, and changes nothing, if it would overwrite newer work. */
-  undo(): void | Promise<void>;
+  /** Without it, only this watch can undo the scar. */
+  id?: string;
+  /** A host's own way, which may reach into an unsaved buffer. */
+  undo?: () => void | Promise<void>;
 }
 
-const MAX_UNDOABLES = 100;
+/** The scars and reverts of one working tree. All who watch it share them, and they outlast the watch. */
+export class UndoHistory {
+  private readonly store: UndoStore;
+  private readonly ownWays = new Map<string, LeftScar["undo"]>();
 
-export class UndoStack {
-  private actions: Undoable[] = [];
-
-  get last(): Undoable | undefined {
-    return this.actions.at(-1);
+  constructor(private readonly repository: Repository) {
+    this.store = new UndoStore(repository);
   }
 
-  push(action: Undoable): void {
-    this.actions = [...this.actions, action].slice(-MAX_UNDOABLES);
+  get isEmpty(): boolean {
+    return this.store.names().length === 0;
+  }
+
+  addScar({ path, id = randomUUID(), undo }: LeftScar): Promise<void> {
+    this.ownWays.set(id, undo);
+    return this.exclusively(() => void this.store.push({ kind: "scar", path, id }));
+  }
+
+  /** What a revert takes is safe on disk before it is written. A write that breaks off halfway can be undone too. */
+  carryOut({ deed, write, isUntouched }: Revert): Promise<boolean> {
+    return this.exclusively(() => {
+      const name = this.store.push(deed);
+      let isWritten: boolean | undefined;
+      try {
+        return (isWritten = write());
+      } finally {
+        if (!(isWritten ?? !isUntouched())) {
+          this.store.remove(name);
+        }
+      }
+    });
   }
 
   /** One that is refused goes to the bottom. It may hold the only copy of a file, but must not block the others. */
-  async undo(action: Undoable): Promise<void> {
-    this.actions = this.actions.filter((other) => other !== action);
+  undoLast(): Promise<Deed> {
+    return this.exclusively(async () => {
+      const name = this.store.names().at(-1);
+      if (name === undefined) {
+        throw new KanzakiError("bad-input", t`There is no scar or revert to undo.`);
+      }
+      try {
+        const deed = this.store.read(name);
+        await (deed.kind === "scar" ? this.undoScar(deed.id, deed.path) : undoRevert(this.repository.root, deed));
+        this.store.remove(name);
+        return deed;
+      } catch (error) {
+        this.store.sink(name);
+        throw error;
+      }
+    });
+  }
+
+  private async undoScar(id: string, path: string): Promise<void> {
+    const ownWay = this.ownWays.get(id);
     try {
-      await action.undo();
+      await (ownWay ? ownWay() : resolveScar(this.repository, { id, path }, { forget: true }));
     } catch (error) {
-      this.actions.unshift(action);
-      throw error;
+      await listScars(this.repository, [path]);
+      const records = readRecords(this.repository.gitDir);
+      const standing = new Set(records.filter(({ state }) => state !== "resolved").map((record) => record.id));
+      if (standing.has(id)) {
+        throw error;
+      }
+      // The agent answers most scars. Each would otherwise cost a key on the way to a revert below them.
+      const resolved = new Set(records.map((record) => record.id).filter((other) => !standing.has(other)));
+      this.store.removeScars((other) => other === id || resolved.has(other));
+      throw new KanzakiError("bad-input", t`The scar in ${path} is no longer open, so nothing was undone.`);
     }
+  }
+
+  private exclusively<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    return withLock(this.store.folder, work);
   }
 }

@@ -3,21 +3,23 @@ import { join } from "node:path";
 import { t } from "@vscode/l10n";
 import pLimit from "p-limit";
 import { MAX_FILE_BYTES } from "../git/content";
-import { openProject, type OpenOptions, type Repository } from "../git/repository";
+import type { OpenOptions, Repository } from "../git/repository";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom } from "../system/files";
 import { isInIgnoredFolder } from "./changes";
 import { isSame, readDisk } from "./disk";
 import type { ChangedFile } from "./file";
 import { Inbox } from "./inbox";
+import { openRepositoryToWatch } from "./open";
 import { Pacer, type Effort } from "./pacer";
 import { atLine, carryOver, inHunk, step, type Position, type Step } from "./position";
-import { hunkChanged, revertHunk } from "./revert";
+import { hunkChanged, prepareRevert } from "./revert";
 import { scarTarget, type ScarTarget } from "./scar-target";
 import { Shared } from "./shared";
 import { isSameState, stateOf, type WatchState } from "./state";
 import { Tracker } from "./tracker";
-import { UndoStack, type Undoable } from "./undo";
+import { UndoHistory, type LeftScar } from "./undo";
+import type { Deed } from "./undo-store";
 import { advance, EMPTY_VIEW, type View } from "./view";
 
 export interface WatchOptions extends Omit<OpenOptions, "signal"> {
@@ -31,7 +33,7 @@ export class Watch {
   private view = EMPTY_VIEW;
   private readonly inbox: Inbox;
   private readonly tracker: Tracker;
-  private readonly undoStack = new UndoStack();
+  private readonly history: UndoHistory;
   private readonly listeners = new Set<(state: WatchState) => void>();
   /** Refreshes and writes take turns. */
   private readonly inTurn = pLimit(1);
@@ -43,15 +45,13 @@ export class Watch {
     private readonly shared: Shared,
   ) {
     this.inbox = new Inbox(repository);
+    this.history = new UndoHistory(repository);
     this.tracker = new Tracker(repository, shared, this.inbox);
     this.state = stateOf(this.view, this.tracker, shared.seen, false);
   }
 
   static async start(folder: string, { resume = false, ...options }: WatchOptions = {}): Promise<Watch> {
-    const { root, repository } = await openProject(folder, options);
-    if (!repository) {
-      throw new KanzakiError("no-repository", t`${root} is not in a git repository. Run git init to watch it.`);
-    }
+    const repository = await openRepositoryToWatch(folder, options);
     const watch = new Watch(repository, await Shared.join(repository, resume));
     await watch.catchUp();
     return watch;
@@ -66,6 +66,11 @@ export class Watch {
   isIgnored(absolute: string): boolean {
     const path = pathFrom(this.repository.root, this.inbox.resolve(absolute));
     return isOutside(path) || /(^|\/)\.git(\/|$)/.test(path) || isInIgnoredFolder(this.tracker.changes, `${path}/`);
+  }
+
+  /** The same path as the repository spells it: by no link above the root, and with its own drive letter. */
+  resolve(absolute: string): string {
+    return this.inbox.resolve(absolute);
   }
 
   /** Returns the function that ends it. */
@@ -124,7 +129,7 @@ export class Watch {
   }
 
   /** Pass the position from when the key was pressed. `place` gets the line where that code is by now. */
-  scar(position: Position, place: (target: ScarTarget) => Promise<Undoable>): Promise<void> {
+  scar(position: Position, place: (target: ScarTarget) => Promise<LeftScar>): Promise<void> {
     return this.perform(async () => {
       const { path } = position.file;
       const file = await this.current(path);
@@ -135,12 +140,12 @@ export class Watch {
     });
   }
 
-  /** Does something else to a file, in its turn. The result can be undone, and is not followed as news. */
-  perform(act: () => Promise<Undoable>): Promise<void> {
+  /** Leaves a scar some other way, in its turn. The result can be undone, and is not followed as news. */
+  perform(act: () => Promise<LeftScar>): Promise<void> {
     return this.inTurn(async () => {
-      const action = await act();
-      this.undoStack.push(action);
-      await this.updateOwn(action.path);
+      const scar = await act();
+      await this.history.addScar(scar);
+      await this.updateOwn(scar.path);
     });
   }
 
@@ -149,10 +154,9 @@ export class Watch {
     return this.inTurn(async () => {
       const file = await this.current(path);
       const hunk = file?.hunks.find((candidate) => candidate.id === id);
-      if (!file || !hunk) {
+      if (!file || !hunk || !(await this.history.carryOut(await prepareRevert(this.repository, file, hunk)))) {
         throw hunkChanged(path);
       }
-      this.undoStack.push(await revertHunk(this.repository, file, hunk));
       await this.updateOwn(path);
       // If the agent makes the same change again, that is news.
       if (this.state.seen.has(id)) {
@@ -163,19 +167,17 @@ export class Watch {
   }
 
   /** For a scar that was left outside the view. */
-  remember(action: Undoable): void {
-    this.undoStack.push(action);
-    this.show({});
+  remember(scar: LeftScar): void {
+    // The scar itself is safe. If the history cannot be written, the scar is resolved like any other.
+    this.inTurn(() => this.history.addScar(scar).then(() => this.show({}))).catch(() => undefined);
   }
 
-  undo(): Promise<void> {
+  /** Takes back the last scar or revert, whoever made it, and says which that was. */
+  undo(): Promise<Pick<Deed, "kind" | "path">> {
     return this.inTurn(async () => {
-      const action = this.undoStack.last;
-      if (!action) {
-        throw new KanzakiError("bad-input", t`There is no scar or revert to undo.`);
-      }
-      await this.undoStack.undo(action);
-      await this.updateOwn(action.path);
+      const { kind, path } = await this.history.undoLast().finally(() => this.show({}));
+      await this.updateOwn(path);
+      return { kind, path };
     });
   }
 
@@ -211,7 +213,7 @@ export class Watch {
 
   private show(change: Partial<View>): void {
     this.view = { ...this.view, ...change };
-    const state = stateOf(this.view, this.tracker, this.shared.seen, this.undoStack.last !== undefined, this.state);
+    const state = stateOf(this.view, this.tracker, this.shared.seen, !this.history.isEmpty, this.state);
     if (!isSameState(state, this.state)) {
       this.state = state;
       this.listeners.forEach((listener) => listener(state));

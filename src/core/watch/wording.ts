@@ -37,6 +37,20 @@ export function revertQuestion({ file, hunk }: Position): string {
   }[file.status];
 }
 
+/** Nothing while none of its hunks is marked. */
+export function seenLabel(file: ChangedFile, seen: ReadonlySet<string>): string | undefined {
+  const seenCount = file.hunks.filter(({ id }) => seen.has(id)).length;
+  return seenCount === 0 ? undefined : isSeen(file, seen) ? t`seen` : t`${seenCount} of ${file.hunks.length} seen`;
+}
+
+export function isSeen({ hunks }: ChangedFile, seen: ReadonlySet<string>): boolean {
+  return hunks.every(({ id }) => seen.has(id));
+}
+
+export function timeOf({ time }: { time: number }): string {
+  return new Date(time).toTimeString().slice(0, "00:00:00".length);
+}
+
 export function countsLabel({ added, removed }: { added: number; removed: number }): string {
   return `+${added} -${removed}`;
 }

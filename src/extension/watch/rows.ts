@@ -1,24 +1,23 @@
 import { posix } from "node:path";
-import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { AGENTS } from "../../core/agents/agents";
 import type { Operation } from "../../core/agents/log/operations";
 import type { ChangedFile } from "../../core/watch/file";
-import { countsLabel, noteOn, STATUS_LETTERS } from "../../core/watch/wording";
+import { countsLabel, isSeen, noteOn, seenLabel, STATUS_LETTERS, timeOf } from "../../core/watch/wording";
 import type { LiveRow } from "./list";
 import { LIVE_SCHEME } from "./names";
 
+export { timeOf };
+
 export function fileRow(root: string, file: ChangedFile, seen: ReadonlySet<string>): LiveRow {
   const { dir, base } = posix.parse(file.path);
-  const seenCount = file.hunks.filter(({ id }) => seen.has(id)).length;
-  const isSeen = seenCount === file.hunks.length;
-  const progress = isSeen ? t`seen` : seenCount > 0 && t`${seenCount} of ${file.hunks.length} seen`;
+  const progress = seenLabel(file, seen);
   return {
     ...opening(root, file.path),
     label: base,
     description: [`${STATUS_LETTERS[file.status]} ${countsLabel(file)}`, progress, dir].filter(Boolean).join(" · "),
     detail: noteOn(file),
-    icon: isSeen ? ["check", "testing.iconPassed"] : undefined,
+    icon: isSeen(file, seen) ? ["check", "testing.iconPassed"] : undefined,
     resourceUri: iconUri(file.path),
   };
 }
@@ -32,10 +31,6 @@ export function operationRow(root: string, operation: Operation): LiveRow {
     detail: AGENTS[agent].title,
     resourceUri: iconUri(path),
   };
-}
-
-export function timeOf({ time }: Operation): string {
-  return new Date(time).toTimeString().slice(0, "00:00:00".length);
 }
 
 function opening(root: string, id: string) {

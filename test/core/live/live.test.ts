@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { contributes } from "../../../package.json";
 import { Live } from "../../../src/core/live/live";
@@ -7,7 +7,7 @@ import { scarsIn } from "../../../src/core/live/scar-marks";
 import { listScars } from "../../../src/core/scars/list";
 import { ACTIONS } from "../../../src/core/watch/actions";
 import { editAsAgent } from "../../support/agent-edit";
-import { Repo, type Files } from "../../support/repo";
+import { Repo, tempFolder, type Files } from "../../support/repo";
 import { numbered } from "../watch/watching";
 
 describe("the live view's two modes", () => {
@@ -75,6 +75,16 @@ describe("the live view's two modes", () => {
       assert.equal(live.shown!.position.file.path, "a.py");
     });
     assert.equal(live.shown!.position.file.path, "b.py");
+  });
+
+  it("hears of an operation by another spelling of the repository's path", async () => {
+    await start({ "a.py": "1\n" });
+    const link = join(tempFolder(), "link");
+    symlinkSync(repo.root, link, "junction");
+    await live.toggleStream();
+    await editAsAgent(repo, "a.py", "2\n");
+    live.report(join(link, ".git/kanzaki/edits", readdirSync(live.stream.folder)[0]));
+    assert.equal(await place(), "0 a.py:1");
   });
 
   it("follows operations, moves through them, and points at where their code is now", async () => {

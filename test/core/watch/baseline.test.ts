@@ -112,6 +112,26 @@ describe("the baseline", () => {
     assert.deepEqual((await Watching.start(view.repo, { resume: true })).list, ["modified a +1 -1"]);
   });
 
+  it("mends a store that is damaged under it, so that the next watcher keeps its baseline", async () => {
+    const view = await Watching.of({ a: "1\n" });
+    const store = pathFrom(view.repo.root, storePath(view.watch.repository));
+    view.repo.commit({ a: "2\n" });
+    await view.write({ [store]: "" });
+    assert.deepEqual((await Watching.start(view.repo)).list, ["modified a +1 -1"]);
+  });
+
+  it("is held by a watcher on another host for a day, and not for ever", async () => {
+    const view = await Watching.of({ a: "1\n" });
+    view.repo.commit({ a: "2\n" });
+    const listAfter = async (hours: number) => {
+      const { repository } = view.watch;
+      const watchers = [{ id: "x", host: "a container", pid: 1, time: Date.now() - hours * 3_600_000 }];
+      await updateStore(repository, readStore(repository)!, () => ({ watchers }));
+      return (await Watching.start(view.repo)).list;
+    };
+    assert.deepEqual([await listAfter(23), await listAfter(25)], [["modified a +1 -1"], []]);
+  });
+
   it("loses no mark to a write at the same time, and keeps only the newest", async () => {
     const { repository } = (await Watching.of({ a: "1\n" })).watch;
     const add = (ids: string[]) =>
