@@ -10,8 +10,21 @@ import type { ResolveFlags } from "./scar-resolve";
 import { runProgram, skipWasmOptimisation } from "../program";
 
 const program = new Command("kizu")
-  .description("Point at a coding agent's change with a scar, a comment that it must answer.")
-  .version(version);
+  .description(
+    "Watch a coding agent's edits live, and point at one with a scar, a comment that it must answer.\n" +
+      "With no command, it opens the live view. Press ? there for the keys.",
+  )
+  .version(version)
+  .option("--attach", "open the live view in a split of tmux, zellij, kitty or Ghostty")
+  .option("--resume", "keep the last baseline, instead of starting from HEAD")
+  .helpCommand(true);
+
+// With an action of its own, the program would take a mistyped command for an argument.
+if (process.argv.slice(2).every((argument) => argument.startsWith("-"))) {
+  program.action(async ({ attach = false, resume = false }: { attach?: boolean; resume?: boolean }) =>
+    attach ? (await import("./view/attach")).attach(resume) : (await import("./view/run")).runView(resume),
+  );
+}
 
 const scar = program.command("scar").description("leave, list and resolve scars");
 

@@ -1,0 +1,135 @@
+import { join } from "node:path";
+import type { Shown } from "../../../core/live/live";
+import type { Wording } from "../../../core/scars/wording";
+import { baselineLabel } from "../../../core/watch/wording";
+import type { Command } from "./config/bindings";
+import { askText, confirm, showPage } from "./dialogs";
+import { runEditor } from "./editor";
+import { Page } from "./page";
+import { helpLines } from "./panes/help";
+import { reviewReport } from "./panes/review";
+import { patternOf, seekFinding, seekMatch } from "./seek";
+import type { View } from "./view";
+
+type Handler = (view: View) => unknown;
+
+/** In an empty view there is nothing to point at. */
+function pointing(handler: (view: View, shown: Shown) => unknown): Handler {
+  return async (view) => {
+    const shown = await view.live.pointed();
+    return shown && handler(view, shown);
+  };
+}
+
+export const HANDLERS: Record<Command, Handler> = {
+  nextHunk: ({ live }) => live.move("nextHunk"),
+  previousHunk: ({ live }) => live.move("previousHunk"),
+  nextFile: ({ live }) => live.move("nextFile"),
+  previousFile: ({ live }) => live.move("previousFile"),
+  follow: ({ live }) => live.follow(),
+  ask: pointing((view, shown) => scar(view, shown, { kind: "ask" })),
+  reject: pointing((view, shown) => scar(view, shown, { kind: "reject" })),
+  comment: pointing(comment),
+  revert: pointing(revert),
+  edit: pointing(edit),
+  toggleSeen: pointing(({ live }, { position }) => live.watch.toggleSeen(position)),
+  undo,
+  resetBaseline,
+  toggleStream: ({ live }) => live.toggleStream(),
+  help: (view) => showPage(view, new Page("Keys", (width) => helpLines(view, width))),
+  down: ({ diff }) => diff.step(1),
+  up: ({ diff }) => diff.step(-1),
+  pageDown: ({ diff }) => diff.page(1),
+  pageUp: ({ diff }) => diff.page(-1),
+  top: ({ diff }) => diff.step(-Infinity),
+  bottom: ({ diff }) => diff.step(Infinity),
+  wholeFile: ({ cursor }) => (cursor.isWholeFile = !cursor.isWholeFile),
+  search,
+  nextMatch: (view) => seekMatch(view, 1),
+  previousMatch: (view) => seekMatch(view, -1),
+  review,
+  report,
+  nextFinding: (view) => seekFinding(view, 1),
+  previousFinding: (view) => seekFinding(view, -1),
+  cancel,
+  redraw: ({ terminal }) => terminal.lookAgain(),
+  // The call returns when the shell has brought the job back.
+  suspend: ({ terminal }) => process.platform === "win32" || terminal.lend(() => process.kill(0, "SIGTSTP")),
+  quit: ({ terminal }) => terminal.end(0),
+};
+
+async function scar(view: View, shown: Shown, wording: Wording): Promise<void> {
+  await view.live.scar(shown, wording);
+  view.marks.invalidate();
+  view.say(`Left a scar in ${shown.position.file.path}. ${view.keyOf("undo")} takes it back.`);
+}
+
+async function comment(view: View, shown: Shown): Promise<void> {
+  const text = await view.live.whileStill(() => askText(view, "Comment:", view.draft));
+  view.draft = text;
+  if (text !== undefined) {
+    await scar(view, shown, { kind: "free", text });
+    view.draft = undefined;
+  }
+}
+
+async function revert(view: View, shown: Shown): Promise<void> {
+  if (await view.live.revert(shown, (question) => confirm(view, question))) {
+    view.say(`Reverted in ${shown.position.file.path}. ${view.keyOf("undo")} takes it back.`);
+  }
+}
+
+async function edit({ live, terminal, config }: View, shown: Shown): Promise<void> {
+  const line = await live.lineToEdit(shown);
+  await terminal.lend(() => runEditor(config.editor, join(shown.root, shown.position.file.path), line));
+}
+
+async function undo(view: View): Promise<void> {
+  const { kind, path } = await view.live.watch.undo();
+  view.marks.invalidate();
+  view.say(`Undid the ${kind === "scar" ? "scar" : "revert"} in ${path}.`);
+}
+
+async function resetBaseline(view: View): Promise<void> {
+  await view.live.watch.resetBaseline();
+  view.say(`The baseline is now HEAD (${baselineLabel(view.live.watch.state.baseline)}).`);
+}
+
+async function search(view: View): Promise<void> {
+  const text = await askText(view, "Search:");
+  if (text !== undefined) {
+    view.search = patternOf(text);
+    await seekMatch(view, 1);
+  }
+}
+
+async function review(view: View): Promise<void> {
+  const { reviewer } = view;
+  const held = reviewer.isStale ? undefined : reviewer.outcome?.held;
+  if (reviewer.progress !== undefined) {
+    view.say(`A review is running. ${view.keyOf("cancel")} stops it.`);
+  } else if (!held) {
+    reviewer.start();
+  } else if (await confirm(view, `Send about ${held.inputTokens.toLocaleString("en")} tokens to the model?`)) {
+    reviewer.start(held.inputTokens);
+  }
+}
+
+async function report(view: View): Promise<void> {
+  if (view.reviewer.outcome ?? view.reviewer.refusal) {
+    await showPage(view, new Page("Review", (width) => reviewReport(view, width)));
+  } else {
+    view.say(`Review with ${view.keyOf("review")} first.`);
+  }
+}
+
+function cancel(view: View): void {
+  if (view.reviewer.progress !== undefined) {
+    void view.reviewer.cancel();
+    view.say("The review was stopped.");
+  } else if (view.search) {
+    view.search = undefined;
+  } else {
+    view.reviewer.isSummaryShown = false;
+  }
+}

@@ -1,0 +1,75 @@
+import type { Live, Shown } from "../../../core/live/live";
+import type { ChangedFile } from "../../../core/watch/file";
+import { inHunk, type Position } from "../../../core/watch/position";
+import type { Marks } from "./marks";
+import { allRows, foldedRows, type Row } from "./rows";
+
+/** The rows of the diff that is shown, and the one that keys act on. It is -1 when there are none. */
+export interface Place {
+  rows: Row[];
+  index: number;
+}
+
+/** Core knows lines of the file as it is now. The cursor can also stand on a removed line. */
+export class Cursor {
+  isWholeFile = false;
+  private chosen: { position: Position; row: Row } | undefined;
+  private folded: { file: ChangedFile; marks: Marks; rows: Row[] } | undefined;
+  private last: { position: Position; place: Place } | undefined;
+
+  constructor(private readonly live: Live) {}
+
+  placeOf({ position }: Shown, marks: Marks): Place {
+    const { file, line } = position;
+    if (this.folded?.file !== file || this.folded.marks !== marks) {
+      this.folded = { file, marks, rows: foldedRows(file, linesOf(marks)) };
+    }
+    const rows = this.isWholeFile ? allRows(file) : this.folded.rows;
+    if (this.last?.position === position && this.last.place.rows === rows) {
+      return this.last.place;
+    }
+
+    const place = { rows, index: this.indexIn(rows, position) };
+    if (place.index === -1 && file.lineCount > 0 && !this.isWholeFile) {
+      place.rows = this.folded.rows = foldedRows(file, linesOf(marks).add(line));
+      place.index = this.indexIn(place.rows, position);
+    }
+    this.last = { position, place };
+    return place;
+  }
+
+  /** Whether the user put it there line by line, so that the view should move as little as it can. */
+  isChosen({ hunk, line }: Position): boolean {
+    return this.chosen?.position.hunk.id === hunk.id && this.chosen.position.line === line;
+  }
+
+  /** `key` is a file's path, or an operation's id. */
+  async goTo(key: string, row: Row | undefined): Promise<void> {
+    await this.live.pause();
+    await this.live.select(key);
+    if (row) {
+      await (row.kind === "removed" ? this.live.select(key, row.old, "before") : this.live.select(key, row.line));
+    }
+    const position = this.live.shown?.position;
+    this.chosen = row && position && { position, row };
+    this.last = undefined;
+  }
+
+  private indexIn(rows: Row[], position: Position): number {
+    const { file, hunk, line } = position;
+    this.chosen = this.isChosen(position) ? this.chosen : undefined;
+    const isOnDeletion = hunk.after.count === 0 && hunk.before.count > 0 && line === inHunk(file, hunk).line;
+    const { kind, old } = this.chosen?.row ?? { kind: isOnDeletion ? "removed" : "kept", old: hunk.before.start };
+    return rows.findIndex((row) =>
+      kind === "removed" ? row.kind === kind && row.old === old : row.kind !== "removed" && row.line === line,
+    );
+  }
+}
+
+export function keyOf({ operation, position }: Shown): string {
+  return operation?.id ?? position.file.path;
+}
+
+function linesOf({ scars, findings }: Marks): Set<number> {
+  return new Set([...scars.map(({ line }) => line), ...findings.flatMap(({ row }) => row?.line ?? [])]);
+}

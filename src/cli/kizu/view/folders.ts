@@ -1,0 +1,175 @@
+import { existsSync, readdirSync, watch, type FSWatcher } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import type { Live } from "../../../core/live/live";
+import { recordsPath } from "../../../core/scars/records";
+import { hasErrno, messageOf } from "../../../core/system/error";
+import { statsAt } from "../../../core/watch/stats";
+
+/** There one watch covers a whole tree at no cost. Elsewhere Node would put one on every file, ignored or not. */
+const IS_RECURSIVE = process.platform === "darwin" || process.platform === "win32";
+/** The kernel drops events without a word once 16,384 are waiting. After this many at once, nothing is taken on trust. */
+const FLOOD = 4000;
+const POLL_MS = 2000;
+
+interface Listener {
+  onEvent: (absolute: string) => void;
+  /** Called with nothing once all is watched again. */
+  onProblem: (problem: string | undefined) => void;
+}
+
+/** One watch for each folder that git does not ignore, and none for files. */
+export class FolderWatcher {
+  private readonly watchers = new Map<string, FSWatcher>();
+  /** Folders that may be new, to look into once git has said whether it ignores them. */
+  private readonly unexplored = new Set<string>();
+  private isExploring = false;
+  private ignored: string[];
+  private burst = 0;
+  private polling: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly live: Live,
+    private readonly listener: Listener,
+  ) {
+    this.ignored = live.watch.state.ignoredFolders;
+    live.watch.onChange(({ ignoredFolders }) => this.obey(ignoredFolders));
+    this.lookAgain();
+  }
+
+  /** Makes up for whatever may have been missed. */
+  lookAgain(): void {
+    this.explore(this.live.watch.repository.root);
+  }
+
+  private obey(ignored: string[]): void {
+    if (ignored !== this.ignored) {
+      const [before, now] = [new Set(this.ignored), new Set(ignored)];
+      const absolute = (path: string) => join(this.live.watch.repository.root, path);
+      this.ignored = ignored;
+      now.forEach((path) => before.has(path) || this.drop(absolute(path)));
+      before.forEach((path) => now.has(path) || this.explore(absolute(path)));
+    }
+  }
+
+  private receive(path: string, isRename: boolean): void {
+    this.listener.onEvent(path);
+    if (isRename && !IS_RECURSIVE) {
+      // A watch goes with its folder, wherever that is moved, and another folder may have the name by now.
+      this.drop(path);
+      if (statsAt(path)?.isDirectory()) {
+        this.explore(path);
+      }
+    }
+    if (this.burst++ === 0) {
+      void setImmediate().then(() => {
+        if (this.burst >= FLOOD) {
+          this.lookAgain();
+        }
+        this.burst = 0;
+      });
+    }
+  }
+
+  private drop(folder: string): void {
+    if (this.watchers.has(folder)) {
+      for (const [path, watcher] of this.watchers) {
+        if (path === folder || path.startsWith(folder + sep)) {
+          watcher.close();
+          this.watchers.delete(path);
+        }
+      }
+    }
+  }
+
+  private explore(folder: string): void {
+    this.unexplored.add(folder);
+    if (!this.isExploring) {
+      this.isExploring = true;
+      void this.exploreAll();
+    }
+  }
+
+  private async exploreAll(): Promise<void> {
+    const { watch } = this.live;
+    const { root, gitDir } = watch.repository;
+    while (this.unexplored.size > 0) {
+      const folders = [...this.unexplored];
+      this.unexplored.clear();
+      await watch.catchUp();
+      const ours = folders.filter((folder) => folder === root || !watch.isIgnored(folder));
+      const gitFolders = [...this.live.gitFolders, dirname(recordsPath(gitDir))];
+      const failures = [...gitFolders.map((folder) => this.add(folder, false)), await this.descend(ours)];
+      const failure = failures.find(Boolean);
+      if (failure || folders.includes(root)) {
+        this.fallBack(failure);
+      }
+      // What was written before its folder had a watch.
+      ours.forEach((folder) => this.listener.onEvent(folder));
+    }
+    this.isExploring = false;
+  }
+
+  /** Returns why it had to stop. */
+  private async descend(tops: string[]): Promise<unknown> {
+    const { watch } = this.live;
+    const { root } = watch.repository;
+    if (IS_RECURSIVE) {
+      return this.add(root, true);
+    }
+    const folders = [...tops];
+    for (const [index, folder] of folders.entries()) {
+      const failure = this.add(folder, false);
+      if (failure) {
+        return failure;
+      }
+      // A repository inside this one is one entry, and has ignored folders that git does not tell us of.
+      if (folder === root || !existsSync(join(folder, ".git"))) {
+        folders.push(...subfoldersOf(folder).filter((it) => !watch.isIgnored(it)));
+      }
+      if (index % 100 === 99) {
+        await setImmediate();
+      }
+    }
+  }
+
+  /** Returns why it cannot be watched. One that is gone or closed to us shows git no changes either. */
+  private add(folder: string, recursive: boolean): unknown {
+    try {
+      const watcher = watch(folder, { recursive }, (event, name) =>
+        this.receive(join(folder, name ?? ""), event === "rename"),
+      );
+      // The new one comes first, so that no event falls between them.
+      this.watchers.get(folder)?.close();
+      this.watchers.set(
+        folder,
+        watcher.on("error", (error) => this.fallBack(error)),
+      );
+    } catch (error) {
+      return hasErrno(error, "ENOENT", "ENOTDIR", "EACCES") ? undefined : error;
+    }
+  }
+
+  private fallBack(failure: unknown): void {
+    clearTimeout(this.polling);
+    this.polling = failure ? setTimeout(() => this.lookAgain(), POLL_MS) : undefined;
+    this.listener.onProblem(failure ? explain(failure) : undefined);
+  }
+}
+
+function subfoldersOf(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((it) =>
+      it.isDirectory() ? join(folder, it.name) : [],
+    );
+  } catch {
+    return [];
+  }
+}
+
+function explain(failure: unknown): string {
+  const limit = hasErrno(failure, "ENOSPC") ? "max_user_watches" : hasErrno(failure, "EMFILE") && "max_user_instances";
+  const cause =
+    limit && !IS_RECURSIVE ? `Raise the system's limit, fs.inotify.${limit}, with sysctl.` : messageOf(failure);
+  return `Not every folder can be watched, so changes may show ${POLL_MS / 1000} seconds late. ${cause}`;
+}

@@ -1,0 +1,74 @@
+import { once } from "node:events";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { splitLines } from "../../../../core/system/text";
+import type { ChangedFile } from "../../../../core/watch/file";
+import type { Row } from "../rows";
+
+const MAX_CHARACTERS = 2_000_000;
+/** A grammar's patterns can take for ever on the wrong text. */
+const DEADLINE_MS = 10_000;
+const KEPT_TEXTS = 16;
+
+interface Highlighted {
+  path: string;
+  text: string;
+  masks: string[];
+  /** Serves a later version of the file until its own turn has come. */
+  byText: Map<string, string | undefined>;
+}
+
+/** Colours whole files, so that long comments and strings come out right, on a thread that no frame waits for. */
+export class Highlighter {
+  private worker: Worker | undefined;
+  /** Newest first. */
+  private done: Highlighted[] = [];
+  private wanted: ChangedFile | undefined;
+  private isBusy = false;
+
+  constructor(private readonly onDone: () => void) {}
+
+  /** Gives each row's mask, as far as it is known by now. */
+  masksFor(file: ChangedFile): (row: Row) => string {
+    this.wanted = file;
+    void this.work();
+    const [before, after] = [file.before, file.after].map((text) => this.find(file.path, text));
+    const earlier = this.done.filter(({ path }) => path === file.path);
+    return ({ kind, old, line, text }) =>
+      (kind === "removed" ? before?.masks[old - 1] : after?.masks[line - 1]) ??
+      earlier.find(({ byText }) => byText.has(text))?.byText.get(text) ??
+      "";
+  }
+
+  private find(path: string, text: string): Highlighted | undefined {
+    return this.done.find((it) => it.path === path && it.text === text);
+  }
+
+  private async work(): Promise<void> {
+    const { path = "", after = "", before = "" } = this.wanted ?? {};
+    const text = [after, before].find((it) => it && it.length <= MAX_CHARACTERS && !this.find(path, it));
+    if (this.isBusy || text === undefined) {
+      return;
+    }
+    this.isBusy = true;
+    const masks = (await this.ask(path, text)).split("\n");
+    const byText = new Map(splitLines(text).map((line, index) => [line, masks[index]]));
+    this.done = [{ path, text, masks, byText }, ...this.done].slice(0, KEPT_TEXTS);
+    this.isBusy = false;
+    this.onDone();
+  }
+
+  /** Text that cannot be highlighted is shown plain. */
+  private async ask(path: string, text: string): Promise<string> {
+    const worker = (this.worker ??= new Worker(join(__dirname, "kizu-highlight.js")));
+    try {
+      worker.postMessage({ path, text });
+      const [mask] = (await once(worker, "message", { signal: AbortSignal.timeout(DEADLINE_MS) })) as [string];
+      return mask;
+    } catch {
+      this.worker = undefined;
+      void worker.terminate();
+      return "";
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { baselineLabel, totalsLabel } from "../../../../core/watch/wording";
+import type { Command } from "../config/bindings";
+import { cells, cutStart, fit, paragraph, spread, widthOf, type Line } from "../tty/cells";
+import type { Frame } from "../tty/screen";
+import type { View } from "../view";
+import { muted } from "./look";
+import { reviewBadge } from "./review";
+
+/** The last ones give way first. */
+const HINTS: [Command, string][] = [
+  ["help", "keys"],
+  ["quit", "quit"],
+  ["ask", "ask"],
+  ["reject", "reject"],
+  ["comment", "comment"],
+  ["revert", "revert"],
+  ["toggleSeen", "seen"],
+  ["review", "review"],
+  ["edit", "edit"],
+  ["undo", "undo"],
+  ["toggleStream", "stream"],
+  ["search", "search"],
+];
+
+export function footer(view: View, width: number): Frame {
+  const { live, palette, message, question } = view;
+  const warnings = [live.warning, view.watchProblem].flatMap((text) => text ?? []);
+  const lines = [
+    ...warnings.flatMap((text) => paragraph(` ${text}`, { color: palette.warning }, width)),
+    status(view, width),
+  ];
+
+  if (question?.editor) {
+    const label = cells(` ${question.text} `, { color: palette.accent, bold: true });
+    const typed = cutStart(cells(question.editor.beforeCaret), width - widthOf(label) - 2);
+    const rest = cells(question.editor.text.slice(question.editor.beforeCaret.length));
+    return { lines: [...lines, [...label, ...typed, ...rest]], caret: widthOf(label) + widthOf(typed) };
+  }
+  if (question) {
+    return {
+      lines: [...lines, ...paragraph(` ${question.text} [y/N]`, { color: palette.warning, bold: true }, width)],
+    };
+  }
+  const said = message && paragraph(` ${message.text}`, message.isRefusal ? { color: palette.error } : {}, width);
+  return { lines: [...lines, ...(said ?? [hints(view, width)])] };
+}
+
+function status(view: View, width: number): Line {
+  const { live, palette } = view;
+  const { state } = live.watch;
+  const color = live.isFollowing ? palette.added : palette.warning;
+  const badge = reviewBadge(view);
+  const parts = [
+    cells(live.isFollowing ? " FOLLOWING " : " PAUSED ", { color, inverse: true, bold: true }),
+    cells(` ${totalsLabel(state)}`),
+    cells(state.baseline.isCommit ? ` since ${baselineLabel(state.baseline)}` : "", muted(palette)),
+    cells(live.isFollowing ? "" : ` · ${view.keyOf("follow")} follows`, muted(palette)),
+  ];
+  const bar = spread(whole(parts, width - widthOf(badge) - 2), [...badge, ...cells(" ")], width);
+  return bar.map((cell) =>
+    cell.style.inverse
+      ? cell
+      : { ...cell, style: { ...cell.style, color: cell.style.color ?? palette.text, background: palette.selection } },
+  );
+}
+
+function hints(view: View, width: number): Line {
+  const { palette, config, live } = view;
+  const parts = HINTS.filter(([command]) => config.keys[command].length > 0).map(([command, word]) => [
+    ...cells(` ${view.keyOf(command)}`, { color: palette.accent, bold: true }),
+    ...cells(` ${live.isStream ? word.replace("stream", "changes") : word} `, muted(palette)),
+  ]);
+  return fit(whole(parts, width), width);
+}
+
+/** As many of the first parts as fit, and at least one. */
+function whole(parts: Line[], width: number): Line {
+  let used = 0;
+  return parts.filter((part, index) => (used += widthOf(part)) <= width || index === 0).flat();
+}

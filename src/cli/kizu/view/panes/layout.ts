@@ -1,0 +1,73 @@
+import { cells, fit, type Line } from "../tty/cells";
+import type { Frame, Size } from "../tty/screen";
+import type { View } from "../view";
+import { footer } from "./footer";
+import { heading, muted } from "./look";
+import type { Pane } from "./pane";
+import { reviewSummary } from "./review";
+
+/** From this width on, the list stands beside the diff. A stream's rows are too long for that at any width. */
+const WIDE = 100;
+const SMALLEST = { width: 20, height: 6 };
+
+export interface Layout extends Frame {
+  /** The pane at a place on the screen, and which of its lines that is. */
+  paneAt?: (column: number, row: number) => [Pane, number] | undefined;
+}
+
+export function layOut(view: View, size: Size): Layout {
+  const isTooSmall = size.width < SMALLEST.width || size.height < SMALLEST.height;
+  const layout = isTooSmall ? { lines: [cells("Too small")] } : view.page ? page(view, size) : panes(view, size);
+  return { ...layout, lines: exactly(layout.lines, size) };
+}
+
+function panes(view: View, { width, height }: Size): Layout {
+  const { lines: foot, caret } = footer(view, width);
+  const summary = height < 12 ? [] : reviewSummary(view, { width, height: Math.max(4, Math.floor(height / 3)) });
+  const below = [...summary, ...foot].slice(2 - height);
+  const size = { width, height: height - below.length };
+  const { lines, paneAt } = (width >= WIDE && !view.live.isStream ? sideBySide : stacked)(view, size);
+  return {
+    lines: [...exactly(lines, size), ...below],
+    caret,
+    paneAt: (x, y) => (y < size.height ? paneAt?.(x, y) : undefined),
+  };
+}
+
+function sideBySide(view: View, { width, height }: Size): Layout {
+  const left = { width: Math.min(48, Math.floor(width * 0.3)), height };
+  const list = view.list.draw(left);
+  const diff = view.diff.draw({ width: width - left.width - 1, height });
+  const border = (row: number) => cells(row === 0 ? "┬" : "│", { ...muted(view.palette), dim: true });
+  return {
+    lines: exactly(list.lines, left).map((line, row) => [...line, ...border(row), ...(diff.lines[row] ?? [])]),
+    paneAt: (column, row) => [column < left.width ? list : diff, row],
+  };
+}
+
+function stacked(view: View, { width, height }: Size): Layout {
+  const listHeight = 1 + Math.min(view.entries.length, Math.floor(height / (view.live.isStream ? 3 : 4)));
+  const list = view.list.draw({ width, height: listHeight });
+  const diff = view.diff.draw({ width, height: height - listHeight });
+  return {
+    lines: [...exactly(list.lines, { width, height: listHeight }), ...diff.lines],
+    paneAt: (_, row) => (row < listHeight ? [list, row] : [diff, row - listHeight]),
+  };
+}
+
+/** A text that takes the whole screen. */
+function page({ page: shown, palette }: View, { width, height }: Size): Layout {
+  const { title = "", lines = [], top = 0, total = 0 } = shown?.visible({ width: width - 2, height: height - 2 }) ?? {};
+  const place = total > lines.length ? `${top + 1}-${top + lines.length}/${total}` : "";
+  return {
+    lines: [
+      heading(cells(title, { bold: true, color: palette.accent }), place, width, palette),
+      ...exactly(lines, { width: width - 2, height: height - 2 }).map((line) => [...cells(" "), ...line]),
+      cells(` ${place ? "↑ ↓ scroll · " : ""}esc closes`, muted(palette)),
+    ],
+  };
+}
+
+function exactly(lines: Line[], { width, height }: Size): Line[] {
+  return Array.from({ length: height }, (_, row) => fit(lines[row] ?? [], width));
+}

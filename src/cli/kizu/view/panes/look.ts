@@ -1,0 +1,34 @@
+import type { Palette } from "../config/palette";
+import { cells, spread, type Line } from "../tty/cells";
+import type { Style } from "../tty/paint";
+
+/** Text that should not draw the eye. */
+export function muted({ muted: color }: Palette): Style {
+  return { color, dim: color === undefined };
+}
+
+/** A pane's first line. */
+export function heading(title: Line, aside: string, width: number, palette: Palette): Line {
+  const rule = { ...muted(palette), dim: true };
+  const right = aside && width > 2 * aside.length ? [...cells(` ${aside} `, muted(palette)), ...cells("─", rule)] : [];
+  return spread([...cells("─ ", rule), ...title, ...cells(" ")], right, width, rule, "─");
+}
+
+export function counts({ added, removed }: { added: number; removed: number }, palette: Palette): Line {
+  return [
+    ...cells(`+${added}`, added > 0 ? { color: palette.added } : muted(palette)),
+    ...cells(` -${removed}`, removed > 0 ? { color: palette.removed } : muted(palette)),
+  ];
+}
+
+/** Its folder stands back behind its name. */
+export function pathOf(path: string, palette: Palette, style: Style = {}): Line {
+  const nameStart = path.lastIndexOf("/") + 1;
+  return [...cells(path.slice(0, nameStart), muted(palette)), ...cells(path.slice(nameStart), style)];
+}
+
+export function severityOf(severity: string, palette: Palette): { sign: string; label: string; style: Style } {
+  return severity === "error"
+    ? { sign: "✗", label: "✗ error", style: { color: palette.error } }
+    : { sign: "!", label: "! warning", style: { color: palette.warning } };
+}

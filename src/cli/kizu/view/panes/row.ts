@@ -1,0 +1,97 @@
+import type { ScarMark } from "../../../../core/live/scar-marks";
+import { spell } from "../../../../core/scars/marker";
+import type { Hunk } from "../../../../core/watch/hunks";
+import { count } from "../../../terminal";
+import type { Palette } from "../config/palette";
+import type { Marks } from "../marks";
+import type { Placed } from "../review/place";
+import type { Row } from "../rows";
+import { cells, fit, wrap, type Line } from "../tty/cells";
+import type { Size } from "../tty/screen";
+import { codeOf, groundOf } from "./code";
+import { muted, severityOf } from "./look";
+
+/** What all rows of one frame share. */
+export interface RowLook extends Size {
+  palette: Palette;
+  digits: number;
+  marks: Marks;
+  seen: ReadonlySet<string>;
+  hunk: Hunk;
+  cursor: Row | undefined;
+  search: RegExp | undefined;
+  maskOf: (row: Row) => string;
+}
+
+const SIGNS = { kept: " ", added: "+", removed: "-" };
+/** Beside the number: the hunk's bar, the cursor, the sign and a space. */
+const GUTTER = 4;
+
+/** A row with all that belongs to it: the gap and the scars above, its wrapped text, and the findings below. */
+export function drawRow(row: Row, gap: number, look: RowLook): Line[] {
+  const { palette, marks, digits, width } = look;
+  const scars = row.kind === "removed" ? [] : marks.scars.filter(({ line }) => line === row.line);
+  const margin = cells(" ".repeat(digits + GUTTER));
+  const remarks = [
+    scars.flatMap((scar) => (scar.isBeside ? drawScar(scar, palette, width - margin.length) : [])),
+    marks.findings.flatMap((it) => (it.row === row ? drawFinding(it, palette, width - margin.length) : [])),
+  ].map((lines) => lines.map((line) => [...margin, ...line]));
+
+  return [
+    ...(gap > 0 ? [cells(`${"⋯".padStart(digits + 1)}   ${count(gap, "line")}`, muted(palette))] : []),
+    ...(remarks[0] ?? []),
+    ...drawCode(
+      row,
+      scars.find(({ isBeside }) => !isBeside),
+      look,
+    ),
+    ...(remarks[1] ?? []),
+  ];
+}
+
+function drawCode(row: Row, scar: ScarMark | undefined, look: RowLook): Line[] {
+  const { palette, digits, search } = look;
+  const isSeen = row.hunk !== undefined && look.seen.has(row.hunk.id);
+  const codeLook = { palette, isSeen, search, mask: look.maskOf(row), scar: scar && scarStyle(scar, palette) };
+  const ground = groundOf(row, codeLook);
+  const [width, height] = [Math.max(2, look.width - digits - GUTTER), Math.max(2, look.height - 2)];
+
+  const parts = wrap(codeOf(row, codeLook, width * height + 1), width);
+  if (parts.length > height) {
+    parts.splice(height - 1, Infinity, cells(`… ${row.text.length} characters in all`, { ...ground, bold: true }));
+  }
+
+  const isCursor = row === look.cursor;
+  const bar = cells(row.hunk === look.hunk ? "▎" : " ", { color: palette.accent });
+  const own = row.kind === "kept" || isSeen ? muted(palette) : { color: palette[row.kind] };
+  const number = String(row.kind === "removed" ? row.old : row.line).padStart(digits);
+  const numberStyle = isCursor ? { color: palette.accent, inverse: true, bold: true } : own;
+  return parts.map((part, index) => [
+    ...bar,
+    ...cells(index === 0 ? number : " ".repeat(digits), numberStyle),
+    ...(isCursor && index === 0
+      ? cells("▸", { color: palette.accent })
+      : cells(isSeen && index === 0 ? "✓" : " ", { color: palette.added })),
+    ...cells(`${index === 0 ? SIGNS[row.kind] : "↪"} `, { ...ground, ...(index === 0 ? own : muted(palette)) }),
+    ...fit(part, width, ground),
+  ]);
+}
+
+function scarStyle({ kind }: ScarMark, palette: Palette) {
+  return { color: palette[kind], inverse: true, bold: true };
+}
+
+export function drawScar(scar: ScarMark, palette: Palette, width: number): Line[] {
+  return wrap(cells(spell(scar), scarStyle(scar, palette)), Math.max(2, width));
+}
+
+export function drawFinding({ rule, reason, edited }: Placed, palette: Palette, width: number): Line[] {
+  const { label, style: own } = severityOf(rule.severity, palette);
+  const style = edited ? muted(palette) : own;
+  const title = cells(`${label}  ${rule.text}`, { ...style, bold: true });
+  const texts = [
+    [...title, ...cells(edited ? "  (edited since)" : "", style)],
+    ...(reason ? [cells(reason, edited ? style : {})] : []),
+  ];
+  return texts.flatMap((text) => wrap(text, Math.max(2, width - 2))).map((line) => [...cells("┃ ", style), ...line]);
+}

@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Live } from "../../../core/live/live";
+import { recordsPath } from "../../../core/scars/records";
+import { KanzakiError, messageOf } from "../../../core/system/error";
+import { HANDLERS } from "./commands";
+import { commandFor } from "./config/bindings";
+import { loadConfig } from "./config/config";
+import { FolderWatcher } from "./folders";
+import { takeOver } from "./handover";
+import { isKey, type Input } from "./tty/input";
+import { Terminal } from "./tty/terminal";
+import { View } from "./view";
+
+/** How long a scar that is being written, or a review that is being cancelled, may hold up the exit. */
+const EXIT_WAIT_MS = 3000;
+const WARM_UP_DELAY_MS = 400;
+
+export async function runView(resume: boolean): Promise<void> {
+  takeOver(process.env);
+  const config = await loadConfig(process.env);
+  if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === "dumb") {
+    throw new KanzakiError(
+      "bad-input",
+      "The live view needs a terminal. Run kizu in one, or open it in a split with kizu --attach. kizu --help lists the other commands.",
+    );
+  }
+
+  const terminal = new Terminal(config);
+  let view: View | undefined = undefined;
+  terminal.once("end", (exitCode) => {
+    const stopped = Promise.allSettled([view?.reviewer.cancel(), view?.live.stop()]);
+    void Promise.race([stopped, sleep(EXIT_WAIT_MS)]).then(() => process.exit(exitCode));
+  });
+  const live = await Live.start(process.cwd(), { resume }).catch((error: unknown) => {
+    terminal.screen.leave();
+    throw error;
+  });
+  view = new View(live, terminal, config);
+  connect(view);
+
+  for (;;) {
+    view.redraw();
+    const input = await terminal.next();
+    view.message = undefined;
+    try {
+      await handle(view, input);
+    } catch (error) {
+      view.message = { text: messageOf(error), isRefusal: true };
+    }
+  }
+}
+
+function connect(view: View): void {
+  const { live, terminal, marks } = view;
+  const records = recordsPath(live.watch.repository.gitDir);
+  const folders = new FolderWatcher(live, {
+    onEvent(path) {
+      live.report(path);
+      if (path === records) {
+        marks.invalidate();
+        view.redraw();
+      }
+    },
+    onProblem(problem) {
+      view.watchProblem = problem;
+      view.redraw();
+    },
+  });
+  terminal.on("change", () => view.redraw()).on("lookAgain", () => folders.lookAgain());
+  // A network drive or a container's mount may report nothing.
+  terminal.on("focus", () => live.report(live.watch.repository.root));
+
+  // If this fails, so will the first scar, which says why.
+  const warming = setTimeout(() => void live.warmUp().catch(() => undefined), WARM_UP_DELAY_MS);
+  live.onChange(() => warming.refresh());
+}
+
+async function handle(view: View, input: Input): Promise<void> {
+  if (isKey(input, "ctrl+c")) {
+    view.terminal.end(130);
+  } else if (input.kind === "key") {
+    const command = commandFor(view.config.keys, input.name);
+    await (command && HANDLERS[command](view));
+  } else if (input.kind === "mouse") {
+    const [pane, line = 0] = view.layout?.paneAt?.(input.column, input.row) ?? [];
+    await (input.action === "click" ? pane?.onClick?.(line) : pane?.onWheel?.(input.action === "down" ? 1 : -1));
+  }
+}

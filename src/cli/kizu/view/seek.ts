@@ -1,0 +1,76 @@
+import { openOperation } from "../../../core/agents/log/operations";
+import type { ChangedFile } from "../../../core/watch/file";
+import { keyOf } from "./cursor";
+import { keyOfEntry } from "./panes/list";
+import { placeFindings } from "./review/place";
+import { allRows, foldedRows, type Row } from "./rows";
+import type { View } from "./view";
+
+/** The rows of a file to stop at, in order. An undefined one stands for the file as a whole. */
+type Stops = (file: ChangedFile) => (Row | undefined)[] | Promise<(Row | undefined)[]>;
+
+/** As in vim and less, a capital letter makes the case count. */
+export function patternOf(text: string): RegExp {
+  return new RegExp(text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), text === text.toLowerCase() ? "giu" : "gu");
+}
+
+export async function seekMatch(view: View, direction: 1 | -1): Promise<void> {
+  const { search, cursor, live } = view;
+  const matches = (text: string) => search !== undefined && text.search(search) !== -1;
+  const isFound = await seek(view, direction, (file) => {
+    const shown = file === live.shown?.position.file && view.placeOf(live.shown).rows;
+    const rows = (shown || (cursor.isWholeFile ? allRows : foldedRows)(file)).filter(({ text }) => matches(text));
+    return rows.length === 0 && matches(file.path) ? [undefined] : rows;
+  });
+  if (!isFound) {
+    view.say(search ? "Nothing in the diffs matches." : `Search with ${view.keyOf("search")} first.`);
+  }
+}
+
+export async function seekFinding(view: View, direction: 1 | -1): Promise<void> {
+  const { live, reviewer } = view;
+  if (live.isStream && reviewer.outcome) {
+    await live.toggleStream();
+  }
+  const stops: Stops = async (file) => (await placeFindings(reviewer.outcome, file)).map(({ row }) => row);
+  if (!(await seek(view, direction, stops))) {
+    view.say(reviewer.outcome ? "No finding is in a diff." : `Review with ${view.keyOf("review")} first.`);
+  }
+}
+
+/** Goes to the next stop after the cursor, through all the diffs and round to where it began. */
+async function seek(view: View, direction: 1 | -1, stopsIn: Stops): Promise<boolean> {
+  const { live, entries, cursor } = view;
+  const { shown } = live;
+  if (!shown) {
+    return false;
+  }
+  const { rows, index } = view.placeOf(shown);
+  const start = Math.max(
+    0,
+    entries.findIndex((entry) => keyOfEntry(entry) === keyOf(shown)),
+  );
+
+  for (let distance = 0; distance <= entries.length; distance++) {
+    const entry = entries.at((start + distance * direction) % entries.length);
+    const isShown = entry && keyOfEntry(entry) === keyOf(shown);
+    const file = isShown
+      ? shown.position.file
+      : entry && "id" in entry
+        ? await openOperation(live.watch.repository, entry.id)
+        : entry;
+    const ahead = (await (file ? stopsIn(file) : [])).filter(
+      (row) => distance > 0 || (row && Math.sign(compare(row, rows[index])) === direction),
+    );
+    if (entry && ahead.length > 0) {
+      await cursor.goTo(keyOfEntry(entry), ahead.sort(compare).at(direction === 1 ? 0 : -1));
+      return true;
+    }
+  }
+  return false;
+}
+
+/** Each row is further on than the one above it on one side at least. */
+function compare(one: Row | undefined, other: Row | undefined): number {
+  return (one ? one.old + one.line : 0) - (other ? other.old + other.line : 0);
+}

@@ -1,0 +1,93 @@
+// All that reaches the screen passes through `cells`, so no text can give the terminal an order.
+import stringWidth from "string-width";
+import { printable } from "../../../../core/system/text";
+import type { Style } from "./paint";
+
+/** One character as a reader counts them. */
+export interface Cell {
+  text: string;
+  width: number;
+  style: Style;
+}
+
+export type Line = Cell[];
+
+const TAB_WIDTH = 4;
+const graphemes = new Intl.Segmenter();
+const widths = new Map<string, number>();
+
+/** `styleAt` is asked with each character's offset in `text`. */
+export function cells(text: string, styleAt: Style | ((offset: number) => Style) = {}): Line {
+  const line: Line = [];
+  let column = 0;
+  let offset = 0;
+  for (const character of charactersOf(text)) {
+    const style = typeof styleAt === "function" ? styleAt(offset) : styleAt;
+    const shown =
+      character === "\t" ? cells(" ".repeat(TAB_WIDTH - (column % TAB_WIDTH)), style) : cellOf(character, style);
+    line.push(...shown);
+    column += widthOf(shown);
+    offset += character.length;
+  }
+  return line;
+}
+
+function charactersOf(text: string): string[] {
+  return /^[ -~\t]*$/.test(text) ? text.split("") : Array.from(graphemes.segment(text), ({ segment }) => segment);
+}
+
+function cellOf(text: string, style: Style): Line {
+  if (text.length === 1 && text >= " " && text <= "~") {
+    return [{ text, width: 1, style }];
+  }
+  const width = widths.get(text) ?? (printable(text) === text ? stringWidth(text) : 0);
+  widths.set(text, width);
+  // What would take no room is spelled out too, since it may be what a change is about.
+  const spelled = () => text.replace(/./gsu, (it) => `\\u{${(it.codePointAt(0) ?? 0).toString(16)}}`);
+  return width > 0 ? [{ text, width, style }] : cells(spelled(), { ...style, underline: true });
+}
+
+export function widthOf(line: Line): number {
+  return line.reduce((sum, { width }) => sum + width, 0);
+}
+
+/** Exactly `width` columns: filled up, or cut with an ellipsis. */
+export function fit(line: Line, width: number, fill: Style = {}, filler = " "): Line {
+  const kept =
+    widthOf(line) <= width ? line : [...take(line, width - 1), ...take(cells("…", line.at(-1)?.style), width)];
+  return [...kept, ...cells(filler.repeat(Math.max(0, width - widthOf(kept))), fill)];
+}
+
+/** Keeps the end, as suits a path. */
+export function cutStart(line: Line, width: number): Line {
+  return widthOf(line) <= width ? line : fit(line.toReversed(), width).reverse();
+}
+
+/** `right` at the right edge. It is `left` that gives way. */
+export function spread(left: Line, right: Line, width: number, fill: Style = {}, filler = " "): Line {
+  return fit([...fit(left, Math.max(0, width - widthOf(right)), fill, filler), ...right], width);
+}
+
+function take(line: Line, width: number): Line {
+  let used = 0;
+  const end = line.findIndex((cell) => (used += cell.width) > width);
+  return end === -1 ? line : line.slice(0, end);
+}
+
+/** At least one line. It breaks after a space if there is one near the edge. */
+export function wrap(line: Line, width: number): Line[] {
+  const lines: Line[] = [];
+  for (let start = 0; start < line.length || lines.length === 0;) {
+    const fitting = take(line.slice(start, start + width + 1), width);
+    const afterSpace = start + fitting.length < line.length ? fitting.findLastIndex(({ text }) => text === " ") + 1 : 0;
+    const count = Math.max(1, afterSpace > fitting.length * 0.6 ? afterSpace : fitting.length);
+    lines.push(line.slice(start, (start += count)));
+  }
+  return lines;
+}
+
+/** Prose, whose later lines keep the indentation of the first. */
+export function paragraph(text: string, style: Style, width: number): Line[] {
+  const indent = cells(" ".repeat(Math.min(text.length - text.trimStart().length, 8)));
+  return wrap(cells(text.trimStart(), style), Math.max(1, width - indent.length)).map((line) => [...indent, ...line]);
+}

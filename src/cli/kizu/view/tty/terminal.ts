@@ -1,0 +1,103 @@
+import { EventEmitter, once } from "node:events";
+import { constants } from "node:os";
+import type { Config } from "../config/config";
+import { paletteFor, type Palette } from "../config/palette";
+import { isKey, readInput, type Input, type Report } from "./input";
+import { colorLevel } from "./paint";
+import { Screen } from "./screen";
+
+const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
+
+/** The screen, its colours, the user's input in order, and every way in which the view can be told to end. */
+export class Terminal extends EventEmitter<{
+  input: [];
+  change: [];
+  focus: [];
+  lookAgain: [];
+  end: [exitCode: number];
+}> {
+  readonly screen: Screen;
+  palette: Palette;
+  private hasEnded = false;
+  private readonly waiting: Input[] = [];
+
+  constructor(private readonly config: Config) {
+    super();
+    const { theme, mouse, colors } = config;
+    const isLight = theme === "auto" ? /;(7|15)$/.test(process.env.COLORFGBG ?? "") : theme === "light";
+    this.palette = paletteFor(colorLevel, isLight, colors);
+    this.screen = new Screen(mouse);
+
+    for (const signal of SIGNALS) {
+      // While an editor has the terminal, what its keyboard sends is meant for the editor.
+      const isForOther = () => this.screen.isLent && (signal === "SIGINT" || signal === "SIGQUIT");
+      process.on(signal, () => isForOther() || this.end(128 + constants.signals[signal]));
+    }
+    const hangUp = () => this.end(1);
+    process.stdin.on("end", hangUp).on("error", hangUp);
+    process.stdout.removeAllListeners("error").on("error", hangUp);
+    process.stdout.on("resize", () => this.repaint());
+    readInput(process.stdin, (event) => this.receive(event));
+
+    this.screen.enter();
+    if (theme === "auto" && colorLevel > 1) {
+      this.screen.askBackground();
+    }
+  }
+
+  async next(): Promise<Input> {
+    for (;;) {
+      const input = this.hasEnded ? undefined : this.waiting.shift();
+      if (input) {
+        return input;
+      }
+      await once(this, "input");
+    }
+  }
+
+  /** Lets another program have it for a while. */
+  async lend(use: () => unknown): Promise<void> {
+    this.screen.leave();
+    try {
+      await use();
+    } finally {
+      if (!this.hasEnded) {
+        this.screen.enter();
+        this.lookAgain();
+      }
+    }
+  }
+
+  lookAgain(): void {
+    // Only the program in the foreground hears of a resize. This is how Node itself takes in the new size.
+    process.emit("SIGWINCH");
+    this.repaint();
+    this.emit("lookAgain");
+  }
+
+  end(exitCode: number): void {
+    this.hasEnded = true;
+    this.screen.leave();
+    this.emit("end", exitCode);
+  }
+
+  private repaint(): void {
+    this.screen.forget();
+    this.emit("change");
+  }
+
+  private receive(event: Input | Report): void {
+    if (event.kind === "background") {
+      this.palette = paletteFor(colorLevel, event.isLight, this.config.colors);
+      this.emit("change");
+    } else if (event.kind === "focus") {
+      this.emit("focus");
+    } else if (isKey(event, "ctrl+c") && this.waiting.some((input) => isKey(input, "ctrl+c"))) {
+      // The first is still waiting for its turn, so something hangs.
+      this.end(130);
+    } else {
+      this.waiting.push(event);
+      this.emit("input");
+    }
+  }
+}

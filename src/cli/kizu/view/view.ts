@@ -1,0 +1,83 @@
+import type { Operation } from "../../../core/agents/log/operations";
+import type { Live, Shown } from "../../../core/live/live";
+import type { ChangedFile } from "../../../core/watch/file";
+import { labelOf, type Command } from "./config/bindings";
+import type { Config } from "./config/config";
+import type { Palette } from "./config/palette";
+import { Cursor, type Place } from "./cursor";
+import { MarkFinder, type Marks } from "./marks";
+import type { Page } from "./page";
+import { DiffPane } from "./panes/diff";
+import { layOut, type Layout } from "./panes/layout";
+import { ListPane } from "./panes/list";
+import { Reviewer } from "./review/reviewer";
+import type { LineEditor } from "./tty/line-editor";
+import type { Terminal } from "./tty/terminal";
+
+/** All that is on the screen, beside what core holds. */
+export class View {
+  readonly cursor: Cursor;
+  readonly marks: MarkFinder;
+  readonly reviewer: Reviewer;
+  readonly list = new ListPane(this);
+  readonly diff = new DiffPane(this);
+  /** As last drawn, which is what a click means. */
+  layout: Layout | undefined;
+  search: RegExp | undefined;
+  /** The answer to the last key. */
+  message: { text: string; isRefusal?: boolean } | undefined;
+  /** Without an editor, it is answered with yes or no. */
+  question: { text: string; editor?: LineEditor } | undefined;
+  /** A comment that was refused, so that it need not be typed again. */
+  draft: string | undefined;
+  page: Page | undefined;
+  watchProblem: string | undefined;
+  private isDue = false;
+
+  constructor(
+    readonly live: Live,
+    readonly terminal: Terminal,
+    readonly config: Config,
+  ) {
+    this.cursor = new Cursor(live);
+    this.marks = new MarkFinder(live, () => this.redraw());
+    this.reviewer = new Reviewer(live.watch, () => this.redraw());
+    live.onChange(() => this.redraw());
+  }
+
+  get palette(): Palette {
+    return this.terminal.palette;
+  }
+
+  get entries(): (ChangedFile | Operation)[] {
+    return this.live.isStream ? this.live.stream.state.operations : this.live.watch.state.files;
+  }
+
+  keyOf(command: Command): string {
+    return labelOf(this.config.keys[command][0]);
+  }
+
+  marksOf(shown: Shown): Marks {
+    return this.marks.marksOf(shown, this.reviewer.outcome);
+  }
+
+  placeOf(shown: Shown): Place {
+    return this.cursor.placeOf(shown, this.marksOf(shown));
+  }
+
+  say(text: string): void {
+    this.message = { text };
+  }
+
+  /** All calls of one turn make one frame. */
+  redraw(): void {
+    if (!this.isDue) {
+      this.isDue = true;
+      setImmediate(() => {
+        this.isDue = false;
+        const { screen } = this.terminal;
+        screen.show((this.layout = layOut(this, screen.size)));
+      });
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import type { Place } from "./cursor";
+
+/** Lines that stay in sight above and below the cursor. */
+const MARGIN = 3;
+
+export interface Scene extends Place {
+  /** Names the diff. Another one starts afresh. */
+  key: string;
+  /** The cursor came here by a leap, so what follows it should be in sight too. */
+  isLeap: boolean;
+  height: number;
+  /** In lines of the screen. It is asked only about rows near the cursor, so a long diff costs what a short one does. */
+  heightOf: (index: number) => number;
+}
+
+/** Which row of a diff is at the top of its pane. */
+export class Viewport {
+  private top = 0;
+  private last: Pick<Scene, "key" | "rows" | "index"> | undefined;
+
+  /** Moves it along with a cursor that is about to move as far. */
+  scroll(rows: number): void {
+    this.top += rows;
+  }
+
+  topFor({ key, rows, index, isLeap, height, heightOf }: Scene): number {
+    /** The highest row from which those down to `bottom` take at most `lines`. */
+    const topAbove = (bottom: number, lines: number) => {
+      let top = bottom;
+      for (let used = heightOf(bottom); top > 0 && (used += heightOf(top - 1)) <= lines;) {
+        top--;
+      }
+      return top;
+    };
+
+    const { last } = this;
+    if (last?.key === key && last.rows !== rows && !isLeap) {
+      this.top += index - last.index;
+    }
+    const margin = Math.min(MARGIN, Math.floor(height / 4));
+    const [least, most] = [topAbove(index, isLeap ? height * 0.7 : height - margin), Math.max(0, index - margin)];
+    if (last?.key !== key || (isLeap && (this.top < least || this.top > most))) {
+      this.top = topAbove(index, height * 0.4);
+    }
+    const end = rows.length - this.top <= 2 * height ? topAbove(rows.length - 1, height) : Infinity;
+    this.top = Math.min(Math.max(least, Math.min(this.top, most)), end);
+    this.last = { key, rows, index };
+    return this.top;
+  }
+}

@@ -1,0 +1,166 @@
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { readStore } from "../../../../src/core/watch/store";
+import { manyFiles, nestedRepo } from "../../../core/watch/watching";
+import { eventually } from "../../../editor/support/eventually";
+import { runKizu } from "../../../support/kizu";
+import { useModel, type ModelServer } from "../../../support/model-server";
+import { Repo, tempFolder } from "../../../support/repo";
+import { KIZU, useTmux, type Tmux } from "../../../support/tmux";
+
+const onLinux = process.platform === "linux" ? it : it.skip;
+const watchersOf = (repo: Repo) => readStore({ gitDir: repo.path(".git") } as any)!.watchers;
+
+/** Has Node run `code` before the program. */
+function preloading(code: string): string[] {
+  const path = join(tempFolder(), "preload.js");
+  writeFileSync(path, code);
+  return [KIZU[0], "--require", path, KIZU[1]];
+}
+
+describe("the terminal after kizu", () => {
+  const open = useTmux();
+  const modes = (tmux: Tmux) => tmux.variable("alternate_on} #{cursor_flag} #{mouse_any_flag} #{wrap_flag");
+  const signal = (name: string) => (_: Tmux, pid: number) => process.kill(pid, name);
+  const ways: [string, number, (tmux: Tmux, pid: number) => unknown][] = [
+    ["q", 0, (tmux) => tmux.press("q")],
+    ["Ctrl+C", 130, (tmux) => tmux.press("C-c")],
+    ["SIGTERM", 143, signal("SIGTERM")],
+    ["SIGHUP", 129, signal("SIGHUP")],
+    ["a crash", 1, signal("SIGUSR2")],
+  ];
+
+  for (const [way, code, leave] of ways) {
+    it(`is as it was after ${way}`, async () => {
+      const repo = Repo.empty();
+      const program = preloading('process.on("SIGUSR2", () => { throw new Error("A bug"); });');
+      const script = 'old=$(stty -g); "$@"; code=$?; [ "$old" = "$(stty -g)" ] && echo "restored $code"; read x';
+      const tmux = open(repo, { command: ["sh", "-c", script, "-", ...program] });
+      await tmux.shows(/FOLLOWING/);
+      assert.equal(modes(tmux), "1 0 1 0");
+      leave(tmux, watchersOf(repo)[0].pid);
+      const screen = await tmux.shows(new RegExp(`restored ${code}$`, "m"));
+      assert.deepEqual([modes(tmux), /Error: A bug/.test(screen)], ["0 1 0 1", way === "a crash"]);
+    });
+  }
+
+  it("is the shell's after Ctrl+Z, and kizu's again after fg, until its pane is closed", async () => {
+    const repo = Repo.empty();
+    const tmux = open(repo, { command: ["sh", "-i"] });
+    tmux.press(KIZU.map((word) => `'${word}'`).join(" "), "Enter");
+    await tmux.shows(/FOLLOWING/);
+    tmux.press("C-z");
+    await tmux.shows(/Stopped|suspended/);
+    assert.equal(modes(tmux), "0 1 0 1");
+    tmux.press("echo meanwhile > a; fg", "Enter");
+    await tmux.shows(/1▸\+ meanwhile/);
+
+    tmux.run("kill-pane");
+    await eventually(() => assert.deepEqual(watchersOf(repo), []));
+  });
+
+  it("shows why it did not start", async () => {
+    const tmux = open(new Repo(), { command: ["sh", "-c", '"$@"; read x', "-", ...KIZU] });
+    await tmux.shows(/error: .* is not in a git repository/);
+    assert.equal(modes(tmux), "0 1 0 1");
+    assert.match((await runKizu(Repo.empty(), [])).stderr, /needs a terminal/);
+    assert.match((await runKizu(Repo.empty(), ["scars"])).stderr, /unknown command 'scars'\n.*scar/);
+  });
+});
+
+describe("what kizu watches", () => {
+  const open = useTmux();
+
+  onLinux("is each folder that git does not ignore, as folders and rules come and go", async () => {
+    const ignored = manyFiles(30, (index) => `out/${index}/x`);
+    const repo = Repo.empty().commit({ ".gitignore": "out/\nnode_modules/\n", ...manyFiles(50, (n) => `src/${n}`) });
+    nestedRepo(repo.write(ignored), "vendor").write(ignored);
+    const tmux = open(repo);
+    await tmux.shows(/1 file, /);
+    const info = `/proc/${watchersOf(repo)[0].pid}/fdinfo`;
+    const watches = () =>
+      readdirSync(info).flatMap((fd) => readFileSync(join(info, fd), "utf8").match(/^inotify/gm) ?? []);
+    const watchesAre = (count: number) => eventually(() => assert.equal(watches().length, count));
+    // The root, src and vendor, and five folders of git's.
+    await watchesAre(8);
+
+    repo.write({ ...manyFiles(30, (index) => `app/node_modules/${index}/x`), "app/lib/a": "one\n" });
+    await tmux.shows(/\+ one/);
+    await watchesAre(10);
+    renameSync(repo.path("app"), repo.path("moved"));
+    mkdirSync(repo.path("app/lib"), { recursive: true });
+    await watchesAre(12);
+    await tmux.shows(/moved\/lib\/a/);
+    repo.write({ "moved/lib/a": "two\n" });
+    await tmux.shows(/\+ two/);
+    repo.write({ "app/lib/b": "three\n" });
+    await tmux.shows(/\+ three/);
+
+    repo.write({ ".gitignore": "node_modules/\nmoved/\n" });
+    await watchesAre(12 - 2 + 31);
+    repo.write({ "out/7/x": "four\n" });
+    await tmux.shows(/\+ four/);
+
+    rmSync(repo.root, { recursive: true });
+    await tmux.shows(/^ git|Git/im);
+    tmux.press("q");
+    await eventually(() => assert.equal(tmux.run("list-sessions"), ""));
+    assert.ok(!existsSync(repo.root));
+  });
+
+  onLinux("is looked at every few seconds past the system's limit, and it says so", async () => {
+    // The real limit belongs to the whole machine.
+    const command = preloading(
+      'require("fs").watch = () => { throw Object.assign(new Error("full"), { code: "ENOSPC" }); };',
+    );
+    const repo = Repo.empty();
+    const tmux = open(repo, { command });
+    await tmux.shows(/Not every folder can be watched[^]*max_user_watches/);
+    repo.write({ "src/a": "late\n" });
+    await tmux.shows(/\+ late/);
+  });
+});
+
+describe("kizu --attach", () => {
+  const open = useTmux();
+  let model: ModelServer;
+  useModel((server) => (model = server));
+
+  it("opens beside its tmux pane, in its folder, and leaves the keyboard where it was", async () => {
+    const repo = new Repo(join(tempFolder(), "my #{pid} '日本語';"));
+    repo.write({ a: "hello\n" }).git("init", "--quiet");
+    const script = 'cd "$FOLDER" && NO_COLOR=1 ZELLIJ=0 "$@" --attach; read x';
+    const tmux = open(new Repo(), { command: ["sh", "-c", script, "-", ...KIZU], env: { FOLDER: repo.root } });
+    await tmux.shows(/Opened kizu in a tmux split/);
+    tmux.pane = "%1";
+    await tmux.shows(/1▸\+ hello/);
+    assert.deepEqual([tmux.variable("pane_active"), tmux.variable("pane_at_left")], ["0", "0"]);
+    assert.doesNotMatch(tmux.screen("-e"), /38;[25];/);
+    tmux.press("q");
+    await eventually(() => assert.equal(tmux.run("list-panes", "-F", "#{pane_id}"), "%0\n"));
+  });
+
+  it("reviews with the caller's model, whose key is on no command line", async () => {
+    const repo = Repo.with("- [ ] @file No `eval`\n").write({ "a.js": "x();\n" });
+    const TMPDIR = tempFolder();
+    const script = `KANZAKI_BASE_URL=${model.url} KANZAKI_API_KEY=not-a-real-key "$@" --attach; read x`;
+    const tmux = open(repo, { command: ["sh", "-c", script, "-", ...KIZU], env: { TMPDIR } });
+    await tmux.shows(/Opened kizu/);
+    tmux.pane = "%1";
+    await tmux.shows(/x\(\)/);
+    tmux.press("v");
+    await tmux.shows(/✓ Passed/);
+    assert.equal(model.requests[0].headers.authorization, "Bearer not-a-real-key");
+    assert.deepEqual([tmux.variable("pane_start_command").includes("real-key"), readdirSync(TMPDIR)], [false, []]);
+  });
+
+  it("says what to do elsewhere, and opens no split that would close at once", async () => {
+    const repo = Repo.empty();
+    const refusal = async (from: Repo, env = {}) => (await runKizu(from, ["--attach"], { env })).stderr;
+    assert.match(await refusal(repo), /needs tmux, zellij, kitty, or Ghostty.*run kizu there/);
+    assert.match(await refusal(new Repo()), /not in a git repository/);
+    new Repo(repo.home).write({ ".config/kizu/config.toml": "\n[keys]\nask = 1\n" });
+    assert.match(await refusal(repo), /config.toml:3: 1 is not a key/);
+  });
+});

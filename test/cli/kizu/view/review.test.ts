@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { eventually } from "../../../editor/support/eventually";
+import { Fault, useModel, type ModelServer } from "../../../support/model-server";
+import { filler, Repo } from "../../../support/repo";
+import { useTmux } from "../../../support/tmux";
+
+describe("a review in the terminal", () => {
+  const open = useTmux();
+  let model: ModelServer;
+  useModel((server) => (model = server));
+
+  it("covers all since the baseline, puts findings on their lines, and follows them", async () => {
+    const repo = Repo.with("- [ ] No `eval`\n", { "a.js": filler(30) });
+    const tmux = open(repo, { env: model.env });
+    await tmux.shows(/No changes yet/);
+    repo.commit({ "a.js": `${filler(30)}eval(committed);\n` }).write({ "b.js": "ok();\neval(untracked);\n" });
+    await tmux.shows(/2 files/, /▸A b.js/);
+    tmux.press("v");
+    await tmux.shows(/eval\(untracked\);\n.*✗ error {2}No `eval`\n.*It holds eval/, /Failed: 2 errors/, /a.js +✗1/);
+
+    tmux.press("[");
+    await tmux.shows(/31▸\+ eval\(committed\);\n.*✗ error/);
+    repo.write({ "a.js": `// new\n${filler(30)}eval(committed);\n` });
+    await tmux.shows(/32▸\+ eval\(committed\);\n.*✗ error/, /Review out of date/);
+    tmux.press("V");
+    await tmux.shows(/✗ error {2}a.js:31/, /✗ error {2}b.js:2/);
+
+    repo.write({ "a.js": filler(30), "b.js": "ok();\n" });
+    tmux.press("Escape");
+    await tmux.shows(/1 file, \+1 -0/);
+    tmux.press("v");
+    await tmux.shows(/✓ Passed$/m);
+  });
+
+  it("shows a finding with no line, and the rules that were not checked", async () => {
+    const repo = Repo.with("- [ ] @change First rule\n- [ ] @change Second rule\n").write({ "a.js": "x();\n" });
+    const finding = { path: "elsewhere.js", line: 1, quote: "", reason: "Nothing \x1b[2J tests it." };
+    model.on("verdicts", (_, { rules }) => ({
+      verdicts: rules.filter(({ text }) => text.includes("First")).map(({ id }) => ({ rule: id, findings: [finding] })),
+    }));
+    const tmux = open(repo, { env: model.env, size: [110, 36] });
+    await tmux.shows(/x\(\)/);
+    tmux.press("v");
+    await tmux.shows(
+      /rules.md:1 {2}First rule.*\n +elsewhere.js: Nothing \\u\{1b\}\[2J tests it/,
+      /Not checked: [^]*error {2}Second rule/,
+      /✗ Failed, some not checked/,
+    );
+  });
+
+  it("keeps following while the model is silent, and stops its request on escape", async () => {
+    const repo = Repo.with("- [ ] @file No `eval`\n").write({ "a.js": "x();\n" });
+    let isClosed = false;
+    model.script = () => new Fault((response) => response.on("close", () => (isClosed = true)));
+    const tmux = open(repo, { env: model.env });
+    await tmux.shows(/x\(\)/);
+    tmux.press("v");
+    await eventually(() => assert.equal(model.requests.length, 1));
+    repo.write({ "b.js": "meanwhile();\n" });
+    await tmux.shows(/Reviewing…/, /meanwhile/);
+    tmux.press("Escape");
+    assert.doesNotMatch(await tmux.shows(/The review was stopped/), /Passed|Reviewing/);
+    await eventually(() => assert.ok(isClosed));
+  });
+
+  it("never says passed without rules or without a model", async () => {
+    const repo = Repo.empty().write({ "a.js": "x();\n" });
+    const tmux = open(repo);
+    await tmux.shows(/x\(\)/);
+    tmux.press("v");
+    await tmux.shows(/Not reviewed/, /kanzaki init/);
+    repo.write({ ".kanzaki/rules.md": "- [ ] No `eval`\n" });
+    await tmux.shows(/2 files/);
+    tmux.press("v");
+    assert.doesNotMatch(await tmux.shows(/! Incomplete/, /No model is set up/), /Passed/);
+  });
+
+  it("asks before it sends an unusually large change", async () => {
+    const repo = Repo.with("- [ ] @file No `eval`\n").write({ "a.txt": `${"many words ".repeat(30)}\n`.repeat(3000) });
+    const tmux = open(repo, { env: model.env });
+    await tmux.shows(/\+3000/);
+    tmux.press("v");
+    await tmux.shows(/Nothing was sent/, /Incomplete/);
+    tmux.press("v");
+    await tmux.shows(/Send about [\d,]+ tokens to the model\?/);
+    assert.equal(model.requests.length, 0);
+    tmux.press("y");
+    await tmux.shows(/✓ Passed/);
+  });
+});
