@@ -21,9 +21,9 @@ async function capture(): Promise<string> {
   const tmux = new Tmux((await provideTmux())!, repo, { size: [132, 36], env: model.env });
   try {
     await tmux.shows(/FOLLOWING/);
-    tmux.press("Left", "Left", "Space", "v");
+    tmux.press("v");
     await tmux.shows(/Failed/);
-    tmux.press("/", "order.email", "Enter", "Escape");
+    tmux.press("Left", "Left", "Space", "/", "order.email", "Enter", "Escape");
     await sleep(SETTLE_MS);
     tmux.press("c", "keep the email out of the log", "Enter");
     await tmux.shows(/@kizu/);

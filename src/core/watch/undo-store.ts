@@ -1,4 +1,4 @@
-// The undo history on disk: a file for each deed, named by its place in the order. docs/watch.md has the format.
+// The undo history on disk: a file for each deed, named by its place in the order. docs/terminal.md has the format.
 import { readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";

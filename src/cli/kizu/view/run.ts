@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Live } from "../../../core/live/live";
 import { recordsPath } from "../../../core/scars/records";
 import { KanzakiError, messageOf } from "../../../core/system/error";
+import { openRepositoryToWatch } from "../../../core/watch/open";
 import { HANDLERS } from "./commands";
 import { commandFor } from "./config/bindings";
 import { loadConfig } from "./config/config";
@@ -25,13 +26,15 @@ export async function runView(resume: boolean): Promise<void> {
     );
   }
 
+  // A refusal must come before the terminal is asked for its colour, or the answer would land in the shell.
+  const { root } = await openRepositoryToWatch(process.cwd());
   const terminal = new Terminal(config);
   let view: View | undefined = undefined;
   terminal.once("end", (exitCode) => {
     const stopped = Promise.allSettled([view?.reviewer.cancel(), view?.live.stop()]);
     void Promise.race([stopped, sleep(EXIT_WAIT_MS)]).then(() => process.exit(exitCode));
   });
-  const live = await Live.start(process.cwd(), { resume }).catch((error: unknown) => {
+  const live = await Live.start(root, { resume }).catch((error: unknown) => {
     terminal.screen.leave();
     throw error;
   });

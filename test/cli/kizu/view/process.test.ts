@@ -1,5 +1,15 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { join } from "node:path";
 import { readStore } from "../../../../src/core/watch/store";
 import { manyFiles, nestedRepo } from "../../../core/watch/watching";
@@ -107,6 +117,24 @@ describe("what kizu watches", () => {
     tmux.press("q");
     await eventually(() => assert.equal(tmux.run("list-sessions"), ""));
     assert.ok(!existsSync(repo.root));
+  });
+
+  onLinux("misses nothing when the kernel drops events", async () => {
+    const repo = Repo.empty().commit({ ".gitignore": "*.o\n" });
+    const tmux = open(repo, { command: ["sh", "-c", '"$@"; read x', "-", ...KIZU] });
+    await tmux.shows(/FOLLOWING/);
+    repo.write({ first: "watched\n" });
+    await tmux.shows(/\+ watched/);
+
+    const [{ pid }] = watchersOf(repo);
+    const files = ["a.o", "b.o"].map((name) => openSync(repo.path(name), "w"));
+    process.kill(pid, "SIGSTOP");
+    for (let count = 0; count < 20_000; count++) writeSync(files[count % 2], "x");
+    repo.write({ "unheard/a": "dropped\n" });
+    process.kill(pid, "SIGCONT");
+    await tmux.shows(/\+ dropped/);
+    repo.write({ "unheard/a": "heard\n" });
+    await tmux.shows(/\+ heard/);
   });
 
   onLinux("is looked at every few seconds past the system's limit, and it says so", async () => {

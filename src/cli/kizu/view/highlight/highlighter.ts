@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
+import { memoize } from "../../../../core/system/memoize";
 import { splitLines } from "../../../../core/system/text";
 import type { ChangedFile } from "../../../../core/watch/file";
 import type { Row } from "../rows";
@@ -14,9 +15,10 @@ interface Highlighted {
   path: string;
   text: string;
   masks: string[];
-  /** Serves a later version of the file until its own turn has come. */
-  byText: Map<string, string | undefined>;
 }
+
+/** Serves a later version of the file until its own turn has come. */
+const byText = memoize(({ text, masks }: Highlighted) => new Map(splitLines(text).map((it, at) => [it, masks[at]])));
 
 /** Colours whole files, so that long comments and strings come out right, on a thread that no frame waits for. */
 export class Highlighter {
@@ -36,7 +38,7 @@ export class Highlighter {
     const earlier = this.done.filter(({ path }) => path === file.path);
     return ({ kind, old, line, text }) =>
       (kind === "removed" ? before?.masks[old - 1] : after?.masks[line - 1]) ??
-      earlier.find(({ byText }) => byText.has(text))?.byText.get(text) ??
+      earlier.map((it) => byText(it).get(text)).find((mask) => mask !== undefined) ??
       "";
   }
 
@@ -52,8 +54,8 @@ export class Highlighter {
     }
     this.isBusy = true;
     const masks = (await this.ask(path, text)).split("\n");
-    const byText = new Map(splitLines(text).map((line, index) => [line, masks[index]]));
-    this.done = [{ path, text, masks, byText }, ...this.done].slice(0, KEPT_TEXTS);
+    const others = this.done.filter((it) => it.path !== path || it.text === before || it.text === after);
+    this.done = [{ path, text, masks }, ...others].slice(0, KEPT_TEXTS);
     this.isBusy = false;
     this.onDone();
   }

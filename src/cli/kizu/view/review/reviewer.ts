@@ -37,7 +37,9 @@ export class Reviewer {
 
   start(holdAbove = HOLD_ABOVE): void {
     const { repository, state } = this.watch;
-    const stamp = stampOf(state.files);
+    let stamp = stampOf(state.files);
+    // A file that changed and changed back may have been read in between.
+    const unlisten = this.watch.onChange(({ files }) => (stamp = stamp === stampOf(files) ? stamp : ""));
     const workerData: Job = { root: repository.root, baseline: state.baseline.id, holdAbove };
     const worker = new Worker(join(__dirname, "kizu-review.js"), { workerData, stdout: true, stderr: true });
     const receive = (message: Message) => {
@@ -52,6 +54,7 @@ export class Reviewer {
       this.onChange();
     };
     this.worker = worker.on("message", receive).on("error", ({ message }) => receive({ refusal: message }));
+    worker.once("exit", unlisten);
     this.progress = "";
   }
 

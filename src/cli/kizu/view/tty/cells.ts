@@ -18,11 +18,16 @@ const widths = new Map<string, number>();
 
 /** `styleAt` is asked with each character's offset in `text`. */
 export function cells(text: string, styleAt: Style | ((offset: number) => Style) = {}): Line {
+  const styleOf = typeof styleAt === "function" ? styleAt : () => styleAt;
+  if (/^[ -~]*$/.test(text)) {
+    return text.split("").map((character, offset) => ({ text: character, width: 1, style: styleOf(offset) }));
+  }
+
   const line: Line = [];
   let column = 0;
   let offset = 0;
   for (const character of charactersOf(text)) {
-    const style = typeof styleAt === "function" ? styleAt(offset) : styleAt;
+    const style = styleOf(offset);
     const shown =
       character === "\t" ? cells(" ".repeat(TAB_WIDTH - (column % TAB_WIDTH)), style) : cellOf(character, style);
     line.push(...shown);
@@ -32,14 +37,14 @@ export function cells(text: string, styleAt: Style | ((offset: number) => Style)
   return line;
 }
 
+/** The segmenter is slow, and Latin-1, arrows, boxes, kana and kanji need none. */
 function charactersOf(text: string): string[] {
-  return /^[ -~\t]*$/.test(text) ? text.split("") : Array.from(graphemes.segment(text), ({ segment }) => segment);
+  return /^[\t -\xff\u2010-\u2027\u2190-\u27bf\u3001-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff]*$/.test(text)
+    ? text.split("")
+    : Array.from(graphemes.segment(text), ({ segment }) => segment);
 }
 
 function cellOf(text: string, style: Style): Line {
-  if (text.length === 1 && text >= " " && text <= "~") {
-    return [{ text, width: 1, style }];
-  }
   const width = widths.get(text) ?? (printable(text) === text ? stringWidth(text) : 0);
   widths.set(text, width);
   // What would take no room is spelled out too, since it may be what a change is about.
@@ -55,7 +60,7 @@ export function widthOf(line: Line): number {
 export function fit(line: Line, width: number, fill: Style = {}, filler = " "): Line {
   const kept =
     widthOf(line) <= width ? line : [...take(line, width - 1), ...take(cells("…", line.at(-1)?.style), width)];
-  return [...kept, ...cells(filler.repeat(Math.max(0, width - widthOf(kept))), fill)];
+  return kept.concat(Array<Cell>(Math.max(0, width - widthOf(kept))).fill({ text: filler, width: 1, style: fill }));
 }
 
 /** Keeps the end, as suits a path. */
