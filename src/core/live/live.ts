@@ -11,6 +11,9 @@ import { Watch, type WatchOptions } from "../watch/watch";
 import { noteOn, revertQuestion } from "../watch/wording";
 import { Stream } from "./stream";
 
+/** Parsing a larger file would hold up keys and frames, for a scar that may never come. */
+const MOST_WARMED_CHARACTERS = 200_000;
+
 /** The diff that a host draws, and what a key points at. It can be held while a prompt is open. */
 export interface Shown {
   root: string;
@@ -124,7 +127,7 @@ export class Live {
   /** Loads what a scar in this kind of file needs, so that the first is as quick as the rest. */
   async warmUp(): Promise<void> {
     const file = this.shown?.position.file;
-    if (file?.kind === "text" && !this.warmed.has(extname(file.path))) {
+    if (file?.kind === "text" && file.after.length <= MOST_WARMED_CHARACTERS && !this.warmed.has(extname(file.path))) {
       this.warmed.add(extname(file.path));
       await warmUp(file.path, file.after);
     }

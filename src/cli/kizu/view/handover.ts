@@ -20,10 +20,11 @@ export async function handOver(env: NodeJS.ProcessEnv, open: (prefix: string[]) 
       mode: 0o600,
     });
     await open(["env", `KIZU_HANDOVER=${path}`, ...IN_THE_OPEN.flatMap((it) => (env[it] ? `${it}=${env[it]}` : []))]);
-    for (const deadline = Date.now() + START_WAIT_MS; existsSync(path); await sleep(20)) {
+    for (const deadline = Date.now() + START_WAIT_MS; existsSync(path);) {
       if (Date.now() > deadline) {
         throw new KanzakiError("busy", "kizu did not start in the split. Open one yourself, and run kizu there.");
       }
+      await sleep(20);
     }
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -1,10 +1,10 @@
-import { setPriority, constants } from "node:os";
+import { constants, getPriority, setPriority } from "node:os";
 import { parentPort } from "node:worker_threads";
 import { maskOf } from "./mask";
 
-// On Linux this lowers the thread alone, so colours never take a core from the next write.
+// On Linux this lowers the thread alone, so that colours give way to the next write.
 if (process.platform === "linux") {
-  setPriority(constants.priority.PRIORITY_LOW);
+  setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 }
 
 parentPort?.on("message", ({ path, text }: { path: string; text: string }) => {
