@@ -133,12 +133,12 @@ export class Live {
     }
   }
 
-  /** The scar lands where that code is now. */
-  scar({ position, operation }: Shown, wording: Wording): Promise<void> {
+  /** The scar lands where that code is now. A host may `leave` it on another thread. */
+  scar({ position, operation }: Shown, wording: Wording, leave = leaveScar): Promise<void> {
     const { repository } = this.watch;
     return operation
-      ? this.watch.perform(async () => leaveScar(repository, await targetNow(repository, position), wording))
-      : this.watch.scar(position, (target) => leaveScar(repository, target, wording));
+      ? this.watch.perform(async () => leave(repository, await targetNow(repository, position), wording))
+      : this.watch.scar(position, (target) => leave(repository, target, wording));
   }
 
   /** Where that code is now: on disk, or in `unsavedText` if an editor holds one. */

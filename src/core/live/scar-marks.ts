@@ -3,7 +3,7 @@ import type { Repository } from "../git/repository";
 import { survey } from "../scars/list";
 import type { Words } from "../scars/marker";
 import { splitLines } from "../system/text";
-import type { Shown } from "./live";
+import type { ChangedFile } from "../watch/file";
 
 /** An open scar, on a line of a diff's new side. */
 export interface ScarMark extends Words {
@@ -12,8 +12,13 @@ export interface ScarMark extends Words {
   isBeside: boolean;
 }
 
+export type ShownText = Pick<ChangedFile, "path" | "kind" | "after">;
+
 /** The diff may be older than the file, as an operation's is. A scar on code that came later is left out. */
-export async function scarsIn(repository: Repository, { position: { file } }: Shown): Promise<ScarMark[]> {
+export async function scarsIn(
+  repository: Repository,
+  { position: { file } }: { position: { file: ShownText } },
+): Promise<ScarMark[]> {
   const { scars, files } = await survey(repository, [file.path]);
   const text = files[0]?.source.text ?? "";
   const [now, shown] = [splitLines(text), splitLines(file.after)];

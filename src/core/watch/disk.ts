@@ -1,17 +1,6 @@
-import {
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { t } from "@vscode/l10n";
-import { hasErrno, KanzakiError } from "../system/error";
-import { writeAtomically } from "../system/write";
+import { hasErrno } from "../system/error";
 import { foldersAbove } from "./scope";
 import { statsAt } from "./stats";
 
@@ -65,50 +54,6 @@ export function writtenAt(absolute: string): number {
   return statsAt(absolute)?.ctimeMs ?? (dirname(absolute) === absolute ? 0 : writtenAt(dirname(absolute)));
 }
 
-/** Puts `next` in the place of `expected`. Returns false if `expected` was not there. */
-export function replaceOnDisk(root: string, path: string, expected: Item, next: Item): boolean {
-  const absolute = join(root, path);
-  if (!isSame(readDisk(root, path, bytesOf(expected).length), expected)) {
-    return false;
-  }
-  if (expected.kind === "absent") {
-    makeRoom(root, path);
-  } else if (expected.kind !== "file" || next.kind !== "file") {
-    rmSync(absolute);
-  }
-
-  if (next.kind === "symlink") {
-    symlinkSync(next.bytes, absolute);
-  } else if (next.kind === "file") {
-    // Only the call that creates a file applies the umask. An atomic write sets the mode that it is given.
-    const write = next.obeysUmask ? writeFileSync : writeAtomically;
-    write(absolute, next.bytes, { mode: next.mode });
-  }
-  return true;
-}
-
-function makeRoom(root: string, path: string): void {
-  const absolute = join(root, path);
-  if (isBehindLink(root, path) || !isVacant(absolute)) {
-    throw new KanzakiError(
-      "unsafe-path",
-      t`${path} cannot be put back, because a folder, file or link is in its way. Revert or move that first.`,
-    );
-  }
-  rmSync(absolute, { recursive: true, force: true });
-  mkdirSync(dirname(absolute), { recursive: true });
-}
-
-/** Empty folders may give way. Nothing else does. */
-function isVacant(absolute: string): boolean {
-  try {
-    const children = readdirSync(absolute, { withFileTypes: true });
-    return children.every((child) => child.isDirectory() && isVacant(join(absolute, child.name)));
-  } catch (error) {
-    return hasErrno(error, "ENOENT");
-  }
-}
-
-function isBehindLink(root: string, path: string): boolean {
+export function isBehindLink(root: string, path: string): boolean {
   return foldersAbove(path).some((folder) => statsAt(join(root, folder))?.isSymbolicLink());
 }

@@ -3,10 +3,11 @@ import { blobSizes, MAX_FILE_BYTES, readCheckedOut } from "../git/content";
 import { kindOfMode } from "../git/entry";
 import type { Repository } from "../git/repository";
 import { KanzakiError } from "../system/error";
-import { ABSENT, isSame, readDisk, replaceOnDisk, type Item } from "./disk";
+import { ABSENT, isSame, readDisk, type Item } from "./disk";
 import type { ChangedFile } from "./file";
 import { linesIn, restoredLines, type Hunk } from "./hunks";
 import { joinRaw, splitRaw } from "./raw-lines";
+import { executable, replaceOnDisk } from "./replace";
 import { fingerprintOf } from "./undo-revert";
 import type { Reverted } from "./undo-store";
 
@@ -14,7 +15,7 @@ import type { Reverted } from "./undo-store";
 export interface Revert {
   deed: Reverted;
   /** Returns false if the file has changed meanwhile. */
-  write: () => boolean;
+  write: () => Promise<boolean>;
   isUntouched: () => boolean;
 }
 
@@ -36,7 +37,7 @@ export async function prepareRevert(repository: Repository, file: ChangedFile, h
   const { item, deed } = withoutHunk(file, hunk) ?? (await asInBaseline(repository, file, current));
   return {
     deed,
-    write: () => replaceOnDisk(root, file.path, current, item),
+    write: () => replaceOnDisk(repository, file.path, current, item),
     isUntouched: () => isSame(readDisk(root, file.path, MAX_FILE_BYTES), current),
   };
 }
@@ -105,7 +106,7 @@ async function baselineItem(repository: Repository, { path, sides }: ChangedFile
   }
   // Git knows only whether a file is executable. The rest of its permissions stay.
   const { mode } = current;
-  const restoredMode = isExecutable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
+  const restoredMode = isExecutable ? executable(mode) : mode & ~0o111;
   return { kind: "file", bytes, mode: modeChange ? restoredMode : mode };
 }
 

@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
 import { t } from "@vscode/l10n";
+import type { Checkout } from "../git/checkout";
 import { MAX_FILE_BYTES } from "../git/content";
 import { KanzakiError } from "../system/error";
-import { bytesOf, isSame, readDisk, replaceOnDisk, type Item } from "./disk";
+import { bytesOf, isSame, readDisk, type Item } from "./disk";
 import { findRuns } from "./hunks";
 import { joinRaw, splitRaw } from "./raw-lines";
+import { replaceOnDisk } from "./replace";
 import type { Reverted } from "./undo-store";
 
 /** Stored, so the recipe must never change. */
@@ -13,12 +15,12 @@ export function fingerprintOf(item: Item): string {
 }
 
 /** A whole file comes back only if that overwrites nothing newer. Lines also come back beside newer work elsewhere. */
-export async function undoRevert(root: string, deed: Reverted): Promise<void> {
+export async function undoRevert(checkout: Checkout, deed: Reverted): Promise<void> {
   const { path } = deed;
-  const current = readDisk(root, path, MAX_FILE_BYTES);
+  const current = readDisk(checkout.root, path, MAX_FILE_BYTES);
   if (!("stamp" in current)) {
     const next = deed.kind === "file" ? wholeFile(deed, current) : await withLinesBack(deed, current);
-    if (next && replaceOnDisk(root, path, current, next)) {
+    if (next && (await replaceOnDisk(checkout, path, current, next))) {
       return;
     }
   }

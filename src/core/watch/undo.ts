@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { t } from "@vscode/l10n";
 import type { Repository } from "../git/repository";
-import { resolveScar } from "../scars/change";
+import { resolveScar } from "../scars/resolve";
 import { listScars } from "../scars/list";
 import { readRecords } from "../scars/records";
 import { KanzakiError } from "../system/error";
@@ -40,11 +40,11 @@ export class UndoHistory {
 
   /** What a revert takes is safe on disk before it is written. A write that breaks off halfway can be undone too. */
   carryOut({ deed, write, isUntouched }: Revert): Promise<boolean> {
-    return this.exclusively(() => {
+    return this.exclusively(async () => {
       const name = this.store.push(deed);
       let isWritten: boolean | undefined;
       try {
-        return (isWritten = write());
+        return (isWritten = await write());
       } finally {
         if (!(isWritten ?? !isUntouched())) {
           this.store.remove(name);
@@ -62,7 +62,7 @@ export class UndoHistory {
       }
       try {
         const deed = this.store.read(name);
-        await (deed.kind === "scar" ? this.undoScar(deed.id, deed.path) : undoRevert(this.repository.root, deed));
+        await (deed.kind === "scar" ? this.undoScar(deed.id, deed.path) : undoRevert(this.repository, deed));
         this.store.remove(name);
         return deed;
       } catch (error) {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { resolveScar } from "../../../src/core/scars/change";
+import { promisify } from "node:util";
+import { resolveScar } from "../../../src/core/scars/resolve";
 import { listScars } from "../../../src/core/scars/list";
 import { leaveScar } from "../../../src/core/watch/leave-scar";
 import { MAX_DEEDS, UndoStore } from "../../../src/core/watch/undo-store";
@@ -67,6 +69,26 @@ describe("the undo history", () => {
     await assert.rejects(view.watch.revert(view.position), /EEXIST/);
     assert.equal(view.repo.read("fresh"), "work\n");
   });
+
+  (process.platform === "win32" ? it.skip : it)(
+    "keeps a file whole when the disk fills up under a revert",
+    async () => {
+      const long = numbered(20_000);
+      const { repo, watch } = await Watching.of({ a: long });
+      await watch.stop();
+      repo.write({ a: null });
+      const script = `(async () => {
+      process.on("SIGXFSZ", () => {});
+      const watch = await require("./src/core/watch/watch.ts").Watch.start(process.argv[1]);
+      await watch.revert(watch.state.position).catch((error) => console.log(error.code, watch.history.isEmpty));
+      await watch.stop();
+    })()`;
+      // A limit on the size of files stands in for the disk's.
+      const args = ["-c", 'ulimit -f 50; exec "$@"', "-", process.execPath, "--import=tsx", "-e", script, repo.root];
+      const { stdout } = await promisify(execFile)("sh", args, { env: { ...repo.env, TSX_DISABLE_CACHE: "1" } });
+      assert.deepEqual([stdout.trim(), readdirSync(repo.root)], ["EFBIG true", [".git"]]);
+    },
+  );
 
   it("goes past a damaged file and one that leads outside, and keeps them", async () => {
     const view = await Watching.of({ a: "1\n" });

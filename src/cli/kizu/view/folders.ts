@@ -2,7 +2,7 @@ import { existsSync, readdirSync, watch, type FSWatcher } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Live } from "../../../core/live/live";
-import { recordsPath } from "../../../core/scars/records";
+import { recordsPath } from "../../../core/scars/records-path";
 import { hasErrno, messageOf } from "../../../core/system/error";
 import { statsAt } from "../../../core/watch/stats";
 

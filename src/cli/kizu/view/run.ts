@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Live } from "../../../core/live/live";
-import { recordsPath } from "../../../core/scars/records";
+import { recordsPath } from "../../../core/scars/records-path";
 import { KanzakiError, messageOf } from "../../../core/system/error";
 import { openRepositoryToWatch } from "../../../core/watch/open";
 import { HANDLERS } from "./commands";

@@ -1,0 +1,87 @@
+import { chmodSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { t } from "@vscode/l10n";
+import type { Checkout } from "../git/checkout";
+import { recordsPath } from "../scars/records-path";
+import { ChangedMeanwhile, replaceBytes, type Replacement } from "../scars/replace";
+import { hasErrno, KanzakiError } from "../system/error";
+import { withLock } from "../system/lock";
+import { writeAtomically } from "../system/write";
+import { bytesOf, isBehindLink, isSame, readDisk, type Item } from "./disk";
+
+/** Puts `next` in the place of `expected`, in turn with scars. Returns false if `expected` was not there. */
+export function replaceOnDisk(checkout: Checkout, path: string, expected: Item, next: Item): Promise<boolean> {
+  const { root, gitDir } = checkout;
+  const absolute = join(root, path);
+  return withLock(recordsPath(gitDir), () => {
+    if (!isSame(readDisk(root, path, bytesOf(expected).length), expected)) {
+      return false;
+    }
+    if (expected.kind === "file" && next.kind === "file") {
+      const isReplaced = rewrite(checkout, { path, before: expected.bytes, after: next.bytes });
+      if (isReplaced && next.mode !== expected.mode) {
+        chmodSync(absolute, next.mode);
+      }
+      return isReplaced;
+    }
+
+    if (expected.kind === "absent") {
+      makeRoom(root, path);
+    } else {
+      rmSync(absolute);
+    }
+    create(absolute, next);
+    return true;
+  });
+}
+
+/** Writing takes long enough for an agent's own write to land, so the file is compared again at the last moment. */
+function rewrite(checkout: Checkout, replacement: Replacement): boolean {
+  try {
+    replaceBytes(checkout, replacement);
+    return true;
+  } catch (error) {
+    if (error instanceof ChangedMeanwhile) {
+      return false;
+    }
+    throw error;
+  }
+}
+
+function create(absolute: string, item: Item): void {
+  if (item.kind === "symlink") {
+    symlinkSync(item.bytes, absolute);
+  } else if (item.kind === "file") {
+    writeAtomically(absolute, item.bytes, { mode: item.obeysUmask ? undefined : item.mode });
+    if (item.obeysUmask && item.mode & 0o100) {
+      chmodSync(absolute, executable(statSync(absolute).mode));
+    }
+  }
+}
+
+/** For whoever may read it. */
+export function executable(mode: number): number {
+  return mode | ((mode & 0o444) >> 2);
+}
+
+function makeRoom(root: string, path: string): void {
+  const absolute = join(root, path);
+  if (isBehindLink(root, path) || !isVacant(absolute)) {
+    throw new KanzakiError(
+      "unsafe-path",
+      t`${path} cannot be put back, because a folder, file or link is in its way. Revert or move that first.`,
+    );
+  }
+  rmSync(absolute, { recursive: true, force: true });
+  mkdirSync(dirname(absolute), { recursive: true });
+}
+
+/** Empty folders may give way. Nothing else does. */
+function isVacant(absolute: string): boolean {
+  try {
+    const children = readdirSync(absolute, { withFileTypes: true });
+    return children.every((child) => child.isDirectory() && isVacant(join(absolute, child.name)));
+  } catch (error) {
+    return hasErrno(error, "ENOENT");
+  }
+}
