@@ -35,7 +35,9 @@ export class Viewport {
 
     const { last } = this;
     if (last?.key === key && last.rows !== rows && !isLeap) {
-      this.top += index - last.index;
+      // Rows came or went. The one that had the cursor keeps its place on the screen.
+      const kept = rows.findIndex((row) => row === last.rows[last.index]);
+      this.top += (kept === -1 ? index : kept) - last.index;
     }
     const margin = Math.min(MARGIN, Math.floor(height / 4));
     const [least, most] = [topAbove(index, isLeap ? height * 0.7 : height - margin), Math.max(0, index - margin)];

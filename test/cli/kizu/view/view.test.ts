@@ -126,8 +126,10 @@ describe("kizu in a terminal", () => {
   });
 
   it("searches across files, scrolls a long diff, and takes the mouse", async () => {
-    const repo = edited({ "b.py": numbered(9, { 4: "Needle\n" }), "long.ts": `${filler(20_000)}needle(1);\n` });
+    const repo = edited({ "b.py": numbered(9, { 4: "Needle\n" }) });
     const tmux = open(repo);
+    await tmux.shows(/Needle/);
+    repo.write({ "long.ts": `${filler(20_000)}needle(1);\n` });
     await tmux.shows(/1▸\+ const line1 /);
     tmux.press("NPage");
     await tmux.shows(/26▸\+ const line26 /);
