@@ -9,6 +9,8 @@ const watch = process.argv.includes("--watch");
 const programs = {
   kanzaki: "src/cli/kanzaki.ts",
   kizu: "src/cli/kizu.ts",
+  "kizu-highlight": "src/cli/kizu/view/highlight/worker.ts",
+  "kizu-review": "src/cli/kizu/view/review/worker.ts",
   extension: "src/extension/extension.ts",
   worker: "src/extension/worker/main.ts",
 };

@@ -2,11 +2,12 @@ import { t } from "@vscode/l10n";
 import type { Repository } from "../git/repository";
 import { hasObject } from "../git/status";
 import { messageOf } from "../system/error";
+import { printable } from "../system/text";
 import { isIrrelevant, NO_CHANGES, scan, type Changes } from "./changes";
 import type { Inbox, News } from "./inbox";
 import { EVERYTHING, scopeOf } from "./scope";
 import type { Shared } from "./shared";
-import { branchNotice } from "./wording";
+import type { Baseline } from "./store";
 
 /** Git fails on a file that is replaced while it reads. That is no news unless it keeps happening. */
 const ATTEMPTS = 3;
@@ -72,4 +73,13 @@ export class Tracker {
       this.replacedBaseline = this.shared.baseline.id;
     }
   }
+}
+
+function branchNotice(baseline: Baseline, { branch, isRebasing }: Changes): string | undefined {
+  if (branch === baseline.branch || (branch === undefined && isRebasing)) {
+    return undefined;
+  }
+  return branch === undefined
+    ? t`HEAD is on no branch now. Changes are still shown against the old baseline until you reset it.`
+    : t`The branch is now ${printable(branch)}. Changes are still shown against the old baseline until you reset it.`;
 }

@@ -1,6 +1,5 @@
 import { t } from "@vscode/l10n";
 import { printable } from "../system/text";
-import type { Changes } from "./changes";
 import type { ChangedFile } from "./file";
 import type { Position } from "./position";
 import { revertsLines } from "./revert";
@@ -61,13 +60,4 @@ export function totalsLabel({ files, totals }: WatchState): string {
 
 export function baselineLabel({ id, isCommit }: Baseline): string {
   return isCommit ? id.slice(0, 7) : t`no commits`;
-}
-
-export function branchNotice(baseline: Baseline, { branch, isRebasing }: Changes): string | undefined {
-  if (branch === baseline.branch || (branch === undefined && isRebasing)) {
-    return undefined;
-  }
-  return branch === undefined
-    ? t`HEAD is on no branch now. Changes are still shown against the old baseline until you reset it.`
-    : t`The branch is now ${printable(branch)}. Changes are still shown against the old baseline until you reset it.`;
 }
