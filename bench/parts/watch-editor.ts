@@ -10,29 +10,51 @@ import { startEditor, type Editor } from "../../test/editor/support/editor";
 import { eventually } from "../../test/editor/support/eventually";
 import { LIVE_EDITOR, LiveView } from "../../test/editor/support/live-view";
 import { Repo } from "../../test/support/repo";
+import { longFile } from "../long-file";
 
 const RUNS = 11;
 const REST_MS = 1500;
-const lines = (count: number) => Array.from({ length: count }, (_, n) => `value${n} = ${n}`);
-const sources = { "a.py": lines(200), "b.py": lines(200), "long.py": lines(5000) };
-type Path = keyof typeof sources;
+const project = join(__dirname, "../..");
+const linesOf = (path: string) => readFileSync(join(project, path), "utf8").split("\n");
+/** Two of them are unlike each other and in different languages, since that is what makes a change of file costly. */
+const sources: Record<string, string[]> = {
+  "a.ts": linesOf("src/core/watch/watch.ts"),
+  "b.py": longFile("py").split("\n").slice(0, 200),
+  "long.ts": longFile("ts").split("\n"),
+  ...Object.fromEntries(
+    Array.from({ length: RUNS + 1 }, (_, run) => [
+      `fresh${run}.ts`,
+      linesOf(run % 2 ? "src/core/live/live.ts" : "src/core/scars/source.ts"),
+    ]),
+  ),
+};
 
 const repo = Repo.empty();
-const textOf = (path: Path) => `${sources[path].join("\n")}\n`;
+const textOf = (path: string) => `${sources[path].join("\n")}\n`;
 let edits = 0;
 
-/** When the frame is drawn that first has `text` among the visible lines. */
+/** When the first frame that has `text` inside the editor's viewport has been painted. */
 function shownAt({ page }: Editor, text: string): Promise<number> {
   return page.evaluate(`new Promise((resolve) => {
-    const look = () => document.querySelector('${LIVE_EDITOR} .view-lines')?.textContent.includes("${text}")
-      ? resolve(Date.now())
-      : requestAnimationFrame(look);
-    look();
+    const isInView = () => {
+      const editor = document.querySelector('${LIVE_EDITOR}');
+      const line = [...(editor?.querySelectorAll(".view-line") ?? [])].find((it) => it.textContent.includes("${text}"));
+      const [inner, outer] = [line, line && editor].map((it) => it?.getBoundingClientRect());
+      return line && inner.top >= outer.top && inner.bottom <= outer.bottom;
+    };
+    // A task that is posted from a frame's callback runs once that frame is painted.
+    const { port1, port2 } = new MessageChannel();
+    const next = () => requestAnimationFrame(() => port2.postMessage(0));
+    port1.onmessage = () => {
+      const time = Date.now();
+      return isInView() ? resolve(time) : next();
+    };
+    next();
   })`);
 }
 
 /** The editor's watcher runs in a server, whose event reaches the page by its socket before any extension has it. */
-function eventAt({ page }: Editor, path: Path): Promise<number> {
+function eventAt({ page }: Editor, path: string): Promise<number> {
   return page.evaluate(`new Promise((resolve) => (window.awaited = { name: "/${path}", resolve }))`);
 }
 
@@ -47,9 +69,9 @@ const NOTE_EVENTS = `window.WebSocket = class extends WebSocket {
   }
 }`;
 
-async function timeWrite(editor: Editor, path: Path) {
+async function timeWrite(editor: Editor, path: string) {
   const word = `edit${++edits}_`;
-  sources[path][(edits * 67) % sources[path].length] = `${word} = 0`;
+  sources[path].splice((edits * 67) % sources[path].length, 0, `${path.endsWith(".py") ? "#" : "//"} ${word}`);
   await sleep(REST_MS);
   // Only now, or a late message about the last write would pass for this one's event.
   const times = Promise.all([eventAt(editor, path), shownAt(editor, word)]);
@@ -61,13 +83,13 @@ async function timeWrite(editor: Editor, path: Path) {
 }
 
 async function timeScar(editor: Editor, view: LiveView): Promise<number> {
-  await timeWrite(editor, "long.py");
+  await timeWrite(editor, "long.ts");
   await sleep(REST_MS);
-  const hasScar = () => readFileSync(repo.path("long.py"), "utf8").includes("@kizu");
+  const hasScar = () => readFileSync(repo.path("long.ts"), "utf8").includes("@kizu");
   const pressed = Date.now();
   await view.press("a");
   await eventually(() => assert.ok(hasScar()));
-  const written = statSync(repo.path("long.py")).ctimeMs;
+  const written = statSync(repo.path("long.ts")).ctimeMs;
   await view.press("u");
   await eventually(() => assert.ok(!hasScar()));
   await sleep(REST_MS);
@@ -86,9 +108,9 @@ function spread(times: number[]) {
 }
 
 async function main(): Promise<void> {
-  execSync("npm run --silent package", { cwd: join(__dirname, "../.."), stdio: "ignore" });
+  execSync("npm run --silent package", { cwd: project, stdio: "ignore" });
   repo.write(manyFiles(20_000, (index) => `src${index % 200}/${index}.txt`));
-  repo.write(Object.fromEntries(Object.keys(sources).map((path) => [path, textOf(path as Path)])));
+  repo.write(Object.fromEntries(Object.keys(sources).map((path) => [path, textOf(path)])));
   repo.git("config", "gc.auto", "0");
   repo.git("add", ".");
   repo.git("commit", "--quiet", "--message", "Start");
@@ -101,13 +123,14 @@ async function main(): Promise<void> {
     await editor.page.reload();
     await editor.page.locator(".explorer-folders-view").waitFor();
     await view.start();
-    const cases: Record<string, (run: number) => Path> = {
-      "the file that is shown": () => "a.py",
-      "another file": (run) => (run % 2 ? "a.py" : "b.py"),
-      "the file that is shown, of 5,000 lines": () => "long.py",
+    const cases: Record<string, (run: number) => string> = {
+      "the file that is shown": () => "a.ts",
+      "another file": (run) => (run % 2 ? "a.ts" : "b.py"),
+      "another file, at its first change": (run) => `fresh${run}.ts`,
+      "the file that is shown, of 5,000 lines": () => "long.ts",
     };
     for (const [name, pathOf] of Object.entries(cases)) {
-      await timeWrite(editor, pathOf(1));
+      await timeWrite(editor, pathOf(RUNS));
       const times = await repeat((run) => timeWrite(editor, pathOf(run)));
       rows[`Event to screen: ${name}`] = spread(times.map(({ fromEvent }) => fromEvent));
       rows[`Write to screen: ${name}`] = spread(times.map(({ fromWrite }) => fromWrite));

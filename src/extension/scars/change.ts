@@ -1,4 +1,5 @@
 import { t } from "@vscode/l10n";
+import type { Repository } from "../../core/git/repository";
 import type { Scar } from "../../core/scars/scar";
 import type { Services } from "../services";
 import { editBuffer, reload, unsavedDocument } from "./documents";
@@ -24,4 +25,10 @@ export async function changeScar(services: Services, file: RepositoryFile, scar:
     scars.touch(repository.root, [path]);
     await scars.settle(repository.root);
   }
+}
+
+/** A scar that was just left, as the live view's history takes it. */
+export function undoable(services: Services, repository: Repository, scar: Scar) {
+  const { path, id } = scar;
+  return { path, id, undo: () => changeScar(services, { repository, path }, scar, "forget") };
 }

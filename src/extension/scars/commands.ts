@@ -1,10 +1,9 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Scar } from "../../core/scars/scar";
-import type { Wording } from "../../core/scars/wording";
 import { registerCommands } from "../command";
 import type { Services } from "../services";
-import { askScarText } from "./ask-text";
+import { LIVE_SCHEME } from "../watch/names";
+import { askWording } from "./ask-text";
 import { changeScar } from "./change";
 import { fileOf, unsavedDocument } from "./documents";
 import { leaveScar } from "./leave";
@@ -17,14 +16,20 @@ export interface ScarHint {
   scarId: string;
 }
 
+const KINDS = { ask: "ask", reject: "reject", comment: "free" } as const;
+
 export function registerScarCommands(services: Services): vscode.Disposable {
   const { log, repositories, scars } = services;
 
-  /** A selection points at its first line. */
-  async function leave(word: () => Wording | Promise<Wording | undefined>): Promise<void> {
+  /** A selection points at its first line. Only the live view knows which file its diff shows. */
+  const leave = (action: keyof typeof KINDS) => async (given?: unknown) => {
     const { document, selection } = activeEditor();
-    await leaveScar(services, document, selection.start.line + 1, word);
-  }
+    const kind = KINDS[action];
+    const word = () => (kind === "free" ? askWording(kind, given) : { kind });
+    await (document.uri.scheme === LIVE_SCHEME
+      ? vscode.commands.executeCommand(`kanzaki.live.${action}`, given)
+      : leaveScar(services, document, selection.start.line + 1, word));
+  };
 
   async function resolve(hint?: ScarHint): Promise<void> {
     const { file, scar } = await (hint ? hinted(hint) : atCursor());
@@ -33,7 +38,7 @@ export function registerScarCommands(services: Services): vscode.Disposable {
 
   async function edit(hint?: ScarHint, given?: unknown): Promise<void> {
     const { file, scar } = await (hint ? hinted(hint) : atCursor());
-    const wording = await worded(scar.kind, given, scar.text);
+    const wording = await askWording(scar.kind, given, scar.text);
     if (wording) {
       await changeScar(services, file, scar, wording);
     }
@@ -71,9 +76,9 @@ export function registerScarCommands(services: Services): vscode.Disposable {
   }
 
   return registerCommands(log, {
-    "kanzaki.scarAsk": () => leave(() => ({ kind: "ask" })),
-    "kanzaki.scarReject": () => leave(() => ({ kind: "reject" })),
-    "kanzaki.scarComment": (given?: unknown) => leave(() => worded("free", given)),
+    "kanzaki.scarAsk": leave("ask"),
+    "kanzaki.scarReject": leave("reject"),
+    "kanzaki.scarComment": leave("comment"),
     "kanzaki.resolveScar": resolve,
     "kanzaki.editScar": edit,
     "kanzaki.refreshScars": refresh,
@@ -86,10 +91,4 @@ function activeEditor(): vscode.TextEditor {
     throw new Error(t`No text editor is active. Put the cursor on a line first.`);
   }
   return editor;
-}
-
-/** A keybinding may give the text. A menu passes something else in its place. */
-async function worded(kind: Scar["kind"], given: unknown, current?: string): Promise<Wording | undefined> {
-  const text = typeof given === "string" ? given : await askScarText(current);
-  return text === undefined ? undefined : { kind, text };
 }

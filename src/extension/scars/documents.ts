@@ -4,12 +4,13 @@ import type { TextEdit } from "../../core/scars/span";
 import { pathFrom, realPath } from "../../core/system/files";
 import type { Repositories } from "../repositories";
 import { uriOf } from "../uris";
+import { LIVE_SCHEME } from "../watch/names";
 import type { RepositoryFile } from "./jobs";
 
 /** The file that a document shows. The older side of a diff, or a notebook's cell, has a scheme of its own. */
 export function fileOf(repositories: Repositories, uri: vscode.Uri): RepositoryFile | undefined {
   const file = uri.scheme === "file" ? uri : vscode.Uri.file(pathNamedBy(uri));
-  const root = uri.scheme === "untitled" ? undefined : repositories.rootOf(file);
+  const root = ["untitled", LIVE_SCHEME].includes(uri.scheme) ? undefined : repositories.rootOf(file);
   const repository = root === undefined ? undefined : repositories.repositoryAt(root);
   return repository && { repository, path: pathFrom(repository.root, realPath(file.fsPath)) };
 }

@@ -2,13 +2,12 @@ import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import type { Repository } from "../../core/git/repository";
 import { recordsPath } from "../../core/scars/records";
-import { Batch } from "../batch";
 import type { Services } from "../services";
 import { onEveryEvent } from "../watchers";
 import { fileOf } from "./documents";
 
 /** Keeps the scars true to the disk, and the active file's parser warm. Only events drive it. */
-export function registerFollowing({ log, repositories, scars }: Services): vscode.Disposable {
+export function registerFollowing({ repositories, scars }: Services): vscode.Disposable {
   const watchers = new Map<string, vscode.Disposable>();
 
   function touch(uri: vscode.Uri): void {
@@ -25,7 +24,7 @@ export function registerFollowing({ log, repositories, scars }: Services): vscod
         root,
         watchRecords(repository, () => scars.touch(root)),
       );
-      warming.add();
+      warmUp();
     } else if (!repository) {
       watchers.get(root)?.dispose();
       watchers.delete(root);
@@ -33,15 +32,14 @@ export function registerFollowing({ log, repositories, scars }: Services): vscod
     scars.touch(root);
   }
 
-  async function warmUp(): Promise<void> {
+  function warmUp(): void {
     const uri = vscode.window.activeTextEditor?.document.uri;
     const file = uri && fileOf(repositories, uri);
     if (file) {
-      await scars.thread.run("warmUpScars", file);
+      scars.warmUp(file);
     }
   }
 
-  const warming = new Batch(200, warmUp, log);
   return vscode.Disposable.from(
     repositories.onDidChange(followRoot),
     onEveryEvent(vscode.workspace.createFileSystemWatcher("**"), touch),
@@ -50,11 +48,12 @@ export function registerFollowing({ log, repositories, scars }: Services): vscod
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (!document.isDirty && document.uri.scheme === "file") {
         touch(document.uri);
-        warming.add();
+        if (document === vscode.window.activeTextEditor?.document) {
+          warmUp();
+        }
       }
     }),
-    vscode.window.onDidChangeActiveTextEditor(() => warming.add()),
-    warming,
+    vscode.window.onDidChangeActiveTextEditor(warmUp),
     { dispose: () => void vscode.Disposable.from(...watchers.values()).dispose() },
   );
 }

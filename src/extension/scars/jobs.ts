@@ -1,6 +1,7 @@
 // What the core threads do for scars. Nothing here may import `vscode`.
 import type { Repository } from "../../core/git/repository";
-import { addScar, addScarToBuffer } from "../../core/scars/add";
+import { scarsIn, type ShownText } from "../../core/live/scar-marks";
+import { addScar, addScarToBuffer, type ScarRequest } from "../../core/scars/add";
 import { scarsInBuffer } from "../../core/scars/buffer";
 import { Catalog } from "../../core/scars/catalog";
 import { editScar, resolveScar, reword } from "../../core/scars/change";
@@ -45,6 +46,12 @@ export const scarJobs = {
       ? { scar: await addScar(repository, request, text) }
       : addScarToBuffer(repository, request, text);
   },
+
+  addScar: (input: { repository: Repository; request: ScarRequest; seenText: string | undefined }) =>
+    addScar(input.repository, input.request, input.seenText),
+
+  scarsInDiff: ({ repository, file }: { repository: Repository; file: ShownText }) =>
+    scarsIn(repository, { position: { file } }),
 
   scarsInBuffer: ({ path, text, known }: { path: string; text: string; known: Scar[] }) =>
     scarsInBuffer(path, text, known),

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { Wording } from "../../core/scars/wording";
 import { plainText } from "../plain-text";
 import type { Services } from "../services";
-import { changeScar } from "./change";
+import { undoable } from "./change";
 import { editBuffer, fileOf, reload, unsavedDocument } from "./documents";
 import type { RepositoryFile } from "./jobs";
 import { scarsLeft } from "./left";
@@ -40,7 +40,7 @@ export async function leaveScar(
   }
 
   const { root } = file.repository;
-  scarsLeft.fire({ root, path: file.path, undo: () => changeScar(services, file, scar, "forget") });
+  scarsLeft.fire({ root, ...undoable(services, file.repository, scar) });
   scars.touch(root, [file.path]);
   await scars.settle(root);
 }

@@ -20,6 +20,8 @@ export class Scars implements vscode.Disposable {
   private readonly touched = new Map<string, Set<string> | "all">();
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly listing: Batch<string>;
+  private readonly warming: Batch;
+  private toWarm: RepositoryFile | undefined;
   private queue = Promise.resolve();
   /** For what the user waits on. It holds the warm parser, and is never behind a review or a listing. */
   readonly thread: CoreThread;
@@ -28,6 +30,13 @@ export class Scars implements vscode.Disposable {
   constructor(private readonly services: Pick<Services, "context" | "log" | "thread" | "repositories">) {
     this.thread = new CoreThread(services.context.asAbsolutePath("dist/worker.js"), services.log);
     this.listing = new Batch(150, (root: string) => this.settle(root), services.log);
+    this.warming = new Batch(150, () => this.toWarm && this.thread.run("warmUpScars", this.toWarm), services.log);
+  }
+
+  /** Has the thread read the file that the user looks at, so that a scar there does not wait for its parser. */
+  warmUp(file: RepositoryFile): void {
+    this.toWarm = file;
+    this.warming.add();
   }
 
   /** Nothing until the repository has been searched. */
@@ -69,7 +78,7 @@ export class Scars implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.listing, this.thread, this.changes).dispose();
+    vscode.Disposable.from(this.listing, this.warming, this.thread, this.changes).dispose();
   }
 
   private async list(root: string): Promise<void> {

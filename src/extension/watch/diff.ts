@@ -1,139 +1,104 @@
 import * as vscode from "vscode";
-import type { Live } from "../../core/live/live";
-import type { Position } from "../../core/watch/position";
-import { sideOf, type Documents } from "./documents";
+import type { Live, Shown } from "../../core/live/live";
+import type { Services } from "../services";
+import { Cursor, reveal } from "./cursor";
+import { Documents } from "./documents";
 import { Marks } from "./marks";
-import { LIVE_SCHEME } from "./names";
-import { isTabOf, liveTabs, openTab } from "./tab";
+import { ScarMarks } from "./scar-marks";
+import { editorsOf, sideOf } from "./sides";
 
-/** Keeps the diff editor at the view's position, and the position at the user's cursor. */
+/** Keeps the diff editor at the view's position, and the position at the user's cursor. It never moves the focus. */
 export class LiveDiff implements vscode.Disposable {
-  private readonly marks: Marks;
-  private readonly listeners: vscode.Disposable;
-  private opening: Promise<void> | undefined;
-  private placed: { editor: vscode.TextEditor; position: Position } | undefined;
-  /** Moves of the cursor whose events are still to come. */
-  private echoes = 0;
+  private readonly documents = new Documents();
+  private readonly cursor = new Cursor();
+  private readonly marks = new Marks();
+  private readonly scarMarks: ScarMarks;
+  private readonly parts: vscode.Disposable;
+  /** What the documents hold, which is behind the view while a text is on its way. */
+  private onScreen: Shown | undefined;
+  private isStale = false;
+  private isDrawing = false;
   private isDisposed = false;
 
   constructor(
     private readonly live: Live,
-    private readonly documents: Documents,
-    private readonly log: vscode.LogOutputChannel,
+    private readonly services: Services,
   ) {
-    this.marks = new Marks(live, () => this.draw(), log);
-    this.listeners = vscode.Disposable.from(
+    this.scarMarks = new ScarMarks(live.watch.repository, services);
+    this.parts = vscode.Disposable.from(
       vscode.window.onDidChangeVisibleTextEditors(() => this.draw()),
-      vscode.window.tabGroups.onDidChangeTabs(() => this.draw()),
-      vscode.workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === LIVE_SCHEME && this.draw()),
       vscode.window.onDidChangeTextEditorSelection((event) => this.takeCursor(event)),
+      this.documents,
+      this.marks,
+      this.scarMarks,
     );
   }
 
-  /** Brings the diff to the front, with the keyboard in it. */
-  async focus(): Promise<void> {
-    while (this.opening) {
-      await this.opening;
-    }
-    await this.open(liveTabs()[0]?.group ?? vscode.window.tabGroups.activeTabGroup, true);
+  /** What a key points at: where the keys before it led, but never a file that following has yet to show. */
+  async pointed(): Promise<Shown | undefined> {
+    const shown = await this.live.pointed();
+    return this.live.isFollowing && keyOf(shown) !== keyOf(this.onScreen) ? this.onScreen : shown;
   }
 
-  /** A diff that is closed, or behind another editor, stays so. */
   draw(): void {
-    const { shown } = this.live;
-    const tabs = liveTabs().filter(({ isActive }) => isActive);
-    if (this.opening || this.isDisposed || !tabs[0]) {
-      return;
-    }
-    if (!tabs.some((tab) => isTabOf(tab, shown))) {
-      void this.open(tabs[0].group, false);
-      return;
-    }
-    for (const editor of vscode.window.visibleTextEditors) {
-      const side = sideOf(editor.document.uri, shown);
-      const held = side && this.documents.update(editor.document);
-      if (held) {
-        this.marks.draw(editor, side, held.shown);
-      }
-      if (held?.shown && side === "after") {
-        this.placeCursor(editor, held.shown.position);
-      } else if (shown && side === "after" && this.live.isFollowing) {
-        // The text is on its way. Scrolling now saves a trip to the editor and back.
-        editor.revealRange(cursorAt(shown.position.line), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-      }
+    this.isStale = true;
+    if (!this.isDrawing) {
+      void this.catchUp();
     }
   }
 
   dispose(): void {
     this.isDisposed = true;
-    vscode.Disposable.from(this.listeners, this.marks).dispose();
+    this.parts.dispose();
   }
 
-  private open(group: vscode.TabGroup, focus: boolean): Promise<void> {
-    const { shown } = this.live;
-    // The editor keeps the texts of a diff that was shown lately.
-    vscode.workspace.textDocuments.filter(({ uri }) => sideOf(uri, shown)).forEach((it) => this.documents.update(it));
-    this.opening = openTab(shown, group, focus).then(
-      () => {
-        this.opening = undefined;
-        this.draw();
-      },
-      (error: unknown) => {
-        this.opening = undefined;
-        this.log.warn(String(error));
-      },
-    );
-    return this.opening;
+  private async catchUp(): Promise<void> {
+    this.isDrawing = true;
+    while (this.isStale && !this.isDisposed) {
+      this.isStale = false;
+      await this.show(this.live.shown).catch((error: unknown) => this.services.log.warn(String(error)));
+    }
+    this.isDrawing = false;
   }
 
-  /** Only when the position has moved, or else each refresh would undo the user's scrolling and selection. */
-  private placeCursor(editor: vscode.TextEditor, position: Position): void {
-    const last = this.placed?.editor === editor ? this.placed.position : undefined;
-    if (position === last) {
+  private async show(shown: Shown | undefined): Promise<void> {
+    const isAnother = keyOf(shown) !== keyOf(this.onScreen);
+    const filling = this.documents.fill(shown);
+    if (shown && shown.position.file !== this.onScreen?.position.file && (isAnother || this.live.isFollowing)) {
+      // The text is on its way. Scrolling now saves a trip to the editor and back.
+      editorsOf("after").forEach((editor) => reveal(editor, shown.position.line));
+    }
+    const isFinal = await filling;
+    if (this.isDisposed) {
       return;
     }
-    this.placed = { editor, position };
-    if (!last || lineOf(editor) !== position.line) {
-      void this.sendCursor(editor, position.line);
+
+    this.isStale ||= !isFinal;
+    this.onScreen = shown;
+    if (isAnother) {
+      this.cursor.forget();
     }
-    const isCarriedAlong = !this.live.isFollowing && last !== undefined && last.file !== position.file;
-    if (!isCarriedAlong) {
-      editor.revealRange(cursorAt(position.line), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    const editors = editorsOf("after");
+    const editor = editors.find((it) => it === vscode.window.activeTextEditor) ?? editors[0];
+    if (shown && editor) {
+      this.cursor.place(editor, shown.position, this.live.isFollowing);
     }
+    this.marks.draw(shown, this.live.note, this.live.watch.state.seen);
+    this.scarMarks.draw(shown, isAnother);
+    await this.documents.colour(shown);
   }
 
-  private async sendCursor(editor: vscode.TextEditor, line: number): Promise<void> {
-    editor.selection = cursorAt(line);
-    this.echoes++;
-    // The editor answers in order, so the events of this move, and of its own jump in a new diff, come first.
-    await vscode.commands.executeCommand("noop");
-    this.echoes--;
-
-    // A move of the user's may have crossed this one. Keys must act where the cursor is seen.
-    const wanted = this.placed?.editor === editor ? this.placed.position.line : line;
-    if (this.echoes === 0 && wanted !== line && wanted !== lineOf(editor)) {
-      await this.sendCursor(editor, wanted);
-    }
-  }
-
-  /** An event of no kind comes from new text. One from a command is ours, or is Find or Go to Line. */
-  private takeCursor({ textEditor, selections: [selection], kind }: vscode.TextEditorSelectionChangeEvent): void {
-    const { shown } = this.live;
-    const side = sideOf(textEditor.document.uri, shown);
-    if (!shown || !side || !selection || kind === undefined) {
-      return;
-    }
-    const isSettled = this.echoes === 0 && this.placed?.editor === textEditor;
-    if (isSettled || kind !== vscode.TextEditorSelectionChangeKind.Command) {
-      void this.live.select(shown.operation?.id ?? shown.position.file.path, selection.active.line + 1, side);
+  private takeCursor(event: vscode.TextEditorSelectionChangeEvent): void {
+    const side = sideOf(event.textEditor.document.uri);
+    const key = keyOf(this.onScreen);
+    const [selection] = event.selections;
+    // A move in a file that the view has just left says nothing of the next one.
+    if (side && selection && key !== undefined && key === keyOf(this.live.shown) && this.cursor.isMovedByUser(event)) {
+      void this.live.select(key, selection.active.line + 1, side);
     }
   }
 }
 
-function lineOf({ selection }: vscode.TextEditor): number {
-  return selection.active.line + 1;
-}
-
-function cursorAt(line: number): vscode.Selection {
-  return new vscode.Selection(line - 1, 0, line - 1, 0);
+function keyOf(shown: Shown | undefined): string | undefined {
+  return shown?.operation?.id ?? shown?.position.file.path;
 }

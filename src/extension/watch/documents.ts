@@ -1,73 +1,79 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Live, Shown } from "../../core/live/live";
+import type { Shown } from "../../core/live/live";
 import { LIVE_SCHEME } from "./names";
-
-export type Side = "before" | "after";
-
-/** It has the file's path, so a scar's chord finds the file. With nothing to show, an empty diff takes the keys. */
-export function uriOfSide(shown: Shown | undefined, side: Side): vscode.Uri {
-  const query = [side, shown?.operation?.id].filter(Boolean).join(".");
-  const path = shown ? join(shown.root, shown.position.file.path) : "/";
-  return vscode.Uri.file(path).with({ scheme: LIVE_SCHEME, query });
-}
-
-export function sideOf(uri: vscode.Uri, shown: Shown | undefined): Side | undefined {
-  return (["before", "after"] as const).find((side) => uri.toString() === uriOfSide(shown, side).toString());
-}
-
-/** A text on its way to a document, which had `version` when it was sent. */
-interface Update {
-  shown: Shown | undefined;
-  text: string;
-  version: number;
-}
+import { documentOf, sideOf, SIDES, uriOfSide, type Side } from "./sides";
+import { stepTowards, withGitsLines } from "./texts";
 
 /** The read-only texts on the two sides of the diff. */
-export class Documents {
-  private readonly updates = new WeakMap<vscode.TextDocument, Update>();
-
-  constructor(
-    private readonly live: Live,
-    private readonly changes: vscode.EventEmitter<vscode.Uri>,
-  ) {}
-
-  provide(uri: vscode.Uri): string {
-    const document = vscode.workspace.textDocuments.find((it) => it.uri.toString() === uri.toString());
-    return (document && this.updates.get(document))?.text ?? this.textOf(uri);
-  }
+export class Documents implements vscode.Disposable {
+  private readonly texts = { before: "", after: "" };
+  private coloured: { document: vscode.TextDocument; path: string | undefined } | undefined;
+  private readonly changes = new vscode.EventEmitter<vscode.Uri>();
+  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(LIVE_SCHEME, {
+    onDidChange: this.changes.event,
+    provideTextDocumentContent: (uri) => {
+      const side = sideOf(uri);
+      return side ? this.texts[side] : uri.query;
+    },
+  });
 
   /**
-   * Sends a side of the diff its newest text, and returns what it holds now, if that is known. One text is on its way
-   * at a time, since the editor drops an update for a newer one, and a stream of writes would starve it.
+   * Resolves when both sides read as `shown`, and says whether that is final or takes one more call. Wait for it, since
+   * the editor drops an update for a newer one, and a stream of writes would starve it.
    */
-  update(document: vscode.TextDocument): Pick<Update, "shown"> | undefined {
-    const last = this.updates.get(document);
-    if (last?.version === document.version) {
-      return undefined;
-    }
-    const next = { shown: this.live.shown, text: this.textOf(document.uri), version: document.version };
-    if (document.getText().replaceAll("\r\n", "\n") === next.text) {
-      this.updates.delete(document);
-      return next;
-    }
-    this.updates.set(document, next);
-    this.changes.fire(document.uri);
-    return last;
+  async fill(shown: Shown | undefined): Promise<boolean> {
+    const sending = SIDES.map((side) => this.send(side, withGitsLines(shown?.position.file[side] ?? "")));
+    return (await Promise.all(sending)).every(Boolean);
   }
 
-  /** Empty for a diff that the view has left, which is about to be replaced. */
-  private textOf(uri: vscode.Uri): string {
-    const { shown } = this.live;
-    const side = sideOf(uri, shown);
-    return shown && side ? withGitsLines(shown.position.file[side]) : "";
+  /** Gives both sides the file's language, once for each file, so that the user may choose another. */
+  async colour(shown: Shown | undefined): Promise<void> {
+    const [document, path] = [documentOf("after"), shown?.position.file.path];
+    if (!document || (document === this.coloured?.document && path === this.coloured.path)) {
+      return;
+    }
+    this.coloured = { document, path };
+    const language = shown ? await languageOf(shown) : "plaintext";
+    const documents = SIDES.flatMap((side) => documentOf(side) ?? []).filter((it) => it.languageId !== language);
+    await Promise.all(documents.map((it) => vscode.languages.setTextDocumentLanguage(it, language)));
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.provider, this.changes).dispose();
+  }
+
+  private async send(side: Side, wanted: string): Promise<boolean> {
+    const document = documentOf(side);
+    const held = document ? withGitsLines(document.getText()) : wanted;
+    this.texts[side] = held === wanted ? wanted : stepTowards(wanted, held);
+    if (document && held !== wanted) {
+      this.changes.fire(uriOfSide(side));
+      await changeOf(document);
+    }
+    return this.texts[side] === wanted;
   }
 }
 
-/** The editor would end a line at a lone carriage return, where git does not, and would drop a second BOM. */
-function withGitsLines(text: string): string {
-  return text
-    .replaceAll("\r\n", "\n")
-    .replaceAll("\r", "␍")
-    .replace(/^\uFEFF+/, "");
+function changeOf(document: vscode.TextDocument): Promise<void> {
+  const { version } = document;
+  return new Promise((resolve) => {
+    const check = () => {
+      if (document.version !== version || document.isClosed) {
+        listeners.dispose();
+        resolve();
+      }
+    };
+    const listeners = vscode.Disposable.from(
+      vscode.workspace.onDidChangeTextDocument(check),
+      vscode.workspace.onDidCloseTextDocument(check),
+    );
+  });
+}
+
+/** The API names a language only for a document. So one is opened that has the file's path, and its shebang. */
+async function languageOf({ root, position: { file } }: Shown): Promise<string> {
+  const query = /^#!.{0,200}/.exec(file.after || file.before)?.[0] ?? "";
+  const uri = vscode.Uri.file(join(root, file.path)).with({ scheme: LIVE_SCHEME, query });
+  return (await vscode.workspace.openTextDocument(uri)).languageId;
 }

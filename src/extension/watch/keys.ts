@@ -5,17 +5,18 @@ import type { Live, Shown } from "../../core/live/live";
 import type { Wording } from "../../core/scars/wording";
 import type { Action } from "../../core/watch/actions";
 import { requestFor } from "../../core/watch/leave-scar";
-import { askScarText } from "../scars/ask-text";
+import { askWording } from "../scars/ask-text";
+import { undoable } from "../scars/change";
 import { unsavedDocument } from "../scars/documents";
 import { leaveScar } from "../scars/leave";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 
-type Key<Target = Shown> = (live: Live, shown: Target, services: Services) => unknown;
+type Key<Target = Shown> = (live: Live, shown: Target, services: Services, argument: unknown) => unknown;
 
 /** In an empty view there is nothing to point at. */
 function pointing(key: Key): Key<Shown | undefined> {
-  return (live, shown, services) => shown && key(live, shown, services);
+  return (live, shown, ...rest) => shown && key(live, shown, ...rest);
 }
 
 export const KEYS: Record<Action, Key<Shown | undefined>> = {
@@ -26,7 +27,7 @@ export const KEYS: Record<Action, Key<Shown | undefined>> = {
   follow: (live) => live.follow(),
   ask: pointing(scar(() => ({ kind: "ask" }))),
   reject: pointing(scar(() => ({ kind: "reject" }))),
-  comment: pointing(scar(askComment)),
+  comment: pointing(scar((live, given) => live.whileStill(() => askWording("free", given)))),
   revert: pointing(revert),
   edit: pointing(edit),
   toggleSeen: pointing((live, { position }) => live.watch.toggleSeen(position)),
@@ -37,23 +38,23 @@ export const KEYS: Record<Action, Key<Shown | undefined>> = {
   help: () => vscode.commands.executeCommand("workbench.action.quickOpen", ">Kanzaki Live: "),
 };
 
-function scar(word: (live: Live) => Wording | Promise<Wording | undefined>): Key {
-  return async (live, shown, services) => {
-    const wording = await word(live);
+function scar(word: (live: Live, given: unknown) => Wording | Promise<Wording | undefined>): Key {
+  return async (live, shown, services, given) => {
+    const wording = await word(live, given);
     const buffer = bufferOf(live, shown, services);
     if (wording && buffer) {
       const target = await targetNow(live.watch.repository, shown.position, buffer.getText());
       const { line, kind, text } = requestFor(target, wording);
       await leaveScar(services, buffer, line, () => ({ kind, text }));
     } else if (wording) {
-      await live.scar(shown, wording);
+      // The scars' thread has the warm parser.
+      await live.scar(shown, wording, async (repository, target) => {
+        const request = requestFor(target, wording);
+        const left = await services.scars.thread.run("addScar", { repository, request, seenText: target.text });
+        return undoable(services, repository, left);
+      });
     }
   };
-}
-
-async function askComment(live: Live): Promise<Wording | undefined> {
-  const text = await live.whileStill(() => askScarText());
-  return text === undefined ? undefined : { kind: "free", text };
 }
 
 async function revert(live: Live, shown: Shown, services: Services): Promise<void> {

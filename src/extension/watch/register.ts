@@ -6,7 +6,7 @@ import { registerCommands, warn } from "../command";
 import type { RootHint } from "../repositories";
 import type { Services } from "../services";
 import { LiveList } from "./list";
-import { LIVE_SCHEME, LIVE_VIEW } from "./names";
+import { LIVE_VIEW } from "./names";
 import type { Session } from "./session";
 
 /** Holds the watched root, so that a reload goes on with the same baseline. */
@@ -16,7 +16,6 @@ const WATCHED = "watchedRoot";
 export function registerWatch(services: Services): vscode.Disposable {
   const { context, log, repositories } = services;
   const list = new LiveList();
-  const texts = new vscode.EventEmitter<vscode.Uri>();
   let current: Promise<Session | undefined> = Promise.resolve(undefined);
 
   function switchTo(root: string | undefined): Promise<Session | undefined> {
@@ -29,7 +28,7 @@ export function registerWatch(services: Services): vscode.Disposable {
       void context.workspaceState.update(WATCHED, root);
       return root === undefined
         ? undefined
-        : (await import("./session")).Session.start(root, resume, list, texts, services);
+        : (await import("./session")).Session.start(root, resume, list, services);
     });
     current = next.catch(() => void context.workspaceState.update(WATCHED, undefined));
     return next;
@@ -47,12 +46,12 @@ export function registerWatch(services: Services): vscode.Disposable {
     }
   }
 
-  const press = (action: Action) => async () => {
+  const press = (action: Action) => async (argument?: unknown) => {
     const session = await current;
     if (!session) {
       throw new Error(t`Nothing is being watched. Run Watch Changes first.`);
     }
-    await session.press(action);
+    await session.press(action, argument);
   };
 
   const watched = context.workspaceState.get<string>(WATCHED);
@@ -67,12 +66,7 @@ export function registerWatch(services: Services): vscode.Disposable {
       "kanzaki.live.show": async (key?: string) => (await current)?.show(key),
       ...Object.fromEntries((Object.keys(ACTIONS) as Action[]).map((it) => [`kanzaki.live.${it}`, press(it)])),
     }),
-    vscode.workspace.registerTextDocumentContentProvider(LIVE_SCHEME, {
-      onDidChange: texts.event,
-      provideTextDocumentContent: async (uri) => (await current)?.documents.provide(uri) ?? "",
-    }),
     { dispose: () => void current.then((session) => session?.dispose()) },
     list,
-    texts,
   );
 }

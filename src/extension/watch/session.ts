@@ -1,65 +1,54 @@
 import * as vscode from "vscode";
 import { Live } from "../../core/live/live";
 import type { Action } from "../../core/watch/actions";
-import { Batch } from "../batch";
 import { gitApi } from "../git-extension";
 import { scarsLeft } from "../scars/left";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 import { onEveryEvent } from "../watchers";
 import { LiveDiff } from "./diff";
-import { Documents } from "./documents";
 import { KEYS } from "./keys";
 import type { LiveList } from "./list";
 import { Summary } from "./summary";
-import { liveTabs } from "./tab";
-
-const WARM_UP_DELAY_MS = 400;
+import { closeTabs, focusTab, rememberTab, restoreTab } from "./tab";
 
 /** One repository's live view, from Watch Changes to Stop Watching. */
 export class Session implements vscode.Disposable {
-  readonly documents: Documents;
   private readonly diff: LiveDiff;
-  private readonly parts: vscode.Disposable;
+  private readonly parts: vscode.Disposable[];
 
   private constructor(
     readonly root: string,
     private readonly live: Live,
     list: LiveList,
-    texts: vscode.EventEmitter<vscode.Uri>,
     private readonly services: Services,
   ) {
-    const { log } = services;
-    const warming = new Batch(WARM_UP_DELAY_MS, () => live.warmUp(), log);
     const summary = new Summary(live, list);
-    this.documents = new Documents(live, texts);
-    this.diff = new LiveDiff(live, this.documents, log);
-    this.parts = vscode.Disposable.from(
+    this.diff = new LiveDiff(live, services);
+    this.parts = [
       reportEvents(live),
       scarsLeft.event((scar) => scar.root === root && live.watch.remember(scar)),
       this.diff,
       summary,
-      warming,
-    );
+    ];
 
     const draw = () => {
       this.diff.draw();
       summary.draw();
-      warming.add();
     };
     live.onChange(draw);
     draw();
   }
 
-  static async start(
-    root: string,
-    resume: boolean,
-    list: LiveList,
-    texts: vscode.EventEmitter<vscode.Uri>,
-    services: Services,
-  ): Promise<Session> {
+  static async start(root: string, resume: boolean, list: LiveList, services: Services): Promise<Session> {
+    const { context, log } = services;
     const live = await Live.start(root, { resume, gitPath: (await gitApi())?.git.path });
-    return new Session(root, live, list, texts, services);
+    const session = new Session(root, live, list, services);
+    if (resume) {
+      await restoreTab(context.workspaceState).catch((error: unknown) => log.warn(String(error)));
+    }
+    session.parts.push(rememberTab(context.workspaceState));
+    return session;
   }
 
   /** Puts the keyboard in the diff, at a row of the list if one was chosen. */
@@ -67,21 +56,25 @@ export class Session implements vscode.Disposable {
     if (key !== undefined) {
       await this.live.select(key);
     }
-    await this.diff.focus();
+    await focusTab();
   }
 
-  async press(action: Action): Promise<void> {
-    await KEYS[action](this.live, await this.live.pointed(), this.services);
+  async press(action: Action, argument?: unknown): Promise<void> {
+    await KEYS[action](this.live, await this.diff.pointed(), this.services, argument);
   }
 
   async stop(): Promise<void> {
-    this.parts.dispose();
-    await Promise.all([vscode.window.tabGroups.close(liveTabs()), this.live.stop()]);
+    await Promise.all([this.end(), closeTabs(this.services.context.workspaceState)]);
   }
 
+  /** Leaves what a reload needs to go on. */
   dispose(): void {
-    this.parts.dispose();
-    void this.live.stop();
+    void this.end();
+  }
+
+  private end(): Promise<void> {
+    vscode.Disposable.from(...this.parts).dispose();
+    return this.live.stop();
   }
 }
 

@@ -1,66 +1,51 @@
-import { posix } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Shown } from "../../core/live/live";
-import { printable } from "../../core/system/text";
-import { sideOf, uriOfSide } from "./documents";
-import { LIVE_SCHEME } from "./names";
-import { timeOf } from "./rows";
+import { sideOf, SIDES, uriOfSide } from "./sides";
 
-const PATIENCE_MS = 3000;
+/** Holds the editor group that shows the diff, since the editor does not restore such a tab after a reload. */
+const COLUMN = "liveColumn";
 
-export function liveTabs(): vscode.Tab[] {
+/** Brings the diff to the front, with the keyboard in it. */
+export async function focusTab(): Promise<void> {
+  await open({ viewColumn: liveTabs()[0]?.group.viewColumn });
+}
+
+export async function closeTabs(state: vscode.Memento): Promise<void> {
+  await Promise.all([state.update(COLUMN, undefined), vscode.window.tabGroups.close(liveTabs())]);
+}
+
+export function rememberTab(state: vscode.Memento): vscode.Disposable {
+  const remember = () => {
+    const column = liveTabs().find(({ isActive }) => isActive)?.group.viewColumn;
+    if (column !== state.get(COLUMN)) {
+      void state.update(COLUMN, column);
+    }
+  };
+  const { onDidChangeTabs, onDidChangeTabGroups } = vscode.window.tabGroups;
+  return vscode.Disposable.from(onDidChangeTabs(remember), onDidChangeTabGroups(remember));
+}
+
+/** Shows the diff where it was before a reload, and leaves the keyboard where it is. */
+export async function restoreTab(state: vscode.Memento): Promise<void> {
+  const viewColumn = state.get<vscode.ViewColumn>(COLUMN);
+  if (viewColumn === undefined || liveTabs().length > 0) {
+    return;
+  }
+  const editor = vscode.window.activeTextEditor;
+  await open({ viewColumn, preserveFocus: true });
+  // That made the diff's group the active one, so Save would miss the file that is being typed in.
+  if (editor?.viewColumn !== undefined && editor.viewColumn !== viewColumn) {
+    await vscode.window.showTextDocument(editor.document, { viewColumn: editor.viewColumn, preserveFocus: true });
+  }
+}
+
+async function open(options: vscode.TextDocumentShowOptions): Promise<void> {
+  const sides = SIDES.map(uriOfSide);
+  await vscode.commands.executeCommand("vscode.diff", ...sides, t`Live Changes`, { ...options, preview: false });
+}
+
+function liveTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all
     .flatMap(({ tabs }) => tabs)
-    .filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.scheme === LIVE_SCHEME);
-}
-
-export function isTabOf({ input }: vscode.Tab, shown: Shown | undefined): boolean {
-  return input instanceof vscode.TabInputTextDiff && sideOf(input.modified, shown) === "after";
-}
-
-/**
- * Shows a diff in place of the last one. Without `focus`, the keyboard stays where it is, in the diff or elsewhere.
- *
- * Opening with `preserveFocus` would activate the group, so that Save missed the file being typed in. So the new
- * diff opens behind the old one, which then closes, and hands on the focus if it has it.
- */
-export async function openTab(shown: Shown | undefined, group: vscode.TabGroup, focus: boolean): Promise<void> {
-  const sides = [uriOfSide(shown, "before"), uriOfSide(shown, "after")];
-  const options = { viewColumn: group.viewColumn, preview: false, background: !focus, preserveFocus: !focus };
-  await Promise.all([
-    // With the texts loaded, the moment in which no diff takes keys is short.
-    ...sides.map((uri) => vscode.workspace.openTextDocument(uri)),
-    vscode.commands.executeCommand("vscode.diff", ...sides, titleOf(shown), options),
-  ]);
-  const keepsAway = !focus && !(group.isActive && (await isFocusInDiff()));
-  await vscode.window.tabGroups.close(
-    liveTabs().filter((tab) => !isTabOf(tab, shown)),
-    keepsAway,
-  );
-  await drawn(shown);
-}
-
-/** The API does not say where the focus is. This command changes nothing, and answers only for a diff that has it. */
-async function isFocusInDiff(): Promise<boolean> {
-  const answer = vscode.commands.executeCommand("diffEditor.switchSide", { dryRun: true });
-  return answer.then(Boolean, () => false);
-}
-
-/** Until then the focus is nowhere, and the next change of file could not tell whose it is. */
-async function drawn(shown: Shown | undefined): Promise<void> {
-  const isVisible = () => vscode.window.visibleTextEditors.some(({ document }) => sideOf(document.uri, shown));
-  for (const deadline = Date.now() + PATIENCE_MS; !isVisible() && Date.now() < deadline;) {
-    await sleep(5);
-  }
-}
-
-function titleOf(shown: Shown | undefined): string {
-  if (!shown) {
-    return t`Live Changes`;
-  }
-  const name = printable(posix.basename(shown.position.file.path));
-  const { operation } = shown;
-  return operation ? `${name} (${printable(operation.tool)} ${timeOf(operation)})` : t`${name} (Live)`;
+    .filter(({ input }) => input instanceof vscode.TabInputTextDiff && sideOf(input.modified));
 }

@@ -34,12 +34,19 @@ export class LiveView {
     for (const key of keys) await this.editor.page.keyboard.press(key);
   }
 
-  /** Waits until the cursor is there. */
+  /** The words that stand after the ends of lines. The file's name is among them. */
+  remarks(): Promise<string[]> {
+    return this.diff
+      .locator('.view-line [class*="TextEditorDecorationType"]')
+      .evaluateAll((spans) => spans.map((span) => getComputedStyle(span, "::after").content.slice(1, -1).trim()));
+  }
+
+  /** Waits until the diff names that file, and the cursor is there. */
   isAt(path: string, line: number): Promise<void> {
     return eventually(async () => {
-      const uri = (await this.diff.getAttribute("data-uri"))!;
-      const number = await this.diff.locator(".active-line-number").innerText({ timeout: 1000 });
-      assert.equal(`${new URL(uri).pathname.slice(-path.length - 1)}:${number}`, `/${path}:${line}`);
+      const remarks = await this.remarks();
+      assert.ok(remarks.includes(path), `${path} is not among ${JSON.stringify(remarks)}`);
+      assert.equal(await this.diff.locator(".active-line-number").innerText({ timeout: 1000 }), String(line));
     });
   }
 

@@ -16,6 +16,7 @@ describe("the live view, in a repository with no rules", () => {
   const statusSays = (text: string) => view.status.getByText(text).waitFor();
   const notification = (text: string) => editor.page.locator(".notification-list-item", { hasText: text });
   const shows = (text: string) => view.diff.locator(".view-line", { hasText: text }).first().waitFor();
+  const isIn = (language: string) => editor.page.locator(`.editor.modified[data-mode-id="${language}"]`).waitFor();
 
   before(async () => {
     repo = Repo.empty().commit({ "a.py": numbered(200), "d.py": "", "notes.txt": "", "src/b.py": numbered(9) });
@@ -30,8 +31,10 @@ describe("the live view, in a repository with no rules", () => {
   it("lists each change as it lands, and follows it", async () => {
     repo.write({ "src/new.json": '{\n  "a": 1\n}\n' });
     await view.isAt("src/new.json", 1);
+    await isIn("json");
     repo.write({ "a.py": numbered(200, { 150: "late\n" }) });
     await view.isAt("a.py", 150);
+    await isIn("python");
     repo.write({ "a.py": edited });
     await view.isAt("a.py", 5);
 
@@ -89,6 +92,15 @@ describe("the live view, in a repository with no rules", () => {
     );
     await view.press("u");
     await holds("a.py", edited);
+  });
+
+  it("loses no key to a change of file, and takes a scar's chord there", async () => {
+    const before = repo.read("src/b.py");
+    await view.press("ArrowRight", "ArrowRight", "ArrowLeft", "ControlOrMeta+k", "k", "a");
+    await holds("src/b.py", before.replace("seven", "# @kizu[ask]: explain this change\n$&"));
+    await view.press("u", "ArrowLeft");
+    await holds("src/b.py", before);
+    await view.isAt("a.py", 5);
   });
 
   it("marks a hunk as seen until it changes", async () => {
@@ -164,6 +176,16 @@ describe("the live view, in a repository with no rules", () => {
     await holds("d.py", "0\n1\n");
   });
 
+  it("undoes a scar that was left in another editor", async () => {
+    await editor.openFile("d.py", 2);
+    await view.press("ControlOrMeta+k", "k", "r");
+    await holds("d.py", "0\n# @kizu[reject]: revert this change\n1\n");
+    await shows("@kizu[reject]");
+    await view.diff.click();
+    await view.press("u");
+    await holds("d.py", "0\n1\n");
+  });
+
   it("follows above a terminal, whose typing goes on", async () => {
     await view.press("f");
     await editor.runCommand("Terminal: Create New Terminal");
@@ -190,6 +212,15 @@ describe("the live view, in a repository with no rules", () => {
     await shows(String(count));
   });
 
+  it("shows a file that is rewritten whole, with nothing added to it", async () => {
+    for (const word of ["first", "other"]) {
+      repo.write({ "c.py": Array.from({ length: 20 }, (_, n) => `${word.repeat(8)} = ${n}\n`).join("") });
+      await shows(`${word} = 19`);
+    }
+    await view.isAt("c.py", 1);
+    await eventually(async () => assert.equal(await view.diff.locator(".view-line").count(), 21));
+  });
+
   it("shows each operation's own diff, and leaves a scar where its code is now", async () => {
     await editAsAgent(repo, "e.py", "def first():\n    pass\n", "Write");
     await view.press("Tab");
@@ -209,11 +240,14 @@ describe("the live view, in a repository with no rules", () => {
     await view.rows.getByText("a.py").waitFor();
   });
 
-  it("keeps its baseline through a commit and a reload, says a branch switch, and resets", async () => {
+  it("keeps its baseline and its diff through a commit and a reload, says a branch switch, and resets", async () => {
     repo.git("add", "--all");
     repo.git("commit", "--message", "Work");
+    await editor.openFile("d.py");
     await editor.page.reload();
     await statusSays("8 files");
+    await view.diff.waitFor();
+    await editor.page.locator('.editor-group-container.active .monaco-editor[data-uri$="d.py"]').waitFor();
 
     repo.git("switch", "--create", "other");
     await notification("The branch is now other").waitFor();

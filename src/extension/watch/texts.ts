@@ -1,0 +1,30 @@
+// What the live diff's documents are sent. Nothing here may import `vscode`.
+
+/**
+ * The editor works out a new text's edits letter by letter, which for two unlike files takes seconds, unless one has
+ * more than 100,000 characters. So such a text first arrives with this blank line at its end.
+ */
+const PADDING = `\n${" ".repeat(100_000)}`;
+/** Letters that went, times letters that came. */
+const MOST_COMPARISONS = 250_000;
+
+/** The editor would end a line at a lone carriage return, where git does not, and would drop a second BOM. */
+export function withGitsLines(text: string): string {
+  return text
+    .replaceAll("\r\n", "\n")
+    .replaceAll("\r", "␍")
+    .replace(/^\uFEFF+/, "");
+}
+
+/** What to send next to a document that holds `held`. The second step is always `wanted` itself. */
+export function stepTowards(wanted: string, held: string): string {
+  const isLong = Math.max(wanted.length, held.length) >= PADDING.length;
+  return !isLong && lengthOnlyIn(held, wanted) * lengthOnlyIn(wanted, held) > MOST_COMPARISONS
+    ? wanted + PADDING
+    : wanted;
+}
+
+function lengthOnlyIn(text: string, other: string): number {
+  const shared = new Set(other.split("\n"));
+  return text.split("\n").reduce((sum, line) => sum + (shared.has(line) ? 0 : line.length), 0);
+}

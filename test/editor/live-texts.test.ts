@@ -1,0 +1,18 @@
+import assert from "node:assert/strict";
+import { stepTowards } from "../../src/extension/watch/texts";
+
+describe("a text for the live diff", () => {
+  const fileOf = (word: string) => Array.from({ length: 200 }, (_, n) => `${word} = ${n}\n`).join("");
+
+  it("is sent as it is after an edit, however much was added", () => {
+    const edited = fileOf("old").replace("old = 7\n", "changed\n") + fileOf("new");
+    assert.equal(stepTowards(edited, fileOf("old")), edited);
+  });
+
+  it("is too long to be compared when it replaces an unlike one, and is exact a step later", () => {
+    const first = stepTowards(fileOf("new"), fileOf("old"));
+    assert.ok(first.length > 100_000);
+    assert.equal(first.trimEnd(), fileOf("new").trimEnd());
+    assert.equal(stepTowards(fileOf("new"), first), fileOf("new"));
+  });
+});
