@@ -6,7 +6,11 @@ import { MAX_TEXT_LENGTH, type Wording } from "../../core/scars/wording";
  * Nothing when the user cancels. A keybinding may have `given` the text, while a menu passes something else in its
  * place. `current` is the text of a scar that is being edited.
  */
-export async function askWording(kind: Wording["kind"], given: unknown, current?: string): Promise<Wording | undefined> {
+export async function askWording(
+  kind: Wording["kind"],
+  given: unknown,
+  current?: string,
+): Promise<Wording | undefined> {
   const text = typeof given === "string" ? given : await askText(current);
   return text === undefined ? undefined : { kind, text };
 }

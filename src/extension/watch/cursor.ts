@@ -1,5 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Position } from "../../core/watch/position";
+
+const REVEALS = { most: 20, pauseMs: 25 };
 
 /** Puts the diff's cursor at the view's position, and tells those moves from the user's. */
 export class Cursor {
@@ -21,11 +24,11 @@ export class Cursor {
     }
     const isCarriedAlong = !isFollowing && last !== undefined && hasNewText;
     if (!isCarriedAlong) {
-      reveal(editor, position.line);
+      void this.bringIntoView(editor, position.line);
     }
   }
 
-  /** The editor shows another file now. */
+  /** For when the editor shows another file, or is done with. */
   forget(): void {
     this.placed = undefined;
   }
@@ -36,11 +39,23 @@ export class Cursor {
     return kind !== undefined && (isSettled || kind !== vscode.TextEditorSelectionChangeKind.Command);
   }
 
+  /** The sides scroll together, and until the editor has compared their new texts the shorter one may pull back. */
+  private async bringIntoView(editor: vscode.TextEditor, line: number): Promise<void> {
+    const isWanted = () => this.placed?.editor === editor && this.placed.position.line === line;
+    for (let count = 0; count < REVEALS.most && isWanted(); count++) {
+      reveal(editor, line);
+      await eventsSoFar();
+      if (editor.visibleRanges.some(({ start, end }) => start.line < line && line <= end.line + 1)) {
+        return;
+      }
+      await sleep(count * REVEALS.pauseMs);
+    }
+  }
+
   private async send(editor: vscode.TextEditor, line: number): Promise<void> {
     editor.selection = cursorAt(line);
     this.echoes++;
-    // The editor answers in order, so the events of this move, and of its own jump in a new diff, come first.
-    await vscode.commands.executeCommand("noop");
+    await eventsSoFar();
     this.echoes--;
 
     // A move of the user's may have crossed this one. Keys must act where the cursor is seen.
@@ -53,6 +68,11 @@ export class Cursor {
 
 export function reveal(editor: vscode.TextEditor, line: number): void {
   editor.revealRange(cursorAt(line), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+/** The editor answers in order, so the events of all that it was told before come first. */
+async function eventsSoFar(): Promise<void> {
+  await vscode.commands.executeCommand("noop");
 }
 
 function lineOf({ selection }: vscode.TextEditor): number {

@@ -49,6 +49,7 @@ export class LiveDiff implements vscode.Disposable {
 
   dispose(): void {
     this.isDisposed = true;
+    this.cursor.forget();
     this.parts.dispose();
   }
 
@@ -63,6 +64,10 @@ export class LiveDiff implements vscode.Disposable {
 
   private async show(shown: Shown | undefined): Promise<void> {
     const isAnother = keyOf(shown) !== keyOf(this.onScreen);
+    if (isAnother) {
+      this.cursor.forget();
+      this.marks.clearName();
+    }
     const filling = this.documents.fill(shown);
     if (shown && shown.position.file !== this.onScreen?.position.file && (isAnother || this.live.isFollowing)) {
       // The text is on its way. Scrolling now saves a trip to the editor and back.
@@ -75,9 +80,6 @@ export class LiveDiff implements vscode.Disposable {
 
     this.isStale ||= !isFinal;
     this.onScreen = shown;
-    if (isAnother) {
-      this.cursor.forget();
-    }
     const editors = editorsOf("after");
     const editor = editors.find((it) => it === vscode.window.activeTextEditor) ?? editors[0];
     if (shown && editor) {

@@ -33,12 +33,20 @@ export class Marks implements vscode.Disposable {
 
     const hint = shown ? note : t`Changes appear here as they are written. Press ? for the keys.`;
     for (const editor of editorsOf("after")) {
-      editor.setDecorations(this.styles.name, shown ? [remark(roomiestLine(editor.document, line), nameOf(shown))] : []);
+      editor.setDecorations(
+        this.styles.name,
+        shown ? [remark(roomiestLine(editor.document, line), nameOf(shown))] : [],
+      );
       editor.setDecorations(this.styles.remark, [
         ...(hint ? [remark(line, hint)] : []),
         ...seen.map((it) => remark(it.after.start, `✓ ${t`seen`}`)),
       ]);
     }
+  }
+
+  /** Or the next file's text would stand under this one's name for a moment. */
+  clearName(): void {
+    editorsOf("after").forEach((editor) => editor.setDecorations(this.styles.name, []));
   }
 
   dispose(): void {

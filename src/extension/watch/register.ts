@@ -26,9 +26,7 @@ export function registerWatch(services: Services): vscode.Disposable {
       const resume = root === context.workspaceState.get(WATCHED);
       await session?.stop();
       void context.workspaceState.update(WATCHED, root);
-      return root === undefined
-        ? undefined
-        : (await import("./session")).Session.start(root, resume, list, services);
+      return root === undefined ? undefined : (await import("./session")).Session.start(root, resume, list, services);
     });
     current = next.catch(() => void context.workspaceState.update(WATCHED, undefined));
     return next;

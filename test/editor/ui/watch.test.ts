@@ -177,6 +177,7 @@ describe("the live view, in a repository with no rules", () => {
   });
 
   it("undoes a scar that was left in another editor", async () => {
+    await editor.page.locator('.tab[data-resource-name="d.py"]').click();
     await editor.openFile("d.py", 2);
     await view.press("ControlOrMeta+k", "k", "r");
     await holds("d.py", "0\n# @kizu[reject]: revert this change\n1\n");
@@ -243,7 +244,7 @@ describe("the live view, in a repository with no rules", () => {
   it("keeps its baseline and its diff through a commit and a reload, says a branch switch, and resets", async () => {
     repo.git("add", "--all");
     repo.git("commit", "--message", "Work");
-    await editor.openFile("d.py");
+    await editor.page.locator('.tab[data-resource-name="d.py"]').click();
     await editor.page.reload();
     await statusSays("8 files");
     await view.diff.waitFor();
