@@ -1,11 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Position } from "../../core/watch/position";
-
-const REVEALS = { most: 20, pauseMs: 25 };
+import { Scroll } from "./scroll";
 
 /** Puts the diff's cursor at the view's position, and tells those moves from the user's. */
-export class Cursor {
+export class Cursor implements vscode.Disposable {
+  private readonly scroll = new Scroll();
   private placed: { editor: vscode.TextEditor; position: Position } | undefined;
   /** Moves of the cursor whose events are still to come. */
   private echoes = 0;
@@ -24,13 +23,14 @@ export class Cursor {
     }
     const isCarriedAlong = !isFollowing && last !== undefined && hasNewText;
     if (!isCarriedAlong) {
-      void this.bringIntoView(editor, position.line);
+      this.scroll.hold(editor, position.line, hasNewText);
     }
   }
 
-  /** For when the editor shows another file, or is done with. */
+  /** The editor is about to show another file. */
   forget(): void {
     this.placed = undefined;
+    this.scroll.release();
   }
 
   /** An event of no kind comes from new text. One from a command is ours, or is Find or Go to Line. */
@@ -39,23 +39,15 @@ export class Cursor {
     return kind !== undefined && (isSettled || kind !== vscode.TextEditorSelectionChangeKind.Command);
   }
 
-  /** The sides scroll together, and until the editor has compared their new texts the shorter one may pull back. */
-  private async bringIntoView(editor: vscode.TextEditor, line: number): Promise<void> {
-    const isWanted = () => this.placed?.editor === editor && this.placed.position.line === line;
-    for (let count = 0; count < REVEALS.most && isWanted(); count++) {
-      reveal(editor, line);
-      await eventsSoFar();
-      if (editor.visibleRanges.some(({ start, end }) => start.line < line && line <= end.line + 1)) {
-        return;
-      }
-      await sleep(count * REVEALS.pauseMs);
-    }
+  dispose(): void {
+    this.scroll.dispose();
   }
 
   private async send(editor: vscode.TextEditor, line: number): Promise<void> {
     editor.selection = cursorAt(line);
     this.echoes++;
-    await eventsSoFar();
+    // The editor answers in order, so the events of this move, and of its own jump in a new diff, come first.
+    await vscode.commands.executeCommand("noop");
     this.echoes--;
 
     // A move of the user's may have crossed this one. Keys must act where the cursor is seen.
@@ -64,15 +56,6 @@ export class Cursor {
       await this.send(editor, wanted);
     }
   }
-}
-
-export function reveal(editor: vscode.TextEditor, line: number): void {
-  editor.revealRange(cursorAt(line), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-}
-
-/** The editor answers in order, so the events of all that it was told before come first. */
-async function eventsSoFar(): Promise<void> {
-  await vscode.commands.executeCommand("noop");
 }
 
 function lineOf({ selection }: vscode.TextEditor): number {

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import type { Live, Shown } from "../../core/live/live";
 import type { Services } from "../services";
-import { Cursor, reveal } from "./cursor";
+import { Cursor } from "./cursor";
 import { Documents } from "./documents";
 import { Marks } from "./marks";
 import { ScarMarks } from "./scar-marks";
+import { reveal } from "./scroll";
 import { editorsOf, sideOf } from "./sides";
 
 /** Keeps the diff editor at the view's position, and the position at the user's cursor. It never moves the focus. */
@@ -29,6 +30,7 @@ export class LiveDiff implements vscode.Disposable {
       vscode.window.onDidChangeVisibleTextEditors(() => this.draw()),
       vscode.window.onDidChangeTextEditorSelection((event) => this.takeCursor(event)),
       this.documents,
+      this.cursor,
       this.marks,
       this.scarMarks,
     );
@@ -49,7 +51,6 @@ export class LiveDiff implements vscode.Disposable {
 
   dispose(): void {
     this.isDisposed = true;
-    this.cursor.forget();
     this.parts.dispose();
   }
 

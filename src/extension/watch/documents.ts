@@ -8,7 +8,8 @@ import { stepTowards, withGitsLines } from "./texts";
 /** The read-only texts on the two sides of the diff. */
 export class Documents implements vscode.Disposable {
   private readonly texts = { before: "", after: "" };
-  private coloured: { document: vscode.TextDocument; path: string | undefined } | undefined;
+  /** The path whose language each document was given. */
+  private readonly coloured = new WeakMap<vscode.TextDocument, string | undefined>();
   private readonly changes = new vscode.EventEmitter<vscode.Uri>();
   private readonly provider = vscode.workspace.registerTextDocumentContentProvider(LIVE_SCHEME, {
     onDidChange: this.changes.event,
@@ -29,14 +30,15 @@ export class Documents implements vscode.Disposable {
 
   /** Gives both sides the file's language, once for each file, so that the user may choose another. */
   async colour(shown: Shown | undefined): Promise<void> {
-    const [document, path] = [documentOf("after"), shown?.position.file.path];
-    if (!document || (document === this.coloured?.document && path === this.coloured.path)) {
-      return;
+    const path = shown?.position.file.path;
+    const documents = SIDES.flatMap((side) => documentOf(side) ?? []);
+    const waiting = documents.filter((it) => this.coloured.get(it) !== path);
+    if (waiting.length > 0) {
+      waiting.forEach((it) => this.coloured.set(it, path));
+      const language = shown ? await languageOf(shown) : "plaintext";
+      const wrong = waiting.filter((it) => it.languageId !== language);
+      await Promise.all(wrong.map((it) => vscode.languages.setTextDocumentLanguage(it, language)));
     }
-    this.coloured = { document, path };
-    const language = shown ? await languageOf(shown) : "plaintext";
-    const documents = SIDES.flatMap((side) => documentOf(side) ?? []).filter((it) => it.languageId !== language);
-    await Promise.all(documents.map((it) => vscode.languages.setTextDocumentLanguage(it, language)));
   }
 
   dispose(): void {
