@@ -60,8 +60,9 @@ function nameOf({ position: { file }, operation }: Shown): string {
   return `\u00A0${name}\u00A0`;
 }
 
-/** The shortest of `line` and the two above it, since the end of a long one is out of view. */
+/** The shortest neighbour of `line`. The end of a long one is out of view, and `line` may have remarks of its own. */
 function roomiestLine(document: vscode.TextDocument, line: number): number {
-  const lengthOf = (it: number) => document.lineAt(Math.min(it, document.lineCount) - 1).text.length;
-  return [line - 1, line - 2].reduce((best, it) => (it > 0 && lengthOf(it) < lengthOf(best) ? it : best), line);
+  const lengthOf = (it: number) => document.lineAt(it - 1).text.length;
+  const neighbours = [line - 1, line - 2, line + 1].filter((it) => it >= 1 && it <= document.lineCount);
+  return neighbours.sort((a, b) => lengthOf(a) - lengthOf(b))[0] ?? line;
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { appendFileSync, existsSync } from "node:fs";
+import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { numbered } from "../../core/watch/watching";
 import { editAsAgent } from "../../support/agent-edit";
 import { Repo } from "../../support/repo";
@@ -210,7 +211,10 @@ describe("the live view, in a repository with no rules", () => {
     } finally {
       clearInterval(writing);
     }
-    await shows(String(count));
+    // The cursor is on the first line of the last batch, however long that was.
+    await view.rows.getByText(`A +${count} -0`).waitFor();
+    appendFileSync(repo.path("c.py"), "last\n");
+    await view.isAt("c.py", count + 1);
   });
 
   it("shows a file that is rewritten whole, with nothing added to it", async () => {
@@ -219,7 +223,7 @@ describe("the live view, in a repository with no rules", () => {
       await shows(`${word} = 19`);
     }
     await view.isAt("c.py", 1);
-    await eventually(async () => assert.equal(await view.diff.locator(".view-line").count(), 21));
+    await eventually(async () => assert.equal(await view.diff.locator(".line-numbers").count(), 21));
   });
 
   it("shows each operation's own diff, and leaves a scar where its code is now", async () => {
@@ -245,6 +249,8 @@ describe("the live view, in a repository with no rules", () => {
     repo.git("add", "--all");
     repo.git("commit", "--message", "Work");
     await editor.page.locator('.tab[data-resource-name="d.py"]').click();
+    const binding = { key: "n", command: "kanzaki.live.toggleStream", when: "resourceScheme == kanzaki-live" };
+    writeFileSync(join(editor["profile"].data, "User/keybindings.json"), JSON.stringify([binding]));
     await editor.page.reload();
     await statusSays("8 files");
     await view.diff.waitFor();
@@ -261,5 +267,11 @@ describe("the live view, in a repository with no rules", () => {
     await editor.runCommand("Kanzaki: Stop Watching");
     await view.diff.waitFor({ state: "detached" });
     await view.status.waitFor({ state: "detached" });
+  });
+
+  it("starts again, and takes the key that was bound before the reload", async () => {
+    await view.start();
+    await view.press("n");
+    await view.lists(/Write e.py/, /Edit e.py/);
   });
 });
