@@ -15,7 +15,7 @@ import { closeTabs, focusTab, rememberTab, restoreTab } from "./tab";
 /** One repository's live view, from Watch Changes to Stop Watching. */
 export class Session implements vscode.Disposable {
   private readonly diff: LiveDiff;
-  private readonly parts: vscode.Disposable[];
+  private readonly parts: { dispose(): unknown }[];
 
   private constructor(
     readonly root: string,
