@@ -31,11 +31,12 @@ export async function restoreTab(state: vscode.Memento): Promise<void> {
   if (viewColumn === undefined || liveTabs().length > 0) {
     return;
   }
-  const editor = vscode.window.activeTextEditor;
+  const { activeTab, viewColumn: activeColumn } = vscode.window.tabGroups.activeTabGroup;
   await open({ viewColumn, preserveFocus: true });
   // That made the diff's group the active one, so Save would miss the file that is being typed in.
-  if (editor?.viewColumn !== undefined && editor.viewColumn !== viewColumn) {
-    await vscode.window.showTextDocument(editor.document, { viewColumn: editor.viewColumn, preserveFocus: true });
+  if (activeColumn !== viewColumn && activeTab?.input instanceof vscode.TabInputText) {
+    const options = { viewColumn: activeColumn, preserveFocus: true, preview: activeTab.isPreview };
+    await vscode.commands.executeCommand("vscode.open", activeTab.input.uri, options);
   }
 }
 
