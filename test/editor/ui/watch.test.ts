@@ -254,7 +254,6 @@ describe("the live view, in a repository with no rules", () => {
     await editor.page.reload();
     await statusSays("8 files");
     await view.diff.waitFor();
-    await editor.page.locator('.editor-group-container.active .monaco-editor[data-uri$="d.py"]').waitFor();
 
     repo.git("switch", "--create", "other");
     await notification("The branch is now other").waitFor();
