@@ -1,8 +1,8 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Shown } from "../../core/live/live";
+import { timeOf } from "../../core/watch/wording";
 import { color, linesAt, lineStyle, remark, remarkStyle } from "./decorations";
-import { timeOf } from "./rows";
 import { editorsOf, SIDES } from "./sides";
 
 /** What is drawn over the diff: the file's name, the hunk that keys act on, seen hunks, and a note on the file. */
