@@ -70,14 +70,9 @@ async function revert(live: Live, shown: Shown, services: Services): Promise<voi
 }
 
 async function edit(live: Live, shown: Shown, services: Services): Promise<void> {
-  const { repository } = live.watch;
-  const { path, status } = shown.position.file;
-  if (status === "deleted") {
-    throw new Error(t`${path} was deleted, so there is no file to open.`);
-  }
-  const { line } = await targetNow(repository, shown.position, bufferOf(live, shown, services)?.getText());
+  const line = await live.lineToEdit(shown, bufferOf(live, shown, services)?.getText());
   const options = { selection: new vscode.Range(line - 1, 0, line - 1, 0) };
-  await vscode.commands.executeCommand("vscode.open", uriOf(repository.root, path), options);
+  await vscode.commands.executeCommand("vscode.open", uriOf(shown.root, shown.position.file.path), options);
 }
 
 function bufferOf({ watch }: Live, { position }: Shown, { repositories }: Services) {

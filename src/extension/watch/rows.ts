@@ -7,8 +7,6 @@ import { countsLabel, isSeen, noteOn, seenLabel, STATUS_LETTERS, timeOf } from "
 import type { LiveRow } from "./list";
 import { LIVE_SCHEME } from "./names";
 
-export { timeOf };
-
 export function fileRow(root: string, file: ChangedFile, seen: ReadonlySet<string>): LiveRow {
   const { dir, base } = posix.parse(file.path);
   const progress = seenLabel(file, seen);

@@ -1,6 +1,8 @@
+import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Live } from "../../core/live/live";
+import { printable } from "../../core/system/text";
 import { baselineLabel, totalsLabel } from "../../core/watch/wording";
 import { warn } from "../command";
 import { plainText } from "../plain-text";
@@ -48,7 +50,9 @@ export class Summary implements vscode.Disposable {
       message: warning ? plainText(warning) : shown ? undefined : empty,
     });
 
-    this.item.text = `${isFollowing ? `$(eye) ${t`Following`}` : `$(debug-pause) ${t`Paused`}`} · ${totalsLabel(watch.state)}`;
+    const mode = isFollowing ? `$(eye) ${t`Following`}` : `$(debug-pause) ${t`Paused`}`;
+    const name = shown ? printable(posix.basename(shown.position.file.path)).replaceAll("$(", "\\$(") : [];
+    this.item.text = [mode, totalsLabel(watch.state), name].flat().join(" · ");
     this.item.tooltip = plainText(warning ?? since);
     this.item.backgroundColor = warning ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     this.item.show();

@@ -2,7 +2,7 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { sideOf, SIDES, uriOfSide } from "./sides";
 
-/** Holds the editor group that shows the diff, since the editor does not restore such a tab after a reload. */
+/** Holds the diff's editor group while it is the active tab, since the editor does not restore such a tab after a reload. */
 const COLUMN = "liveColumn";
 
 /** Brings the diff to the front, with the keyboard in it. */
@@ -16,7 +16,7 @@ export async function closeTabs(state: vscode.Memento): Promise<void> {
 
 export function rememberTab(state: vscode.Memento): vscode.Disposable {
   const remember = () => {
-    const column = liveTabs().find(({ isActive }) => isActive)?.group.viewColumn;
+    const column = liveTabs().find(({ isActive, group }) => isActive && group.isActive)?.group.viewColumn;
     if (column !== state.get(COLUMN)) {
       void state.update(COLUMN, column);
     }
@@ -25,18 +25,11 @@ export function rememberTab(state: vscode.Memento): vscode.Disposable {
   return vscode.Disposable.from(onDidChangeTabs(remember), onDidChangeTabGroups(remember));
 }
 
-/** Shows the diff where it was before a reload, and leaves the keyboard where it is. */
+/** Only an active diff comes back. Opening one makes its group the active one, so Save would miss the user's file. */
 export async function restoreTab(state: vscode.Memento): Promise<void> {
   const viewColumn = state.get<vscode.ViewColumn>(COLUMN);
-  if (viewColumn === undefined || liveTabs().length > 0) {
-    return;
-  }
-  const { activeTab, viewColumn: activeColumn } = vscode.window.tabGroups.activeTabGroup;
-  await open({ viewColumn, preserveFocus: true });
-  // That made the diff's group the active one, so Save would miss the file that is being typed in.
-  if (activeColumn !== viewColumn && activeTab?.input instanceof vscode.TabInputText) {
-    const options = { viewColumn: activeColumn, preserveFocus: true, preview: activeTab.isPreview };
-    await vscode.commands.executeCommand("vscode.open", activeTab.input.uri, options);
+  if (viewColumn !== undefined && liveTabs().length === 0) {
+    await open({ viewColumn, preserveFocus: true });
   }
 }
 

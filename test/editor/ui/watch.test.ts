@@ -248,7 +248,8 @@ describe("the live view, in a repository with no rules", () => {
   it("keeps its baseline and its diff through a commit and a reload, says a branch switch, and resets", async () => {
     repo.git("add", "--all");
     repo.git("commit", "--message", "Work");
-    await editor.page.locator('.tab[data-resource-name="d.py"]').click();
+    await view.status.click();
+    await view.focused();
     const binding = { key: "n", command: "kanzaki.live.toggleStream", when: "resourceScheme == kanzaki-live" };
     writeFileSync(join(editor["profile"].data, "User/keybindings.json"), JSON.stringify([binding]));
     await editor.page.reload();
