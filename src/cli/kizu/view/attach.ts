@@ -4,7 +4,7 @@ import { quoteForSh } from "../../../core/agents/setup/shell";
 import { openRepositoryToWatch } from "../../../core/watch/open";
 import { hasErrno, KanzakiError } from "../../../core/system/error";
 import { ownCommand } from "../../own-command";
-import { loadConfig } from "./config/config";
+import { loadConfig } from "./config/load";
 import { handOver } from "./handover";
 
 type Env = NodeJS.ProcessEnv;

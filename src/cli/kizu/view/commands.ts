@@ -6,12 +6,13 @@ import type { Command } from "./config/bindings";
 import { askText, confirm, showPage } from "./dialogs";
 import { runEditor } from "./editor";
 import { Page } from "./page";
+import type { DiffPane } from "./panes/diff";
 import { helpLines } from "./panes/help";
 import { reviewReport } from "./panes/review";
 import { patternOf, seekFinding, seekMatch } from "./seek";
 import type { View } from "./view";
 
-type Handler = (view: View) => unknown;
+type Handler = (view: View, diff: DiffPane) => unknown;
 
 /** In an empty view there is nothing to point at. */
 function pointing(handler: (view: View, shown: Shown) => unknown): Handler {
@@ -37,12 +38,12 @@ export const HANDLERS: Record<Command, Handler> = {
   resetBaseline,
   toggleStream: ({ live }) => live.toggleStream(),
   help: (view) => showPage(view, new Page("Keys", (width) => helpLines(view, width))),
-  down: ({ diff }) => diff.step(1),
-  up: ({ diff }) => diff.step(-1),
-  pageDown: ({ diff }) => diff.page(1),
-  pageUp: ({ diff }) => diff.page(-1),
-  top: ({ diff }) => diff.step(-Infinity),
-  bottom: ({ diff }) => diff.step(Infinity),
+  down: (_, diff) => diff.step(1),
+  up: (_, diff) => diff.step(-1),
+  pageDown: (_, diff) => diff.page(1),
+  pageUp: (_, diff) => diff.page(-1),
+  top: (_, diff) => diff.step(-Infinity),
+  bottom: (_, diff) => diff.step(Infinity),
   wholeFile: ({ cursor }) => (cursor.isWholeFile = !cursor.isWholeFile),
   search,
   nextMatch: (view) => seekMatch(view, 1),

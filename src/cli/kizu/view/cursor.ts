@@ -1,3 +1,4 @@
+import type { Operation } from "../../../core/agents/log/operations";
 import type { Live, Shown } from "../../../core/live/live";
 import type { ChangedFile } from "../../../core/watch/file";
 import { inHunk, type Position } from "../../../core/watch/position";
@@ -68,6 +69,10 @@ export class Cursor {
 
 export function keyOf({ operation, position }: Shown): string {
   return operation?.id ?? position.file.path;
+}
+
+export function keyOfEntry(entry: ChangedFile | Operation): string {
+  return "id" in entry ? entry.id : entry.path;
 }
 
 function linesOf({ scars, findings }: Marks): Set<number> {

@@ -5,9 +5,10 @@ import { KanzakiError, messageOf } from "../../../core/system/error";
 import { openRepositoryToWatch } from "../../../core/watch/open";
 import { HANDLERS } from "./commands";
 import { commandFor } from "./config/bindings";
-import { loadConfig } from "./config/config";
+import { loadConfig } from "./config/load";
 import { FolderWatcher } from "./folders";
 import { takeOver } from "./handover";
+import { Panes } from "./panes/layout";
 import { isKey, type Input } from "./tty/input";
 import { Terminal } from "./tty/terminal";
 import { View } from "./view";
@@ -39,6 +40,8 @@ export async function runView(resume: boolean): Promise<void> {
     throw error;
   });
   view = new View(live, terminal, config);
+  const panes = new Panes(view);
+  terminal.on("frame", () => terminal.screen.show(panes.frame(terminal.screen.size)));
   connect(view);
 
   for (;;) {
@@ -46,7 +49,7 @@ export async function runView(resume: boolean): Promise<void> {
     const input = await terminal.next();
     view.message = undefined;
     try {
-      await handle(view, input);
+      await handle(panes, input);
     } catch (error) {
       view.message = { text: messageOf(error), isRefusal: true };
     }
@@ -69,7 +72,7 @@ function connect(view: View): void {
       view.redraw();
     },
   });
-  terminal.on("change", () => view.redraw()).on("lookAgain", () => folders.lookAgain());
+  terminal.on("lookAgain", () => folders.lookAgain());
   // A network drive or a container's mount may report nothing.
   terminal.on("focus", () => live.report(live.watch.repository.root));
 
@@ -78,14 +81,14 @@ function connect(view: View): void {
   live.onChange(() => warming.refresh());
 }
 
-async function handle(view: View, input: Input): Promise<void> {
+async function handle({ view, diff, paneAt }: Panes, input: Input): Promise<void> {
   if (isKey(input, "ctrl+c")) {
     view.terminal.end(130);
   } else if (input.kind === "key") {
     const command = commandFor(view.config.keys, input.name);
-    await (command && HANDLERS[command](view));
+    await (command && HANDLERS[command](view, diff));
   } else if (input.kind === "mouse") {
-    const [pane, line = 0] = view.layout?.paneAt?.(input.column, input.row) ?? [];
+    const [pane, line = 0] = paneAt?.(input.column, input.row) ?? [];
     await (input.action === "click" ? pane?.onClick?.(line) : pane?.onWheel?.(input.action === "down" ? 1 : -1));
   }
 }

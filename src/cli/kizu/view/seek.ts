@@ -1,7 +1,6 @@
 import { openOperation } from "../../../core/agents/log/operations";
 import type { ChangedFile } from "../../../core/watch/file";
-import { keyOf } from "./cursor";
-import { keyOfEntry } from "./panes/list";
+import { keyOf, keyOfEntry } from "./cursor";
 import { placeFindings } from "./review/place";
 import { allRows, foldedRows, type Row } from "./rows";
 import type { View } from "./view";

@@ -7,22 +7,15 @@ import type { Palette } from "./config/palette";
 import { Cursor, type Place } from "./cursor";
 import { MarkFinder, type Marks } from "./marks";
 import type { Page } from "./page";
-import { DiffPane } from "./panes/diff";
-import { layOut, type Layout } from "./panes/layout";
-import { ListPane } from "./panes/list";
 import { Reviewer } from "./review/reviewer";
 import type { LineEditor } from "./tty/line-editor";
 import type { Terminal } from "./tty/terminal";
 
-/** All that is on the screen, beside what core holds. */
+/** What the panes draw, beside what core holds. */
 export class View {
   readonly cursor: Cursor;
   readonly marks: MarkFinder;
   readonly reviewer: Reviewer;
-  readonly list = new ListPane(this);
-  readonly diff = new DiffPane(this);
-  /** As last drawn, which is what a click means. */
-  layout: Layout | undefined;
   search: RegExp | undefined;
   /** The answer to the last key. */
   message: { text: string; isRefusal?: boolean } | undefined;
@@ -32,7 +25,6 @@ export class View {
   draft: string | undefined;
   page: Page | undefined;
   watchProblem: string | undefined;
-  private isDue = false;
 
   constructor(
     readonly live: Live,
@@ -69,15 +61,7 @@ export class View {
     this.message = { text };
   }
 
-  /** All calls of one turn make one frame. */
   redraw(): void {
-    if (!this.isDue) {
-      this.isDue = true;
-      setImmediate(() => {
-        this.isDue = false;
-        const { screen } = this.terminal;
-        screen.show((this.layout = layOut(this, screen.size)));
-      });
-    }
+    this.terminal.redraw();
   }
 }

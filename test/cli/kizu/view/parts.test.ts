@@ -5,7 +5,7 @@ import { PassThrough } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { COMMANDS, DEFAULT_BINDINGS, parseKey } from "../../../../src/cli/kizu/view/config/bindings";
-import { loadConfig } from "../../../../src/cli/kizu/view/config/config";
+import { loadConfig } from "../../../../src/cli/kizu/view/config/load";
 import { COLOR_NAMES } from "../../../../src/cli/kizu/view/config/palette";
 import { parseConfig } from "../../../../src/cli/kizu/view/config/parse";
 import { editorCommand } from "../../../../src/cli/kizu/view/editor";

@@ -1,4 +1,4 @@
-import type { Color } from "../tty/paint";
+import type { Color } from "../tty/style";
 
 /** The tints are chosen so that they stay green and red when they are rounded to 256 colours. */
 const DARK = {

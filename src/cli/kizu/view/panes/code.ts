@@ -2,7 +2,7 @@ import type { Palette } from "../config/palette";
 import { TOKENS } from "../highlight/tokens";
 import type { Row } from "../rows";
 import { cells, type Line } from "../tty/cells";
-import type { Style } from "../tty/paint";
+import type { Style } from "../tty/style";
 import { changedWords } from "./changed-words";
 import { muted } from "./look";
 

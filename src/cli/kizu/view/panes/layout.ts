@@ -1,7 +1,9 @@
 import { cells, fit, type Line } from "../tty/cells";
 import type { Frame, Size } from "../tty/screen";
 import type { View } from "../view";
+import { DiffPane } from "./diff";
 import { footer } from "./footer";
+import { ListPane } from "./list";
 import { heading, muted } from "./look";
 import type { Pane } from "./pane";
 import { reviewSummary } from "./review";
@@ -10,23 +12,44 @@ import { reviewSummary } from "./review";
 const WIDE = 100;
 const SMALLEST = { width: 20, height: 6 };
 
-export interface Layout extends Frame {
+interface Layout extends Frame {
   /** The pane at a place on the screen, and which of its lines that is. */
   paneAt?: (column: number, row: number) => [Pane, number] | undefined;
 }
 
-export function layOut(view: View, size: Size): Layout {
+/** The list and the diff, and where they stand on the screen. */
+export class Panes {
+  readonly list: ListPane;
+  readonly diff: DiffPane;
+  /** As last drawn, which is what a click means. */
+  paneAt: Layout["paneAt"];
+
+  constructor(readonly view: View) {
+    this.list = new ListPane(view);
+    this.diff = new DiffPane(view);
+  }
+
+  frame(size: Size): Frame {
+    const { paneAt, ...frame } = layOut(this, size);
+    this.paneAt = paneAt;
+    return frame;
+  }
+}
+
+function layOut(panes: Panes, size: Size): Layout {
+  const { view } = panes;
   const isTooSmall = size.width < SMALLEST.width || size.height < SMALLEST.height;
-  const layout = isTooSmall ? { lines: [cells("Too small")] } : view.page ? page(view, size) : panes(view, size);
+  const layout = isTooSmall ? { lines: [cells("Too small")] } : view.page ? page(view, size) : withFooter(panes, size);
   return { ...layout, lines: exactly(layout.lines, size) };
 }
 
-function panes(view: View, { width, height }: Size): Layout {
+function withFooter(panes: Panes, { width, height }: Size): Layout {
+  const { view } = panes;
   const { lines: foot, caret } = footer(view, width);
   const summary = height < 12 ? [] : reviewSummary(view, { width, height: Math.max(4, Math.floor(height / 3)) });
   const below = [...summary, ...foot].slice(2 - height);
   const size = { width, height: height - below.length };
-  const { lines, paneAt } = (width >= WIDE && !view.live.isStream ? sideBySide : stacked)(view, size);
+  const { lines, paneAt } = (width >= WIDE && !view.live.isStream ? sideBySide : stacked)(panes, size);
   return {
     lines: [...exactly(lines, size), ...below],
     caret,
@@ -34,21 +57,22 @@ function panes(view: View, { width, height }: Size): Layout {
   };
 }
 
-function sideBySide(view: View, { width, height }: Size): Layout {
+function sideBySide(panes: Panes, { width, height }: Size): Layout {
   const left = { width: Math.min(48, Math.floor(width * 0.3)), height };
-  const list = view.list.draw(left);
-  const diff = view.diff.draw({ width: width - left.width - 1, height });
-  const border = (row: number) => cells(row === 0 ? "┬" : "│", { ...muted(view.palette), dim: true });
+  const list = panes.list.draw(left);
+  const diff = panes.diff.draw({ width: width - left.width - 1, height });
+  const border = (row: number) => cells(row === 0 ? "┬" : "│", { ...muted(panes.view.palette), dim: true });
   return {
     lines: exactly(list.lines, left).map((line, row) => [...line, ...border(row), ...(diff.lines[row] ?? [])]),
     paneAt: (column, row) => [column < left.width ? list : diff, row],
   };
 }
 
-function stacked(view: View, { width, height }: Size): Layout {
+function stacked(panes: Panes, { width, height }: Size): Layout {
+  const { view } = panes;
   const listHeight = 1 + Math.min(view.entries.length, Math.floor(height / (view.live.isStream ? 3 : 4)));
-  const list = view.list.draw({ width, height: listHeight });
-  const diff = view.diff.draw({ width, height: height - listHeight });
+  const list = panes.list.draw({ width, height: listHeight });
+  const diff = panes.diff.draw({ width, height: height - listHeight });
   return {
     lines: [...exactly(list.lines, { width, height: listHeight }), ...diff.lines],
     paneAt: (_, row) => (row < listHeight ? [list, row] : [diff, row - listHeight]),

@@ -1,7 +1,7 @@
 import type { Operation } from "../../../../core/agents/log/operations";
 import type { ChangedFile } from "../../../../core/watch/file";
 import { isSeen, STATUS_LETTERS, timeOf } from "../../../../core/watch/wording";
-import { keyOf } from "../cursor";
+import { keyOf, keyOfEntry } from "../cursor";
 import { cells, cutStart, fit, spread, widthOf, type Line } from "../tty/cells";
 import type { Size } from "../tty/screen";
 import type { View } from "../view";
@@ -15,8 +15,7 @@ export class ListPane {
   constructor(private readonly view: View) {}
 
   draw({ width, height }: Size): Pane {
-    const { live, palette, cursor } = this.view;
-    const { entries } = this.view;
+    const { live, palette, cursor, entries } = this.view;
     const { shown } = live;
     const selected = entries.findIndex((entry) => shown && keyOfEntry(entry) === keyOf(shown));
     const room = height - 1;
@@ -85,8 +84,4 @@ export class ListPane {
     ];
     return fit([...start, ...cells(" "), ...path, ...cells(" "), ...end], width);
   }
-}
-
-export function keyOfEntry(entry: ChangedFile | Operation): string {
-  return "id" in entry ? entry.id : entry.path;
 }

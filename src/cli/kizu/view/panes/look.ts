@@ -1,6 +1,6 @@
 import type { Palette } from "../config/palette";
 import { cells, spread, type Line } from "../tty/cells";
-import type { Style } from "../tty/paint";
+import type { Style } from "../tty/style";
 
 /** Text that should not draw the eye. */
 export function muted({ muted: color }: Palette): Style {

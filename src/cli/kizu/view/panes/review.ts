@@ -2,7 +2,7 @@ import { count } from "../../../terminal";
 import type { Palette } from "../config/palette";
 import type { Outcome, Remark } from "../review/outcome";
 import { cells, paragraph, wrap, type Line } from "../tty/cells";
-import type { Style } from "../tty/paint";
+import type { Style } from "../tty/style";
 import type { Size } from "../tty/screen";
 import type { View } from "../view";
 import { heading, muted, severityOf } from "./look";

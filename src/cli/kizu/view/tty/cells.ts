@@ -1,7 +1,7 @@
 // All that reaches the screen passes through `cells`, so no text can give the terminal an order.
 import stringWidth from "string-width";
 import { printable } from "../../../../core/system/text";
-import type { Style } from "./paint";
+import type { Style } from "./style";
 
 /** One character as a reader counts them. */
 export interface Cell {

@@ -1,17 +1,6 @@
 import { Chalk, supportsColor, type ForegroundColorName } from "chalk";
 import type { Line } from "./cells";
-
-/** One of the terminal's own sixteen, one of its 256, or any. */
-export type Color = ForegroundColorName | number | `#${string}`;
-
-export interface Style {
-  color?: Color;
-  background?: Color;
-  bold?: boolean;
-  dim?: boolean;
-  inverse?: boolean;
-  underline?: boolean;
-}
+import type { Color, Style } from "./style";
 
 const MODIFIERS = ["bold", "dim", "inverse", "underline"] as const;
 

@@ -11,7 +11,7 @@ const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
 /** The screen, its colours, the user's input in order, and every way in which the view can be told to end. */
 export class Terminal extends EventEmitter<{
   input: [];
-  change: [];
+  frame: [];
   focus: [];
   lookAgain: [];
   end: [exitCode: number];
@@ -19,6 +19,7 @@ export class Terminal extends EventEmitter<{
   readonly screen: Screen;
   palette: Palette;
   private hasEnded = false;
+  private isFrameDue = false;
   private readonly waiting: Input[] = [];
 
   constructor(private readonly config: Config) {
@@ -68,6 +69,17 @@ export class Terminal extends EventEmitter<{
     }
   }
 
+  /** All calls of one turn ask for one frame. */
+  redraw(): void {
+    if (!this.isFrameDue) {
+      this.isFrameDue = true;
+      setImmediate(() => {
+        this.isFrameDue = false;
+        this.emit("frame");
+      });
+    }
+  }
+
   lookAgain(): void {
     // Only the program in the foreground hears of a resize. This is how Node itself takes in the new size.
     process.emit("SIGWINCH");
@@ -83,13 +95,13 @@ export class Terminal extends EventEmitter<{
 
   private repaint(): void {
     this.screen.forget();
-    this.emit("change");
+    this.redraw();
   }
 
   private receive(event: Input | Report): void {
     if (event.kind === "background") {
       this.palette = paletteFor(colorLevel, event.isLight, this.config.colors);
-      this.emit("change");
+      this.redraw();
     } else if (event.kind === "focus") {
       this.emit("focus");
     } else if (isKey(event, "ctrl+c") && this.waiting.some((input) => isKey(input, "ctrl+c"))) {
