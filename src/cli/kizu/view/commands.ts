@@ -1,14 +1,17 @@
 import { join } from "node:path";
 import type { Shown } from "../../../core/live/live";
 import type { Wording } from "../../../core/scars/wording";
+import { inHunk } from "../../../core/watch/position";
 import { baselineLabel } from "../../../core/watch/wording";
 import type { Command } from "./config/bindings";
+import { keyOf } from "./cursor";
 import { askText, confirm, showPage } from "./dialogs";
 import { runEditor } from "./editor";
 import { Page } from "./page";
 import type { DiffPane } from "./panes/diff";
 import { helpLines } from "./panes/help";
 import { reviewReport } from "./panes/review";
+import { CONTEXT } from "./rows";
 import { patternOf, seekFinding, seekMatch } from "./seek";
 import type { View } from "./view";
 
@@ -18,8 +21,22 @@ type Handler = (view: View, diff: DiffPane) => unknown;
 function pointing(handler: (view: View, shown: Shown) => unknown): Handler {
   return async (view) => {
     const shown = await view.live.pointed();
-    return shown && handler(view, shown);
+    if (shown) {
+      await handler(view, shown);
+    } else {
+      view.say("There is no change to act on.");
+    }
   };
+}
+
+/** The cursor's hunk is the nearest one, which may be out of sight. Nobody should revert or pass it unread. */
+async function bringHunkIntoSight({ live }: View, shown: Shown): Promise<boolean> {
+  const { file, hunk, line } = shown.position;
+  const isAway = Math.abs(inHunk(file, hunk, line).line - line) > CONTEXT;
+  if (isAway) {
+    await live.select(keyOf(shown), inHunk(file, hunk).line);
+  }
+  return isAway;
 }
 
 export const HANDLERS: Record<Command, Handler> = {
@@ -33,7 +50,7 @@ export const HANDLERS: Record<Command, Handler> = {
   comment: pointing(comment),
   revert: pointing(revert),
   edit: pointing(edit),
-  toggleSeen: pointing(({ live }, { position }) => live.watch.toggleSeen(position)),
+  toggleSeen: pointing(toggleSeen),
   undo,
   resetBaseline,
   toggleStream: ({ live }) => live.toggleStream(),
@@ -75,8 +92,17 @@ async function comment(view: View, shown: Shown): Promise<void> {
 }
 
 async function revert(view: View, shown: Shown): Promise<void> {
+  await bringHunkIntoSight(view, shown);
   if (await view.live.revert(shown, (question) => confirm(view, question))) {
     view.say(`Reverted in ${shown.position.file.path}. ${view.keyOf("undo")} takes it back.`);
+  }
+}
+
+async function toggleSeen(view: View, shown: Shown): Promise<void> {
+  if (await bringHunkIntoSight(view, shown)) {
+    view.say(`This is the nearest hunk. ${view.keyOf("toggleSeen")} again acts on it.`);
+  } else {
+    await view.live.watch.toggleSeen(shown.position);
   }
 }
 
@@ -92,8 +118,12 @@ async function undo(view: View): Promise<void> {
 }
 
 async function resetBaseline(view: View): Promise<void> {
-  await view.live.watch.resetBaseline();
-  view.say(`The baseline is now HEAD (${baselineLabel(view.live.watch.state.baseline)}).`);
+  const { watch } = view.live;
+  const old = watch.state.baseline;
+  await watch.resetBaseline();
+  // It is one Shift away from a reject, and no key takes it back.
+  const before = old.isCommit && old.id !== watch.state.baseline.id ? ` It was ${baselineLabel(old)}.` : "";
+  view.say(`The baseline is now HEAD (${baselineLabel(watch.state.baseline)}).${before}`);
 }
 
 async function search(view: View): Promise<void> {

@@ -1,13 +1,22 @@
 // A new pane starts from the terminal's variables, and a review there must not go to another model than the caller's.
 // Any user can read a command line, so keys and addresses travel in a private file.
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { KanzakiError } from "../../../core/system/error";
 
 /** Some of these are read before any of our code runs. */
-const IN_THE_OPEN = ["PATH", "EDITOR", "VISUAL", "NO_COLOR", "COLORFGBG", "XDG_CONFIG_HOME", "NODE_EXTRA_CA_CERTS"];
+const IN_THE_OPEN = [
+  "PATH",
+  "HOME",
+  "EDITOR",
+  "VISUAL",
+  "NO_COLOR",
+  "COLORFGBG",
+  "XDG_CONFIG_HOME",
+  "NODE_EXTRA_CA_CERTS",
+];
 const IN_THE_FILE = /^(KANZAKI|OPENAI|ANTHROPIC)_|_PROXY$/i;
 const START_WAIT_MS = 20_000;
 
@@ -15,6 +24,14 @@ const START_WAIT_MS = 20_000;
 export async function handOver(env: NodeJS.ProcessEnv, open: (prefix: string[]) => Promise<unknown>): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "kizu-"));
   const path = join(folder, "variables.json");
+  const remove = () => rmSync(folder, { recursive: true, force: true });
+  // A signal, as from an agent that gives up waiting, would skip the `finally` and leave the keys on disk.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.once(signal, () => {
+      remove();
+      process.exit(128 + constants.signals[signal]);
+    });
+  }
   try {
     writeFileSync(path, JSON.stringify(Object.entries(env).filter(([name]) => IN_THE_FILE.test(name))), {
       mode: 0o600,
@@ -27,7 +44,7 @@ export async function handOver(env: NodeJS.ProcessEnv, open: (prefix: string[]) 
       await sleep(20);
     }
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    remove();
   }
 }
 

@@ -16,7 +16,7 @@ export interface Row {
   counterpart?: string;
 }
 
-const CONTEXT = 3;
+export const CONTEXT = 3;
 
 /** Both sides of the whole file. */
 export const allRows = memoize((file: ChangedFile): Row[] => {

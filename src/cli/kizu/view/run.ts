@@ -9,6 +9,7 @@ import { loadConfig } from "./config/load";
 import { FolderWatcher } from "./folders";
 import { takeOver } from "./handover";
 import { Panes } from "./panes/layout";
+import { cells } from "./tty/cells";
 import { isKey, type Input } from "./tty/input";
 import { Terminal } from "./tty/terminal";
 import { View } from "./view";
@@ -35,6 +36,7 @@ export async function runView(resume: boolean): Promise<void> {
     const stopped = Promise.allSettled([view?.reviewer.cancel(), view?.live.stop()]);
     void Promise.race([stopped, sleep(EXIT_WAIT_MS)]).then(() => process.exit(exitCode));
   });
+  terminal.screen.show({ lines: [cells(" Reading the changes…", { dim: true })] });
   const live = await Live.start(root, { resume }).catch((error: unknown) => {
     terminal.screen.leave();
     throw error;
@@ -74,7 +76,10 @@ function connect(view: View): void {
   });
   terminal.on("lookAgain", () => folders.lookAgain());
   // A network drive or a container's mount may report nothing.
-  terminal.on("focus", () => live.report(live.watch.repository.root));
+  terminal.on("focus", () => {
+    live.report(live.watch.repository.root);
+    view.redraw();
+  });
 
   // If this fails, so will the first scar, which says why.
   const warming = setTimeout(() => void live.warmUp().catch(() => undefined), WARM_UP_DELAY_MS);

@@ -16,9 +16,13 @@ export function patternOf(text: string): RegExp {
 export async function seekMatch(view: View, direction: 1 | -1): Promise<void> {
   const { search, cursor, live } = view;
   const matches = (text: string) => search !== undefined && text.search(search) !== -1;
+  const rowsOf = (file: ChangedFile) =>
+    file === live.shown?.position.file
+      ? view.placeOf(live.shown).rows
+      : (cursor.isWholeFile ? allRows : foldedRows)(file);
   const isFound = await seek(view, direction, (file) => {
-    const shown = file === live.shown?.position.file && view.placeOf(live.shown).rows;
-    const rows = (shown || (cursor.isWholeFile ? allRows : foldedRows)(file)).filter(({ text }) => matches(text));
+    // Rows are kept for as long as their file, and take many times its size.
+    const rows = matches(file.after) || matches(file.before) ? rowsOf(file).filter(({ text }) => matches(text)) : [];
     return rows.length === 0 && matches(file.path) ? [undefined] : rows;
   });
   if (!isFound) {

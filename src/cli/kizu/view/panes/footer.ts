@@ -1,7 +1,7 @@
 import { baselineLabel, totalsLabel } from "../../../../core/watch/wording";
 import type { Command } from "../config/bindings";
 import { cells, cutStart, fit, paragraph, spread, widthOf, type Line } from "../tty/cells";
-import type { Frame } from "../tty/screen";
+import type { Frame, Size } from "../tty/screen";
 import type { View } from "../view";
 import { muted } from "./look";
 import { reviewBadge } from "./review";
@@ -22,11 +22,12 @@ const HINTS: [Command, string][] = [
   ["search", "search"],
 ];
 
-export function footer(view: View, width: number): Frame {
+export function footer(view: View, { width, height }: Size): Frame {
   const { live, palette, message, question } = view;
   const warnings = [live.warning, view.watchProblem].flatMap((text) => text ?? []);
   const lines = [
-    ...warnings.flatMap((text) => paragraph(` ${text}`, { color: palette.warning }, width)),
+    // They last, so in a small window they must leave room for the diff.
+    ...warnings.flatMap((text) => atMost(paragraph(` ${text}`, { color: palette.warning }, width), height / 5, width)),
     status(view, width),
   ];
 
@@ -66,11 +67,19 @@ function status(view: View, width: number): Line {
 
 function hints(view: View, width: number): Line {
   const { palette, config, live } = view;
-  const parts = HINTS.filter(([command]) => config.keys[command].length > 0).map(([command, word]) => [
-    ...cells(` ${view.keyOf(command)}`, { color: palette.accent, bold: true }),
-    ...cells(` ${live.isStream ? word.replace("stream", "changes") : word} `, muted(palette)),
-  ]);
+  const urgent: typeof HINTS = live.watch.state.notice ? [["resetBaseline", "reset baseline"]] : [];
+  const parts = [...urgent, ...HINTS]
+    .filter(([command]) => config.keys[command].length > 0)
+    .map(([command, word]) => [
+      ...cells(` ${view.keyOf(command)}`, { color: palette.accent, bold: true }),
+      ...cells(` ${live.isStream ? word.replace("stream", "changes") : word} `, muted(palette)),
+    ]);
   return fit(whole(parts, width), width);
+}
+
+function atMost(lines: Line[], count: number, width: number): Line[] {
+  const last = Math.floor(count) - 1;
+  return lines.length > count ? [...lines.slice(0, last), fit(lines.slice(last).flat(), width)] : lines;
 }
 
 /** As many of the first parts as fit, and at least one. */

@@ -45,7 +45,7 @@ function layOut(panes: Panes, size: Size): Layout {
 
 function withFooter(panes: Panes, { width, height }: Size): Layout {
   const { view } = panes;
-  const { lines: foot, caret } = footer(view, width);
+  const { lines: foot, caret } = footer(view, { width, height });
   const summary = height < 12 ? [] : reviewSummary(view, { width, height: Math.max(4, Math.floor(height / 3)) });
   const below = [...summary, ...foot].slice(2 - height);
   const size = { width, height: height - below.length };

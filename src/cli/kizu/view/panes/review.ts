@@ -7,7 +7,7 @@ import type { Size } from "../tty/screen";
 import type { View } from "../view";
 import { heading, muted, severityOf } from "./look";
 
-const STALE = "The files have changed since.";
+const STALE = "The files or the rules have changed since.";
 
 /** For the footer. It never says "passed" alone of a review that is old or has gaps. */
 export function reviewBadge({ reviewer, palette }: View): Line {

@@ -1,9 +1,11 @@
+import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { locationOf, whyEmpty } from "../../../../core/report/wording";
 import type { Finding } from "../../../../core/review/finding";
 import type { Estimate } from "../../../../core/review/hold";
 import { conclusionOf, type ReviewResult } from "../../../../core/review/result";
 import type { Rule } from "../../../../core/rules/rule";
+import { realPath } from "../../../../core/system/files";
 import { renderSummary } from "../../../text-report";
 
 export interface Remark extends Omit<Finding, "rule"> {
@@ -16,6 +18,8 @@ export interface Outcome {
   conclusion: ReturnType<typeof conclusionOf> | "empty";
   hasUnchecked: boolean;
   findings: Remark[];
+  /** Absolute, and past any link. */
+  rulesFiles: string[];
   reviewedLines: ReviewResult["reviewedLines"];
   /** As `kanzaki check` prints them: the totals, then what was skipped or not checked, and the same with -v. */
   headline: string;
@@ -40,6 +44,9 @@ export function outcomeOf(result: ReviewResult): Outcome {
       rule: { text: finding.rule.text, severity: finding.rule.severity },
       location: locationOf(finding),
     })),
+    rulesFiles: [...new Set(result.rules.map(({ rule }) => rule.path))].map((path) =>
+      realPath(resolve(result.root, path)),
+    ),
     reviewedLines: result.reviewedLines,
     headline: empty ?? lines.at(-1) ?? "",
     summary: lines.slice(0, -1).flatMap((line) => (line === empty ? [] : line.replace(" (-v lists them)", ""))),

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { digest } from "../../../../core/system/digest";
 import { memoize } from "../../../../core/system/memoize";
+import { writtenAt } from "../../../../core/watch/disk";
 import type { ChangedFile } from "../../../../core/watch/file";
 import type { Watch } from "../../../../core/watch/watch";
 import type { Outcome } from "./outcome";
@@ -22,7 +23,7 @@ export class Reviewer {
   /** Why the last one has no outcome. */
   refusal: string | undefined;
   isSummaryShown = false;
-  private stamp = "";
+  private basis = { stamp: "", time: 0 };
   private worker: Worker | undefined;
 
   constructor(
@@ -30,13 +31,21 @@ export class Reviewer {
     private readonly onChange: () => void,
   ) {}
 
-  /** The change is no longer the one that was reviewed. */
+  /** The change or the rules may no longer be those that were reviewed. */
   get isStale(): boolean {
-    return this.stamp !== stampOf(this.watch.state.files);
+    const { state } = this.watch;
+    // Rules that git ignores, or that lie outside the repository, are no part of the change.
+    const isEdited = (path: string) => writtenAt(path) > this.basis.time;
+    return (
+      state.problem !== undefined ||
+      this.basis.stamp !== stampOf(state.files) ||
+      (this.outcome?.rulesFiles ?? []).some(isEdited)
+    );
   }
 
   start(holdAbove = HOLD_ABOVE): void {
     const { repository, state } = this.watch;
+    const time = Date.now();
     let stamp = stampOf(state.files);
     // A file that changed and changed back may have been read in between.
     const unlisten = this.watch.onChange(({ files }) => (stamp = stamp === stampOf(files) ? stamp : ""));
@@ -48,7 +57,7 @@ export class Reviewer {
       } else {
         void worker.terminate();
         if (worker === this.worker) {
-          this.finish(message, stamp);
+          this.finish(message, { stamp, time });
         }
       }
       this.onChange();
@@ -56,6 +65,7 @@ export class Reviewer {
     this.worker = worker.on("message", receive).on("error", ({ message }) => receive({ refusal: message }));
     worker.once("exit", unlisten);
     this.progress = "";
+    this.isSummaryShown = false;
   }
 
   /** Resolves when it has ended. */
@@ -69,11 +79,11 @@ export class Reviewer {
     }
   }
 
-  private finish({ outcome, refusal }: { outcome?: Outcome; refusal?: string }, stamp: string): void {
+  private finish({ outcome, refusal }: { outcome?: Outcome; refusal?: string }, basis: Reviewer["basis"]): void {
     this.worker = this.progress = undefined;
     this.outcome = outcome;
     this.refusal = refusal;
-    this.stamp = stamp;
+    this.basis = basis;
     this.isSummaryShown = true;
   }
 }

@@ -13,6 +13,12 @@ export interface Cell {
 export type Line = Cell[];
 
 const TAB_WIDTH = 4;
+const INVISIBLE = /(\p{Default_Ignorable_Code_Point})/u;
+// The build's target has no literal for this flag.
+const EMOJI = new RegExp(String.raw`^\p{RGI_Emoji}$`, "v");
+/** Japanese never starts a line with these. */
+const CLOSING = /^[、。，．！？）」』】ー]/;
+const MOST_WIDTHS = 20_000;
 const graphemes = new Intl.Segmenter();
 const widths = new Map<string, number>();
 
@@ -41,12 +47,21 @@ export function cells(text: string, styleAt: Style | ((offset: number) => Style)
 function charactersOf(text: string): string[] {
   return /^[\t -\xff\u2010-\u2027\u2190-\u27bf\u3001-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff]*$/.test(text)
     ? text.split("")
-    : Array.from(graphemes.segment(text), ({ segment }) => segment);
+    : Array.from(graphemes.segment(text), ({ segment }) => withoutStowaways(segment)).flat();
+}
+
+/** Selectors and joiners shape emoji, kanji and some scripts. After ASCII, or in a heap, they only hide data. */
+function withoutStowaways(character: string): string[] {
+  const parts = character.split(INVISIBLE);
+  const isShaped = (parts.length <= 3 && !/^[ -~]/.test(character)) || parts.length === 1 || EMOJI.test(character);
+  return isShaped ? [character] : parts.filter(Boolean);
 }
 
 function cellOf(text: string, style: Style): Line {
   const width = widths.get(text) ?? (printable(text) === text ? stringWidth(text) : 0);
-  widths.set(text, width);
+  if (widths.size < MOST_WIDTHS) {
+    widths.set(text, width);
+  }
   // What would take no room is spelled out too, since it may be what a change is about.
   const spelled = () => text.replace(/./gsu, (it) => `\\u{${(it.codePointAt(0) ?? 0).toString(16)}}`);
   return width > 0 ? [{ text, width, style }] : cells(spelled(), { ...style, underline: true });
@@ -85,7 +100,8 @@ export function wrap(line: Line, width: number): Line[] {
   for (let start = 0; start < line.length || lines.length === 0;) {
     const fitting = take(line.slice(start, start + width + 1), width);
     const afterSpace = start + fitting.length < line.length ? fitting.findLastIndex(({ text }) => text === " ") + 1 : 0;
-    const count = Math.max(1, afterSpace > fitting.length * 0.6 ? afterSpace : fitting.length);
+    const atEdge = fitting.length - Number(CLOSING.test(line[start + fitting.length]?.text ?? ""));
+    const count = Math.max(1, afterSpace > fitting.length * 0.6 ? afterSpace : atEdge);
     lines.push(line.slice(start, (start += count)));
   }
   return lines;

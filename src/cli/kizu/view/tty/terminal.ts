@@ -20,6 +20,7 @@ export class Terminal extends EventEmitter<{
   palette: Palette;
   private hasEnded = false;
   private isFrameDue = false;
+  private loan: Promise<unknown> | undefined;
   private readonly waiting: Input[] = [];
 
   constructor(private readonly config: Config) {
@@ -40,7 +41,7 @@ export class Terminal extends EventEmitter<{
     process.stdout.on("resize", () => this.repaint());
     readInput(process.stdin, (event) => this.receive(event));
 
-    this.screen.enter();
+    this.take();
     if (theme === "auto" && colorLevel > 1) {
       this.screen.askBackground();
     }
@@ -58,12 +59,15 @@ export class Terminal extends EventEmitter<{
 
   /** Lets another program have it for a while. */
   async lend(use: () => unknown): Promise<void> {
+    process.off("SIGTSTP", this.onStop);
     this.screen.leave();
+    // What was typed ahead was meant for that program, and must not act here afterwards.
+    this.waiting.length = 0;
     try {
-      await use();
+      await (this.loan = Promise.resolve(use()));
     } finally {
       if (!this.hasEnded) {
-        this.screen.enter();
+        this.take();
         this.lookAgain();
       }
     }
@@ -90,7 +94,22 @@ export class Terminal extends EventEmitter<{
   end(exitCode: number): void {
     this.hasEnded = true;
     this.screen.leave();
-    this.emit("end", exitCode);
+    // An editor that is left behind would share the keyboard with the shell, and lose what is not saved.
+    void Promise.allSettled([this.loan]).then(() => this.emit("end", exitCode));
+  }
+
+  private take(): void {
+    this.screen.enter();
+    process.on("SIGTSTP", this.onStop);
+  }
+
+  /** With no listener the signal stops us, and the call returns when the shell has brought the job back. */
+  private readonly onStop = () => void this.lend(() => process.kill(process.pid, "SIGTSTP"));
+
+  /** The view is starting or busy, and may be for long. Behind other keys, a first Ctrl+C may be meant for a prompt. */
+  private get isHeldUp(): boolean {
+    const { waiting } = this;
+    return waiting.length === 0 ? this.listenerCount("input") === 0 : waiting.some((input) => isKey(input, "ctrl+c"));
   }
 
   private repaint(): void {
@@ -104,8 +123,7 @@ export class Terminal extends EventEmitter<{
       this.redraw();
     } else if (event.kind === "focus") {
       this.emit("focus");
-    } else if (isKey(event, "ctrl+c") && this.waiting.some((input) => isKey(input, "ctrl+c"))) {
-      // The first is still waiting for its turn, so something hangs.
+    } else if (isKey(event, "ctrl+c") && this.isHeldUp) {
       this.end(130);
     } else {
       this.waiting.push(event);
