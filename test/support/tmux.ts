@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { createInterface } from "node:readline";
 import { eventually } from "../editor/support/eventually";
 import { DIST } from "./kizu";
 import { provideTmux } from "./provide-tmux";
@@ -18,12 +19,29 @@ export interface TmuxOptions {
   settings?: string[];
 }
 
+/** Reads panes by way of one small shell. A fork of the test runner for each look would starve the program. */
+function openCamera(program: string, socket: string) {
+  const end = "-- the end of the screen --";
+  const script = `while read -r pane; do "$0" -u -S "$1" capture-pane -p -t "$pane" 2>&1; echo "${end}"; done`;
+  const shell = spawn("sh", ["-c", script, program, socket], { stdio: ["pipe", "pipe", "inherit"] });
+  const lines = createInterface(shell.stdout)[Symbol.asyncIterator]();
+
+  async function capture(pane: string): Promise<string> {
+    shell.stdin.write(`${pane}\n`);
+    let screen = "";
+    for (let line; !(line = await lines.next()).done && line.value !== end;) screen += `${line.value}\n`;
+    return screen;
+  }
+  return { capture, close: () => shell.stdin.end() };
+}
+
 /** A tmux server of its own, with one pane in a repository. */
 export class Tmux {
   readonly socket = join(tempFolder(), "socket");
   /** The pane that is read and typed into. */
   pane = "%0";
   private readonly env: NodeJS.ProcessEnv;
+  private camera: ReturnType<typeof openCamera> | undefined;
 
   constructor(
     private readonly program: string,
@@ -63,8 +81,8 @@ export class Tmux {
 
   /** Waits for a screen that matches them all, and returns it. */
   shows(...patterns: RegExp[]): Promise<string> {
-    return eventually(() => {
-      const screen = this.screen();
+    return eventually(async () => {
+      const screen = await (this.camera ??= openCamera(this.program, this.socket)).capture(this.pane);
       patterns.forEach((pattern) => assert.ok(pattern.test(screen), `No ${pattern} in:\n${screen}`));
       return screen;
     });
@@ -75,6 +93,7 @@ export class Tmux {
   }
 
   stop(): void {
+    this.camera?.close();
     this.run("kill-server");
   }
 }

@@ -107,6 +107,20 @@ describe("text on the screen", () => {
     fc.assert(property, SEEDED);
   });
 
+  const textOf = (line: { text: string }[]) => line.map(({ text }) => text).join("");
+
+  it("spells out what hides behind a character, and leaves emoji and scripts whole", () => {
+    assert.equal(textOf(cells("`\ufe01\u{e0151}`a\u200d")), "`\\u{fe01}\\u{e0151}`a\\u{200d}");
+    assert.equal(textOf(cells("😀\ufe01\ufe02")), "😀\\u{fe01}\\u{fe02}");
+    for (const text of ["👩‍👩‍👧", "1\ufe0f\u20e3", "⚠\ufe0f", "葛\u{e0100}", "می\u200cرود", "e\u0301"]) {
+      assert.equal(textOf(cells(text)), text);
+    }
+  });
+
+  it("starts no line with a Japanese full stop", () => {
+    assert.deepEqual(wrap(cells("猫である。名前"), 8).map(textOf), ["猫であ", "る。名前"]);
+  });
+
   it("keeps the cursor's row in sight, and measures only rows near it", () => {
     const rows = Array(20_000).fill({});
     const move = fc.record({

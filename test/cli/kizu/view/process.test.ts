@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import {
+  chmodSync,
   existsSync,
   mkdirSync,
   openSync,
@@ -41,8 +43,8 @@ describe("the terminal after kizu", () => {
     ["a crash", 1, signal("SIGUSR2")],
   ];
 
-  for (const [way, code, leave] of ways) {
-    it(`is as it was after ${way}`, async () => {
+  it(`is as it was after ${ways.map(([way]) => way).join(", ")}`, async () => {
+    const runs = ways.map(async ([way, code, leave]) => {
       const repo = Repo.empty();
       const program = preloading('process.on("SIGUSR2", () => { throw new Error("A bug"); });');
       const script = 'old=$(stty -g); "$@"; code=$?; [ "$old" = "$(stty -g)" ] && echo "restored $code"; read x';
@@ -51,11 +53,12 @@ describe("the terminal after kizu", () => {
       assert.equal(modes(tmux), "1 0 1 0");
       leave(tmux, watchersOf(repo)[0].pid);
       const screen = await tmux.shows(new RegExp(`restored ${code}$`, "m"));
-      assert.deepEqual([modes(tmux), /Error: A bug/.test(screen)], ["0 1 0 1", way === "a crash"]);
+      assert.deepEqual([modes(tmux), /Error: A bug/.test(screen)], ["0 1 0 1", way === "a crash"], way);
     });
-  }
+    await Promise.all(runs);
+  });
 
-  it("is the shell's after Ctrl+Z, and kizu's again after fg, until its pane is closed", async () => {
+  it("is the shell's after Ctrl+Z or SIGTSTP, and kizu's again after fg, until its pane is closed", async () => {
     const repo = Repo.empty();
     const tmux = open(repo, { command: ["sh", "-i"] });
     tmux.press(KIZU.map((word) => `'${word}'`).join(" "), "Enter");
@@ -66,16 +69,34 @@ describe("the terminal after kizu", () => {
     tmux.press("echo meanwhile > a; fg", "Enter");
     await tmux.shows(/1▸\+ meanwhile/);
 
+    process.kill(watchersOf(repo)[0].pid, "SIGTSTP");
+    await tmux.shows(/(Stopped|suspended)[^]*(Stopped|suspended)/);
+    assert.equal(modes(tmux), "0 1 0 1");
+    tmux.press("echo later > a; fg", "Enter");
+    await tmux.shows(/1▸\+ later/);
+
     tmux.run("kill-pane");
     await eventually(() => assert.deepEqual(watchersOf(repo), []));
   });
 
+  it("is given back at the first Ctrl+C while a slow start lasts", async () => {
+    const repo = Repo.empty();
+    // A pipe that nobody writes to holds up git for as long as the test lasts.
+    execFileSync("mkfifo", [repo.path(".git/index")]);
+    const tmux = open(repo, { command: ["sh", "-c", '"$@"; echo "ended $?"; read x', "-", ...KIZU] });
+    await tmux.shows(/Reading the changes/);
+    tmux.press("C-c");
+    await tmux.shows(/ended 130/);
+  });
+
   it("shows why it did not start", async () => {
     const tmux = open(new Repo(), { command: ["sh", "-c", '"$@"; read x', "-", ...KIZU] });
+    const repo = Repo.empty();
+    const [piped, mistyped] = await Promise.all([runKizu(repo, []), runKizu(repo, ["scars"])]);
+    assert.match(piped.stderr, /needs a terminal/);
+    assert.match(mistyped.stderr, /unknown command 'scars'\n.*scar/);
     await tmux.shows(/error: .* is not in a git repository/);
     assert.equal(modes(tmux), "0 1 0 1");
-    assert.match((await runKizu(Repo.empty(), [])).stderr, /needs a terminal/);
-    assert.match((await runKizu(Repo.empty(), ["scars"])).stderr, /unknown command 'scars'\n.*scar/);
   });
 });
 
@@ -139,56 +160,68 @@ describe("what kizu watches", () => {
 
   onLinux("is looked at every few seconds past the system's limit, and it says so", async () => {
     // The real limit belongs to the whole machine.
-    const command = preloading(
-      'require("fs").watch = () => { throw Object.assign(new Error("full"), { code: "ENOSPC" }); };',
-    );
+    const command = preloading(`
+      require("fs").watch = () => { throw Object.assign(new Error("full"), { code: "ENOSPC" }); };
+      const wait = setTimeout;
+      setTimeout = (run, ms, ...rest) => wait(run, ms === 2000 ? 50 : ms, ...rest);
+    `);
     const repo = Repo.empty();
     const tmux = open(repo, { command });
     await tmux.shows(/Not every folder can be watched[^]*max_user_watches/);
     repo.write({ "src/a": "late\n" });
     await tmux.shows(/\+ late/);
+    // The first may have been in time for the look at the start.
+    repo.write({ "src/a": "polled\n" });
+    await tmux.shows(/\+ polled/);
   });
 });
 
 describe("kizu --attach", () => {
   const open = useTmux();
+  // Newer versions of Node keep their compile cache there too.
+  const handovers = (folder: string) => readdirSync(folder).filter((name) => name.startsWith("kizu-"));
   let model: ModelServer;
   useModel((server) => (model = server));
 
-  it("opens beside its tmux pane, in its folder, and leaves the keyboard where it was", async () => {
+  it("opens beside its pane, in its folder, with the caller's model, whose key is on no command line", async () => {
     const repo = new Repo(join(tempFolder(), "my #{pid} '日本語';"));
     repo.write({ a: "hello\n" }).git("init", "--quiet");
-    const script = 'cd "$FOLDER" && NO_COLOR=1 ZELLIJ=0 "$@" --attach; read x';
-    const tmux = open(new Repo(), { command: ["sh", "-c", script, "-", ...KIZU], env: { FOLDER: repo.root } });
+    repo.commit({ ".kanzaki/rules.md": "- [ ] @file No `eval`\n" });
+    new Repo(repo.home).write({ ".config/kizu/config.toml": 'keys.review = "z"' });
+    const variables = `NO_COLOR=1 ZELLIJ=0 KANZAKI_BASE_URL=${model.url} KANZAKI_API_KEY=not-a-real-key`;
+    const script = `cd "$FOLDER" && HOME="$OWN_HOME" ${variables} "$@" --attach; read x`;
+    const env = { FOLDER: repo.root, OWN_HOME: repo.home, TMPDIR: tempFolder() };
+    const tmux = open(new Repo(), { command: ["sh", "-c", script, "-", ...KIZU], env });
     await tmux.shows(/Opened kizu in a tmux split/);
     tmux.pane = "%1";
     await tmux.shows(/1▸\+ hello/);
     assert.deepEqual([tmux.variable("pane_active"), tmux.variable("pane_at_left")], ["0", "0"]);
     assert.doesNotMatch(tmux.screen("-e"), /38;[25];/);
+
+    tmux.press("z");
+    await tmux.shows(/✓ Passed/);
+    assert.equal(model.requests[0].headers.authorization, "Bearer not-a-real-key");
+    assert.deepEqual([tmux.variable("pane_start_command").includes("real-key"), handovers(env.TMPDIR)], [false, []]);
     tmux.press("q");
     await eventually(() => assert.equal(tmux.run("list-panes", "-F", "#{pane_id}"), "%0\n"));
   });
 
-  it("reviews with the caller's model, whose key is on no command line", async () => {
-    const repo = Repo.with("- [ ] @file No `eval`\n").write({ "a.js": "x();\n" });
-    const TMPDIR = tempFolder();
-    const script = `KANZAKI_BASE_URL=${model.url} KANZAKI_API_KEY=not-a-real-key "$@" --attach; read x`;
-    const tmux = open(repo, { command: ["sh", "-c", script, "-", ...KIZU], env: { TMPDIR } });
-    await tmux.shows(/Opened kizu/);
-    tmux.pane = "%1";
-    await tmux.shows(/x\(\)/);
-    tmux.press("v");
-    await tmux.shows(/✓ Passed/);
-    assert.equal(model.requests[0].headers.authorization, "Bearer not-a-real-key");
-    assert.deepEqual([tmux.variable("pane_start_command").includes("real-key"), readdirSync(TMPDIR)], [false, []]);
+  (process.platform === "win32" ? it.skip : it)("leaves no key on disk when it is stopped halfway", async () => {
+    const repo = Repo.empty().write({ "bin/tmux": '#!/bin/sh\nls "$TMPDIR"/kizu-* > listed; kill $PPID\n' });
+    chmodSync(repo.path("bin/tmux"), 0o755);
+    const env = { TMUX: "1", TMPDIR: tempFolder(), PATH: `${repo.path("bin")}:${repo.env.PATH}` };
+    await runKizu(repo, ["--attach"], { env });
+    assert.deepEqual([repo.read("listed"), handovers(env.TMPDIR)], ["variables.json\n", []]);
   });
 
   it("says what to do elsewhere, and opens no split that would close at once", async () => {
-    const repo = Repo.empty();
-    const refusal = async (from: Repo, env = {}) => (await runKizu(from, ["--attach"], { env })).stderr;
-    assert.match(await refusal(repo), /needs tmux, zellij, kitty, or Ghostty.*run kizu there/);
-    assert.match(await refusal(new Repo()), /not in a git repository/);
-    new Repo(repo.home).write({ ".config/kizu/config.toml": "\n[keys]\nask = 1\n" });
-    assert.match(await refusal(repo), /config.toml:3: 1 is not a key/);
+    const misconfigured = Repo.empty();
+    new Repo(misconfigured.home).write({ ".config/kizu/config.toml": "\n[keys]\nask = 1\n" });
+    const refuses = async (repo: Repo, why: RegExp) => assert.match((await runKizu(repo, ["--attach"])).stderr, why);
+    await Promise.all([
+      refuses(Repo.empty(), /needs tmux, zellij, kitty, or Ghostty.*run kizu there/),
+      refuses(new Repo(), /not in a git repository/),
+      refuses(misconfigured, /config.toml:3: 1 is not a key/),
+    ]);
   });
 });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { renameSync } from "node:fs";
 import { eventually } from "../../../editor/support/eventually";
 import { Fault, useModel, type ModelServer } from "../../../support/model-server";
 import { filler, Repo } from "../../../support/repo";
@@ -20,19 +21,25 @@ describe("a review in the terminal", () => {
 
     tmux.press("[");
     await tmux.shows(/31▸\+ eval\(committed\);\n.*✗ error/);
-    repo.write({ "a.js": `// new\n${filler(30)}eval(committed);\n` });
+    // In one step, or the view might see the file while it is empty.
+    repo.write({ ".git/next": `// new\n${filler(30)}eval(committed);\n` });
+    renameSync(repo.path(".git/next"), repo.path("a.js"));
     await tmux.shows(/32▸\+ eval\(committed\);\n.*✗ error/, /Review out of date/);
     tmux.press("V");
     await tmux.shows(/✗ error {2}a.js:31/, /✗ error {2}b.js:2/);
 
     repo.write({ "a.js": filler(30), "b.js": "ok();\n" });
-    tmux.press("Escape");
+    // A key that follows Escape at once would be read with Alt.
+    tmux.press("q");
     await tmux.shows(/1 file, \+1 -0/);
     tmux.press("v");
     await tmux.shows(/✓ Passed$/m);
+
+    renameSync(repo.path(".git/HEAD"), repo.path(".git/away"));
+    await tmux.shows(/Review out of date/);
   });
 
-  it("shows a finding with no line, and the rules that were not checked", async () => {
+  it("shows a finding with no line and the unchecked rules, and follows through a review until escape stops it", async () => {
     const repo = Repo.with("- [ ] @change First rule\n- [ ] @change Second rule\n").write({ "a.js": "x();\n" });
     const finding = { path: "elsewhere.js", line: 1, quote: "", reason: "Nothing \x1b[2J tests it." };
     model.on("verdicts", (_, { rules }) => ({
@@ -46,33 +53,35 @@ describe("a review in the terminal", () => {
       /Not checked: [^]*error {2}Second rule/,
       /✗ Failed, some not checked/,
     );
-  });
 
-  it("keeps following while the model is silent, and stops its request on escape", async () => {
-    const repo = Repo.with("- [ ] @file No `eval`\n").write({ "a.js": "x();\n" });
-    let isClosed = false;
-    model.script = () => new Fault((response) => response.on("close", () => (isClosed = true)));
-    const tmux = open(repo, { env: model.env });
-    await tmux.shows(/x\(\)/);
+    let [isAsked, isClosed] = [false, false];
+    model.script = () =>
+      new Fault((response) => {
+        isAsked = true;
+        response.on("close", () => (isClosed = true));
+      });
     tmux.press("v");
-    await eventually(() => assert.equal(model.requests.length, 1));
+    await eventually(() => assert.ok(isAsked));
     repo.write({ "b.js": "meanwhile();\n" });
-    await tmux.shows(/Reviewing…/, /meanwhile/);
+    assert.doesNotMatch(await tmux.shows(/Reviewing…/, /meanwhile/), /Failed/);
     tmux.press("Escape");
     assert.doesNotMatch(await tmux.shows(/The review was stopped/), /Passed|Reviewing/);
     await eventually(() => assert.ok(isClosed));
   });
 
-  it("never says passed without rules or without a model", async () => {
-    const repo = Repo.empty().write({ "a.js": "x();\n" });
+  it("never says passed without rules, without a model, or by rules that have changed since", async () => {
+    const repo = Repo.empty().write({ "a.js": "x();\n", ".git/info/exclude": ".kanzaki/\n" });
     const tmux = open(repo);
     await tmux.shows(/x\(\)/);
     tmux.press("v");
     await tmux.shows(/Not reviewed/, /kanzaki init/);
     repo.write({ ".kanzaki/rules.md": "- [ ] No `eval`\n" });
-    await tmux.shows(/2 files/);
     tmux.press("v");
     assert.doesNotMatch(await tmux.shows(/! Incomplete/, /No model is set up/), /Passed/);
+
+    repo.write({ ".kanzaki/rules.md": "- [ ] No `x`\n" });
+    tmux.press("f");
+    await tmux.shows(/Review out of date/);
   });
 
   it("asks before it sends an unusually large change", async () => {

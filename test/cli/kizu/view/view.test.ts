@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync } from "node:fs";
 import stringWidth from "string-width";
 import { Watching, numbered } from "../../../core/watch/watching";
 import { eventually } from "../../../editor/support/eventually";
@@ -20,6 +20,8 @@ describe("kizu in a terminal", () => {
     const repo = edited({});
     const tmux = open(repo);
     await tmux.shows(/No changes yet/, /FOLLOWING +0 files/);
+    tmux.press("a");
+    await tmux.shows(/There is no change to act on/);
     repo.write({ "a.py": numbered(40, { 5: "five\n", 30: "" }) });
     await tmux.shows(/▸M a.py +\+1 -2/, /5 - 5\n.*5▸\+ five/, /18 lines/, /1 file, \+1 -2/);
     repo.write({ "new/deep/c.py": "first\n" });
@@ -27,17 +29,21 @@ describe("kizu in a terminal", () => {
 
     tmux.press("k");
     await tmux.shows(/PAUSED/, /30▸- 30/);
-    repo.write({ "new/deep/c.py": "first\nsecond\n" });
+    appendFileSync(repo.path("new/deep/c.py"), "second\n");
     await tmux.shows(/c.py +\+2 -0/, /30▸- 30/);
     tmux.press("Down");
     await tmux.shows(/30▸ {2}31/);
     tmux.press("w", "g");
     await tmux.shows(/1▸ {2}1\n/, /20 {3}20\n/);
-    tmux.press("f");
+    tmux.press("Space");
+    assert.doesNotMatch(await tmux.shows(/This is the nearest hunk/, /5▸\+ five/), /✓/);
+    tmux.press("G", "x");
+    await tmux.shows(/Revert the hunk at line 30/, /30▸- 30/);
+    tmux.press("n", "f");
     await tmux.shows(/FOLLOWING/, /2▸\+ second/);
   });
 
-  it("leaves scars on the cursor's line, makes them stand out, and takes them back", async () => {
+  it("leaves scars on the cursor's line, makes them stand out, takes them back, and keeps a refused comment", async () => {
     const text = numbered(9, { 3: "x = 1\ny = 2\n" });
     const repo = edited({ "b.py": text });
     const tmux = open(repo);
@@ -52,19 +58,16 @@ describe("kizu in a terminal", () => {
     tmux.press("c", "never", "C-c", "u", "u");
     await tmux.lacks(/@kizu/);
     assert.equal(repo.read("b.py"), text);
-  });
 
-  it("keeps a comment whose line went away while it was typed", async () => {
-    const repo = edited({ "c.py": "x = 1\n", "d.py": "y = 1\n" });
-    const tmux = open(repo);
-    await tmux.shows(/FOLLOWING/);
-    tmux.press("Left", "c", "long thoughts");
+    repo.write({ "c.py": "z = 1\n" });
+    await tmux.shows(/c.py/);
+    tmux.press("Right", "c", "long thoughts");
     await tmux.shows(/▸A c.py/, /Comment: long thoughts/);
     repo.write({ "c.py": null });
     tmux.press("Enter");
     await tmux.shows(/no scar was left/);
     tmux.press("c", "Enter");
-    await eventually(() => assert.equal(repo.read("d.py"), "# @kizu[free]: long thoughts\ny = 1\n"));
+    await eventually(() => assert.match(repo.read("b.py"), /^# @kizu\[free\]: long thoughts\nx = 1$/m));
   });
 
   it("reverts only on y, never for pasted text, and undoes it after a restart", async () => {
@@ -103,11 +106,14 @@ describe("kizu in a terminal", () => {
     await tmux.lacks(/@kizu/);
 
     tmux.press("R");
-    await tmux.shows(/1 file, /);
+    await tmux.shows(/1 file, /, /It was [\da-f]{7}\./);
     await editor.report("");
     assert.deepEqual(editor.list, ["added c.json +3 -0"]);
+    tmux.press("f");
     repo.git("switch", "--quiet", "--create", "other");
-    await tmux.shows(/The branch is now other/);
+    await tmux.shows(/The branch is now other/, /R reset baseline/);
+    tmux.run("resize-window", "-x", "24", "-y", "7");
+    await tmux.shows(/^ The branch is now .*…$/m, /▸\+ /);
     await editor.watch.stop();
   });
 
@@ -156,11 +162,19 @@ describe("kizu in a terminal", () => {
     chmodSync(editor, 0o755);
     const tmux = open(repo, { env: { EDITOR: `${editor} -f` }, size: [160, 20] });
     await tmux.shows(/1▸\+ 1/);
-    tmux.press("Down", "e");
+    // In one piece, so that the x is there before the editor is.
+    tmux.type("Jex");
     await tmux.shows(/^-f\|\+2\|\/.*\/it's \$\(a\) b.py\|/);
     tmux.run("resize-window", "-x", "70");
     tmux.press("qaxy", "Enter");
-    await tmux.shows(/3 \+ qaxy/, /^─ Changes ─{54} 1\/1 ─$/m);
+    await tmux.shows(/3 \+ qaxy/, /^─ Changes ─{54} 1\/1 ─$/m, /\? keys/);
+
+    tmux.press("e");
+    await tmux.shows(/^-f\|[^]*^-f\|/m);
+    process.kill(Number(tmux.variable("pane_pid")), "SIGTERM");
+    tmux.press("saved", "Enter");
+    await eventually(() => assert.equal(tmux.run("list-sessions"), ""));
+    assert.match(repo.read(name), /saved\n$/);
   });
 
   it("lines up Japanese, shows control characters, wraps, and redraws at a new size", async () => {
