@@ -10,6 +10,13 @@ import { tempFolder, type Repo } from "./repo";
 
 export const KIZU = [process.execPath, join(DIST, "kizu.js")];
 
+/** Has Node run `code` before the program. */
+export function preloading(code: string): string[] {
+  const path = join(tempFolder(), "preload.js");
+  writeFileSync(path, code);
+  return [KIZU[0], "--require", path, KIZU[1]];
+}
+
 export interface TmuxOptions {
   size?: [columns: number, rows: number];
   env?: Record<string, string>;

@@ -19,7 +19,8 @@ export class Tracker {
   problem: string | undefined;
   /** The baseline that `changes` was read against. */
   baseline: Shared["baseline"];
-  private replacedBaseline: string | undefined;
+  /** The one that took the place of a lost one, until the user resets it. */
+  replacedBaseline: string | undefined;
 
   constructor(
     private readonly repository: Repository,

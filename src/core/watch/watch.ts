@@ -124,6 +124,7 @@ export class Watch {
   resetBaseline(): Promise<void> {
     return this.inTurn(async () => {
       await this.shared.resetBaseline();
+      this.tracker.replacedBaseline = undefined;
       await this.update();
     });
   }

@@ -70,6 +70,8 @@ describe("the baseline", () => {
       [view.state.baseline.id, view.state.problem],
       [view.repo.git("rev-parse", "HEAD").trim(), undefined],
     );
+    await view.watch.resetBaseline();
+    assert.equal(view.state.notice, undefined);
   });
 
   it("belongs to one working tree", async () => {

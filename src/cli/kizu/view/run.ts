@@ -53,7 +53,7 @@ export async function runView(resume: boolean): Promise<void> {
     try {
       await handle(panes, input);
     } catch (error) {
-      view.message = { text: messageOf(error), isRefusal: true };
+      view.say(messageOf(error), { isRefusal: true });
     }
   }
 }

@@ -11,6 +11,9 @@ import { Reviewer } from "./review/reviewer";
 import type { LineEditor } from "./tty/line-editor";
 import type { Terminal } from "./tty/terminal";
 
+/** For this long, no change takes a message away. */
+const READING_MS = 8000;
+
 /** What the panes draw, beside what core holds. */
 export class View {
   readonly cursor: Cursor;
@@ -18,7 +21,7 @@ export class View {
   readonly reviewer: Reviewer;
   search: RegExp | undefined;
   /** The answer to the last key. */
-  message: { text: string; isRefusal?: boolean } | undefined;
+  message: { text: string; isRefusal: boolean; time: number } | undefined;
   /** Without an editor, it is answered with yes or no. */
   question: { text: string; editor?: LineEditor } | undefined;
   /** A comment that was refused, so that it need not be typed again. */
@@ -34,7 +37,13 @@ export class View {
     this.cursor = new Cursor(live);
     this.marks = new MarkFinder(live, () => this.redraw());
     this.reviewer = new Reviewer(live.watch, () => this.redraw());
-    live.onChange(() => this.redraw());
+    live.onChange(() => {
+      // "Nothing matches" may not be true any more.
+      if (this.message && performance.now() - this.message.time > READING_MS) {
+        this.message = undefined;
+      }
+      this.redraw();
+    });
   }
 
   get palette(): Palette {
@@ -57,8 +66,8 @@ export class View {
     return this.cursor.placeOf(shown, this.marksOf(shown));
   }
 
-  say(text: string): void {
-    this.message = { text };
+  say(text: string, { isRefusal = false } = {}): void {
+    this.message = { text, isRefusal, time: performance.now() };
   }
 
   redraw(): void {

@@ -9,7 +9,6 @@ import {
   readFileSync,
   renameSync,
   rmSync,
-  writeFileSync,
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -19,17 +18,10 @@ import { eventually } from "../../../editor/support/eventually";
 import { runKizu } from "../../../support/kizu";
 import { useModel, type ModelServer } from "../../../support/model-server";
 import { Repo, tempFolder } from "../../../support/repo";
-import { KIZU, useTmux, type Tmux } from "../../../support/tmux";
+import { KIZU, preloading, useTmux, type Tmux } from "../../../support/tmux";
 
 const onLinux = process.platform === "linux" ? it : it.skip;
 const watchersOf = (repo: Repo) => readStore({ gitDir: repo.path(".git") } as any)!.watchers;
-
-/** Has Node run `code` before the program. */
-function preloading(code: string): string[] {
-  const path = join(tempFolder(), "preload.js");
-  writeFileSync(path, code);
-  return [KIZU[0], "--require", path, KIZU[1]];
-}
 
 describe("the terminal after kizu", () => {
   const open = useTmux();
@@ -77,6 +69,20 @@ describe("the terminal after kizu", () => {
 
     tmux.run("kill-pane");
     await eventually(() => assert.deepEqual(watchersOf(repo), []));
+  });
+
+  it("stays the shell's when the stopped job is killed", async () => {
+    const repo = Repo.empty();
+    const tmux = open(repo, { command: ["sh", "-i"] });
+    tmux.press(KIZU.map((word) => `'${word}'`).join(" "), "Enter");
+    await tmux.shows(/FOLLOWING/);
+    tmux.press("C-z");
+    await tmux.shows(/Stopped|suspended/);
+    const [{ pid }] = watchersOf(repo);
+    process.kill(pid, "SIGTERM");
+    process.kill(pid, "SIGCONT");
+    await eventually(() => assert.deepEqual(watchersOf(repo), []));
+    assert.equal(modes(tmux), "0 1 0 1");
   });
 
   it("is given back at the first Ctrl+C while a slow start lasts", async () => {

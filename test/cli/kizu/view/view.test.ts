@@ -6,7 +6,7 @@ import { eventually } from "../../../editor/support/eventually";
 import { editAsAgent } from "../../../support/agent-edit";
 import { kizu } from "../../../support/kizu";
 import { filler, Repo } from "../../../support/repo";
-import { useTmux } from "../../../support/tmux";
+import { preloading, useTmux } from "../../../support/tmux";
 
 /* eslint-disable no-control-regex */
 describe("kizu in a terminal", () => {
@@ -18,12 +18,13 @@ describe("kizu in a terminal", () => {
 
   it("follows writes until it is moved by hand, and again after f", async () => {
     const repo = edited({});
-    const tmux = open(repo);
+    const minutesLater = "const now = performance.now.bind(performance); performance.now = () => now() * 10_000;";
+    const tmux = open(repo, { command: preloading(minutesLater) });
     await tmux.shows(/No changes yet/, /FOLLOWING +0 files/);
     tmux.press("a");
     await tmux.shows(/There is no change to act on/);
     repo.write({ "a.py": numbered(40, { 5: "five\n", 30: "" }) });
-    await tmux.shows(/▸M a.py +\+1 -2/, /5 - 5\n.*5▸\+ five/, /18 lines/, /1 file, \+1 -2/);
+    await tmux.shows(/▸M a.py +\+1 -2/, /5 - 5\n.*5▸\+ five/, /18 lines/, /1 file, \+1 -2/, /\? keys/);
     repo.write({ "new/deep/c.py": "first\n" });
     await tmux.shows(/▸A new\/deep\/c.py/, /1▸\+ first/);
 

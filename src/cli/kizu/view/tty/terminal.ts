@@ -8,6 +8,11 @@ import { Screen } from "./screen";
 
 const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
 
+/** They come in when the event loop polls, which it does between two of these. */
+function hearSignals(): Promise<void> {
+  return new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
+}
+
 /** The screen, its colours, the user's input in order, and every way in which the view can be told to end. */
 export class Terminal extends EventEmitter<{
   input: [];
@@ -66,6 +71,8 @@ export class Terminal extends EventEmitter<{
     try {
       await (this.loan = Promise.resolve(use()));
     } finally {
+      // `kill %1` wakes a stopped job in the background, where taking the terminal would stop it again.
+      await hearSignals();
       if (!this.hasEnded) {
         this.take();
         this.lookAgain();
