@@ -1,3 +1,4 @@
+import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Live } from "../../../core/live/live";
 import { recordsPath } from "../../../core/scars/records-path";
@@ -34,7 +35,7 @@ export async function runView(resume: boolean): Promise<void> {
   let view: View | undefined = undefined;
   terminal.once("end", (exitCode) => {
     const stopped = Promise.allSettled([view?.reviewer.cancel(), view?.live.stop()]);
-    void Promise.race([stopped, sleep(EXIT_WAIT_MS)]).then(() => process.exit(exitCode));
+    void Promise.race([stopped, sleep(EXIT_WAIT_MS)]).then(() => exit(exitCode));
   });
   terminal.screen.show({ lines: [cells(" Reading the changes…", { dim: true })] });
   const live = await Live.start(root, { resume }).catch((error: unknown) => {
@@ -55,6 +56,15 @@ export async function runView(resume: boolean): Promise<void> {
     } catch (error) {
       view.say(messageOf(error), { isRefusal: true });
     }
+  }
+}
+
+/** At an ordinary exit Node resets the terminal, which would stop a job that was killed in the background. */
+function exit(code: number): void {
+  if (code === 128 + constants.signals.SIGTERM) {
+    process.removeAllListeners("SIGTERM").kill(process.pid, "SIGTERM");
+  } else {
+    process.exit(code);
   }
 }
 

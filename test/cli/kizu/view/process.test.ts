@@ -50,13 +50,18 @@ describe("the terminal after kizu", () => {
     await Promise.all(runs);
   });
 
-  it("is the shell's after Ctrl+Z or SIGTSTP, and kizu's again after fg, until its pane is closed", async () => {
-    const repo = Repo.empty();
+  async function suspendedIn(repo: Repo): Promise<Tmux> {
     const tmux = open(repo, { command: ["sh", "-i"] });
     tmux.press(KIZU.map((word) => `'${word}'`).join(" "), "Enter");
     await tmux.shows(/FOLLOWING/);
     tmux.press("C-z");
     await tmux.shows(/Stopped|suspended/);
+    return tmux;
+  }
+
+  it("is the shell's after Ctrl+Z or SIGTSTP, and kizu's again after fg, until its pane is closed", async () => {
+    const repo = Repo.empty();
+    const tmux = await suspendedIn(repo);
     assert.equal(modes(tmux), "0 1 0 1");
     tmux.press("echo meanwhile > a; fg", "Enter");
     await tmux.shows(/1▸\+ meanwhile/);
@@ -73,16 +78,13 @@ describe("the terminal after kizu", () => {
 
   it("stays the shell's when the stopped job is killed", async () => {
     const repo = Repo.empty();
-    const tmux = open(repo, { command: ["sh", "-i"] });
-    tmux.press(KIZU.map((word) => `'${word}'`).join(" "), "Enter");
-    await tmux.shows(/FOLLOWING/);
-    tmux.press("C-z");
-    await tmux.shows(/Stopped|suspended/);
+    const tmux = await suspendedIn(repo);
     const [{ pid }] = watchersOf(repo);
     process.kill(pid, "SIGTERM");
     process.kill(pid, "SIGCONT");
-    await eventually(() => assert.deepEqual(watchersOf(repo), []));
-    assert.equal(modes(tmux), "0 1 0 1");
+    // A shell tells of its jobs before each prompt.
+    await eventually(() => (tmux.press("Enter"), assert.match(tmux.screen(), /Terminated/)));
+    assert.deepEqual([modes(tmux), watchersOf(repo)], ["0 1 0 1", []]);
   });
 
   it("is given back at the first Ctrl+C while a slow start lasts", async () => {
