@@ -30,6 +30,11 @@ export async function gitApi(): Promise<GitApi | undefined> {
   return extension?.enabled ? extension.getAPI(1) : undefined;
 }
 
+/** Core runs the same git as Source Control does. */
+export async function editorGit(): Promise<{ gitPath: string | undefined }> {
+  return { gitPath: (await gitApi())?.git.path };
+}
+
 export async function gitRepositoryAt(root: string): Promise<GitRepository | undefined> {
   return (await gitApi())?.repositories.find(({ rootUri }) => realPath(rootUri.fsPath) === root);
 }

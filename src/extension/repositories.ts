@@ -1,11 +1,14 @@
 import { existsSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Project, Repository } from "../core/git/repository";
 import { isOutside, pathFrom, realPath } from "../core/system/files";
 import { gitApi, type GitApi } from "./git-extension";
+import { uriOf } from "./uris";
 import { onEveryEvent, watchRepository } from "./watchers";
+
+const RULES = ".kanzaki/rules.md";
 
 /** What a menu passes to a command: a source control, a row of the Review view, or a file. */
 export type RootHint = vscode.Uri | { root?: string; rootUri?: vscode.Uri } | undefined;
@@ -21,6 +24,8 @@ export class Repositories implements vscode.Disposable {
   private readonly watchers = new Map<string, vscode.Disposable>();
   private gitListeners: vscode.Disposable[] = [];
   private roots: string[] = [];
+  /** By root, the real path of the file that KANZAKI_RULES_PATH names. */
+  private customRules = new Map<string, string>();
   private discovery = Promise.resolve();
   /** Fires with a root that appeared or went, or whose index, HEAD, files, rules or cache may have changed. */
   readonly onDidChange = this.changes.event;
@@ -30,7 +35,8 @@ export class Repositories implements vscode.Disposable {
     const touch = (uri: vscode.Uri) => this.touch(this.rootOf(uri));
     this.listeners = [
       onEveryEvent(settings, touch),
-      vscode.workspace.onDidSaveTextDocument(({ uri }) => touch(uri)),
+      onEveryEvent(vscode.workspace.createFileSystemWatcher("**/.env"), this.rediscover),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => touch(this.customFolderOf(uri) ?? uri)),
       vscode.window.onDidChangeWindowState(({ focused }) => focused && this.roots.forEach((it) => this.touch(it))),
       vscode.workspace.onDidChangeWorkspaceFolders(this.rediscover),
       vscode.workspace.onDidGrantWorkspaceTrust(this.rediscover),
@@ -52,7 +58,23 @@ export class Repositories implements vscode.Disposable {
   /** Whether any project or workspace folder has rules at its top. */
   haveRules(): boolean {
     const folders = [...this.roots, ...(vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath)];
-    return folders.some((folder) => existsSync(resolve(folder, process.env.KANZAKI_RULES_PATH || ".kanzaki/rules.md")));
+    return folders.some((folder) => existsSync(this.customRules.get(folder) ?? join(folder, RULES)));
+  }
+
+  /** Whether some rules file could apply to `path`, which is from `root`. It starts no process. */
+  mayGovern(root: string, path: string): boolean {
+    const folder = dirname(path);
+    const isHere = this.customRules.has(root) || existsSync(join(root, folder, RULES));
+    return isHere || (folder !== "." && this.mayGovern(root, folder));
+  }
+
+  customRulesFiles(): vscode.Uri[] {
+    return [...this.customRules].map(([root, file]) => uriOf(root, pathFrom(root, file)));
+  }
+
+  /** The folder whose files a rules file is about. */
+  governedBy(rulesFile: vscode.Uri): vscode.Uri {
+    return this.customFolderOf(rulesFile) ?? vscode.Uri.joinPath(rulesFile, "../..");
   }
 
   withGit(): string[] {
@@ -100,6 +122,11 @@ export class Repositories implements vscode.Disposable {
     vscode.Disposable.from(...this.listeners, ...this.gitListeners, ...this.watchers.values(), this.changes).dispose();
   }
 
+  private customFolderOf(rulesFile: vscode.Uri): vscode.Uri | undefined {
+    const [root] = [...this.customRules].find(([, file]) => file === realPath(rulesFile.fsPath)) ?? [];
+    return root === undefined ? undefined : uriOf(root, "");
+  }
+
   private readonly rediscover = (): void => {
     if (vscode.workspace.isTrusted) {
       this.discovery = this.discovery
@@ -115,24 +142,33 @@ export class Repositories implements vscode.Disposable {
       ...(vscode.workspace.workspaceFolders?.map((folder) => folder.uri) ?? []),
     ];
     const folders = [...new Set(uris.filter(({ scheme }) => scheme === "file").map((uri) => uri.fsPath))];
-    [...this.projects.keys()].filter((it) => !folders.includes(it)).forEach((it) => this.projects.delete(it));
-    const roots = new Set(await Promise.all(folders.map((folder) => this.open(folder, git))));
+    for (const [folder, { repository }] of this.projects) {
+      if (!folders.includes(folder) || !existsSync(repository?.gitDir ?? "")) {
+        this.projects.delete(folder);
+      }
+    }
+    const projects = await Promise.all(folders.map((folder) => this.open(folder, git)));
+    const customRules = new Map((await Promise.all(projects.map(customRulesOf))).flat());
 
-    const previous = new Set(this.roots);
-    this.roots = [...roots];
+    const standing = (root: string) =>
+      [this.roots.includes(root), this.watchers.has(root), this.customRules.get(root)].join();
+    const roots = [...new Set(projects.map(({ root }) => root))];
+    const before = new Map([...this.roots, ...roots].map((root) => [root, standing(root)]));
+    this.roots = roots;
+    this.customRules = customRules;
     this.watch(git);
-    [...previous, ...roots].filter((it) => previous.has(it) !== roots.has(it)).forEach((it) => this.touch(it));
+    before.forEach((was, root) => was !== standing(root) && this.touch(root));
   }
 
   /** Only a repository is remembered, since any other folder may become one. A review reports git's failures. */
-  private async open(folder: string, git: GitApi | undefined): Promise<string> {
+  private async open(folder: string, git: GitApi | undefined): Promise<Project> {
     const { openProject } = await import("../core/git/repository");
     const project =
       this.projects.get(folder) ?? (await openProject(folder, { gitPath: git?.git.path }).catch(() => undefined));
     if (project?.repository) {
       this.projects.set(folder, project);
     }
-    return project?.root ?? realPath(folder);
+    return project ?? { root: realPath(folder), repository: undefined };
   }
 
   private watch(git: GitApi | undefined): void {
@@ -142,7 +178,7 @@ export class Repositories implements vscode.Disposable {
       ...(git?.repositories ?? []).map((it) => it.state.onDidChange(() => this.touch(this.rootOf(it.rootUri)))),
     ];
 
-    for (const [root, watcher] of [...this.watchers].filter(([it]) => !this.roots.includes(it))) {
+    for (const [root, watcher] of [...this.watchers].filter(([it]) => !this.repositoryAt(it))) {
       watcher.dispose();
       this.watchers.delete(root);
     }
@@ -155,4 +191,14 @@ export class Repositories implements vscode.Disposable {
       }
     }
   }
+}
+
+async function customRulesOf(project: Project): Promise<[root: string, file: string][]> {
+  const { root } = project;
+  // Most projects have no `.env`, and need not load its reader.
+  const dotEnv = existsSync(join(root, ".env"))
+    ? await (await import("../core/setup/environment")).readDotEnv(project).catch(() => undefined)
+    : undefined;
+  const path = [process.env, dotEnv?.variables].map((it) => it?.KANZAKI_RULES_PATH).find(Boolean);
+  return path ? [[root, realPath(resolve(root, path))]] : [];
 }

@@ -14,6 +14,8 @@ export interface Refusal {
   problems?: RulesFormatError["problems"];
 }
 
+export const STAGED: Source = { kind: "staged" };
+
 /** A repository's latest review. It is running, has a result, was refused, or else was cancelled. */
 export interface ReviewState {
   root: string;
@@ -25,7 +27,8 @@ export interface ReviewState {
   refusal?: Refusal;
   /** Taken just before the review. */
   stamp?: Stamp;
-  outdated?: boolean;
+  /** Why the result may no longer hold. */
+  outdated?: string;
   /** Some rule needs a model, and none is set up. */
   lacksModel?: boolean;
   /** Nothing was sent, because this is more than goes unasked. */
@@ -50,10 +53,6 @@ export class Results implements vscode.Disposable {
 
   get(root: string): ReviewState | undefined {
     return this.byRoot.get(root);
-  }
-
-  set(result: ReviewResult, details: Partial<ReviewState> = {}): void {
-    this.update({ ...details, root: result.root, source: result.source, findings: result.findings, result });
   }
 
   update(state: ReviewState): void {

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { resolve } from "node:path";
 import * as vscode from "vscode";
 import type { Rule } from "../core/rules/rule";
 import { isOutside, pathFrom, realPath } from "../core/system/files";
@@ -8,7 +8,7 @@ const realFolder = memoize((folder: vscode.WorkspaceFolder) => realPath(folder.u
 
 /** Core works in real paths. To the editor, a folder opened through a link holds other files than its target does. */
 export function uriOf(root: string, path: string): vscode.Uri {
-  const absolute = join(root, path);
+  const absolute = resolve(root, path);
   for (const folder of vscode.workspace.workspaceFolders ?? []) {
     const inside = pathFrom(realFolder(folder), absolute);
     if (folder.uri.scheme === "file" && !isOutside(inside)) {

@@ -20,6 +20,15 @@ describe("the manifest", () => {
     );
   });
 
+  // When such a key changes, VS Code redraws rows that are gone, and logs a TreeError.
+  it("chooses a row's menu by the row alone", () => {
+    const conditions = contributes.menus["view/item/context"].flatMap(({ when }) => when.split(" && "));
+    assert.deepEqual(
+      conditions.filter((it) => !/^view(Item)? /.test(it)),
+      [],
+    );
+  });
+
   it("lets no workspace choose the model, or start a review", () => {
     const open = settings.filter(([, { scope }]) => scope !== "machine").map(([name]) => name);
     assert.deepEqual(

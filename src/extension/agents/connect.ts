@@ -9,13 +9,13 @@ import { detectAgents } from "../../core/agents/setup/places";
 import { openProject, type Project } from "../../core/git/repository";
 import { messageOf } from "../../core/system/error";
 import { warn } from "../command";
-import { gitApi } from "../git-extension";
+import { editorGit } from "../git-extension";
 import { plainText } from "../plain-text";
 import { describeScope } from "./scopes";
 
 /** `kizu init`, in three questions. One agent's broken settings do not stop the others. */
 export async function connectAgents(root: string, launchers: Launchers): Promise<void> {
-  const project = await openProject(root, { gitPath: (await gitApi())?.git.path });
+  const project = await openProject(root, await editorGit());
   const existing = listConnections(project);
   const agents = await pickAgents(root, existing);
   const scope = agents.length > 0 ? await pickScope(project) : undefined;
@@ -81,7 +81,7 @@ async function checkGate(root: string): Promise<void> {
   if (!existsSync(join(root, ".kanzaki"))) {
     warn(t`The review gate needs rules.`, { title: t`Create Rules`, command: "kanzaki.init" });
   }
-  if (!(await loadSetup(root, { gitPath: (await gitApi())?.git.path })).model) {
+  if (!(await loadSetup(root, await editorGit())).model) {
     const terminal = { title: t`Open a Terminal`, command: "workbench.action.terminal.new" };
     warn(t`The review gate runs outside the editor, where no model is set up. Run kanzaki login.`, terminal);
   }

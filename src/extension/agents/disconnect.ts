@@ -3,11 +3,11 @@ import * as vscode from "vscode";
 import { AGENTS } from "../../core/agents/agents";
 import { disconnectAgent, listConnections } from "../../core/agents/setup/connect";
 import { openProject } from "../../core/git/repository";
-import { gitApi } from "../git-extension";
+import { editorGit } from "../git-extension";
 import { describeScope } from "./scopes";
 
 export async function disconnectAgents(root: string): Promise<void> {
-  const project = await openProject(root, { gitPath: (await gitApi())?.git.path });
+  const project = await openProject(root, await editorGit());
   const items = listConnections(project).map((connection) => ({
     connection,
     label: AGENTS[connection.agent].title,

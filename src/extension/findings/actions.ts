@@ -23,10 +23,11 @@ export interface FindingHint {
 export function registerFindingActions(services: Services): vscode.Disposable {
   const { log, placements, repositories, results } = services;
 
-  async function goToRule(hint?: { root: string; rule?: Rule; finding?: Finding }): Promise<void> {
-    const { root, rule, finding } = hint ?? { rule: undefined, ...findingAtCursor(services) };
-    const { path, line } = rule ?? (finding as Finding).rule;
-    await vscode.window.showTextDocument(uriOf(root, path), { selection: new vscode.Range(line - 1, 0, line - 1, 0) });
+  async function goToRule(hint: FindingHint | { root: string; rule: Rule } = findingAtCursor(services)): Promise<void> {
+    const { path, line } = "finding" in hint ? hint.finding.rule : hint.rule;
+    await vscode.window.showTextDocument(uriOf(hint.root, path), {
+      selection: new vscode.Range(line - 1, 0, line - 1, 0),
+    });
   }
 
   /** A menu may pass the view's selection in place of a reason. */
@@ -46,20 +47,20 @@ export function registerFindingActions(services: Services): vscode.Disposable {
   }
 
   async function leaveAsScar({ root, finding }: FindingHint = findingAtCursor(services)): Promise<void> {
-    const document = await vscode.workspace.openTextDocument(uriOf(root, finding.path ?? finding.rule.path));
-    await placements.settle(document.uri);
-    const placed = placements.in(document.uri).find((it) => it.finding.id === finding.id);
-    if (!placed || placed.edited || placed.atRule) {
-      throw new Error(t`That finding no longer stands on a line of the file. Review again first.`);
-    }
+    const placed = await placements.onItsLine(root, finding);
+    const document = await vscode.workspace.openTextDocument(placed.uri);
     // Agents read this, so it is never translated.
     const text = `Fix this. It breaks the rule "${finding.rule.text}". ${finding.reason}`.slice(0, MAX_TEXT_LENGTH);
     await leaveScar(services, document, placed.range.start.line + 1, () => ({ kind: "free", text }));
   }
 
   /** A review reads the disk or the index, so the edit has to get there first. */
-  async function reviewEdit({ root, uri }: Placed): Promise<void> {
-    await (await vscode.workspace.openTextDocument(uri)).save();
+  async function reviewEdit({ root, finding }: FindingHint): Promise<void> {
+    const uri = uriOf(root, finding.path ?? finding.rule.path);
+    const document = await vscode.workspace.openTextDocument(uri);
+    if (document.isDirty && !(await document.save())) {
+      throw new Error(t`The file could not be saved. Save it, then review again.`);
+    }
     if (results.get(root)?.source.kind === "staged") {
       await (await requireGitRepository(root)).add([uri.fsPath]);
     }

@@ -22,10 +22,14 @@ export function registerAsYouType({ log, placements, repositories, reviewer, thr
     if (!root || !isOn || document.isClosed || document.lineCount > MOST_LINES) {
       return [];
     }
+    // The extension starts in every window. Without rules, typing starts neither git nor the core thread.
+    const path = pathFrom(root, realPath(uri.fsPath));
+    if (!repositories.mayGovern(root, path)) {
+      return [];
+    }
+
     const setup = setups.get(root) ?? reviewer.setup(root);
     setups.set(root, setup);
-
-    const path = pathFrom(root, realPath(uri.fsPath));
     const findings = await thread.run("matchPatterns", { ...(await setup), ...currentText(uri), path, generation });
     return findings.flatMap((finding) => {
       const { line = 1, span = { start: 0, end: 0 } } = finding;

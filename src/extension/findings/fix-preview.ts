@@ -16,6 +16,7 @@ interface Proposal {
 export class FixPreview implements vscode.Disposable {
   private proposal: Proposal | undefined;
   private count = 0;
+  private hint: vscode.Disposable | undefined;
   private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     provideTextDocumentContent: () =>
       this.proposal ? applyEdits(this.proposal.text.split(/\r?\n/), this.proposal.edits).join("\n") : "",
@@ -34,7 +35,10 @@ export class FixPreview implements vscode.Disposable {
       preview: false,
       selection: startOf(proposal),
     });
-    vscode.window.setStatusBarMessage(t`Apply the fix with ${"$(check)"} above the diff, or close the diff.`, 8000);
+    this.hint = vscode.window.setStatusBarMessage(
+      t`Apply the fix with ${"$(check)"} above the diff, or close the diff.`,
+      8000,
+    );
   }
 
   /** One edit, so one Undo takes it back. Saving is left to the user. */
@@ -60,6 +64,7 @@ export class FixPreview implements vscode.Disposable {
 
   async close(): Promise<void> {
     this.proposal = undefined;
+    this.hint?.dispose();
     await vscode.window.tabGroups.close(previewTabs());
   }
 

@@ -16,11 +16,7 @@ export function registerFix(services: Services): vscode.Disposable {
     const { path = finding.rule.path } = finding;
     const document = await vscode.workspace.openTextDocument(uriOf(root, path));
     const text = document.getText();
-    await placements.settle(document.uri);
-    const placed = placements.in(document.uri).find((it) => it.finding.id === finding.id);
-    if (!placed || placed.edited) {
-      throw new Error(t`That line was edited after the review. Review again first.`);
-    }
+    const placed = await placements.onItsLine(root, finding);
     if (text.includes("\uFFFD")) {
       throw new Error(
         t`${path} is not shown in its own encoding, so an edit would damage it. Reopen it with that encoding.`,

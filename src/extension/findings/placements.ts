@@ -1,4 +1,5 @@
 import { stat } from "node:fs/promises";
+import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Finding } from "../../core/review/finding";
 import { Batch } from "../batch";
@@ -87,9 +88,15 @@ export class Placements implements vscode.Disposable {
     return this.typed.has(uri.toString());
   }
 
-  /** Brings a file's findings up to date at once, for an action that must not work on a stale position. */
-  settle(uri: vscode.Uri): Promise<void> {
-    return this.follow(uri.toString());
+  /** Where a finding stands at this moment, for an action that must not work on a stale position. */
+  async onItsLine(root: string, { id, path, rule }: Finding): Promise<Placed> {
+    const uri = uriOf(root, path ?? rule.path);
+    await this.follow(uri.toString());
+    const placed = this.in(uri).find(({ finding }) => finding.id === id);
+    if (!placed || placed.edited || placed.atRule) {
+      throw new Error(t`That finding no longer stands on a line of the file. Review again first.`);
+    }
+    return placed;
   }
 
   dispose(): void {
@@ -124,11 +131,12 @@ export class Placements implements vscode.Disposable {
     const reviewed = state.result?.reviewedLines.get(file.path);
     const spots = own.map(({ line, span, quote, removed }) => ({ line, span, quote, removed }));
 
-    file.modifiedAt = await modifiedAt(uri);
+    const readAt = await modifiedAt(uri);
     const positions = await this.services.thread.run("follow", { ...currentText(uri), reviewed, spots });
     const found = new Map(own.map((finding, index) => [finding, positions?.[index]]));
     const previous = file.placed;
     const isFirst = file.isGone === undefined;
+    file.modifiedAt = readAt;
     file.isGone = !positions;
     file.placed = (positions ? file.findings : []).map((finding) => {
       const position = found.get(finding);

@@ -1,9 +1,8 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { requireRepository } from "../../core/git/repository";
-import { draft, learn, type Learning } from "../../core/learn/learn";
+import type { Report } from "../../core/learn/complaints";
 import { describeComplaint, describeWithheld } from "../../core/learn/wording";
-import type { TrialOptions } from "../../core/review/examples";
 import { warn } from "../command";
 import { setupToAsk } from "../model/ready";
 import { plainText } from "../plain-text";
@@ -11,30 +10,36 @@ import type { RootHint } from "../repositories";
 import type { ScarHint } from "../scars/commands";
 import type { Services } from "../services";
 import { whileWaiting } from "../waiting";
+import { lend } from "../worker/lend";
 import { offer } from "./offer";
 import { complaintAt } from "./pointed";
 
 export async function learnFromHistory(services: Services, hint: RootHint): Promise<void> {
-  await teach(services, await services.repositories.pick(hint), t`Learning from history…`, learn);
+  await teach(services, await services.repositories.pick(hint), t`Learning from history…`, "learn");
 }
 
 export async function draftRules(services: Services, hint: RootHint): Promise<void> {
-  await teach(services, await services.repositories.pick(hint), t`Drafting rules…`, draft);
+  await teach(services, await services.repositories.pick(hint), t`Drafting rules…`, "draft");
 }
 
 export async function makeRule(services: Services, hint?: ScarHint | vscode.Uri): Promise<void> {
   const pointed = await complaintAt(services, hint instanceof vscode.Uri ? undefined : hint);
-  await teach(services, pointed?.root, t`Writing and testing a rule…`, (options) => learn(options, pointed?.reports));
+  await teach(services, pointed?.root, t`Writing and testing a rule…`, "learn", pointed?.reports);
 }
 
 async function teach(
   services: Services,
   root: string | undefined,
   title: string,
-  work: (options: TrialOptions) => Promise<Learning>,
+  job: "learn" | "draft",
+  reports?: Report[],
 ): Promise<void> {
   const setup = root === undefined ? undefined : await setupToAsk(services, root);
-  const learning = setup && (await whileWaiting(title, (signal) => work({ ...setup, signal })));
+  const learning =
+    setup &&
+    (await whileWaiting(title, (signal) =>
+      services.thread.run(job, { ...setup, reports }, { signal, handlers: lend(setup.model) }),
+    ));
   if (!setup || !learning) {
     return;
   }

@@ -13,7 +13,7 @@ let versions = 0;
 
 export async function offer(repository: Repository, proposals: Proposal[]): Promise<void> {
   const { root } = repository;
-  const written = new Set<string>();
+  const written: FileChange[] = [];
   for (const [index, proposal] of proposals.entries()) {
     const changes = changesOf(root, proposal);
     const step = t`Proposal ${index + 1} of ${proposals.length}`;
@@ -24,7 +24,7 @@ export async function offer(repository: Repository, proposals: Proposal[]): Prom
     if (answer === "accept") {
       refuseIfUnsaved(root, changes);
       await accept(repository, proposal, changes);
-      changes.forEach(({ path }) => written.add(path));
+      written.push(...changes);
     } else if (answer === "refuse") {
       await close(repository, proposal);
     }
@@ -32,9 +32,19 @@ export async function offer(repository: Repository, proposals: Proposal[]): Prom
 
   const [first] = written;
   if (first !== undefined) {
-    await vscode.window.showTextDocument(uriOf(root, first), { preview: false });
-    void vscode.window.showInformationMessage(plainText(t`Wrote ${[...written].join(", ")}.`));
+    const paths = [...new Set(written.map(({ path }) => path))];
+    await vscode.window.showTextDocument(uriOf(root, first.path), { preview: false, selection: startOf(first) });
+    void vscode.window.showInformationMessage(plainText(t`Wrote ${paths.join(", ")}.`));
   }
+}
+
+function startOf({ before, after }: FileChange): vscode.Range {
+  const kept = before.split("\n");
+  const line = Math.max(
+    0,
+    after.split("\n").findIndex((text, index) => text !== kept[index]),
+  );
+  return new vscode.Range(line, 0, line, 0);
 }
 
 async function whileShown<Answer>(root: string, title: string, changes: FileChange[], work: () => Promise<Answer>) {
@@ -64,14 +74,17 @@ async function whileShown<Answer>(root: string, title: string, changes: FileChan
 }
 
 /** It stays up while the diff is scrolled. */
-async function ask(step: string, { title, notes }: Proposal) {
+async function ask(step: string, { title, notes, lessons }: Proposal) {
+  // A draft comes of no complaint, so there is none to refuse.
+  const reports = lessons.flatMap(({ guideline }) => guideline.answers.flatMap((complaint) => complaint.reports));
+  const isDraft = reports.every(({ source }) => source === "guide");
   const items = [
     { answer: "accept", label: `$(check) ${t`Accept`}`, detail: plainText(notes.join(" · ")) },
     { answer: "later", label: `$(history) ${t`Not Now`}` },
     { answer: "refuse", label: `$(close) ${t`Refuse`}`, description: t`These complaints are not brought up again` },
   ] as const;
   const options = { title: plainText(title), placeHolder: step, ignoreFocusOut: true };
-  return (await vscode.window.showQuickPick(items, options))?.answer;
+  return (await vscode.window.showQuickPick(isDraft ? items.slice(0, -1) : items, options))?.answer;
 }
 
 function refuseIfUnsaved(root: string, changes: FileChange[]): void {

@@ -1,11 +1,12 @@
 // The one place that decides which model the editor uses.
+import { existsSync } from "node:fs";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { choicesIn, parseChoices, type Choices } from "../../core/models/choices";
 import { noModel, type Model } from "../../core/models/model";
 import { loadSetup, type Setup } from "../../core/setup/setup";
 import { KanzakiError, messageOf } from "../../core/system/error";
-import { gitApi } from "../git-extension";
+import { editorGit } from "../git-extension";
 import { chatModel, lastChatModel } from "./chat-model";
 import { keptLogin } from "./choice";
 
@@ -23,6 +24,9 @@ export async function editorSetup(
   root: string,
   { byUser = false } = {},
 ): Promise<EditorSetup> {
+  if (!existsSync(root)) {
+    throw new Error(t`${root} no longer exists. Restore it, or open another folder.`);
+  }
   const { provider = "auto", ...choices } = chosenInSettings();
   const isNamed = provider !== "auto" && provider !== "vscode";
   const setup = await loadSetup(root, {
@@ -33,7 +37,7 @@ export async function editorSetup(
         t`The login that the editor keeps cannot be read. ${messageOf(error)} Run Kanzaki: Choose Model.`,
       );
     }),
-    gitPath: (await gitApi())?.git.path,
+    ...(await editorGit()),
   });
 
   if (provider === "vscode") {

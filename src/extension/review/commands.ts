@@ -5,7 +5,7 @@ import type { Estimate } from "../../core/review/hold";
 import { groupBy } from "../../core/system/group-by";
 import { registerCommands, warn } from "../command";
 import type { RootHint } from "../repositories";
-import type { ReviewState } from "../results";
+import { STAGED, type ReviewState } from "../results";
 import type { Services } from "../services";
 import { headlineOf } from "../view/headline";
 import { askForModel, confirmSize } from "./consent";
@@ -61,7 +61,7 @@ export function registerReviewCommands(services: Services): vscode.Disposable {
   const meant = (hint?: { root?: string }) => results.states().filter(({ root }) => root === (hint?.root ?? root));
 
   return registerCommands(log, {
-    "kanzaki.reviewStaged": (hint: RootHint) => review(hint, () => ({ kind: "staged" })),
+    "kanzaki.reviewStaged": (hint: RootHint) => review(hint, () => STAGED),
     "kanzaki.reviewWorkingTree": (hint: RootHint) => review(hint, () => ({ kind: "working-tree" })),
     "kanzaki.reviewAll": (hint: RootHint) => review(hint, () => ({ kind: "all" })),
     "kanzaki.reviewRange": (hint: RootHint) => review(hint, pickRange),

@@ -3,11 +3,10 @@ import * as vscode from "vscode";
 import { registerCommands, warn } from "../command";
 import { requireGitRepository, type GitRepository } from "../git-extension";
 import type { RootHint } from "../repositories";
+import { STAGED } from "../results";
 import type { Services } from "../services";
 import { headlineOf, isCompletePass } from "../view/headline";
 import { REVIEW_VIEW, reviewInView } from "./commands";
-
-const STAGED = { kind: "staged" } as const;
 
 export function registerReviewAndCommit(services: Services): vscode.Disposable {
   const { log, repositories, reviewer, thread } = services;
@@ -17,8 +16,11 @@ export function registerReviewAndCommit(services: Services): vscode.Disposable {
     if (!root) {
       return;
     }
+    // Core knows why there is no repository, such as a missing git.
+    (await import("../../core/git/repository")).requireRepository((await reviewer.setup(root)).project);
     const repository = await requireGitRepository(root);
-    if (!(await ensureMessage(repository))) {
+    const message = await ensureMessage(repository);
+    if (!message) {
       return;
     }
 
@@ -37,7 +39,7 @@ export function registerReviewAndCommit(services: Services): vscode.Disposable {
       warn(t`Nothing was committed. The staged change or its rules were edited during the review.`, again);
       return;
     }
-    await commitStaged(repository);
+    await commitStaged(repository, repository.inputBox.value.trim() || message);
 
     // `setup` still compares the index with the commit before this one.
     if ((await thread.run("stamp", { ...setup, source: STAGED })).change !== change) {
@@ -52,23 +54,23 @@ export function registerReviewAndCommit(services: Services): vscode.Disposable {
 }
 
 /** Asked before the review, so that the user need not wait for it. The message stays in its box if the review fails. */
-async function ensureMessage({ inputBox }: GitRepository): Promise<boolean> {
+async function ensureMessage({ inputBox }: GitRepository): Promise<string> {
   if (inputBox.value.trim() === "") {
     const prompt = t`The commit is made if the review passes.`;
     inputBox.value = (await vscode.window.showInputBox({ title: t`Commit Message`, prompt })) ?? "";
   }
-  return inputBox.value.trim() !== "";
+  return inputBox.value.trim();
 }
 
 /** Not by the Commit command, which may offer to save and stage more than was reviewed. */
-async function commitStaged(repository: GitRepository): Promise<void> {
+async function commitStaged(repository: GitRepository, commitMessage: string): Promise<void> {
   const settings = vscode.workspace.getConfiguration("git", repository.rootUri);
   const options = {
     signoff: settings.get<boolean>("alwaysSignOff"),
     // False would override git's own commit.gpgSign.
     signCommit: settings.get<boolean>("enableCommitSigning") ? true : undefined,
   };
-  await repository.commit(repository.inputBox.value, options).catch((error: unknown) => {
+  await repository.commit(commitMessage, options).catch((error: unknown) => {
     const { stderr, stdout, message } = error as Partial<Record<string, string>>;
     throw new Error(t`The review passed, but git did not commit: ${[stderr, stdout, message].find(Boolean) ?? ""}`);
   });

@@ -1,15 +1,19 @@
 // Keeps each result true to its repository, with no request unless the user has asked for reviews on staging.
+import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { gapsByReason } from "../../core/report/wording";
 import type { Stamp } from "../../core/review/stamp";
+import { messageOf } from "../../core/system/error";
 import { Batch } from "../batch";
 import type { EditorSetup } from "../model/setup";
-import type { ReviewState } from "../results";
+import { STAGED, type ReviewState } from "../results";
 import type { Services } from "../services";
+import { onEveryEvent } from "../watchers";
 
-const STAGED = { kind: "staged" } as const;
 /** Staging is often several clicks. */
 const SETTLE_MS = 2000;
+/** A build may write for minutes. */
+const DISK_PAUSE_MS = 1000;
 
 export function registerRefresh(services: Services): vscode.Disposable {
   const { log, repositories, results, reviewer, thread } = services;
@@ -91,10 +95,31 @@ export function registerRefresh(services: Services): vscode.Disposable {
     return isWorthShowing ? recalled : kept;
   }
 
-  const refreshing = new Batch(250, refresh, log);
+  /** A result that cannot be confirmed must not go on saying that it passed. */
+  function doubt(root: string, error: unknown): never {
+    const state = results.get(root);
+    if (state?.result) {
+      results.update({ ...state, outdated: t`It is not known whether this review still holds. ${messageOf(error)}` });
+    }
+    throw error;
+  }
+
+  /** Source Control says nothing of an agent's edits while the window is in the background. */
+  function refreshFromDisk(): void {
+    const standing = results.states().filter(({ source, outdated }) => source.kind !== "staged" && !outdated);
+    standing.forEach(({ root }) => refreshing.add(root));
+  }
+
+  const refreshing = new Batch(250, (root: string) => refresh(root).catch((error: unknown) => doubt(root, error)), log);
+  const afterWrites = new Batch(DISK_PAUSE_MS, refreshFromDisk, log);
   return vscode.Disposable.from(
     repositories.onDidChange((root) => refreshing.add(root)),
+    onEveryEvent(vscode.workspace.createFileSystemWatcher("**"), () => afterWrites.add()),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => event.affectsConfiguration("kanzaki") && results.states().forEach(({ root }) => refreshing.add(root)),
+    ),
     refreshing,
+    afterWrites,
     { dispose: () => settling.forEach(clearTimeout) },
   );
 }
@@ -109,7 +134,7 @@ async function carriedOver(state: ReviewState, now: Stamp): Promise<ReviewState 
   if (stamp.branch !== now.branch || (source.kind === "staged" && stamp.commit !== now.commit)) {
     return undefined;
   }
-  const outdated = stamp.change !== now.change;
+  const outdated = stamp.change === now.change ? undefined : t`The change or its rules were edited after this review.`;
   const isPartial = state.recalled && state.result && gapsByReason(state.result).size > 0;
   if (outdated && (now.isEmpty || stamp.isEmpty || !state.result || isPartial)) {
     return undefined;
@@ -117,6 +142,6 @@ async function carriedOver(state: ReviewState, now: Stamp): Promise<ReviewState 
 
   const { applyDismissals } = await import("../../core/review/apply-dismissals");
   const result = state.result && (await applyDismissals(state.result));
-  const isSame = result === state.result && outdated === Boolean(state.outdated) && stamp === state.stamp;
+  const isSame = result === state.result && outdated === state.outdated && stamp === state.stamp;
   return isSame ? state : { ...state, stamp, outdated, result, findings: result?.findings ?? state.findings };
 }

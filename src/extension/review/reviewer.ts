@@ -1,7 +1,7 @@
+import { resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
-import type { Prompt } from "../../core/models/model";
 import type { Finding } from "../../core/review/finding";
 import type { Estimate } from "../../core/review/hold";
 import type { ReviewResult } from "../../core/review/result";
@@ -10,7 +10,8 @@ import { isOutside, pathFrom, realPath } from "../../core/system/files";
 import type { EditorSetup } from "../model/setup";
 import type { ReviewState } from "../results";
 import type { Services } from "../services";
-import type { Caller, CallOptions } from "../worker/call";
+import type { CallOptions } from "../worker/call";
+import { lend } from "../worker/lend";
 
 interface Permission {
   byUser: boolean;
@@ -95,19 +96,18 @@ export class Reviewer implements vscode.Disposable {
       verify: settings.get<boolean>("verify"),
       maxBytes: settings.get<number>("maxBytes"),
       holdAbove: confirmed?.inputTokens ?? settings.get<number>("askAboveTokens", 0),
-      notices: [...setup.notices, ...unsavedNotices(setup.project.root, source)],
+      notices: [...setup.notices, ...unsavedNotices(setup, source)],
     };
-    const ask = (prompt: Prompt, caller: Caller) =>
-      setup.model.ask(prompt, { signal: caller.signal, onActivity: () => caller.notify("active") });
-    return this.services.thread.run("review", options, { signal, handlers: { ...handlers, ask } });
+    return this.services.thread.run("review", options, { signal, handlers: { ...handlers, ...lend(setup.model) } });
   }
 }
 
-function unsavedNotices(root: string, source: Source): string[] {
+function unsavedNotices({ project: { root }, customRules }: EditorSetup, source: Source): string[] {
   const readsDisk = source.kind !== "staged" && source.kind !== "range";
+  const custom = customRules && pathFrom(root, realPath(resolve(root, customRules.path)));
   const paths = vscode.workspace.textDocuments
     .filter(({ uri, isDirty }) => isDirty && uri.scheme === "file")
     .map(({ uri }) => pathFrom(root, realPath(uri.fsPath)))
-    .filter((path) => !isOutside(path) && (readsDisk || path.endsWith(".kanzaki/rules.md")));
+    .filter((path) => path === custom || (!isOutside(path) && (readsDisk || path.endsWith(".kanzaki/rules.md"))));
   return paths.length > 0 ? [t`Unsaved edits were not read: ${paths.join(", ")}`] : [];
 }

@@ -6,6 +6,7 @@ import { globsOf } from "../../core/rules/rule";
 import { TAGS } from "../../core/rules/vocabulary";
 import { oneLine, printable } from "../../core/system/text";
 import type { Results } from "../results";
+import { countFindings } from "../view/headline";
 import { writeReach } from "./actions";
 import { countMatches, describeMatches } from "./match-text";
 import { lastOutcomes, type LastOutcome } from "./outcomes";
@@ -72,7 +73,7 @@ function labelOf({ outcome, findings }: LastOutcome): string {
     case "passed":
       return `✓ ${t`passed`}`;
     case "failed":
-      return `✗ ${findings.length === 1 ? t`1 finding` : t`${findings.length} findings`}`;
+      return `✗ ${countFindings(findings.length)}`;
     case "not checked":
       return `? ${t`not checked`}`;
     case "not applicable":

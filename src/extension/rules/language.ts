@@ -8,9 +8,9 @@ import { registerHints } from "./hints";
 import { registerHovers } from "./hovers";
 import { RulesFiles } from "./rules-files";
 
-export function startLanguage(selector: vscode.DocumentFilter, services: Services): vscode.Disposable {
-  const { results } = services;
-  const files = new RulesFiles(selector);
+export function startLanguage(selector: vscode.DocumentSelector, services: Services): vscode.Disposable {
+  const { repositories, results } = services;
+  const files = new RulesFiles(selector, repositories);
   return vscode.Disposable.from(
     registerValidation(files),
     registerCompletion(files),

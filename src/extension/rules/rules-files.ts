@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { parseRules, type ParsedRules } from "../../core/rules/parse";
+import type { Repositories } from "../repositories";
 import { listGoverned } from "./governed";
 
 const TYPING_PAUSE_MS = 150;
@@ -25,7 +26,10 @@ export class RulesFiles implements vscode.Disposable {
   /** Fires when one was opened, closed or edited, or the files that it governs changed. */
   readonly onDidChange = this.changes.event;
 
-  constructor(readonly selector: vscode.DocumentFilter) {
+  constructor(
+    readonly selector: vscode.DocumentSelector,
+    private readonly repositories: Repositories,
+  ) {
     const watcher = vscode.workspace.createFileSystemWatcher("**", false, true, false);
     const onDisk = ({ path }: vscode.Uri) => path.includes("/.git/") || this.disk.refresh();
     this.listeners = vscode.Disposable.from(
@@ -69,7 +73,7 @@ export class RulesFiles implements vscode.Disposable {
     this.typing.refresh();
     this.listing = this.listing.then(async () => {
       for (const document of this.documents()) {
-        const paths = await listGoverned(document.uri).catch(() => undefined);
+        const paths = await listGoverned(this.repositories.governedBy(document.uri)).catch(() => undefined);
         // The same array keeps the matches that are known for it.
         if (paths && !isDeepStrictEqual(paths, this.paths.get(document))) {
           this.paths.set(document, paths);

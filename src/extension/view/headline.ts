@@ -61,8 +61,7 @@ export function headlineOf(state: ReviewState): Headline {
     return { standing: "cancelled", title: t`Cancelled`, detail: t`The review did not finish.`, steps: [again] };
   }
   if (outdated) {
-    const detail = t`The change or its rules were edited after this review.`;
-    return { standing: "outdated", title: t`Out of date`, detail, steps: [again] };
+    return { standing: "outdated", title: t`Out of date`, detail: outdated, steps: [again] };
   }
 
   const empty = whyEmpty(result);
@@ -73,7 +72,7 @@ export function headlineOf(state: ReviewState): Headline {
   }
   const [gap] = gapsByReason(result).keys();
   const steps = gap === undefined ? [] : state.recalled || state.held ? [again] : [modelStep(result), again];
-  return { ...verdictOf(result), detail: gap && t`Some rules were not checked. ${gap}`, steps };
+  return { ...verdictOf(result, state), detail: gap && t`Some rules were not checked. ${gap}`, steps };
 }
 
 /** Whether every rule that applies was checked, and no error rule is broken. */
@@ -81,11 +80,15 @@ export function isCompletePass(result: ReviewResult): boolean {
   return conclusionOf(result) === "passed" && gapsByReason(result).size === 0;
 }
 
+export function countFindings(count: number): string {
+  return count === 1 ? t`1 finding` : t`${count} findings`;
+}
+
 export function modelStep({ model }: { model: string | undefined }): vscode.Command {
   return { title: model ? t`Change Model` : t`Choose Model`, command: "kanzaki.chooseModel" };
 }
 
-function verdictOf(result: ReviewResult): Pick<Headline, "standing" | "title"> {
+function verdictOf(result: ReviewResult, { recalled }: ReviewState): Pick<Headline, "standing" | "title"> {
   const { errors, warnings } = totalsOf(result);
   const unchecked = result.rules.filter((it) => it.unchecked.length > 0).length;
   const counts = [
@@ -100,7 +103,7 @@ function verdictOf(result: ReviewResult): Pick<Headline, "standing" | "title"> {
     return { standing: "failed", title: t`Failed: ${counts}` };
   }
   if (unchecked > 0) {
-    return { standing: "incomplete", title: t`Incomplete: ${counts}` };
+    return { standing: "incomplete", title: recalled ? t`Not reviewed yet: ${counts}` : t`Incomplete: ${counts}` };
   }
   return warnings > 0 ? { standing: "warned", title: t`Passed: ${counts}` } : { standing: "passed", title: t`Passed` };
 }

@@ -1,11 +1,10 @@
 import { basename } from "node:path";
-import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { Batch } from "../batch";
 import type { ReviewState } from "../results";
 import { REVIEW_VIEW } from "../review/commands";
 import type { Services } from "../services";
-import { headlineOf } from "./headline";
+import { countFindings, headlineOf } from "./headline";
 import { nodesOf, treeItemOf, type Node } from "./row";
 
 /** The states that have a welcome text with buttons in package.json. It shows while the tree is empty. */
@@ -26,7 +25,7 @@ export function registerReviewView(services: Services): vscode.Disposable {
     const states = results.states();
     const welcome = welcomeOf(services);
     const findings = states.reduce((sum, state) => sum + state.findings.length, 0);
-    view.description = findings === 0 ? undefined : findings === 1 ? t`1 finding` : t`${findings} findings`;
+    view.description = findings > 0 ? countFindings(findings) : undefined;
 
     const hasFeedback = results.all().some((result) => result.findings.length > 0);
     for (const [key, value] of Object.entries({ welcome, hasReview: states.length > 0, hasFeedback })) {
@@ -41,6 +40,10 @@ export function registerReviewView(services: Services): vscode.Disposable {
     results.onDidChange(() => [framing, redrawing].forEach((batch) => batch.add())),
     repositories.onDidChange(() => framing.add()),
     placements.onDidChange(() => redrawing.add()),
+    // An extension cannot size a view in Source Control, where it opens at the least height.
+    vscode.commands.registerCommand("kanzaki.moveReview", () =>
+      vscode.commands.executeCommand("workbench.action.moveFocusedView", REVIEW_VIEW),
+    ),
     framing,
     redrawing,
     view,

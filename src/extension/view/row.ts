@@ -15,7 +15,7 @@ export interface Row {
   children?: Row[];
   open?: boolean;
   /** Chooses its menu in package.json. */
-  kind?: "review" | "rule" | "finding" | "fixableFinding" | "dismissed";
+  kind?: "review" | "rule" | "finding" | "fixableFinding" | "editedFinding" | "dismissed";
   rule?: Rule;
   finding?: Finding;
 }

@@ -71,7 +71,7 @@ function ruleRow(
   } satisfies Record<string, [Row["icon"], string]>;
   const [icon, description] = looks[outcome];
   const children = [
-    ...findings.map((finding) => findingRow(finding, places.get(finding))),
+    ...findings.map((finding) => findingRow(state, finding, places.get(finding))),
     ...unchecked.map(({ reason, paths }): Row => ({ label: reason, detail: paths.slice(0, 20).join(", ") })),
   ];
   return {
@@ -87,12 +87,14 @@ function ruleRow(
   };
 }
 
-function findingRow(finding: Finding, place: Placed | "gone" | undefined): Row {
+function findingRow({ source }: ReviewState, finding: Finding, place: Placed | "gone" | undefined): Row {
   const placed = place === "gone" ? undefined : place;
   const { rule, reason, quote, id } = finding;
   const start = placed?.range.start;
   const line = finding.line && start && !placed.atRule ? start.line + 1 : finding.line;
   const location = locationOf({ ...finding, line });
+  // No edit on disk changes what a range holds.
+  const editedKind = source.kind === "range" ? "finding" : "editedFinding";
   const summary = rule.forbid ? (quote ?? reason) : reason;
   return {
     key: `${id} ${finding.line ?? reason}`,
@@ -100,7 +102,7 @@ function findingRow(finding: Finding, place: Placed | "gone" | undefined): Row {
     description: place === "gone" ? t`the file is gone` : placed?.edited ? t`edited, awaiting review` : summary,
     detail: [location, rule.forbid ? reason : quote].filter(Boolean).join("\n"),
     icon: [placed?.edited ? "edit" : "circle-small-filled"],
-    kind: placed && !placed.edited && !placed.atRule ? "fixableFinding" : "finding",
+    kind: !placed || placed.atRule ? "finding" : placed.edited ? editedKind : "fixableFinding",
     finding,
     command: start && openAt(placed.uri, start.line + 1, start.character + 1),
   };

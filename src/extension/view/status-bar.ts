@@ -25,9 +25,12 @@ export function registerStatusBar(services: Services): vscode.Disposable {
     const lines = headlines.map(({ state, title: own, detail }) =>
       plainText(`${basename(state.root)} (${describeSource(state.source)}): ${own}. ${detail ?? ""}`),
     );
-    const isUnfinished = first?.standing === "incomplete" || first?.standing === "refused";
+    const isUnfinished = (first?.standing === "incomplete" || first?.standing === "refused") && !first.state.recalled;
 
-    item.text = first ? `$(${ICONS[first.standing][0]}) Kanzaki · ${title}` : "$(checklist) Kanzaki";
+    // A bare "Passed" beside the commit button would be taken for the staged change.
+    const scope = first && first.state.source.kind !== "staged" ? ` · ${describeSource(first.state.source)}` : "";
+
+    item.text = first ? `$(${ICONS[first.standing][0]}) Kanzaki · ${title}${scope}` : "$(checklist) Kanzaki";
     item.tooltip = lines.join("\n") || title;
     item.accessibilityInformation = { label: t`Kanzaki: ${title}`, role: "button" };
     item.backgroundColor = isUnfinished ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;

@@ -43,7 +43,7 @@ export function call<Output>(to: Receiver, name: string, input: unknown, { signa
   return new Promise<Output>((resolve, reject) => {
     signal?.throwIfAborted();
     signal?.addEventListener("abort", close);
-    port1.on("close", () => reject(new Error(t`The work was stopped before it ended. Try again.`)));
+    port1.on("close", () => reject(signal?.aborted ? (signal.reason as Error) : threadDied()));
     port1.on("message", (message: Message) => {
       if ("output" in message) {
         resolve(unpack(message.output) as Output);
@@ -77,6 +77,12 @@ export async function answer({ name, input, port }: Request, handlers: Handlers)
     const details = isOurs ? Object.entries(error) : [["stack", error instanceof Error ? error.stack : undefined]];
     port?.postMessage({ failure: { ...Object.fromEntries(details), message: messageOf(error) } as Failure });
   }
+}
+
+function threadDied(): Error {
+  return new Error(
+    t`Kanzaki's background thread stopped, and Kanzaki: Show Log says why. Try again. If it stops again, reload the window.`,
+  );
 }
 
 /** A message keeps neither the class of an error nor its fields. */

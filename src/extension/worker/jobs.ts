@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import type { Source } from "../../core/git/change";
 import { MAX_FILE_BYTES } from "../../core/git/content";
+import type { Report } from "../../core/learn/complaints";
 import { bufferMatcher, type BufferMatcher } from "../../core/review/buffer";
 import { rememberEditorModel } from "../../core/review/editor-verdicts";
 import { followSpots, type Spot } from "../../core/review/follow";
@@ -9,8 +10,11 @@ import { reviewUnlessLarge, type HoldOptions } from "../../core/review/hold";
 import { stampOf } from "../../core/review/stamp";
 import type { Setup } from "../../core/setup/setup";
 import { encodingOf, splitLines } from "../../core/system/text";
+import type { EditorSetup } from "../model/setup";
+import type { WrittenRule } from "../rules/test-rule";
 import { scarJobs } from "../scars/jobs";
 import type { Caller } from "./call";
+import { borrow } from "./lend";
 
 /** A file, with its text when that is not on disk yet. */
 export interface CurrentText {
@@ -25,26 +29,29 @@ let matchers = { generation: 0, byFile: new Map<string, Promise<BufferMatcher>>(
 export const jobs = {
   ...scarJobs,
 
-  /** The model stays with the host, which has `vscode.lm` and the editor's proxy settings. */
   review(options: Omit<HoldOptions, "onHeld">, caller: Caller) {
-    const { signal } = caller;
-    const { root, repository } = options.project;
+    const { repository } = options.project;
     if (repository && options.model.unavailable === undefined) {
       rememberEditorModel(repository, options.model);
     }
     return reviewUnlessLarge({
-      ...options,
-      signal,
-      project: { root, repository: repository && { ...repository, git: { ...repository.git, signal } } },
-      model: {
-        ...options.model,
-        ask: (prompt, call) =>
-          caller.call("ask", prompt, { signal: call.signal, handlers: { active: call.onActivity } }),
-      },
+      ...borrow(options, caller),
       onHeld: (estimate) => caller.notify("held", estimate),
       onProgress: (progress) => caller.notify("progress", progress),
       onFindings: (findings) => caller.notify("findings", findings),
     });
+  },
+
+  async learn({ reports, ...setup }: EditorSetup & { reports?: Report[] }, caller: Caller) {
+    return (await import("../../core/learn/learn")).learn(borrow(setup, caller), reports);
+  },
+
+  async draft(setup: EditorSetup, caller: Caller) {
+    return (await import("../../core/learn/learn")).draft(borrow(setup, caller));
+  },
+
+  async testRule({ written, ...setup }: EditorSetup & { written: WrittenRule }, caller: Caller) {
+    return (await import("../rules/test-rule")).testRule(written, borrow(setup, caller));
   },
 
   stamp: ({ project, source, customRules }: Place & { source: Source }) => stampOf(project, source, customRules),

@@ -28,11 +28,20 @@ export class CoreThread implements vscode.Disposable {
 
   dispose(): void {
     void this.worker?.terminate();
+    this.worker = undefined;
   }
 
   private start(): Worker {
-    return new Worker(this.script, { workerData: vscode.l10n.bundle })
-      .on("error", (error) => this.log.error(error))
-      .on("exit", () => (this.worker = undefined));
+    const worker = new Worker(this.script, { workerData: vscode.l10n.bundle });
+    // The next job starts another, and may come between the error and the exit.
+    const forget = (cause: string) => {
+      if (this.worker === worker) {
+        this.worker = undefined;
+        this.log.error(`The core thread stopped: ${cause}`);
+      }
+    };
+    return worker
+      .on("error", (error) => forget(error.stack ?? error.message))
+      .on("exit", (code) => forget(`exit code ${code}`));
   }
 }

@@ -59,6 +59,15 @@ describe("Review Staged and Commit", () => {
     await expectRow(/^Out of date/);
   });
 
+  it("uses the message that it was given, though the box is emptied during the review", async () => {
+    repo.stage({ "a.txt": "fine\n" });
+    model.on("verdicts", (answer) => ((inputBox.value = ""), answer));
+
+    await reviewAndCommit();
+
+    assert.equal(lastSubject(), "Reviewed");
+  });
+
   it("does not go round the user's hooks", async () => {
     repo.stage({ "a.txt": "fine\n" }).write({ ".git/hooks/pre-commit": "#!/bin/sh\nexit 1\n" });
     chmodSync(repo.path(".git/hooks/pre-commit"), 0o755);

@@ -68,6 +68,7 @@ describe("where the editor sends code", () => {
     await configure("kanzaki.askAboveTokens", 2000);
     const repo = await open(Repo.with(RULES).stage({ "first.txt": "beta\n" }));
     await expectProblems(repo, ["first.txt:1 Warning No beta"]);
+    await expectRow(/^Not reviewed yet: 1 warning/);
 
     repo.stage({ "a.txt": filler(2000) });
 

@@ -115,6 +115,19 @@ describe("a finding", () => {
     assert.equal(editor.document.getText(), "more\ntyped\none\nalpha\n");
   });
 
+  it("is never fixed in the rules file, where it stands for want of a file", async () => {
+    const repo = await open(Repo.with("- [ ] Tests are kept\n").stage({ "a.txt": "one\n" }));
+    const findings = [{ path: null, line: null, quote: null, reason: "None is added." }];
+    model.on("verdicts", () => ({ verdicts: [{ rule: "R1", findings }] }));
+    await reviewStaged(repo);
+    await expectProblems(repo, [".kanzaki/rules.md:1 Error Tests are kept"]);
+
+    await show(repo, ".kanzaki/rules.md");
+    await run("kanzaki.fix");
+
+    assert.deepEqual(model.asked("edits"), []);
+  });
+
   it("comes from a pattern as the user types, on changed lines only, with no model", async () => {
     const repo = await open(Repo.with(RULES, { "a.txt": "beta of old\n" }));
     const editor = await show(repo, "a.txt");

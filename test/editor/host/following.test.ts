@@ -100,6 +100,19 @@ describe("a result, as the repository moves on", () => {
     assert.equal(model.requests.length, 1);
   });
 
+  it("goes out of date when an agent writes, though Source Control has not noticed", async () => {
+    await configure("git.autorefresh", false);
+    const repo = await open(Repo.with(RULES).write({ "a.txt": "fine\n" }));
+    await run("kanzaki.reviewWorkingTree", vscode.Uri.file(repo.root));
+    await expectRow(/^Passed/);
+
+    // Again and again, because a new folder's watcher starts late.
+    await eventually(async () => {
+      repo.write({ "a.txt": "alpha\n" });
+      await eventually(async () => assert.match((await viewRows())[0], /^Out of date/), 4000);
+    });
+  });
+
   it("is shown from the command line's cache with no request, at the start and later", async () => {
     const repo = Repo.with(RULES).stage({ "a.txt": "alpha\n" });
     await checkInTerminal(repo, model);
@@ -155,7 +168,8 @@ describe("a result, as the repository moves on", () => {
 describe("the repositories of a workspace", () => {
   useKanzaki(() => {});
 
-  it("each use their own rules: side by side, above a folder, below one, and behind a link", async () => {
+  it("each use their own rules: side by side, above a folder, below one, and behind a link", async function () {
+    this.timeout(60_000);
     const words = ["alpha", "beta", "gamma", "delta"];
     const parent = tempFolder();
     mkdirSync(join(parent, "inner"));

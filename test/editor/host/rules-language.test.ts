@@ -116,6 +116,19 @@ describe("a rules file in the editor", () => {
     await eventually(() => assert.deepEqual(problemsOf(nested), ["Warning no-match /a.*"]));
   });
 
+  it("can be any file that KANZAKI_RULES_PATH names, whose globs are then from the root", async () => {
+    repo.write({
+      "docs/team/checks.md": "## A (/a.ts)\n- [ ] !err one\n",
+      ".env": "KANZAKI_RULES_PATH=docs/team/checks.md\n",
+    });
+    const custom = await open(repo, "docs/team/checks.md");
+    await eventually(() => assert.deepEqual(problemsOf(custom), ["Error unknown-severity !err"]));
+    await eventually(async () => assert.deepEqual(await hintsOf(custom), ["1 1 file matches"]));
+
+    repo.write({ ".env": null });
+    await eventually(() => assert.deepEqual(problemsOf(custom), []));
+  });
+
   it("is opened as it is by Create Rules", async () => {
     const before = repo.read(".kanzaki/rules.md");
     await executeCommand("kanzaki.init", vscode.Uri.file(repo.root));
@@ -140,7 +153,8 @@ describe("a rule's last outcome", () => {
 
   async function reviewed(withModel: boolean) {
     const repo = Repo.with(text).stage({ "one.ts": "eval(b);\n" });
-    (await activate()).results.set(await reviewOf(repo, withModel ? server : undefined));
+    const result = await reviewOf(repo, withModel ? server : undefined);
+    (await activate()).results.update({ ...result, result });
     return open(repo);
   }
   const outcomesIn = async (document: vscode.TextDocument) =>
