@@ -1,4 +1,4 @@
-// The extension in a real VS Code: its activation time, and how long a very large review holds the extension host.
+// The extension in a real VS Code: its activation time, and how long each feature takes and holds the extension host.
 import { execSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { loadavg } from "node:os";
@@ -8,10 +8,15 @@ import { build } from "esbuild";
 import { chooseLauncher } from "../../test/editor/launch/launcher";
 import { createProfile } from "../../test/editor/launch/profile";
 import { startEditor } from "../../test/editor/support/editor";
+import { ModelServer } from "../../test/support/model-server";
 import { filler, Repo, tempFolder } from "../../test/support/repo";
 
 const STARTS = 5;
-const FILES = 2000;
+const SIZES = [
+  { files: 20, rules: 30, scars: 40 },
+  { files: 2000, rules: 300, scars: 400 },
+];
+type Size = (typeof SIZES)[number];
 const RULES = "- [ ] @file No `alpha`\n- [ ] @forbid(/\\bbeta\\b/) No beta\n";
 const project = join(__dirname, "../..");
 
@@ -54,15 +59,27 @@ async function activationTimes(): Promise<string> {
   return `${column(0)} ms of the host's thread, within ${column(1)} ms while the editor itself starts`;
 }
 
-/** Every second file has a finding, half of them from the model and half from the pattern. */
-async function largeReview(): Promise<number> {
-  const repo = Repo.with(RULES);
-  for (let index = 0; index < FILES; index++) {
+const lesson = (n: number) =>
+  `- [ ] No \`old${n}x\`\n\n  \`\`\`js bad\n  old${n}x();\n  \`\`\`\n\n  \`\`\`js good\n  keep();\n  \`\`\`\n`;
+const times = <Item>(length: number, make: (index: number) => Item) => Array.from({ length }, (_, n) => make(n));
+
+/** Every second staged file has a finding, half of them from the model and half from the pattern. */
+function repositoryOf({ files, rules, scars }: Size): Repo {
+  const scarred = (mark: string) =>
+    Object.fromEntries(times(scars, (n) => [`lessons/${n}.js`, `${mark}habit${n % 8}(${n});\n${filler(20)}`]));
+  const repo = Repo.with(RULES, { "lessons/.kanzaki/rules.md": times(rules, lesson).join("\n"), ...scarred("") });
+  for (let index = 0; index < files; index++) {
     repo.write({
       [`src/${index % 40}/${index}.txt`]: `${filler(40)}${["alpha", "", "beta", ""][index % 4]} ${index}\n`,
     });
   }
   repo.git("add", "--all");
+  return repo.write(scarred("// @kizu[reject]: revert this change\n"));
+}
+
+async function timeFeatures(size: Size): Promise<number> {
+  console.log(`${size.files} staged files, ${size.rules} rules and ${size.scars} scars:`);
+  const repo = repositoryOf(size);
 
   // Inside the extension's folder, so that it gets the same `vscode` object.
   const testsModule = join(project, ".cache/bench/in-host.js");
@@ -72,15 +89,21 @@ async function largeReview(): Promise<number> {
   const workspace = new Repo(tempFolder()).write({
     "a.code-workspace": JSON.stringify({ folders: [{ path: repo.root }] }),
   });
-  const profile = createProfile({ settings: { "files.autoSave": "off", "kanzaki.askAboveTokens": 100_000_000 } });
+  // The model answers from this process, so that its own work is not counted as the host's.
+  const model = await ModelServer.start();
+  const env = { ...model.env, BENCH_FINDINGS: String(size.files / 2) };
+  const profile = createProfile({ env, settings: { "kanzaki.askAboveTokens": 100_000_000 } });
   const run = { workspace: workspace.path("a.code-workspace"), extension: project, testsModule };
-  return (await chooseLauncher()).runTests(profile, run).finally(() => rmSync(profile.root, { recursive: true }));
+  return (await chooseLauncher()).runTests(profile, run).finally(() => {
+    model.stop();
+    rmSync(profile.root, { recursive: true });
+  });
 }
 
 async function main(): Promise<void> {
   console.log(`Activation, ${STARTS} starts: ${await activationTimes()}`);
   execSync("npm run --silent package", { cwd: project, stdio: "ignore" });
-  process.exitCode = await largeReview();
+  for (const size of SIZES) process.exitCode ||= await timeFeatures(size);
   console.log(`Load average: ${loadavg()[0].toFixed(1)}`);
 }
 
