@@ -17,7 +17,8 @@ const provokedLog = /^(Model is disposed!|\[CHAT\] extension request ERRORED)/;
 export function codeServerLauncher(command: Command, executablePath: string): Launcher {
   async function start<T>(profile: Profile, load: (window: EditorWindow, host: string) => Promise<T>): Promise<T> {
     const server = await startServer(command, profile);
-    const launching = chromium.launch({ executablePath, args: offlineFlags });
+    // With no graphics card, Chromium would emulate one.
+    const launching = chromium.launch({ executablePath, args: [...offlineFlags, "--disable-gpu"] });
     const close = async () => {
       await launching.then(
         (browser) => browser.close(),

@@ -47,6 +47,17 @@ const quietSettings = {
   "window.dialogStyle": "custom",
   "window.menuStyle": "custom",
   "window.titleBarStyle": "custom",
+  // As on the desktop. A served editor would save a test's unsaved edit after a second.
+  "files.autoSave": "off",
+};
+
+/** No test needs these, and they cost much of a small machine's time. */
+const leanSettings = {
+  "workbench.reduceMotion": "on",
+  "editor.cursorBlinking": "solid",
+  "editor.minimap.enabled": false,
+  "terminal.integrated.gpuAcceleration": "off",
+  "typescript.tsserver.useSyntaxServer": "always",
 };
 
 const inheritedVariables =
@@ -59,7 +70,12 @@ export function createProfile({ env, settings, restricted, language }: ProfileOp
 
   // A server reads settings of machine scope from the second file.
   for (const scope of ["User", "Machine"]) {
-    writeJson(join(data, scope, "settings.json"), { ...offlineSettings, ...quietSettings, ...settings });
+    writeJson(join(data, scope, "settings.json"), {
+      ...offlineSettings,
+      ...quietSettings,
+      ...leanSettings,
+      ...settings,
+    });
   }
 
   const args = [`--user-data-dir=${data}`, `--extensions-dir=${extensions}`];
@@ -96,6 +112,8 @@ function privateEnvironment(root: string): NodeJS.ProcessEnv {
     TMPDIR: temp,
     TEMP: temp,
     XDG_DATA_HOME: join(root, "xdg"),
+    // Each editor would otherwise compile its server and its extension host anew.
+    NODE_COMPILE_CACHE: join(tmpdir(), "editor-compile-cache"),
     // Or the editor adds the variables of a login shell.
     VSCODE_CLI: "1",
   };

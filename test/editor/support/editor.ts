@@ -1,8 +1,8 @@
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { name, version } from "../../../package.json";
-import { chooseLauncher, type EditorWindow } from "../launch/launcher";
+import { chooseLauncher, type EditorWindow, type Launcher } from "../launch/launcher";
 import {
   addFixtureExtension,
   addLanguagePack,
@@ -25,14 +25,23 @@ const vsix = join(__dirname, `../../../${name}-${version}.vsix`);
 
 export const openEditors = new Set<Editor>();
 
+let installing: Promise<string> | undefined;
+
+/** The folder that each editor gets a copy of. The fixture in it offers no model until a setting asks for one. */
+async function installOnce(launcher: Launcher): Promise<string> {
+  const profile = createProfile({});
+  process.once("exit", () => rmSync(profile.root, { recursive: true, force: true }));
+  addFixtureExtension(profile, "chat-model");
+  await launcher.install(profile, vsix);
+  return profile.extensions;
+}
+
 /** UI tests and scripts: opens a new VS Code, with the .vsix from `npm run package` installed. */
 export async function startEditor({ folder, chatModel, ...options }: EditorOptions): Promise<Editor> {
   const launcher = await chooseLauncher();
   const profile = createProfile({ ...options, settings: { "fixture.chatModel": chatModel, ...options.settings } });
 
-  if (chatModel) addFixtureExtension(profile, "chat-model");
-  await launcher.install(profile, vsix);
-  // Last, because an install rewrites the list of language packs.
+  cpSync(await (installing ??= installOnce(launcher)), profile.extensions, { recursive: true });
   if (options.language) addLanguagePack(profile, options.language);
 
   const editor = new Editor(await launcher.open(profile, folder), profile);
@@ -55,7 +64,8 @@ export class Editor {
   /** Runs the command with exactly this title in the palette, such as "View: Show Extensions". */
   async runCommand(title: string): Promise<void> {
     const palette = this.page.locator(".quick-input-widget");
-    const entry = palette.locator(".label-name").getByText(title, { exact: true }).first();
+    // Until the list is filtered, its rows may yet be given to other commands.
+    const entry = palette.locator(".label-name:has(.highlight)").getByText(title, { exact: true }).first();
 
     // An open palette does not list the commands that arrive later, so each attempt opens it anew.
     await eventually(async () => {

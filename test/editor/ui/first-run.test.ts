@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { STARTERS } from "../../../src/core/rules/starters/starters";
+import { ModelServer } from "../../support/model-server";
 import { Repo, tempFolder } from "../../support/repo";
 import { type Editor, startEditor } from "../support/editor";
 import { eventually } from "../support/eventually";
@@ -10,12 +11,16 @@ describe("a first run in Restricted Mode", () => {
   const gitTrace = join(tempFolder(), "trace");
   let repo: Repo;
   let editor: Editor;
+  let model: ModelServer;
   const lineWith = (text: string) => editor.page.locator(".view-line", { hasText: text }).first();
 
   before(async () => {
-    repo = Repo.empty().commit({ "a.ts": "", "b.ts": "", "README.md": "" });
+    model = await ModelServer.start();
+    const rules = "- [ ] @file No `alpha`\n- [ ] @forbid(/beta/) No beta\n";
+    repo = Repo.empty().commit({ "a.ts": "", "b.ts": "", "README.md": "", "notes/.kanzaki/rules.md": rules });
+    repo.stage({ "notes/today.txt": "alpha\nbeta\n" });
     writeFileSync(gitTrace, "");
-    editor = await startEditor({ folder: repo.root, restricted: true, env: { GIT_TRACE: gitTrace } });
+    editor = await startEditor({ folder: repo.root, restricted: true, env: { ...model.env, GIT_TRACE: gitTrace } });
     const { page } = editor;
 
     await editor.runCommand("Welcome: Open Walkthrough...");
@@ -25,7 +30,10 @@ describe("a first run in Restricted Mode", () => {
     await lineWith("Review rules").waitFor();
   });
 
-  after(() => editor?.close());
+  after(async () => {
+    await editor?.close();
+    model.stop();
+  });
 
   it("leads from the walkthrough to a starter set", () => {
     assert.equal(repo.read(".kanzaki/rules.md"), STARTERS.code.text);
@@ -62,5 +70,24 @@ describe("a first run in Restricted Mode", () => {
     await keyboard.press("Enter");
     await lineWith("!warn Names are clear").waitFor();
     await editor.page.locator(".squiggly-error").waitFor({ state: "detached" });
+  });
+
+  it("runs and sends nothing until the workspace is trusted", async () => {
+    const found = async () => (await editor.problems()).filter(({ file }) => file === "notes/today.txt");
+    await editor.openFile("today.txt");
+    await editor.runCommand("Kanzaki: Review Staged");
+
+    const refusal = editor.page.locator(".notification-list-item", { hasText: "Restricted Mode" });
+    await refusal.waitFor();
+    assert.deepEqual([await found(), model.requests, readFileSync(gitTrace, "utf8")], [[], [], ""]);
+
+    await refusal.getByRole("button", { name: "Manage Workspace Trust" }).click();
+    await editor.page
+      .locator(".workspace-trust-editor")
+      .getByRole("button", { name: /^Trust/ })
+      .first()
+      .click();
+    await eventually(async () => assert.equal((await found())[0]?.message, "No beta"), 60_000);
+    assert.deepEqual(model.requests, []);
   });
 });

@@ -24,7 +24,7 @@ describe("learning in the editor", () => {
     await kizu(repo, "scar", "add", "shop.js:3", "no waiting");
     await kizu(repo, "scar", "add", "shop.js:2", "use the logger");
     await kizu(repo, "scar", "add", "shop.js:1", "--reject");
-    const settings = { "kanzaki.baseUrl": model.url, "terminal.integrated.gpuAcceleration": "off" };
+    const settings = { "kanzaki.baseUrl": model.url };
     editor = await startEditor({ folder: repo.root, settings });
   });
 
@@ -72,6 +72,7 @@ describe("learning in the editor", () => {
     await picker().getByText("Missing rule: No `eval`").waitFor();
     await choose("Accept");
     await eventually(() => assert.match(repo.read("CLAUDE.md"), /^- No `eval`$/m));
+    await editor.page.locator('.monaco-editor.focused[data-uri$="rules.md"]').waitFor();
   });
 
   it("runs refine in a terminal", async () => {

@@ -147,31 +147,3 @@ describe("reviewing through the editor's own controls", () => {
     await expectProblems(["committed.txt:1 warning rules.md:4"]);
   });
 });
-
-describe("Restricted Mode", () => {
-  it("runs and sends nothing until the workspace is trusted", async () => {
-    const model = await ModelServer.start();
-    const repo = Repo.with(RULES).stage({ "notes.txt": "alpha\nbeta\n" });
-    const editor = await startEditor({ folder: repo.root, env: model.env, restricted: true });
-    try {
-      await editor.openFile("notes.txt");
-      await editor.runCommand("Kanzaki: Review Staged");
-
-      const refusal = editor.page.locator(".notification-list-item", { hasText: "Restricted Mode" });
-      await refusal.waitFor();
-      assert.deepEqual([await editor.problems(), model.requests], [[], []]);
-
-      await refusal.getByRole("button", { name: "Manage Workspace Trust" }).click();
-      await editor.page
-        .locator(".workspace-trust-editor")
-        .getByRole("button", { name: /^Trust/ })
-        .first()
-        .click();
-      await eventually(async () => assert.equal((await editor.problems())[0]?.message, "No beta"), 60_000);
-      assert.deepEqual(model.requests, []);
-    } finally {
-      await editor.close();
-      model.stop();
-    }
-  });
-});
