@@ -1,6 +1,6 @@
 // Runs in the extension host, on the repository that bench/parts/editor.ts has made.
 import assert from "node:assert/strict";
-import { monitorEventLoopDelay } from "node:perf_hooks";
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { eventually } from "../../test/editor/support/eventually";
@@ -8,16 +8,23 @@ import { problems, run as runCommand, services } from "../../test/editor/support
 
 const PATIENCE_MS = 120_000;
 
+/** How long this thread has run, on Linux. Unlike the clock, it leaves out the machine's other work. */
+const threadMs = () => parseInt(readFileSync("/proc/thread-self/schedstat", "utf8")) / 1e6;
+
 async function measure(name: string, work: () => PromiseLike<unknown>): Promise<void> {
   await sleep(2000);
-  const delays = monitorEventLoopDelay({ resolution: 5 });
-  delays.enable();
-  await sleep(20);
+  let [longest, last] = [0, threadMs()];
+  const ticking = setInterval(() => {
+    const now = threadMs();
+    [longest, last] = [Math.max(longest, now - last), now];
+  }, 5);
+
   const started = performance.now();
   await work();
   const elapsed = performance.now() - started;
   await sleep(20);
-  console.log(`  ${name}: ${elapsed.toFixed(0)} ms, holding the host for at most ${(delays.max / 1e6).toFixed(0)} ms`);
+  clearInterval(ticking);
+  console.log(`  ${name}: ${elapsed.toFixed(0)} ms, holding the host for at most ${longest.toFixed(0)} ms`);
 }
 
 const until = (check: () => unknown) => eventually(check, PATIENCE_MS);

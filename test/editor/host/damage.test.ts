@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
-import { readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import type { ModelServer } from "../../support/model-server";
 import { Repo } from "../../support/repo";
 import {
   configure,
   expectProblems,
   expectRow,
+  gitRepository,
   hold,
   open,
   reviewStaged,
+  run,
   services,
   useKanzaki,
 } from "../support/kanzaki";
@@ -16,6 +18,9 @@ import { checkInTerminal } from "../support/terminal";
 
 const RULES = "- [ ] @file No `alpha`\n";
 const FOUND = ["a.txt:1 Error No `alpha`"];
+
+/** Or it would fill the log with its own failures. */
+const closeInSourceControl = async (repo: Repo) => run("git.close", (await gitRepository(repo)).rootUri);
 
 describe("a review in the editor, when things break", () => {
   let model: ModelServer;
@@ -51,12 +56,28 @@ describe("a review in the editor, when things break", () => {
   it("offers a new repository once the old one is gone", async () => {
     const repo = await open(Repo.with(RULES).stage({ "a.txt": "fine\n" }));
     await reviewStaged(repo);
+    await closeInSourceControl(repo);
     renameSync(repo.path(".git"), repo.path("gone"));
 
     await reviewStaged(repo);
 
     await expectRow(/^Not reviewed.*\nInitialize Repository/);
     assert.equal((await services()).repositories.repositoryAt(repo.root), undefined);
+  });
+
+  it("names a damaged index and a deleted folder, and passes neither", async () => {
+    const repo = await open(Repo.with(RULES).stage({ "a.txt": "fine\n" }));
+    await reviewStaged(repo);
+    await closeInSourceControl(repo);
+
+    repo.write({ ".git/index": "junk" });
+    await expectRow(/^Out of date/);
+    await reviewStaged(repo);
+    await expectRow(/^Not reviewed[^]*index file smaller[^]*Run git status/);
+
+    rmSync(repo.root, { recursive: true, maxRetries: 5 });
+    await reviewStaged(repo);
+    await expectRow(/^Not reviewed[^]*no longer exists. Restore it/);
   });
 
   it("agrees with a command line that runs meanwhile, and survives damage to all that they stored", async () => {

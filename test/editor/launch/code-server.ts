@@ -10,8 +10,15 @@ import { installExtension, startServer } from "./server-process";
 const routineLog =
   /^(Canceled$|Resolv\w+ connection token|Creating a socket|\[reconnection-grace-time|\[Service Worker)|additional builtin extensions/;
 
-/** Source Control logs the first when a test closes a repository, and the second follows a scripted failure. */
-const provokedLog = /^(Model is disposed!|\[CHAT\] extension request ERRORED)/;
+/** Source Control logs the first two when a test closes a repository, and the third follows a scripted failure. */
+const provokedLog = /^(Model is disposed!|Throttler is disposed|\[CHAT\] extension request ERRORED)/;
+
+/** A spinner or a progress bar has the page drawn sixty times a second, in software. */
+const STILL_PAGE = `{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(".codicon, .codicon::before, .progress-bit { animation: none !important }");
+  document.adoptedStyleSheets.push(sheet);
+}`;
 
 /** VS Code as served by code-server and shown in headless Chromium. */
 export function codeServerLauncher(command: Command, executablePath: string): Launcher {
@@ -30,6 +37,7 @@ export function codeServerLauncher(command: Command, executablePath: string): La
     try {
       const permissions = ["clipboard-read", "clipboard-write"];
       const page = await (await launching).newPage({ viewport, permissions, locale: "en-US" });
+      await page.addInitScript(STILL_PAGE);
       return await load({ page, close }, server.host);
     } catch (error) {
       await close();
