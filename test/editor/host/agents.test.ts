@@ -36,8 +36,10 @@ describe("coding agents, with nothing installed but the extension", () => {
     const input = JSON.stringify({ hook_event_name: "Stop", session_id: "one", cwd: repo.root });
     assert.match((await runProgram(repo, ["sh", "-c", command], { input })).stdout, /block.*why is this here/);
 
-    await answering("Enter", run("kanzaki.disconnectAgent", root));
-    assert.equal(repo.read(SETTINGS), OWN_SETTINGS);
+    await eventually(async () => {
+      await answering("Enter", run("kanzaki.disconnectAgent", root));
+      assert.equal(repo.read(SETTINGS), OWN_SETTINGS);
+    });
   });
 
   it("find both commands in the integrated terminal", async () => {

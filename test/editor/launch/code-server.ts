@@ -10,8 +10,9 @@ import { installExtension, startServer } from "./server-process";
 const routineLog =
   /^(Canceled$|Resolv\w+ connection token|Creating a socket|\[reconnection-grace-time|\[Service Worker)|additional builtin extensions/;
 
-/** Source Control logs the first two when a test closes a repository, and the third follows a scripted failure. */
-const provokedLog = /^(Model is disposed!|Throttler is disposed|\[CHAT\] extension request ERRORED)/;
+/** What Source Control logs when a test closes or damages a repository, and Chat after a scripted failure. */
+const provokedLog =
+  /^(Model is disposed!|Throttler is disposed|\[CHAT\] extension request ERRORED)|Failed to execute git/;
 
 /** A spinner or a progress bar has the page drawn sixty times a second, in software. */
 const STILL_PAGE = `{

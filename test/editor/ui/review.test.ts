@@ -27,9 +27,12 @@ describe("reviewing through the editor's own controls", () => {
     });
 
   async function chooseQuickFix(title: string): Promise<void> {
-    await editor.page.keyboard.press("Control+.");
-    await editor.page.locator(".action-widget .monaco-list-row.focused", { hasText: "Fix: " }).waitFor();
     const focused = editor.page.locator(".action-widget .monaco-list-row.focused");
+    // The light bulb's own request, which follows a move of the cursor, can cancel this one.
+    await eventually(async () => {
+      if (!(await focused.isVisible())) await editor.page.keyboard.press("ControlOrMeta+.");
+      await focused.filter({ hasText: "Fix: " }).waitFor({ timeout: 3000 });
+    }, 30_000);
     while (!(await focused.textContent())!.includes(`${title}: `)) await editor.page.keyboard.press("ArrowDown");
     await editor.page.keyboard.press("Enter");
   }
@@ -113,10 +116,10 @@ describe("reviewing through the editor's own controls", () => {
     await chooseQuickFix("Fix");
     await page.getByRole("button", { name: "Apply Fix" }).waitFor();
     await page.locator(".monaco-diff-editor .monaco-editor.focused").first().waitFor();
-    await page.keyboard.press("Control+Enter");
+    await page.keyboard.press("ControlOrMeta+Enter");
     await expectProblems(["notes.txt:3 info rules.md:3"]);
 
-    await page.keyboard.press("Control+z");
+    await page.keyboard.press("ControlOrMeta+z");
     await expectProblems(["notes.txt:3 error rules.md:3"]);
 
     await editor.openFile("notes.txt", 3);
