@@ -128,6 +128,9 @@ describe("setting the editor up", () => {
     await fetch(link);
 
     await notification("Reviews now go to gpt").getByRole("button", { name: "Test" }).click();
+    await eventually(() => assert.equal(model.requests.length, 1));
+    // VS Code shows no toast when several notifications come in quick succession, and only lists them.
+    await editor.runCommand("Notifications: Show Notifications");
     await notification("can review").waitFor();
     assert.equal(model.requests[0].headers.authorization, `Bearer ${auth.accessToken}`);
     assert.equal(JSON.parse(readFileSync(loginFile, "utf8")).chatGpt.refreshToken, auth.refreshToken);
