@@ -42,14 +42,19 @@ function shownAt({ page }: Editor, text: string): Promise<number> {
       const [inner, outer] = [line, line && editor].map((it) => it?.getBoundingClientRect());
       return line && inner.top >= outer.top && inner.bottom <= outer.bottom;
     };
-    // A task that is posted from a frame's callback runs once that frame is painted.
+    // The editor draws in a frame's callback, so a task that is posted then runs once that frame is painted.
     const { port1, port2 } = new MessageChannel();
-    const next = () => requestAnimationFrame(() => port2.postMessage(0));
-    port1.onmessage = () => {
+    const check = () => {
       const time = Date.now();
-      return isInView() ? resolve(time) : next();
+      if (isInView()) {
+        observer.disconnect();
+        resolve(time);
+      }
     };
-    next();
+    port1.onmessage = check;
+    // Asking for every frame would take the processor from what is being timed.
+    const observer = new MutationObserver(() => port2.postMessage(0));
+    observer.observe(document.querySelector(".part.editor"), { childList: true, subtree: true, attributes: true });
   })`);
 }
 

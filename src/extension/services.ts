@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { Basics } from "./basics";
 import { Placements } from "./findings/placements";
 import { Repositories } from "./repositories";
 import { Results } from "./results";
@@ -7,12 +8,7 @@ import { Scars } from "./scars/scars";
 import { CoreThread } from "./worker/thread";
 
 /** What the features share. */
-export interface Services {
-  context: vscode.ExtensionContext;
-  log: vscode.LogOutputChannel;
-  thread: CoreThread;
-  repositories: Repositories;
-  results: Results;
+export interface Services extends Basics {
   reviewer: Reviewer;
   placements: Placements;
   scars: Scars;

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { Finding } from "../../core/review/finding";
 import { Batch } from "../batch";
 import type { ReviewState } from "../results";
-import type { Services } from "../services";
+import type { Basics } from "../basics";
 import { uriOf } from "../uris";
 import { onEveryEvent } from "../watchers";
 import { byShownPath, currentText, isShownAlike, placedAt, placedAtRule, type Placed } from "./placed";
@@ -31,7 +31,7 @@ export class Placements implements vscode.Disposable {
   private readonly disposables: vscode.Disposable;
   readonly onDidChange = this.changes.event;
 
-  constructor(private readonly services: Pick<Services, "log" | "thread" | "repositories" | "results">) {
+  constructor(private readonly services: Pick<Basics, "log" | "thread" | "repositories" | "results">) {
     const { log, repositories, results } = services;
     const regrouping = new Batch(20, () => this.regroup(), log);
     const sweeping = new Batch(200, () => this.sweep(), log);

@@ -9,7 +9,7 @@ import { messageOf } from "../../core/system/error";
 import { isOutside, pathFrom, realPath } from "../../core/system/files";
 import type { EditorSetup } from "../model/setup";
 import type { ReviewState } from "../results";
-import type { Services } from "../services";
+import type { Basics } from "../basics";
 import type { CallOptions } from "../worker/call";
 import { lend } from "../worker/lend";
 
@@ -23,7 +23,7 @@ interface Permission {
 export class Reviewer implements vscode.Disposable {
   private readonly running = new Map<string, AbortController>();
 
-  constructor(private readonly services: Pick<Services, "context" | "log" | "thread" | "results">) {}
+  constructor(private readonly services: Pick<Basics, "context" | "log" | "thread" | "results">) {}
 
   async setup(root: string, options?: { byUser: boolean }): Promise<EditorSetup> {
     return (await import("../model/setup")).editorSetup(this.services.context, root, options);

@@ -4,7 +4,7 @@ import { hasMarker } from "../../core/scars/marker";
 import type { Scar } from "../../core/scars/scar";
 import { messageOf } from "../../core/system/error";
 import { Batch } from "../batch";
-import type { Services } from "../services";
+import type { Basics } from "../basics";
 import { CoreThread } from "../worker/thread";
 import { fileOf } from "./documents";
 import type { RepositoryFile } from "./jobs";
@@ -27,7 +27,7 @@ export class Scars implements vscode.Disposable {
   readonly thread: CoreThread;
   readonly onDidChange = this.changes.event;
 
-  constructor(private readonly services: Pick<Services, "context" | "log" | "thread" | "repositories">) {
+  constructor(private readonly services: Pick<Basics, "context" | "log" | "thread" | "repositories">) {
     this.thread = new CoreThread(services.context.asAbsolutePath("dist/worker.js"), services.log);
     this.listing = new Batch(150, (root: string) => this.settle(root), services.log);
     this.warming = new Batch(150, () => this.toWarm && this.thread.run("warmUpScars", this.toWarm), services.log);

@@ -24,7 +24,8 @@ export class Documents implements vscode.Disposable {
    * the editor drops an update for a newer one, and a stream of writes would starve it.
    */
   async fill(shown: Shown | undefined): Promise<boolean> {
-    const sending = SIDES.map((side) => this.send(side, withGitsLines(shown?.position.file[side] ?? "")));
+    // The editor takes one update at a time, and the new side is the one that is read.
+    const sending = SIDES.toReversed().map((side) => this.send(side, withGitsLines(shown?.position.file[side] ?? "")));
     return (await Promise.all(sending)).every(Boolean);
   }
 

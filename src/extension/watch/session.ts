@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { Live } from "../../core/live/live";
 import type { Action } from "../../core/watch/actions";
+import { Batch } from "../batch";
 import { gitApi } from "../git-extension";
 import { scarsLeft } from "../scars/left";
 import type { Services } from "../services";
@@ -11,6 +12,9 @@ import { KEYS } from "./keys";
 import type { LiveList } from "./list";
 import { Summary } from "./summary";
 import { closeTabs, focusTab, rememberTab, restoreTab } from "./tab";
+
+/** The list and the status bar wait this long, since the editor would draw them before the diff. */
+const SUMMARY_DELAY_MS = 80;
 
 /** One repository's live view, from Watch Changes to Stop Watching. */
 export class Session implements vscode.Disposable {
@@ -24,20 +28,22 @@ export class Session implements vscode.Disposable {
     private readonly services: Services,
   ) {
     const summary = new Summary(live, list);
+    const summing = new Batch(SUMMARY_DELAY_MS, () => summary.draw(), services.log);
     this.diff = new LiveDiff(live, services);
     this.parts = [
       reportEvents(live),
       scarsLeft.event((scar) => scar.root === root && live.watch.remember(scar)),
       this.diff,
+      summing,
       summary,
     ];
 
-    const draw = () => {
+    live.onChange(() => {
       this.diff.draw();
-      summary.draw();
-    };
-    live.onChange(draw);
-    draw();
+      summing.add();
+    });
+    this.diff.draw();
+    summary.draw();
   }
 
   static async start(root: string, resume: boolean, list: LiveList, services: Services): Promise<Session> {

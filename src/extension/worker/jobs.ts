@@ -11,7 +11,7 @@ import { stampOf } from "../../core/review/stamp";
 import type { Setup } from "../../core/setup/setup";
 import { encodingOf, splitLines } from "../../core/system/text";
 import type { EditorSetup } from "../model/setup";
-import type { WrittenRule } from "../rules/test-rule";
+import type { WrittenRule } from "../../core/review/test-rule";
 import { scarJobs } from "../scars/jobs";
 import type { Caller } from "./call";
 import { borrow } from "./lend";
@@ -51,7 +51,7 @@ export const jobs = {
   },
 
   async testRule({ written, ...setup }: EditorSetup & { written: WrittenRule }, caller: Caller) {
-    return (await import("../rules/test-rule")).testRule(written, borrow(setup, caller));
+    return (await import("../../core/review/test-rule")).testRule(written, borrow(setup, caller));
   },
 
   stamp: ({ project, source, customRules }: Place & { source: Source }) => stampOf(project, source, customRules),

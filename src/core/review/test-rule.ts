@@ -1,9 +1,8 @@
-// Runs on the core thread.
 import { posix } from "node:path";
-import { describeTrial, testExamples, type TrialOptions } from "../../core/review/examples";
-import { NO_RULES } from "../../core/rules/checklist";
-import { parseRules } from "../../core/rules/parse";
-import { toRules } from "../../core/rules/rule";
+import { NO_RULES } from "../rules/checklist";
+import { parseRules } from "../rules/parse";
+import { toRules } from "../rules/rule";
+import { describeTrial, testExamples, type TrialOptions } from "./examples";
 
 /** The rule on `line` of a rules file whose `text` may be unsaved. */
 export interface WrittenRule {

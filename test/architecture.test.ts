@@ -1,0 +1,34 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { preProcessFile } from "typescript";
+
+const SOURCE = join(__dirname, "../src");
+const files = readdirSync(SOURCE, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".ts"));
+
+function importsOf(file: string): string[] {
+  const { importedFiles } = preProcessFile(readFileSync(join(SOURCE, file), "utf8"), true, true);
+  return importedFiles
+    .map(({ fileName }) => relative(SOURCE, join(SOURCE, dirname(file), `${fileName}.ts`)))
+    .filter((path) => files.includes(path));
+}
+
+describe("the source", () => {
+  it("has no import cycle, even of types", () => {
+    const cleared = new Set<string>();
+    function visit(file: string, trail: string[]): void {
+      assert.ok(!trail.includes(file), [...trail.slice(trail.indexOf(file)), file].join(" → "));
+      if (!cleared.has(file)) {
+        importsOf(file).forEach((next) => visit(next, [...trail, file]));
+        cleared.add(file);
+      }
+    }
+    files.forEach((file) => visit(file, []));
+    assert.ok(importsOf(join("core", "review", "review.ts")).length > 5);
+  });
+
+  it("has the folders of core that the map shows", () => {
+    const map = readFileSync(join(__dirname, "../docs/architecture.md"), "utf8");
+    assert.deepEqual(map.match(/(?<=^\| `core\/)\w+/gm)!.sort(), readdirSync(join(SOURCE, "core")).sort());
+  });
+});
