@@ -9,6 +9,7 @@ const files = readdirSync(SOURCE, { recursive: true, encoding: "utf8" }).filter(
 function importsOf(file: string): string[] {
   const { importedFiles } = preProcessFile(readFileSync(join(SOURCE, file), "utf8"), true, true);
   return importedFiles
+    .filter(({ fileName }) => fileName.startsWith("."))
     .map(({ fileName }) => relative(SOURCE, join(SOURCE, dirname(file), `${fileName}.ts`)))
     .filter((path) => files.includes(path));
 }

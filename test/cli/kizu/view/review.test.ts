@@ -74,7 +74,7 @@ describe("a review in the terminal", () => {
     const tmux = open(repo);
     await tmux.shows(/x\(\)/);
     tmux.press("v");
-    await tmux.shows(/Not reviewed/, /kanzaki init/);
+    await tmux.shows(/Not reviewed/, /kanzaki\s+init/);
     repo.write({ ".kanzaki/rules.md": "- [ ] No `eval`\n" });
     tmux.press("v");
     assert.doesNotMatch(await tmux.shows(/! Incomplete/, /No model is set up/), /Passed/);
