@@ -3,16 +3,11 @@ import { version } from "../../package.json";
 import type { Source } from "../core/git/change";
 import type { Choices } from "../core/models/endpoint";
 import { writeFeedback } from "../core/report/feedback-file";
-import { renderAnnotations } from "../core/report/github";
-import { toJson } from "../core/report/json";
-import { toSarif } from "../core/report/sarif";
 import { editorVerdicts } from "../core/review/editor-verdicts";
-import { preview } from "../core/review/preview";
 import { conclusionOf, type ReviewResult } from "../core/review/result";
 import { review, type ReviewOptions } from "../core/review/review";
 import { loadSetup } from "../core/setup/setup";
 import { KanzakiError, messageOf } from "../core/system/error";
-import { renderPreview } from "./preview-report";
 import { ProgressLine } from "./terminal";
 import { renderFinding, renderSummary } from "./text-report";
 
@@ -36,9 +31,9 @@ export interface CheckFlags extends Choices {
 }
 
 const DOCUMENTS = {
-  json: (result: ReviewResult) => asJson(toJson(result)),
-  sarif: (result: ReviewResult) => asJson(toSarif(result, version)),
-  github: renderAnnotations,
+  json: async (result: ReviewResult) => asJson((await import("../core/report/json")).toJson(result)),
+  sarif: async (result: ReviewResult) => asJson((await import("../core/report/sarif")).toSarif(result, version)),
+  github: async (result: ReviewResult) => (await import("../core/report/github")).renderAnnotations(result),
 };
 
 export async function check(flags: CheckFlags): Promise<void> {
@@ -48,6 +43,10 @@ export async function check(flags: CheckFlags): Promise<void> {
     if (format !== "text") {
       throw new KanzakiError("bad-input", "--preview prints text only. Leave out --format.");
     }
+    const [{ preview }, { renderPreview }] = await Promise.all([
+      import("../core/review/preview"),
+      import("./preview-report"),
+    ]);
     process.stdout.write(renderPreview(await preview(options), verbose));
     return;
   }
@@ -63,7 +62,9 @@ export async function check(flags: CheckFlags): Promise<void> {
   const feedbackPath = flags.emitFeedback === false ? undefined : tryWriteFeedback(result);
   const blocksCommit = exitCode === 2 && result.source.kind === "staged";
   process.stdout.write(
-    format === "text" ? renderSummary(result, { feedbackPath, verbose, blocksCommit }) : DOCUMENTS[format](result),
+    format === "text"
+      ? renderSummary(result, { feedbackPath, verbose, blocksCommit })
+      : await DOCUMENTS[format](result),
   );
   process.exitCode = exitCode;
 }
