@@ -8,7 +8,7 @@ const stages = [
     name: "unit",
     description: "the core and the command line",
     folder: "test/",
-    args: [...mocha, "--forbid-only", "--parallel", "--jobs", "2"],
+    args: [...mocha, "--forbid-only", "--parallel", "--jobs", "3"],
   },
   {
     name: "host",
