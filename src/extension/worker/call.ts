@@ -73,7 +73,7 @@ export async function answer({ name, input, port }: Request, handlers: Handlers)
     const output = await handlers[name]?.(unpack(input) as never, caller);
     port?.postMessage({ output: pack(output) });
   } catch (error) {
-    const isOurs = error instanceof KanzakiError || error instanceof ModelError;
+    const isOurs = error instanceof KanzakiError;
     const details = isOurs ? Object.entries(error) : [["stack", error instanceof Error ? error.stack : undefined]];
     port?.postMessage({ failure: { ...Object.fromEntries(details), message: messageOf(error) } as Failure });
   }
