@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import pLimit from "p-limit";
 import { MAX_FILE_BYTES } from "../git/content";
 import type { OpenOptions, Repository } from "../git/repository";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom } from "../system/files";
-import { isInIgnoredFolder } from "./changes";
+import { isInIgnoredFolder, type Changes } from "./changes";
 import { isSame, readDisk } from "./disk";
 import type { ChangedFile } from "./file";
+import { mayBeHalfSaved, SAVE_MS } from "./half-saved";
 import { Inbox } from "./inbox";
 import { openRepositoryToWatch } from "./open";
 import { Pacer, type Effort } from "./pacer";
@@ -37,7 +39,7 @@ export class Watch {
   private readonly listeners = new Set<(state: WatchState) => void>();
   /** Refreshes and writes take turns. */
   private readonly inTurn = pLimit(1);
-  private readonly pacer = new Pacer(() => this.inTurn(() => this.update()));
+  private readonly pacer = new Pacer(() => this.inTurn(() => this.updateWhenSaved()));
   private isStopped = false;
 
   private constructor(
@@ -98,8 +100,8 @@ export class Watch {
 
   /** A click, or a cursor moved by hand. The place that is shown already changes nothing, so a host may echo it. */
   select(path: string, line?: number, side: "before" | "after" = "after"): void {
-    const { position } = this.view;
-    const file = this.tracker.changes.files.get(path);
+    const { files, position } = this.view;
+    const file = files.find((it) => it.path === path);
     const isEcho = file === position?.file && (line === undefined || (side === "after" && line === position?.line));
     if (file && !isEcho) {
       this.show({ position: line === undefined ? inHunk(file) : atLine(file, line, side), isFollowing: false });
@@ -204,12 +206,30 @@ export class Watch {
     await this.update(path);
   }
 
-  private async update(ownPath?: string): Promise<Effort> {
+  private async update(ownPath?: string): Promise<void> {
     const previous = this.tracker.changes;
-    const paths = this.isStopped ? 0 : await this.tracker.update();
-    const { files } = this.view;
-    this.show(advance(this.view, this.repository.root, previous, this.tracker.changes, ownPath));
+    await this.read();
+    this.showSince(previous, ownPath);
+  }
+
+  /** An event comes at a save's first step, so its later ones get a moment. */
+  private async updateWhenSaved(): Promise<Effort> {
+    const [previous, { files }] = [this.tracker.changes, this.view];
+    let paths = await this.read();
+    if (mayBeHalfSaved(previous, this.tracker.changes)) {
+      await sleep(SAVE_MS);
+      paths += await this.read();
+    }
+    this.showSince(previous);
     return { paths, foundChange: files !== this.view.files };
+  }
+
+  private async read(): Promise<number> {
+    return this.isStopped ? 0 : this.tracker.update();
+  }
+
+  private showSince(previous: Changes, ownPath?: string): void {
+    this.show(advance(this.view, this.repository.root, previous, this.tracker.changes, ownPath));
   }
 
   private show(change: Partial<View>): void {

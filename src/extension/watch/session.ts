@@ -5,9 +5,8 @@ import { Batch } from "../batch";
 import { gitApi } from "../git-extension";
 import { scarsLeft } from "../scars/left";
 import type { Services } from "../services";
-import { uriOf } from "../uris";
-import { onEveryEvent } from "../watchers";
 import { LiveDiff } from "./diff";
+import { reportEvents } from "./events";
 import { KEYS } from "./keys";
 import type { LiveList } from "./list";
 import { Summary } from "./summary";
@@ -31,7 +30,7 @@ export class Session implements vscode.Disposable {
     const summing = new Batch(SUMMARY_DELAY_MS, () => summary.draw(), services.log);
     this.diff = new LiveDiff(live, services);
     this.parts = [
-      reportEvents(live),
+      reportEvents(live, services.log),
       scarsLeft.event((scar) => scar.root === root && live.watch.remember(scar)),
       this.diff,
       summing,
@@ -82,21 +81,4 @@ export class Session implements vscode.Disposable {
     vscode.Disposable.from(...this.parts).dispose();
     return this.live.stop();
   }
-}
-
-function reportEvents(live: Live): vscode.Disposable {
-  const { root } = live.watch.repository;
-  const watch = (folder: vscode.Uri, names: string) => {
-    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, names));
-    return onEveryEvent(watcher, ({ fsPath }) => live.report(fsPath));
-  };
-  // A new watcher takes a moment to start, and the editor's says nothing of what `files.watcherExclude` names.
-  const lookAgain = () => live.report(root);
-  const started = setTimeout(lookAgain, 1000);
-  return vscode.Disposable.from(
-    watch(uriOf(root, ""), "**"),
-    ...live.gitFolders.map((folder) => watch(vscode.Uri.file(folder), "*")),
-    vscode.window.onDidChangeWindowState(({ focused }) => focused && lookAgain()),
-    { dispose: () => clearTimeout(started) },
-  );
 }

@@ -1,13 +1,12 @@
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Live } from "../../../core/live/live";
-import { recordsPath } from "../../../core/scars/records-path";
 import { KanzakiError, messageOf } from "../../../core/system/error";
 import { openRepositoryToWatch } from "../../../core/watch/open";
 import { HANDLERS } from "./commands";
 import { commandFor } from "./config/bindings";
 import { loadConfig } from "./config/load";
-import { FolderWatcher } from "./folders";
+import { reportEvents } from "./events";
 import { takeOver } from "./handover";
 import { Panes } from "./panes/layout";
 import { cells } from "./tty/cells";
@@ -69,27 +68,8 @@ function exit(code: number): void {
 }
 
 function connect(view: View): void {
-  const { live, terminal, marks } = view;
-  const records = recordsPath(live.watch.repository.gitDir);
-  const folders = new FolderWatcher(live, {
-    onEvent(path) {
-      live.report(path);
-      if (path === records) {
-        marks.invalidate();
-        view.redraw();
-      }
-    },
-    onProblem(problem) {
-      view.watchProblem = problem;
-      view.redraw();
-    },
-  });
-  terminal.on("lookAgain", () => folders.lookAgain());
-  // A network drive or a container's mount may report nothing.
-  terminal.on("focus", () => {
-    live.report(live.watch.repository.root);
-    view.redraw();
-  });
+  const { live } = view;
+  reportEvents(view);
 
   // If this fails, so will the first scar, which says why.
   const warming = setTimeout(() => void live.warmUp().catch(() => undefined), WARM_UP_DELAY_MS);

@@ -1,21 +1,20 @@
 import { existsSync, readdirSync, watch, type FSWatcher } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import type { Live } from "../../../core/live/live";
-import { recordsPath } from "../../../core/scars/records-path";
-import { hasErrno, messageOf } from "../../../core/system/error";
-import { statsAt } from "../../../core/watch/stats";
+import { recordsPath } from "../scars/records-path";
+import { hasErrno } from "../system/error";
+import { statsAt } from "../watch/stats";
+import type { Live } from "./live";
 
 /** There one watch covers a whole tree at no cost. Elsewhere Node would put one on every file, ignored or not. */
 const IS_RECURSIVE = process.platform === "darwin" || process.platform === "win32";
 /** The kernel drops events without a word once 16,384 are waiting. After this many at once, nothing is taken on trust. */
 const FLOOD = 4000;
-const POLL_MS = 2000;
 
 interface Listener {
   onEvent: (absolute: string) => void;
-  /** Called with nothing once all is watched again. */
-  onProblem: (problem: string | undefined) => void;
+  /** Why a folder cannot be watched. Called with nothing once all of them are. */
+  onFailure: (failure: unknown) => void;
 }
 
 /** One watch for each folder that git does not ignore, and none for files. */
@@ -26,7 +25,7 @@ export class FolderWatcher {
   private isExploring = false;
   private ignored: string[];
   private burst = 0;
-  private polling: NodeJS.Timeout | undefined;
+  private isClosed = false;
 
   constructor(
     private readonly live: Live,
@@ -40,6 +39,12 @@ export class FolderWatcher {
   /** Makes up for whatever may have been missed. */
   lookAgain(): void {
     this.explore(this.live.watch.repository.root);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.watchers.forEach((watcher) => watcher.close());
+    this.watchers.clear();
   }
 
   private obey(ignored: string[]): void {
@@ -93,7 +98,7 @@ export class FolderWatcher {
   private async exploreAll(): Promise<void> {
     const { watch } = this.live;
     const { root, gitDir } = watch.repository;
-    while (this.unexplored.size > 0) {
+    while (this.unexplored.size > 0 && !this.isClosed) {
       const folders = [...this.unexplored];
       this.unexplored.clear();
       await watch.catchUp();
@@ -102,7 +107,7 @@ export class FolderWatcher {
       const failures = [...gitFolders.map((folder) => this.add(folder, false)), await this.descend(ours)];
       const failure = failures.find(Boolean);
       if (failure || folders.includes(root)) {
-        this.fallBack(failure);
+        this.listener.onFailure(failure);
       }
       // What was written before its folder had a watch.
       ours.forEach((folder) => this.listener.onEvent(folder));
@@ -135,6 +140,9 @@ export class FolderWatcher {
 
   /** Returns why it cannot be watched. One that is gone or closed to us shows git no changes either. */
   private add(folder: string, recursive: boolean): unknown {
+    if (this.isClosed) {
+      return undefined;
+    }
     try {
       const watcher = watch(folder, { recursive }, (event, name) =>
         this.receive(join(folder, name ?? ""), event === "rename"),
@@ -143,17 +151,11 @@ export class FolderWatcher {
       this.watchers.get(folder)?.close();
       this.watchers.set(
         folder,
-        watcher.on("error", (error) => this.fallBack(error)),
+        watcher.on("error", (error) => this.listener.onFailure(error)),
       );
     } catch (error) {
       return hasErrno(error, "ENOENT", "ENOTDIR", "EACCES") ? undefined : error;
     }
-  }
-
-  private fallBack(failure: unknown): void {
-    clearTimeout(this.polling);
-    this.polling = failure ? setTimeout(() => this.lookAgain(), POLL_MS) : undefined;
-    this.listener.onProblem(failure ? explain(failure) : undefined);
   }
 }
 
@@ -165,11 +167,4 @@ function subfoldersOf(folder: string): string[] {
   } catch {
     return [];
   }
-}
-
-function explain(failure: unknown): string {
-  const limit = hasErrno(failure, "ENOSPC") ? "max_user_watches" : hasErrno(failure, "EMFILE") && "max_user_instances";
-  const cause =
-    limit && !IS_RECURSIVE ? `Raise the system's limit, fs.inotify.${limit}, with sysctl.` : messageOf(failure);
-  return `Not every folder can be watched, so changes may show ${POLL_MS / 1000} seconds late. ${cause}`;
 }
