@@ -24,6 +24,7 @@ export class LiveDiff implements vscode.Disposable {
   constructor(
     private readonly live: Live,
     private readonly services: Services,
+    private readonly onDrawn: () => void,
   ) {
     this.scarMarks = new ScarMarks(live.watch.repository, services);
     this.parts = vscode.Disposable.from(
@@ -69,12 +70,7 @@ export class LiveDiff implements vscode.Disposable {
       this.cursor.forget();
       this.marks.clearName();
     }
-    const filling = this.documents.fill(shown);
-    if (shown && shown.position.file !== this.onScreen?.position.file && (isAnother || this.live.isFollowing)) {
-      // The text is on its way. Scrolling now saves a trip to the editor and back.
-      editorsOf("after").forEach((editor) => reveal(editor, shown.position.line));
-    }
-    const isFinal = await filling;
+    const isFinal = await this.fill(shown, isAnother || this.live.isFollowing);
     if (this.isDisposed) {
       return;
     }
@@ -88,7 +84,21 @@ export class LiveDiff implements vscode.Disposable {
     }
     this.marks.draw(shown, this.live.note, this.live.watch.state.seen);
     this.scarMarks.draw(shown, isAnother);
+    this.onDrawn();
     await this.documents.colour(shown);
+  }
+
+  private async fill(shown: Shown | undefined, mayScroll: boolean): Promise<boolean> {
+    const scroll = () => {
+      if (mayScroll && shown && shown.position.file !== this.onScreen?.position.file) {
+        editorsOf("after").forEach((editor) => reveal(editor, shown.position.line));
+      }
+    };
+    // The editor takes one update at a time, and the new side is the one that is read.
+    const [after, before] = [this.documents.fill("after", shown), this.documents.fill("before", shown)];
+    // Scrolling ahead of the text saves a trip to the editor and back, unless the old text is too short for it.
+    scroll();
+    return (await Promise.all([after.finally(scroll), before])).every(Boolean);
   }
 
   private takeCursor(event: vscode.TextEditorSelectionChangeEvent): void {

@@ -1,6 +1,6 @@
-import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Shown } from "../../core/live/live";
+import { languageOf } from "./language";
 import { LIVE_SCHEME } from "./names";
 import { documentOf, sideOf, SIDES, uriOfSide, type Side } from "./sides";
 import { stepTowards, withGitsLines } from "./texts";
@@ -20,13 +20,19 @@ export class Documents implements vscode.Disposable {
   });
 
   /**
-   * Resolves when both sides read as `shown`, and says whether that is final or takes one more call. Wait for it, since
+   * Resolves when that side reads as `shown`, and says whether that is final or takes one more call. Wait for it, since
    * the editor drops an update for a newer one, and a stream of writes would starve it.
    */
-  async fill(shown: Shown | undefined): Promise<boolean> {
-    // The editor takes one update at a time, and the new side is the one that is read.
-    const sending = SIDES.toReversed().map((side) => this.send(side, withGitsLines(shown?.position.file[side] ?? "")));
-    return (await Promise.all(sending)).every(Boolean);
+  async fill(side: Side, shown: Shown | undefined): Promise<boolean> {
+    const wanted = withGitsLines(shown?.position.file[side] ?? "");
+    const document = documentOf(side);
+    const held = document ? withGitsLines(document.getText()) : wanted;
+    this.texts[side] = held === wanted ? wanted : stepTowards(wanted, held);
+    if (document && held !== wanted) {
+      this.changes.fire(uriOfSide(side));
+      await changeOf(document);
+    }
+    return this.texts[side] === wanted;
   }
 
   /** Gives both sides the file's language, once for each file, so that the user may choose another. */
@@ -45,17 +51,6 @@ export class Documents implements vscode.Disposable {
   dispose(): void {
     vscode.Disposable.from(this.provider, this.changes).dispose();
   }
-
-  private async send(side: Side, wanted: string): Promise<boolean> {
-    const document = documentOf(side);
-    const held = document ? withGitsLines(document.getText()) : wanted;
-    this.texts[side] = held === wanted ? wanted : stepTowards(wanted, held);
-    if (document && held !== wanted) {
-      this.changes.fire(uriOfSide(side));
-      await changeOf(document);
-    }
-    return this.texts[side] === wanted;
-  }
 }
 
 function changeOf(document: vscode.TextDocument): Promise<void> {
@@ -72,11 +67,4 @@ function changeOf(document: vscode.TextDocument): Promise<void> {
       vscode.workspace.onDidCloseTextDocument(check),
     );
   });
-}
-
-/** The API names a language only for a document. So one is opened that has the file's path, and its shebang. */
-async function languageOf({ root, position: { file } }: Shown): Promise<string> {
-  const query = /^#!.{0,200}/.exec(file.after || file.before)?.[0] ?? "";
-  const uri = vscode.Uri.file(join(root, file.path)).with({ scheme: LIVE_SCHEME, query });
-  return (await vscode.workspace.openTextDocument(uri)).languageId;
 }

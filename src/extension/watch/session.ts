@@ -12,8 +12,8 @@ import type { LiveList } from "./list";
 import { Summary } from "./summary";
 import { closeTabs, focusTab, rememberTab, restoreTab } from "./tab";
 
-/** The list and the status bar wait this long, since the editor would draw them before the diff. */
-const SUMMARY_DELAY_MS = 80;
+/** The list and the status bar come this long after the diff, or the editor would draw them first. */
+const SUMMARY_DELAY_MS = 30;
 
 /** One repository's live view, from Watch Changes to Stop Watching. */
 export class Session implements vscode.Disposable {
@@ -28,7 +28,7 @@ export class Session implements vscode.Disposable {
   ) {
     const summary = new Summary(live, list);
     const summing = new Batch(SUMMARY_DELAY_MS, () => summary.draw(), services.log);
-    this.diff = new LiveDiff(live, services);
+    this.diff = new LiveDiff(live, services, () => summing.add());
     this.parts = [
       reportEvents(live, services.log),
       scarsLeft.event((scar) => scar.root === root && live.watch.remember(scar)),
@@ -37,10 +37,7 @@ export class Session implements vscode.Disposable {
       summary,
     ];
 
-    live.onChange(() => {
-      this.diff.draw();
-      summing.add();
-    });
+    live.onChange(() => this.diff.draw());
     this.diff.draw();
     summary.draw();
   }
