@@ -31,7 +31,7 @@ export function guessedEncodingOf(lines: Line[]): string | undefined {
 
 /** Reads both sides of any number of files with a fixed number of git processes. */
 export async function readContents(project: Project, entries: Entry[]): Promise<Map<Entry, Content>> {
-  const sizes = await blobSizes(project, areWithinLimits(entries) ? [] : entries.flatMap(blobsOf));
+  const sizes = await blobSizes(project, surelyFitIn(MAX_TOTAL_BYTES, entries) ? [] : entries.flatMap(blobsOf));
   const readable = entries
     .map((entry) => ({
       entry,
@@ -133,10 +133,10 @@ function unlessUnreadable<Value>(read: () => Value): Value | undefined {
 }
 
 /** Git patches only small files, so an ordinary change needs no process to weigh it. */
-function areWithinLimits(entries: Entry[]): boolean {
+export function surelyFitIn(bytes: number, entries: Entry[]): boolean {
   const isPatched = ({ edits, otherParents = [] }: Entry) =>
     otherParents.length === 0 && edits !== undefined && edits.added.size + edits.removed.size > 0;
-  return entries.length * 2 * MAX_PATCHED_BYTES <= MAX_TOTAL_BYTES && entries.every(isPatched);
+  return entries.length * 2 * MAX_PATCHED_BYTES <= bytes && entries.every(isPatched);
 }
 
 function blobsOf({ before, after, otherParents = [] }: Entry): string[] {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { diff } from "../git/diff";
 import { entryOnDisk, type Entry } from "../git/entry";
 import type { Repository } from "../git/repository";
@@ -5,6 +6,7 @@ import { readStatus, type Status } from "../git/status";
 import type { ChangedFile } from "./file";
 import { heldBytes, loadFiles, MAX_HELD_BYTES } from "./load";
 import { foldersAbove, isInScope, pathspecsOf, type Scope } from "./scope";
+import { statsAt } from "./stats";
 
 /** The working tree against the baseline, as last seen. */
 export interface Changes extends Pick<Status, "branch" | "isRebasing"> {
@@ -18,11 +20,7 @@ export const NO_CHANGES: Changes = { files: new Map(), ignored: new Set(), branc
 
 /** Looks at `scope` again, and keeps what `previous` knows of the rest. */
 export async function scan(repository: Repository, base: string, previous: Changes, scope: Scope): Promise<Changes> {
-  const pathspecs = pathspecsOf(scope);
-  const [tracked, { untracked, ignored, ...head }] = await Promise.all([
-    diff(repository.git, base, "disk", pathspecs),
-    readStatus(repository, pathspecs),
-  ]);
+  const [tracked, { untracked, ignored, ...head }] = await askGit(repository, base, previous, scope);
   const entries = withUntracked(repository.root, tracked, untracked).filter(({ path }) => isInScope(scope, path));
 
   const kept = [...previous.files.values()].filter(({ path }) => !isInScope(scope, path));
@@ -33,6 +31,33 @@ export async function scan(repository: Repository, base: string, previous: Chang
     files: new Map(files.sort((a, b) => (a.path < b.path ? -1 : 1)).map((file) => [file.path, file])),
     ignored: new Set([...[...previous.ignored].filter((path) => !isInScope(scope, path)), ...ignored]),
   };
+}
+
+/** Starting a process holds a large host for 10 ms or so, and for most writes the diff says all. */
+async function askGit(
+  repository: Repository,
+  base: string,
+  previous: Changes,
+  scope: Scope,
+): Promise<[Entry[], Status]> {
+  const pathspecs = pathspecsOf(scope);
+  const diffing = diff(repository.git, base, "disk", pathspecs);
+  const statsOf = (path: string) => statsAt(join(repository.root, path));
+  if (scope.some((path) => statsOf(path)?.isDirectory())) {
+    return Promise.all([diffing, readStatus(repository, pathspecs)]);
+  }
+
+  const tracked = await diffing;
+  const untracked = scope.filter((path) => statsOf(path) && !tracked.some((it) => it.path === path && it.onDisk));
+  // Whatever could have changed that, or the branch, puts a folder in the scope.
+  const wasUntracked = (path: string) => {
+    const file = previous.files.get(path);
+    return file?.status === "added" && !file.sides.entry.edits;
+  };
+  const { branch, isRebasing } = previous;
+  return untracked.every(wasUntracked)
+    ? [tracked, { branch, isRebasing, untracked, ignored: [] }]
+    : [tracked, await readStatus(repository, pathspecs)];
 }
 
 function withUntracked(root: string, tracked: Entry[], untracked: string[]): Entry[] {

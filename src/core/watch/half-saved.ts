@@ -11,6 +11,7 @@ export const SAVE_MS = 40;
 export function mayBeHalfSaved(previous: Changes, changes: Changes): boolean {
   const isNewIn = (one: Changes, other: Changes) =>
     [...one.files.values()].some(({ path, status }) => status === "added" && !other.files.has(path));
-  const isEmptied = (file: ChangedFile) => file !== previous.files.get(file.path) && file.kind === "text" && !file.after;
+  const isEmptied = (file: ChangedFile) =>
+    file !== previous.files.get(file.path) && file.kind === "text" && !file.after;
   return isNewIn(changes, previous) || isNewIn(previous, changes) || [...changes.files.values()].some(isEmptied);
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { blobSizes, isBinary, readCheckedOut } from "../git/content";
+import { blobSizes, isBinary, readCheckedOut, surelyFitIn } from "../git/content";
 import type { Entry } from "../git/entry";
 import type { Repository } from "../git/repository";
 import { ABSENT, bytesOf, isSame, readDisk } from "./disk";
@@ -24,19 +24,13 @@ export async function loadFiles(
   known: ReadonlyMap<string, ChangedFile>,
   room: number,
 ): Promise<ChangedFile[]> {
-  const reserve = (bytes: number) => {
-    const fits = bytes <= Math.min(room, MAX_SHOWN_BYTES);
-    room -= fits ? bytes : 0;
-    return fits;
-  };
-
   const allSides = await inTurns(entries, (entry) => {
     const disk = entry.onDisk ? readDisk(repository.root, entry.path, Math.min(room, MAX_SHOWN_BYTES)) : ABSENT;
     const sides = { entry, disk, before: knownBefore(entry, known.get(entry.path)) };
     room = Math.max(0, room - heldBytes(sides));
     return sides;
   });
-  await fillBefore(repository, allSides.filter(needsBefore), reserve);
+  await fillBefore(repository, allSides.filter(needsBefore), room);
 
   const files = await inTurns(allSides, (sides) => {
     const previous = known.get(sides.entry.path);
@@ -58,16 +52,20 @@ function needsBefore({ entry, before, disk }: Sides): boolean {
   return !before && isShown && !involves(entry, "submodule");
 }
 
-async function fillBefore(repository: Repository, wanted: Sides[], reserve: (bytes: number) => boolean) {
+async function fillBefore(repository: Repository, wanted: Sides[], room: number) {
   const files = wanted.flatMap((sides) => {
     const { original, path } = sides.entry;
     return original ? [{ ...original, path, sides }] : [];
   });
-  const sizes = await blobSizes(
-    { root: repository.root, repository },
-    files.map(({ blob }) => blob),
-  );
-  const fitting = files.filter(({ blob }) => reserve(sizes.get(blob) ?? 0));
+  const entries = wanted.map(({ entry }) => entry);
+  const toWeigh = surelyFitIn(room, entries) ? [] : files.map(({ blob }) => blob);
+  const sizes = await blobSizes({ root: repository.root, repository }, toWeigh);
+  const fitting = files.filter(({ blob }) => {
+    const bytes = sizes.get(blob) ?? 0;
+    const fits = bytes <= Math.min(room, MAX_SHOWN_BYTES);
+    room -= fits ? bytes : 0;
+    return fits;
+  });
 
   // A look at a file must not start a download of any size.
   const git = { ...repository.git, env: { ...repository.git.env, GIT_LFS_SKIP_SMUDGE: "1" } };

@@ -6,6 +6,8 @@ export interface Effort {
   foundChange: boolean;
 }
 
+/** One write is several events, a moment apart. */
+const GATHER_MS = 2;
 const REST_MS = { least: 15, most: 400, perPath: 5 };
 
 /**
@@ -22,8 +24,7 @@ export class Pacer {
     this.isWanted = true;
     if (!this.isRunning) {
       this.isRunning = true;
-      // A watcher hands over a batch of events in one turn.
-      setImmediate(() => void this.run());
+      setTimeout(() => void this.run(), GATHER_MS);
     }
   }
 

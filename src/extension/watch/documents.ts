@@ -42,7 +42,7 @@ export class Documents implements vscode.Disposable {
     const waiting = documents.filter((it) => this.coloured.get(it) !== path);
     if (waiting.length > 0) {
       waiting.forEach((it) => this.coloured.set(it, path));
-      const language = shown ? await languageOf(shown) : "plaintext";
+      const language = await languageOf(shown);
       const wrong = waiting.filter((it) => it.languageId !== language);
       await Promise.all(wrong.map((it) => vscode.languages.setTextDocumentLanguage(it, language)));
     }

@@ -9,7 +9,15 @@ import { LIVE_SCHEME } from "./names";
  */
 const COLOURS_ONLY = { "kanzaki-ts": /^\.[cm]?ts$/, "kanzaki-tsx": /^\.([cm]?js|[jt]sx)$/ };
 
-export async function languageOf({ root, position: { file } }: Shown): Promise<string> {
+export async function languageOf(shown: Shown | undefined): Promise<string> {
+  if (!shown) {
+    // Any language with a grammar has the editor load its colouring now, and not as the first change comes.
+    return "kanzaki-ts";
+  }
+  const {
+    root,
+    position: { file },
+  } = shown;
   const own = Object.entries(COLOURS_ONLY).find(([, pattern]) => pattern.test(extname(file.path)));
   if (own) {
     return own[0];

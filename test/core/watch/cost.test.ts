@@ -13,16 +13,23 @@ async function reportInBursts(view: Watching, files: Files): Promise<void> {
 }
 
 describe("the cost of watching", () => {
-  it("is two processes for a write, and two more the first time that a file's baseline is needed", async () => {
+  it("is one process for a write, and one more the first time that a file is seen", async () => {
     const view = await Watching.of({ a: "1\n", b: "1\n" });
     await view.write({ a: "2\n", b: "2\n" });
-    assert.deepEqual(view.takeCommands(), ["cat-file", "cat-file", "diff-index", "status"]);
+    assert.deepEqual(view.takeCommands(), ["cat-file", "diff-index"]);
 
     const other = view.file("b");
     view.repo.write({ b: "not reported\n" });
     await view.write({ a: "3\n" });
-    assert.deepEqual(view.takeCommands(), ["diff-index", "status"]);
+    assert.deepEqual(view.takeCommands(), ["diff-index"]);
     assert.equal(view.file("b"), other);
+
+    await view.write({ new: "1\n" });
+    assert.deepEqual(view.takeCommands(), ["diff-index", "status"]);
+    view.repo.write({ new: "1\n2\n" });
+    await view.report("new.tmp", "new");
+    assert.deepEqual(view.takeCommands(), ["diff-index"]);
+    assert.equal(view.list.at(-1), "added new +2 -0");
   });
 
   it("is no process for keys, git's own housekeeping or a file known to be ignored, and no timer at rest", async () => {

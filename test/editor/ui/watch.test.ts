@@ -21,7 +21,8 @@ describe("the live view, in a repository with no rules", () => {
 
   before(async () => {
     repo = Repo.empty().commit({ "a.py": numbered(200), "d.py": "", "notes.txt": "", "src/b.py": numbered(9) });
-    editor = await startEditor({ folder: repo.root, settings: { "files.autoSave": "off" } });
+    const settings = { "files.autoSave": "off", "files.watcherExclude": { "**/src/**": true } };
+    editor = await startEditor({ folder: repo.root, settings });
     editor.page.setDefaultTimeout(30_000);
     view = new LiveView(editor);
     await view.start();
@@ -29,7 +30,7 @@ describe("the live view, in a repository with no rules", () => {
 
   after(() => editor?.close());
 
-  it("lists each change as it lands, and follows it", async () => {
+  it("lists each change as it lands, even where the editor's watcher does not look, and follows it", async () => {
     repo.write({ "src/new.json": '{\n  "a": 1\n}\n' });
     await view.isAt("src/new.json", 1);
     await isIn("json");
@@ -224,6 +225,18 @@ describe("the live view, in a repository with no rules", () => {
     }
     await view.isAt("c.py", 1);
     await eventually(async () => assert.equal(await view.diff.locator(".line-numbers").count(), 21));
+  });
+
+  it("colours TypeScript in a language that starts no server", async () => {
+    repo.write({ "f.ts": "const broken = ;\n" });
+    await isIn("kanzaki-ts");
+    await eventually(async () => {
+      const words = view.diff.locator(".view-line", { hasText: "broken" }).locator("[class^=mtk]");
+      const colours = await words.evaluateAll((spans) => spans.map((span) => getComputedStyle(span).color));
+      assert.ok(new Set(colours).size > 1);
+    });
+    repo.write({ "f.ts": null });
+    await eventually(async () => assert.equal(await view.rows.getByText("f.ts").count(), 0));
   });
 
   it("shows each operation's own diff, and leaves a scar where its code is now", async () => {

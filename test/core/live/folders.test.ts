@@ -1,0 +1,28 @@
+import assert from "node:assert/strict";
+import { FolderWatcher } from "../../../src/core/live/folders";
+import { Live } from "../../../src/core/live/live";
+import { Repo } from "../../support/repo";
+import { until } from "../watch/watching";
+
+describe("the watcher of folders", () => {
+  const watches = () => process.getActiveResourcesInfo().filter((name) => name === "FSEventWrap").length;
+
+  for (const moment of ["while it starts", "later"]) {
+    it(`gives back every watch when it is closed ${moment}`, async () => {
+      const repo = Repo.empty().commit({ "a/b/c": "" });
+      const live = await Live.start(repo.root, { env: repo.env });
+      const atStart = watches();
+      const heard: string[] = [];
+      const folders = new FolderWatcher(live, { onEvent: (path) => heard.push(path), onFailure: assert.ifError });
+      if (moment === "while it starts") {
+        folders.close();
+      }
+      await until(() => heard.length > 0);
+      assert.equal(watches() > atStart, moment === "later");
+
+      folders.close();
+      await until(() => watches() <= atStart);
+      await live.stop();
+    });
+  }
+});
