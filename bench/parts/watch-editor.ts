@@ -16,17 +16,13 @@ const RUNS = 11;
 const REST_MS = 1500;
 const project = join(__dirname, "../..");
 const linesOf = (path: string) => readFileSync(join(project, path), "utf8").split("\n");
+const unlikeTheLast = (run: number) => linesOf(run % 2 ? "src/core/live/live.ts" : "src/core/scars/source.ts");
 /** Two of them are unlike each other and in different languages, since that is what makes a change of file costly. */
 const sources: Record<string, string[]> = {
   "a.ts": linesOf("src/core/watch/watch.ts"),
   "b.py": longFile("py").split("\n").slice(0, 200),
   "long.ts": longFile("ts").split("\n"),
-  ...Object.fromEntries(
-    Array.from({ length: RUNS + 1 }, (_, run) => [
-      `fresh${run}.ts`,
-      linesOf(run % 2 ? "src/core/live/live.ts" : "src/core/scars/source.ts"),
-    ]),
-  ),
+  ...Object.fromEntries(Array.from({ length: RUNS }, (_, run) => [`fresh${run}.ts`, unlikeTheLast(run)])),
 };
 
 const repo = Repo.empty();
@@ -76,7 +72,9 @@ const NOTE_EVENTS = `window.WebSocket = class extends WebSocket {
 
 async function timeWrite(editor: Editor, path: string) {
   const word = `edit${++edits}_`;
-  sources[path].splice((edits * 67) % sources[path].length, 0, `${path.endsWith(".py") ? "#" : "//"} ${word}`);
+  // In a new file, the view goes to the first line.
+  const line = path in sources ? (edits * 67) % sources[path].length : 0;
+  (sources[path] ??= unlikeTheLast(edits)).splice(line, 0, `${path.endsWith(".py") ? "#" : "//"} ${word}`);
   await sleep(REST_MS);
   // Only now, or a late message about the last write would pass for this one's event.
   const times = Promise.all([eventAt(editor, path), shownAt(editor, word)]);
@@ -109,7 +107,8 @@ async function repeat<Result>(measure: (run: number) => Promise<Result>): Promis
 
 function spread(times: number[]) {
   const sorted = times.toSorted((a, b) => a - b);
-  return { first: times[0], median: sorted[RUNS >> 1], slowest: sorted.at(-1) };
+  process.env.ALL && console.log(times.join(" "));
+  return { first: times[0], median: sorted[RUNS >> 1], "slowest other": Math.max(...times.slice(1)) };
 }
 
 async function main(): Promise<void> {
@@ -132,10 +131,10 @@ async function main(): Promise<void> {
       "the file that is shown": () => "a.ts",
       "another file": (run) => (run % 2 ? "a.ts" : "b.py"),
       "another file, at its first change": (run) => `fresh${run}.ts`,
+      "a new file": (run) => `new${run}.ts`,
       "the file that is shown, of 5,000 lines": () => "long.ts",
     };
     for (const [name, pathOf] of Object.entries(cases)) {
-      await timeWrite(editor, pathOf(RUNS));
       const times = await repeat((run) => timeWrite(editor, pathOf(run)));
       rows[`Event to screen: ${name}`] = spread(times.map(({ fromEvent }) => fromEvent));
       rows[`Write to screen: ${name}`] = spread(times.map(({ fromWrite }) => fromWrite));

@@ -91,7 +91,8 @@ export class LiveDiff implements vscode.Disposable {
   private async fill(shown: Shown | undefined, mayScroll: boolean): Promise<boolean> {
     const scroll = () => {
       if (mayScroll && shown && shown.position.file !== this.onScreen?.position.file) {
-        editorsOf("after").forEach((editor) => reveal(editor, shown.position.line));
+        const { line } = shown.position;
+        editorsOf("after").forEach((editor) => line <= editor.document.lineCount && reveal(editor, line));
       }
     };
     // The editor takes one update at a time, and the new side is the one that is read.

@@ -43,5 +43,8 @@ export class Scroll implements vscode.Disposable {
 }
 
 export function reveal(editor: vscode.TextEditor, line: number): void {
-  editor.revealRange(new vscode.Range(line - 1, 0, line - 1, 0), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  const range = new vscode.Range(line - 1, 0, line - 1, 0);
+  // A shorter text on the other side pulls this one back as it reaches its own end, but only once.
+  editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }
