@@ -35,6 +35,8 @@ async function main(): Promise<void> {
   const repo = Repo.empty().commit(Object.fromEntries(PATHS.map((path) => [path, longFile(path.slice(2))])));
   const editor = await startEditor({ folder: repo.root });
   const rows = {};
+  // The editor is still starting its extensions, and takes half a second to pass on a key.
+  await sleep(10_000);
 
   for (const path of PATHS) {
     const times = [];

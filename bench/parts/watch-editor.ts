@@ -13,6 +13,7 @@ import { Repo } from "../../test/support/repo";
 import { longFile } from "../long-file";
 
 const RUNS = 11;
+const GOAL_MS = 100;
 const REST_MS = 1500;
 const project = join(__dirname, "../..");
 const linesOf = (path: string) => readFileSync(join(project, path), "utf8").split("\n");
@@ -107,8 +108,11 @@ async function repeat<Result>(measure: (run: number) => Promise<Result>): Promis
 
 function spread(times: number[]) {
   const sorted = times.toSorted((a, b) => a - b);
-  process.env.ALL && console.log(times.join(" "));
-  return { first: times[0], median: sorted[RUNS >> 1], "slowest other": Math.max(...times.slice(1)) };
+  return { first: times[0], median: sorted[RUNS >> 1], slowest: sorted.at(-1) };
+}
+
+function againstGoal(times: number[]) {
+  return { ...spread(times), [`over ${GOAL_MS}, of ${RUNS}`]: times.filter((time) => time > GOAL_MS).length };
 }
 
 async function main(): Promise<void> {
@@ -126,6 +130,8 @@ async function main(): Promise<void> {
     await editor.page.addInitScript(NOTE_EVENTS);
     await editor.page.reload();
     await editor.page.locator(".explorer-folders-view").waitFor();
+    // The editor is still starting its extensions.
+    await sleep(10_000);
     await view.start();
     const cases: Record<string, (run: number) => string> = {
       "the file that is shown": () => "a.ts",
@@ -136,10 +142,10 @@ async function main(): Promise<void> {
     };
     for (const [name, pathOf] of Object.entries(cases)) {
       const times = await repeat((run) => timeWrite(editor, pathOf(run)));
-      rows[`Event to screen: ${name}`] = spread(times.map(({ fromEvent }) => fromEvent));
+      rows[`Event to screen: ${name}`] = againstGoal(times.map(({ fromEvent }) => fromEvent));
       rows[`Write to screen: ${name}`] = spread(times.map(({ fromWrite }) => fromWrite));
     }
-    rows["Key to scar on disk, 5,000 lines"] = spread(await repeat(() => timeScar(editor, view)));
+    rows["Key to scar on disk, 5,000 lines"] = againstGoal(await repeat(() => timeScar(editor, view)));
   } finally {
     await editor.close();
   }
