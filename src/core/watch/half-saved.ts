@@ -2,7 +2,7 @@ import type { Changes } from "./changes";
 import type { ChangedFile } from "./file";
 
 /** Long enough for a file to be flushed to disk and renamed. */
-export const SAVE_MS = 40;
+export const SAVE_MS = 50;
 
 /**
  * Programs save in steps: they empty the file, move it aside, or write a copy and rename that. Shown as it stands, such

@@ -215,9 +215,10 @@ export class Watch {
   /** An event comes at a save's first step, so its later ones get a moment. */
   private async updateWhenSaved(): Promise<Effort> {
     const [previous, { files }] = [this.tracker.changes, this.view];
+    const savedBy = performance.now() + SAVE_MS;
     let paths = await this.read();
     if (mayBeHalfSaved(previous, this.tracker.changes)) {
-      await sleep(SAVE_MS);
+      await sleep(Math.max(0, savedBy - performance.now()));
       paths += await this.read();
     }
     this.showSince(previous);
