@@ -6,7 +6,7 @@ import { MAX_FILE_BYTES } from "../git/content";
 import { isChanged, type Line } from "../git/lines";
 import type { Checklist } from "../rules/checklist";
 import { globTest } from "../rules/globs";
-import { isSecretPath } from "../system/secrets";
+import { isEncryptingFilter, isSecretPath } from "../system/secrets";
 
 /** Why a file's content is not reviewed. */
 export const SKIP_REASONS = {
@@ -54,8 +54,7 @@ function isSettings(path: string, checklist: Checklist): boolean {
 }
 
 export function isSecret({ path, oldPath = path }: Entry, attributes: Attributes): boolean {
-  // git-crypt and its like keep a file encrypted in git and plain on disk.
-  return isSecretPath(path) || isSecretPath(oldPath) || /crypt|sops/.test(attributes?.filter ?? "");
+  return isSecretPath(path) || isSecretPath(oldPath) || isEncryptingFilter(attributes?.filter);
 }
 
 /** What can be told without reading the file. */

@@ -7,7 +7,7 @@ import { anchorAt, anchorLines } from "./anchor";
 import { placeScar, type Placement } from "./place";
 import type { ScarRecord } from "./records";
 import { ChangedMeanwhile, isWritable } from "./replace";
-import { newRecord, scarOf, type Scar } from "./scar";
+import { newRecord, scarOf, storableFile, type Scar } from "./scar";
 import { readBytes, requireInside, sourceOf } from "./source";
 import { applyEdit, type TextEdit } from "./span";
 import { updateRecords } from "./store";
@@ -30,14 +30,14 @@ export async function addScar(repository: Repository, request: ScarRequest, seen
   const { path, line } = request;
   const bytes = await readTarget(repository, path, seenText === "");
   const source = await sourceOf(bytes ?? Buffer.alloc(0));
-  const around = (text: string) => anchorAt(anchorLines(path, text), line).lines.join("\n");
+  const around = (text: string) => anchorAt(anchorLines(text, false), line).lines.join("\n");
   if (seenText !== undefined && seenText !== source.text && around(seenText) !== around(source.text)) {
     throw new ChangedMeanwhile(path);
   }
 
   const placement = await placeScar(path, source.text, line, request);
   const edited = placement !== "beside" && bytes && isWritable(root, path) ? source.edited(placement.edit) : undefined;
-  const { record, scar } = describe(request, source.text, edited ? placement : "beside");
+  const { record, scar } = await describe(repository, request, source.text, edited ? placement : "beside");
   const files = edited ? [{ path, before: source.bytes, after: edited }] : [];
   await updateRecords(repository, (records) => withRoomFor(records, record), files);
   return scar;
@@ -51,21 +51,21 @@ export async function addScarToBuffer(
 ): Promise<{ scar: Scar; edit?: TextEdit }> {
   requireInside(request.path);
   const placement = await placeScar(request.path, text, request.line, request);
-  const { record, scar } = describe(request, text, placement);
+  const { record, scar } = await describe(repository, request, text, placement);
   const edit = placement === "beside" ? undefined : placement.edit;
   await updateRecords(repository, (records) => withRoomFor(records, { ...record, state: edit ? "unsaved" : "open" }));
   return { scar, edit };
 }
 
-function describe(request: ScarRequest, text: string, placement: Placement | "beside") {
+async function describe(repository: Repository, request: ScarRequest, text: string, placement: Placement | "beside") {
   const { path, line } = request;
   if (placement === "beside") {
-    const record = newRecord(path, anchorLines(path, text), line, wordsOf(request));
+    const record = newRecord(await storableFile(repository, path, text), line, wordsOf(request));
     return { record, scar: scarOf(record) };
   }
   const { edit, comment } = placement;
   const target = comment.line === line ? comment.target : comment.line < line ? line + 1 : line;
-  const record = newRecord(path, anchorLines(path, applyEdit(text, edit)), target, comment, comment);
+  const record = newRecord(await storableFile(repository, path, applyEdit(text, edit)), target, comment, comment);
   return { record, scar: scarOf(record, comment) };
 }
 

@@ -1,6 +1,6 @@
 import { digest } from "../system/digest";
 import { memoize } from "../system/memoize";
-import { isSecretPath, withoutPrivateKeys } from "../system/secrets";
+import { withoutPrivateKeys } from "../system/secrets";
 import { Lines } from "./lines";
 
 /** A line, with enough of its surroundings to find it again. */
@@ -16,9 +16,9 @@ const REACH = 3;
 const MAX_LENGTH = 160;
 
 /** A file's lines as they may be stored: short, without indentation, and without secrets. */
-export function anchorLines(path: string, text: string): string[] {
+export function anchorLines(text: string, isSecret: boolean): string[] {
   const lines = new Lines(text).all();
-  return isSecretPath(path)
+  return isSecret
     ? lines.map((line) => digest(line).slice(0, 4))
     : withoutPrivateKeys(lines).map((line) => line.trim().slice(0, MAX_LENGTH));
 }
@@ -26,10 +26,6 @@ export function anchorLines(path: string, text: string): string[] {
 export function anchorAt(lines: string[], line: number): Anchor {
   const around = Array.from({ length: 2 * REACH + 1 }, (_, index) => lines[line - 1 - REACH + index] ?? "");
   return { line, lines: around, isUnique: countOf(lines[line - 1], lines) === 1 };
-}
-
-export function quoteAt(path: string, lines: string[], line: number): string | undefined {
-  return isSecretPath(path) ? undefined : lines[line - 1];
 }
 
 /** Where the anchored line is now. One that was rewritten, deleted or has twins is known by its neighbours. */

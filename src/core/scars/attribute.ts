@@ -70,7 +70,7 @@ export async function attribute(
     for (const { comment } of sightings.get(file.path)?.filter((it) => typed.has(it)) ?? []) {
       // Not random: where the record cannot be saved, the next listing must come to the same id.
       const id = unusedId(derivedId(file, comment), taken);
-      owned.set(comment, { ...newRecord(file.path, file.lines, comment.target, comment, comment), id });
+      owned.set(comment, { ...newRecord(file, comment.target, comment, comment), id });
     }
   }
   return owned;

@@ -2,13 +2,12 @@ import { t } from "@vscode/l10n";
 import type { Repository } from "../git/repository";
 import { KanzakiError } from "../system/error";
 import { withRoomFor } from "./add";
-import { anchorLines } from "./anchor";
 import { findScars, type ScarComment } from "./find";
 import { fitsDeclaredEncoding } from "./place";
 import type { ScarRecord } from "./records";
 import { cannotEncode, reopen, replacementsOf, type Reopened, type ScarKey } from "./reopen";
 import { rewording } from "./rewrite";
-import { newRecord, type Scar } from "./scar";
+import { newRecord, storableFile, type Scar } from "./scar";
 import { applyEdit } from "./span";
 import { updateRecords } from "./store";
 import { wordsOf, type Wording } from "./wording";
@@ -26,8 +25,8 @@ export async function editScar(repository: Repository, key: ScarKey, wording: Wo
   if (change) {
     const { edit, reworded } = change;
     words = { kind: reworded.kind, text: reworded.text };
-    const lines = anchorLines(path, applyEdit(source.text, edit));
-    adopted = { ...newRecord(path, lines, reworded.target, words, reworded), id };
+    const file = await storableFile(repository, path, applyEdit(source.text, edit));
+    adopted = { ...newRecord(file, reworded.target, words, reworded), id };
   }
 
   const update = (records: ScarRecord[]) =>

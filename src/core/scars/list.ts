@@ -36,7 +36,7 @@ export async function survey(repository: Repository, paths?: string[]) {
     const recorded = new Set(records.filter(({ state }) => state !== "resolved").map(({ path }) => path));
     const files: SurveyedFile[] = [];
     for (const path of [...new Set(paths ?? [...marked, ...recorded])].sort()) {
-      files.push(...(await readFile(repository.root, path, recorded.has(path))));
+      files.push(...(await readFile(repository, path, recorded.has(path))));
     }
 
     const { scars, updated } = await reconcile(repository, files, records);
@@ -60,15 +60,15 @@ async function save(repository: Repository, stored: ScarRecord[], updated: ScarR
   }
 }
 
-async function readFile(root: string, path: string, isRecorded: boolean): Promise<SurveyedFile[]> {
-  const content = readBytes(root, path);
+async function readFile(repository: Repository, path: string, isRecorded: boolean): Promise<SurveyedFile[]> {
+  const content = readBytes(repository.root, path);
   const bytes = typeof content === "string" ? Buffer.alloc(0) : content;
   if (!isRecorded && !hasMarker(bytes)) {
     return [];
   }
   const source = await sourceOf(bytes);
   const isUnsearched = content === "oversized" || content === "unreadable" || source.text.length > MAX_SEARCHED_LENGTH;
-  return [{ ...(await scarredFile(path, source.text)), source, isUnsearched }];
+  return [{ ...(await scarredFile(repository, path, source.text)), source, isUnsearched }];
 }
 
 async function reconcile(repository: Repository, files: SurveyedFile[], records: ScarRecord[]) {

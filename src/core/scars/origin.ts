@@ -13,15 +13,15 @@ export function sightingsIn({ lines, comments }: ScarredFile): Sighting[] {
   });
 }
 
-async function sightingsInBlob(path: string, bytes: Buffer): Promise<Sighting[]> {
-  return hasMarker(bytes) ? sightingsIn(await scarredFile(path, (await sourceOf(bytes)).text)) : [];
+async function sightingsInBlob(repository: Repository, path: string, bytes: Buffer): Promise<Sighting[]> {
+  return hasMarker(bytes) ? sightingsIn(await scarredFile(repository, path, (await sourceOf(bytes)).text)) : [];
 }
 
 /** Those of the files' scars that are in HEAD too, each with itself as it is there: the code under it may have changed. */
 export async function committedAmong(repository: Repository, files: Map<string, Sighting[]>) {
   const committed = new Map<Sighting, Sighting>();
   for (const { path, bytes } of await readCommitted(repository, [...files.keys()])) {
-    const [now, then] = [new Set(files.get(path)), new Set(await sightingsInBlob(path, bytes))];
+    const [now, then] = [new Set(files.get(path)), new Set(await sightingsInBlob(repository, path, bytes))];
     for (const [sighting, original] of [...pairOff(now, then, byWordsAndPlace), ...pairOff(now, then, byWords)]) {
       committed.set(sighting, original);
     }
@@ -45,7 +45,7 @@ export async function typedAmong(repository: Repository, files: Map<string, Sigh
 
   const arrived = new Set<string>();
   for (const { path, bytes } of blobs) {
-    (await sightingsInBlob(path, bytes)).forEach((sighting) => arrived.add(byWords(sighting)));
+    (await sightingsInBlob(repository, path, bytes)).forEach((sighting) => arrived.add(byWords(sighting)));
   }
   const sightings = paths.filter((path) => ownPaths.has(path)).flatMap((path) => files.get(path) ?? []);
   return new Set(sightings.filter((sighting) => !arrived.has(byWords(sighting))));

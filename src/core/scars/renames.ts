@@ -6,8 +6,9 @@ import { readCommitted, searchWorkingTree } from "../git/search";
 import { changedPaths, newestCommitBefore } from "../git/snapshot";
 import { groupBy } from "../system/group-by";
 import { isSecretPath } from "../system/secrets";
-import { anchorAt, anchorLines, follow, type Anchor } from "./anchor";
+import { anchorAt, follow, type Anchor } from "./anchor";
 import type { ScarRecord } from "./records";
+import { storableFile } from "./scar";
 import { readBytes, sourceOf } from "./source";
 
 /** More would not fit on a command line. The rest are found by later listings. */
@@ -37,7 +38,7 @@ export async function findRenames(repository: Repository, records: ScarRecord[])
   for (const { path, anchor, createdAt } of lost) {
     const alike: string[] = [];
     for (const other of await newerAmong(repository, found, Date.parse(createdAt))) {
-      alike.push(...((await holds(repository.root, other, anchor)) ? [other] : []));
+      alike.push(...((await holds(repository, other, anchor)) ? [other] : []));
     }
     const namesakes = alike.filter((other) => basename(other) === basename(path));
     const [only, rival] = namesakes.length > 0 ? namesakes : alike;
@@ -59,9 +60,9 @@ async function newerAmong(repository: Repository, paths: string[], time: number)
 }
 
 /** One of the lines may have been rewritten on the way. */
-async function holds(root: string, path: string, anchor: Anchor): Promise<boolean> {
-  const bytes = readBytes(root, path);
-  const lines = typeof bytes === "string" ? [] : anchorLines(path, (await sourceOf(bytes)).text);
+async function holds(repository: Repository, path: string, anchor: Anchor): Promise<boolean> {
+  const bytes = readBytes(repository.root, path);
+  const { lines } = await storableFile(repository, path, typeof bytes === "string" ? "" : (await sourceOf(bytes)).text);
   const around = anchorAt(lines, follow(anchor, lines)).lines;
   return anchor.lines.filter((line, index) => line !== around[index]).length <= 1;
 }

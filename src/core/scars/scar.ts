@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
+import type { Checkout } from "../git/checkout";
+import { isSecretFile } from "../git/secret";
 import { digest } from "../system/digest";
 import { groupBy } from "../system/group-by";
 import { memoize } from "../system/memoize";
-import { anchorAt, anchorLines, follow, quoteAt, type Anchor } from "./anchor";
+import { anchorAt, anchorLines, follow, type Anchor } from "./anchor";
 import { findScars, type ScarComment } from "./find";
 import type { Words } from "./marker";
 import type { ScarRecord } from "./records";
@@ -25,15 +27,24 @@ export interface Scar extends Words {
   under?: string;
 }
 
-/** A file as it stands, with `anchorLines` of its text. */
-export interface ScarredFile {
+/** A file's text as a record may keep it: see `anchorLines`. */
+export interface StorableFile {
   path: string;
   lines: string[];
+  isSecret: boolean;
+}
+
+export interface ScarredFile extends StorableFile {
   comments: ScarComment[];
 }
 
-export async function scarredFile(path: string, text: string): Promise<ScarredFile> {
-  return { path, lines: anchorLines(path, text), comments: await findScars(path, text) };
+export async function storableFile(checkout: Checkout, path: string, text: string): Promise<StorableFile> {
+  const isSecret = await isSecretFile(checkout, path);
+  return { path, lines: anchorLines(text, isSecret), isSecret };
+}
+
+export async function scarredFile(checkout: Checkout, path: string, text: string): Promise<ScarredFile> {
+  return { ...(await storableFile(checkout, path, text)), comments: await findScars(path, text) };
 }
 
 export function underOf(lines: string[], comment: ScarComment): string {
@@ -46,8 +57,7 @@ export function lineMark(line: string | undefined): string {
 }
 
 export function newRecord(
-  path: string,
-  lines: string[],
+  { path, lines, isSecret }: StorableFile,
   line: number,
   words: Words,
   comment?: ScarComment,
@@ -61,7 +71,7 @@ export function newRecord(
     place: !comment ? "beside" : comment.target === line ? "above" : "near",
     anchor: anchorAt(lines, line),
     under: comment && underOf(lines, comment),
-    quote: quoteAt(path, lines, line),
+    quote: isSecret ? undefined : lines[line - 1],
     createdAt: new Date().toISOString(),
   };
 }
@@ -95,6 +105,6 @@ const idsIn = memoize(({ path, lines, comments }: ScarredFile) => {
 
 /** It has no record. */
 export function committedScarOf(file: ScarredFile, comment: ScarComment): Scar {
-  const record = newRecord(file.path, file.lines, comment.target, comment, comment);
+  const record = newRecord(file, comment.target, comment, comment);
   return { ...scarOf(record, comment), id: derivedId(file, comment), origin: "commit" };
 }

@@ -20,6 +20,11 @@ export function isSecretPath(path: string): boolean {
   return [path, original].some((name) => SECRET_NAME.test(name)) && !HARMLESS_NAME.test(original);
 }
 
+/** git-crypt and its like keep a file encrypted in git and plain on disk. */
+export function isEncryptingFilter(name: string | undefined): boolean {
+  return /crypt|sops/.test(name ?? "");
+}
+
 const KEY_START = /-----BEGIN [A-Z ]*PRIVATE KEY/;
 const KEY_END = /-----END [A-Z ]*PRIVATE KEY/;
 const KEY_HEADER = /^\W*($|(Proc-Type|DEK-Info|Version|Comment):)/;

@@ -1,4 +1,6 @@
-import { isSecretPath, withoutPrivateKeys } from "../system/secrets";
+import type { Checkout } from "../git/checkout";
+import { isSecretFile } from "../git/secret";
+import { withoutPrivateKeys } from "../system/secrets";
 import { splitLines } from "../system/text";
 import { linesIn } from "./hunks";
 import { inHunk, type Position } from "./position";
@@ -14,16 +16,16 @@ export interface ScarTarget {
   deleted: string[];
 }
 
-export function scarTarget({ file, hunk, line }: Position): ScarTarget {
+export async function scarTarget(checkout: Checkout, { file, hunk, line }: Position): Promise<ScarTarget> {
   const isOnDeletion = hunk.after.count === 0 && line === inHunk(file, hunk).line;
   return {
     path: file.path,
     line,
     text: file.kind === "text" || file.status === "deleted" ? file.after : undefined,
-    deleted: isOnDeletion ? linesIn(quotable(file.path, splitLines(file.before)), hunk.before) : [],
+    deleted: isOnDeletion ? linesIn(await quotable(checkout, file.path, splitLines(file.before)), hunk.before) : [],
   };
 }
 
-function quotable(path: string, lines: string[]): string[] {
-  return isSecretPath(path) ? lines.map(() => "") : withoutPrivateKeys(lines);
+async function quotable(checkout: Checkout, path: string, lines: string[]): Promise<string[]> {
+  return (await isSecretFile(checkout, path)) ? lines.map(() => "") : withoutPrivateKeys(lines);
 }

@@ -139,7 +139,7 @@ export class Watch {
       if (!file) {
         throw new KanzakiError("busy", t`${path} has no changes any more, so no scar was left.`);
       }
-      return place(scarTarget(carryOver(position, file)));
+      return place(await scarTarget(this.repository, carryOver(position, file)));
     });
   }
 

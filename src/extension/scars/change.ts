@@ -13,7 +13,7 @@ export async function changeScar(services: Services, file: RepositoryFile, scar:
   if (buffer) {
     const text = buffer.getText();
     const known = [scar, ...scars.inFile(file).filter(({ id }) => id !== scar.id)];
-    const inBuffer = await scars.thread.run("scarsInBuffer", { path, text, known });
+    const inBuffer = await scars.thread.run("scarsInBuffer", { ...file, text, known });
     const comment = inBuffer.find(({ id }) => id === scar.id)?.comment;
     if (!comment) {
       throw new Error(t`That scar is not in the unsaved text of ${path}. Save or revert the file first.`);

@@ -53,8 +53,8 @@ export const scarJobs = {
   scarsInDiff: ({ repository, file }: { repository: Repository; file: ShownText }) =>
     scarsIn(repository, { position: { file } }),
 
-  scarsInBuffer: ({ path, text, known }: { path: string; text: string; known: Scar[] }) =>
-    scarsInBuffer(path, text, known),
+  scarsInBuffer: ({ repository, path, text, known }: RepositoryFile & { text: string; known: Scar[] }) =>
+    scarsInBuffer(repository, path, text, known),
 
   changeScar: ({ repository, id, path, change }: RepositoryFile & { id: string; change: ScarChange }) =>
     typeof change === "string"

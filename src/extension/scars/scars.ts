@@ -55,9 +55,7 @@ export class Scars implements vscode.Disposable {
       return [];
     }
     const [text, known] = [document.getText(), this.inFile(file)];
-    return known.length > 0 || hasMarker(text)
-      ? this.thread.run("scarsInBuffer", { path: file.path, text, known })
-      : [];
+    return known.length > 0 || hasMarker(text) ? this.thread.run("scarsInBuffer", { ...file, text, known }) : [];
   }
 
   /** Lists again soon: the given files, and those whose records have changed. */

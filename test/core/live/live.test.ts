@@ -52,12 +52,15 @@ describe("the live view's two modes", () => {
     assert.deepEqual(await listScars(live.watch.repository), []);
   });
 
-  it("does not quote a removed secret", async () => {
-    await start({ ".env": "A=1\nTOKEN=hunter2\nB=2\n" }, { ".env": "A=1\nB=2\n" });
-    await live.scar(live.shown!, { kind: "ask" });
-    const [scar] = await listScars(live.watch.repository);
-    assert.equal(scar.text, "explain this change (the line removed here)");
-  });
+  for (const path of [".env", "vault.txt"]) {
+    it(`does not quote a secret that was removed from ${path}`, async () => {
+      const attributes = { ".gitattributes": "vault.txt filter=git-crypt\n" };
+      await start({ ...attributes, [path]: "A=1\nTOKEN=hunter2\nB=2\n" }, { [path]: "A=1\nB=2\n" });
+      await live.scar(live.shown!, { kind: "ask" });
+      const [scar] = await listScars(live.watch.repository);
+      assert.equal(scar.text, "explain this change (the line removed here)");
+    });
+  }
 
   it("marks a scar that is kept beside its file", async () => {
     await start({ "a.json": "[\n1\n]\n" }, { "a.json": "[\n2\n]\n" });

@@ -236,10 +236,18 @@ describe("scars in files", () => {
 
   it("stores nothing of a secret file or a private key", async () => {
     const key = `-----BEGIN PRIVATE KEY-----\n${"hunter2A".repeat(8)}\n-----END PRIVATE KEY-----\n`;
-    const repo = Repo.empty().write({ ".env": "A=hunter2\n", "a.txt": key });
+    const repo = Repo.empty().write({
+      ".env": "A=hunter2\n",
+      "a.txt": key,
+      ".gitattributes": "*.yml filter=git-crypt\n",
+      "left.yml": "a: hunter2\n",
+      "typed.yml": "# @kizu[ask]: why\na: hunter2\n",
+    });
     const repository = await open(repo);
     await addScar(repository, ask(".env", 1));
     await addScar(repository, ask("a.txt", 2));
+    await addScar(repository, ask("left.yml", 1));
+    assert.equal((await listScars(repository)).length, 4);
     assert.doesNotMatch(JSON.stringify([await listScars(repository), readRecords(repository.gitDir)]), /hunter2/);
   });
 });

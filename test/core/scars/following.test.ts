@@ -58,8 +58,9 @@ describe("a catalog of scars", () => {
 describe("scars in a buffer", () => {
   it("keep their ids when a twin with the same words is typed above", async () => {
     const repo = Repo.empty().commit({ "a.py": `x = 1\n${ASK}y = 2\n` });
-    const known = await listScars(await open(repo));
-    const scars = await scarsInBuffer("a.py", `\n${ASK}${repo.read("a.py")}`, known);
+    const repository = await open(repo);
+    const known = await listScars(repository);
+    const scars = await scarsInBuffer(repository, "a.py", `\n${ASK}${repo.read("a.py")}`, known);
     assert.deepEqual(
       scars.map(({ id, line, origin }) => [id === known[0].id, line, origin]),
       [

@@ -13,12 +13,12 @@ import { scarTarget, type ScarTarget } from "../../watch/scar-target";
  * A line that was rewritten since gives what stands in its place, and `isGone`.
  */
 export async function targetNow(
-  { root }: Checkout,
+  checkout: Checkout,
   position: Position,
   unsavedText?: string,
 ): Promise<ScarTarget & { isGone: boolean }> {
-  const then = scarTarget(position);
-  const disk = readDisk(root, then.path, MAX_SHOWN_BYTES);
+  const then = await scarTarget(checkout, position);
+  const disk = readDisk(checkout.root, then.path, MAX_SHOWN_BYTES);
   if (disk.kind === "absent" && position.file.status !== "deleted") {
     throw new KanzakiError(
       "bad-input",
