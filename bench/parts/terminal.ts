@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { provideTmux } from "../../test/support/provide-tmux";
+import { provideProgram } from "../../test/support/provide-program";
 import { filler, Repo } from "../../test/support/repo";
 import { KIZU, Tmux } from "../../test/support/tmux";
 import { median, round } from "../command.mjs";
@@ -117,4 +117,4 @@ async function main(program: string): Promise<void> {
   }
 }
 
-void provideTmux().then((program) => program && main(program));
+void provideProgram("tmux").then((program) => program && main(program));

@@ -5,7 +5,7 @@ import { chromium } from "playwright-core";
 import { createExample } from "../../examples/create.mjs";
 import { offlineFlags } from "../../test/editor/launch/browser-options";
 import { provideChromium } from "../../test/editor/launch/provide-chromium";
-import { provideTmux } from "../../test/support/provide-tmux";
+import { provideProgram } from "../../test/support/provide-program";
 import { Repo } from "../../test/support/repo";
 import { Tmux } from "../../test/support/tmux";
 import { startExampleModel } from "./example-model";
@@ -18,7 +18,7 @@ async function capture(): Promise<string> {
   const repo = new Repo();
   createExample(repo.root);
   const model = await startExampleModel();
-  const tmux = new Tmux((await provideTmux())!, repo, { size: [132, 36], env: model.env });
+  const tmux = new Tmux((await provideProgram("tmux"))!, repo, { size: [132, 36], env: model.env });
   try {
     await tmux.shows(/FOLLOWING/);
     tmux.press("v");

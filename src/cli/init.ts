@@ -1,5 +1,4 @@
 import { join, relative } from "node:path";
-import { installPreCommit } from "../core/git/pre-commit";
 import { openProject, requireRepository } from "../core/git/repository";
 import { initRules } from "../core/rules/init";
 import { isStarterName, STARTERS } from "../core/rules/starters/starters";
@@ -24,8 +23,12 @@ export async function init({ hook, starter }: InitFlags): Promise<void> {
     console.log(`${created ? "Created" : "Kept the existing"} ${relative(".", join(project.root, path))}`);
   }
   if (repository) {
-    const path = await installPreCommit(repository, ownCommand("kanzaki"));
-    console.log(`Each commit is now reviewed first, by ${relative(".", path)}`);
+    const { installPreCommit } = await import("../core/git/pre-commit");
+    const { paths, manager } = await installPreCommit(repository, ownCommand("kanzaki"));
+    console.log(`Each commit is now reviewed first, by ${paths.map((it) => relative(".", it)).join(" and ")}`);
+    if (manager) {
+      console.log(`That lasts until ${manager} next writes the hook. Add the command kanzaki check to its settings.`);
+    }
   }
   console.log("Edit the rules, stage a change, and run kanzaki check.");
 }

@@ -3,21 +3,21 @@ import { join } from "node:path";
 import { findProgram } from "../editor/launch/find-program";
 import { installOnce } from "../editor/launch/shared-cache";
 
-/** The path of tmux: the one on PATH, or else conda-forge's. */
-export async function provideTmux(): Promise<string | undefined> {
+/** The path of a program: the one on PATH, or else conda-forge's. */
+export async function provideProgram(name: string): Promise<string | undefined> {
   if (process.platform === "win32") return undefined;
 
   try {
-    return findProgram("tmux") ?? join(await installOnce("tmux", installWithMicromamba), "bin/tmux");
+    return findProgram(name) ?? join(await installOnce(name, (prefix) => installFromConda(name, prefix)), "bin", name);
   } catch (error) {
-    console.log(`tmux is not on PATH, and micromamba could not install it (${(error as Error).message}).`);
+    console.log(`${name} is not on PATH, and micromamba could not install it (${(error as Error).message}).`);
     return undefined;
   }
 }
 
-function installWithMicromamba(prefix: string): void {
+export function installFromConda(spec: string, prefix: string): void {
   const channel = ["--override-channels", "--channel", "conda-forge"];
-  execFileSync("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, "tmux"], {
+  execFileSync("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, spec], {
     stdio: "inherit",
   });
 }

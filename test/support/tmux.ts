@@ -5,7 +5,7 @@ import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { eventually } from "../editor/support/eventually";
 import { DIST } from "./kizu";
-import { provideTmux } from "./provide-tmux";
+import { provideProgram } from "./provide-program";
 import { tempFolder, type Repo } from "./repo";
 
 export const KIZU = [process.execPath, join(DIST, "kizu.js")];
@@ -111,7 +111,7 @@ export function useTmux(): (repo: Repo, options?: TmuxOptions) => Tmux {
   const servers: Tmux[] = [];
   before(async function () {
     this.timeout(300_000);
-    if (!(program = await provideTmux())) this.skip();
+    if (!(program = await provideProgram("tmux"))) this.skip();
   });
   afterEach(() => servers.splice(0).forEach((server) => server.stop()));
   return (repo, options) => servers[servers.push(new Tmux(program!, repo, options)) - 1];

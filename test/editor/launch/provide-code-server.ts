@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { installFromConda } from "../../support/provide-program";
 import { findProgram } from "./find-program";
 import { installOnce } from "./shared-cache";
 
@@ -16,17 +16,13 @@ export async function provideCodeServer(): Promise<Command | undefined> {
   if (onPath) return condaCommand(dirname(dirname(onPath))) ?? [onPath];
 
   try {
-    return condaCommand(await installOnce(`code-server-${version}`, installWithMicromamba));
+    return condaCommand(
+      await installOnce(`code-server-${version}`, (prefix) => installFromConda(`code-server=${version}`, prefix)),
+    );
   } catch (error) {
     console.log(`code-server is not on PATH, and micromamba could not install it (${(error as Error).message}).`);
     return undefined;
   }
-}
-
-function installWithMicromamba(prefix: string): void {
-  const channel = ["--override-channels", "--channel", "conda-forge"];
-  const args = ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, `code-server=${version}`];
-  execFileSync("micromamba", args, { stdio: "inherit" });
 }
 
 /** conda-forge's own start script runs whichever `node` is first on PATH, which may be too old. */
