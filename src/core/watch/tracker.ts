@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import type { Repository } from "../git/repository";
 import { hasObject } from "../git/status";
 import { messageOf } from "../system/error";
 import { printable } from "../system/text";
 import { isIrrelevant, NO_CHANGES, scan, type Changes } from "./changes";
+import { mayBeHalfSaved, SAVE_MS } from "./half-saved";
 import type { Inbox, News } from "./inbox";
 import { EVERYTHING, scopeOf } from "./scope";
 import type { Shared } from "./shared";
@@ -53,6 +55,18 @@ export class Tracker {
     }
     this.inbox.put(news);
     return paths.length;
+  }
+
+  /** An event comes at a save's first step, so its later ones get a moment. */
+  async updateWhenSaved(): Promise<number> {
+    const previous = this.changes;
+    const savedBy = performance.now() + SAVE_MS;
+    const paths = await this.update();
+    if (!mayBeHalfSaved(previous, this.changes)) {
+      return paths;
+    }
+    await sleep(Math.max(0, savedBy - performance.now()));
+    return paths + (await this.update());
   }
 
   private async read(paths: string[], { hasNewSettings }: News): Promise<void> {

@@ -1,16 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import pLimit from "p-limit";
 import { MAX_FILE_BYTES } from "../git/content";
 import type { OpenOptions, Repository } from "../git/repository";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom } from "../system/files";
-import { isInIgnoredFolder, type Changes } from "./changes";
+import { isInIgnoredFolder } from "./changes";
 import { isSame, readDisk } from "./disk";
 import type { ChangedFile } from "./file";
-import { mayBeHalfSaved, SAVE_MS } from "./half-saved";
 import { Inbox } from "./inbox";
 import { openRepositoryToWatch } from "./open";
 import { Pacer, type Effort } from "./pacer";
@@ -39,7 +37,7 @@ export class Watch {
   private readonly listeners = new Set<(state: WatchState) => void>();
   /** Refreshes and writes take turns. */
   private readonly inTurn = pLimit(1);
-  private readonly pacer = new Pacer(() => this.inTurn(() => this.updateWhenSaved()));
+  private readonly pacer = new Pacer(() => this.inTurn(() => this.update({ isEvent: true })));
   private isStopped = false;
 
   private constructor(
@@ -203,34 +201,16 @@ export class Watch {
 
   private async updateOwn(path: string): Promise<void> {
     this.inbox.add(join(this.repository.root, path));
-    await this.update(path);
+    await this.update({ ownPath: path });
   }
 
-  private async update(ownPath?: string): Promise<void> {
-    const previous = this.tracker.changes;
-    await this.read();
-    this.showSince(previous, ownPath);
-  }
-
-  /** An event comes at a save's first step, so its later ones get a moment. */
-  private async updateWhenSaved(): Promise<Effort> {
-    const [previous, { files }] = [this.tracker.changes, this.view];
-    const savedBy = performance.now() + SAVE_MS;
-    let paths = await this.read();
-    if (mayBeHalfSaved(previous, this.tracker.changes)) {
-      await sleep(Math.max(0, savedBy - performance.now()));
-      paths += await this.read();
-    }
-    this.showSince(previous);
+  private async update({ ownPath, isEvent }: { ownPath?: string; isEvent?: boolean } = {}): Promise<Effort> {
+    const { tracker } = this;
+    const previous = tracker.changes;
+    const paths = this.isStopped ? 0 : await (isEvent ? tracker.updateWhenSaved() : tracker.update());
+    const { files } = this.view;
+    this.show(advance(this.view, this.repository.root, previous, tracker.changes, ownPath));
     return { paths, foundChange: files !== this.view.files };
-  }
-
-  private async read(): Promise<number> {
-    return this.isStopped ? 0 : this.tracker.update();
-  }
-
-  private showSince(previous: Changes, ownPath?: string): void {
-    this.show(advance(this.view, this.repository.root, previous, this.tracker.changes, ownPath));
   }
 
   private show(change: Partial<View>): void {
