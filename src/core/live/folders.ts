@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, watch, type FSWatcher } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { recordsPath } from "../scars/records-path";
 import { hasErrno } from "../system/error";
@@ -64,6 +64,9 @@ export class FolderWatcher {
       this.drop(path);
       if (statsAt(path)?.isDirectory()) {
         this.explore(path);
+      } else if (basename(path) === ".git") {
+        // An inner repository has become a plain folder.
+        this.explore(dirname(path));
       }
     }
     if (this.burst++ === 0) {
@@ -101,7 +104,7 @@ export class FolderWatcher {
     while (this.unexplored.size > 0 && !this.isClosed) {
       const folders = [...this.unexplored];
       this.unexplored.clear();
-      await watch.catchUp();
+      await watch.catchUp({ isEvent: true });
       const ours = folders.filter((folder) => folder === root || !watch.isIgnored(folder));
       const gitFolders = [...this.live.gitFolders, dirname(recordsPath(gitDir))];
       const failures = [...gitFolders.map((folder) => this.add(folder, false)), await this.descend(ours)];

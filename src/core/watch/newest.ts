@@ -3,19 +3,32 @@ import { splitLines } from "../system/text";
 import type { Changes } from "./changes";
 import { writtenAt } from "./disk";
 import type { ChangedFile } from "./file";
-import { linesIn } from "./hunks";
+import { linesIn, type Hunk } from "./hunks";
 import { inHunk, type Position } from "./position";
 
-/** The first line that is new in the file that was written last. Nothing if changes only went away. */
-export function newestChange(root: string, previous: Changes, files: ChangedFile[]): Position | undefined {
-  const written = files
-    .filter((file) => file !== previous.files.get(file.path))
-    // Among equals a deletion loses, so that a renamed file is followed to its new name.
+/**
+ * The first line that is new in the file that was written last. Nothing if changes only went away. What `uncut` has is
+ * no news either, unless there is no other.
+ */
+export function newestChange(
+  root: string,
+  previous: Changes,
+  files: ChangedFile[],
+  uncut: ChangedFile[],
+): Position | undefined {
+  const changed = files.filter((file) => file !== previous.files.get(file.path));
+  // A renamed file is followed to its new name, though its time stays old when it is the folder that moved.
+  const hasArrival = changed.some(({ path, status }) => status === "added" && !previous.files.has(path));
+  const written = changed
     .map((file) => ({ file, time: writtenAt(join(root, file.path)), isGone: Number(file.status === "deleted") }))
-    .sort((a, b) => b.time - a.time || a.isGone - b.isGone);
+    .sort((a, b) => (hasArrival && a.isGone - b.isGone) || b.time - a.time || a.isGone - b.isGone);
 
   for (const { file } of written) {
-    const position = firstNews(previous.files.get(file.path), file);
+    const position = firstNews(
+      file,
+      previous.files.get(file.path),
+      uncut.find(({ path }) => path === file.path),
+    );
     if (position) {
       return position;
     }
@@ -23,16 +36,24 @@ export function newestChange(root: string, previous: Changes, files: ChangedFile
   return undefined;
 }
 
-function firstNews(earlier: ChangedFile | undefined, file: ChangedFile): Position | undefined {
-  const known = new Set(earlier?.hunks.map(({ id }) => id));
-  const hunk = file.hunks.find(({ id }) => !known.has(id));
+function firstNews(file: ChangedFile, last?: ChangedFile, uncut?: ChangedFile): Position | undefined {
+  const notIn = (earlier: ChangedFile | undefined, hunks: Hunk[]) => {
+    const known = new Set(earlier?.hunks.map(({ id }) => id));
+    return hunks.filter(({ id }) => !known.has(id));
+  };
+  const changed = notIn(last, file.hunks);
+  const hunk = notIn(uncut, changed)[0] ?? changed[0];
   if (!hunk) {
     return undefined;
   }
 
   // A hunk that grew, as a new file does, starts with lines that were there already.
-  const grown = earlier?.hunks.find(({ before }) => before.start === hunk.before.start);
-  const oldLines = earlier && grown ? linesIn(splitLines(earlier.after), grown.after) : [];
-  const offset = linesIn(splitLines(file.after), hunk.after).findIndex((line, index) => line !== oldLines[index]);
-  return inHunk(file, hunk, hunk.after.start + (offset === -1 ? hunk.after.count : offset));
+  const lines = linesIn(splitLines(file.after), hunk.after);
+  const knownLines = (earlier: ChangedFile | undefined) => {
+    const grown = earlier?.hunks.find(({ id, before }) => id !== hunk.id && before.start === hunk.before.start);
+    const oldLines = earlier && grown ? linesIn(splitLines(earlier.after), grown.after) : [];
+    const count = lines.findIndex((line, index) => line !== oldLines[index]);
+    return count === -1 ? lines.length : count;
+  };
+  return inHunk(file, hunk, hunk.after.start + Math.max(knownLines(last), knownLines(uncut)));
 }

@@ -1,7 +1,8 @@
+import { groupBy } from "../system/group-by";
 import type { Changes } from "./changes";
 import type { ChangedFile } from "./file";
 import { newestChange } from "./newest";
-import { carryOverTo, type Position } from "./position";
+import { carryOver, carryOverTo, type Position } from "./position";
 
 /** The list of files, and where the user is in it. */
 export interface View {
@@ -10,11 +11,15 @@ export interface View {
   /** Nothing when there are no changes. */
   position: Position | undefined;
   isFollowing: boolean;
-  /** Where following goes. */
-  newest: Position | undefined;
+  /** Where following goes, and then where it went in the files before that one. */
+  trail: Position[];
+  /** Files as they were before they last got shorter or went, which may have been the first step of a slow save. */
+  uncut: ChangedFile[];
 }
 
-export const EMPTY_VIEW: View = { files: [], position: undefined, isFollowing: true, newest: undefined };
+export const EMPTY_VIEW: View = { files: [], position: undefined, isFollowing: true, trail: [], uncut: [] };
+
+const REMEMBERED_FILES = 10;
 
 /** The view after a refresh. What the user did to `ownPath` is not followed. */
 export function advance(view: View, root: string, previous: Changes, changes: Changes, ownPath?: string): View {
@@ -22,15 +27,25 @@ export function advance(view: View, root: string, previous: Changes, changes: Ch
   if (files.length === view.files.length && files.every((file, index) => file === view.files[index])) {
     return view;
   }
-  const news = newestChange(
-    root,
-    previous,
-    files.filter(({ path }) => path !== ownPath),
-  );
+  const others = files.filter(({ path }) => path !== ownPath);
+  const news = newestChange(root, previous, others, view.uncut);
+  const trail = latestOfEach([...(news ? [news] : []), ...view.trail], ({ file }) => file.path).flatMap((position) => {
+    const file = changes.files.get(position.file.path);
+    return file ? carryOver(position, file) : [];
+  });
+  const cut = view.files.filter(({ path, after }) => (changes.files.get(path)?.after.length ?? 0) < after.length);
+
+  const isGone = !changes.files.has(view.position?.file.path ?? "");
+  const followed = news ?? (isGone ? trail[0] : undefined);
   return {
     files,
     isFollowing: view.isFollowing,
-    position: (view.isFollowing ? news : undefined) ?? carryOverTo(files, view.position),
-    newest: news ?? carryOverTo(files, view.newest),
+    position: (view.isFollowing ? followed : undefined) ?? carryOverTo(files, view.position),
+    trail,
+    uncut: latestOfEach([...cut, ...view.uncut], ({ path }) => path),
   };
+}
+
+function latestOfEach<Item>(latestFirst: Item[], pathOf: (item: Item) => string): Item[] {
+  return [...groupBy(latestFirst, pathOf).values()].slice(0, REMEMBERED_FILES).flatMap((own) => own.slice(0, 1));
 }

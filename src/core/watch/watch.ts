@@ -86,9 +86,9 @@ export class Watch {
     }
   }
 
-  /** Resolves when `state` holds all that was reported. */
-  async catchUp(): Promise<void> {
-    await this.inTurn(() => this.update());
+  /** Resolves when `state` holds all that was reported. With `isEvent`, a save that is under way gets a moment. */
+  async catchUp({ isEvent = false } = {}): Promise<void> {
+    await this.inTurn(() => this.update({ isEvent }));
   }
 
   move(kind: Step): void {
@@ -111,7 +111,7 @@ export class Watch {
   }
 
   follow(): void {
-    this.show({ isFollowing: true, position: this.view.newest });
+    this.show({ isFollowing: true, position: this.view.trail[0] ?? this.view.position });
   }
 
   toggleSeen({ hunk }: Position): Promise<void> {

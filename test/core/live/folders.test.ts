@@ -1,11 +1,29 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { FolderWatcher } from "../../../src/core/live/folders";
 import { Live } from "../../../src/core/live/live";
 import { Repo } from "../../support/repo";
-import { until } from "../watch/watching";
+import { nestedRepo, until } from "../watch/watching";
 
 describe("the watcher of folders", () => {
   const watches = () => process.getActiveResourcesInfo().filter((name) => name === "FSEventWrap").length;
+
+  it("looks into an inner repository once it is a plain folder", async () => {
+    const repo = Repo.empty().commit({ a: "" });
+    nestedRepo(repo, "app").commit({ "src/b": "" });
+    const live = await Live.start(repo.root, { env: repo.env });
+    const heard: string[] = [];
+    const onEvent = (path: string) => heard.push(path) && live.report(path);
+    const folders = new FolderWatcher(live, { onEvent, onFailure: assert.ifError });
+    try {
+      await until(() => heard.length > 0);
+      rmSync(repo.path("app/.git"), { recursive: true });
+      await until(() => repo.write({ "app/src/b": "1\n" }) && heard.includes(repo.path("app/src/b")));
+    } finally {
+      folders.close();
+      await live.stop();
+    }
+  });
 
   for (const moment of ["while it starts", "later"]) {
     it(`gives back every watch when it is closed ${moment}`, async () => {

@@ -7,6 +7,7 @@ describe("a save that is caught halfway", () => {
   const second = numbered(30, { 3: "old news\n", 20: "news\n" });
   const halfway: Record<string, Files> = {
     "an emptied file": { a: "" },
+    "a file that is partly written": { a: numbered(2) },
     "a file moved aside": { a: null, "a~": first },
     "a copy that waits for its name": { "a.tmp": second },
   };

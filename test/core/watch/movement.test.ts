@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
+import { renameSync, statSync } from "node:fs";
 import { ACTIONS } from "../../../src/core/watch/actions";
 import type { Step } from "../../../src/core/watch/position";
 import type { ScarTarget } from "../../../src/core/watch/scar-target";
@@ -38,6 +38,37 @@ describe("moving in the live view", () => {
     assert.equal(view.place, "m:1");
     await view.write({ z: numbered(30, { 1: "x\n" }) });
     assert.equal(view.place, "m:1");
+  });
+
+  for (const kind of ["tracked", "untracked"]) {
+    it(`finds the news after a slow save was shown step by step, ${kind}`, async () => {
+      const view = await Watching.of(kind === "tracked" ? { a: numbered(30) } : { other: "" });
+      const edits: Record<number, string> = { 3: "old news\n" };
+      await view.write({ a: numbered(30, edits) });
+      for (const [line, steps] of [
+        [20, [""]],
+        [12, ["", "1\n"]],
+        [25, [null]],
+      ] as const) {
+        for (const step of steps) await view.write({ a: step });
+        edits[line] = "news\n";
+        await view.write({ a: numbered(30, edits) });
+        assert.equal(view.place, `a:${line}`);
+      }
+    });
+  }
+
+  it("goes back to the change before when a file goes again, and follows a folder to its new name", async () => {
+    const view = await Watching.of({ a: numbered(30), "src/b": "1\n", y: "" });
+    await view.write({ y: "1\n", a: numbered(30, { 3: "x\n" }) });
+    await view.write({ a: numbered(30, { 3: "x\n", 25: "y\n" }) });
+    await view.write({ z: "1\n" });
+    await view.write({ z: null });
+    assert.equal(view.place, "a:25");
+
+    renameSync(view.repo.path("src"), view.repo.path("lib"));
+    await view.report("src", "lib");
+    assert.equal(view.place, "lib/b:1");
   });
 
   it("pauses when the user moves, holds on to that code, and resumes at the newest change", async () => {
