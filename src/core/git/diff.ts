@@ -16,15 +16,22 @@ const configFor = (bytes: number) => ["-c", "core.quotePath=false", "-c", `core.
 const RAW = ["--raw", "-z", "--no-abbrev"];
 const PATCH = ["--patch", "--unified=1", "--full-index"];
 const RENAMES = ["--find-renames", "-l5000"];
-const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--indent-heuristic", "--ignore-submodules=dirty"];
+const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--indent-heuristic"];
 
-/** With `pathspecs`, even an empty list, a rename is a deletion and an addition: its other end may lie outside them. */
+/**
+ * With `pathspecs`, even an empty list, a rename is a deletion and an addition: its other end may lie outside them.
+ * And work in a submodule counts, though no commit here would take it.
+ */
 export async function diff(git: Git, base: string, side: Side, pathspecs?: string[]): Promise<Entry[]> {
   const [command, ...operands] =
     typeof side === "object"
       ? ["diff-tree", "-r", base, side.tree]
       : ["diff-index", ...(side === "index" ? ["--cached", "--ita-invisible-in-index"] : []), base];
-  const flags = [...RAW, ...(pathspecs ? ["--no-renames"] : RENAMES), ...PLAIN];
+  const flags = [
+    ...RAW,
+    ...(pathspecs ? ["--no-renames", "--ignore-submodules=none"] : [...RENAMES, "--ignore-submodules=dirty"]),
+    ...PLAIN,
+  ];
   const args = (form: string[]) => [command, ...flags, ...form, ...operands, "--", ...(pathspecs ?? [])];
   // On disk, only the head of its patch tells a file that changed from one that was touched.
   const output =

@@ -154,6 +154,20 @@ describe("the live view's list", () => {
     await assert.rejects(view.watch.revert(view.position), /repository of its own/);
   });
 
+  for (const path of ["inner", "new"]) {
+    it(`lists a submodule while it holds work in its ${path} file`, async () => {
+      const repo = Repo.empty();
+      const submodule = nestedRepo(repo, "sub");
+      repo.git("add", "sub");
+      const view = await Watching.start(repo.commit({ a: "1\n" }));
+      await view.write({ [`sub/${path}`]: "2\n" });
+      assert.deepEqual(view.list, ["modified sub +0 -0"]);
+      submodule.git("stash", "--include-untracked");
+      await view.report(`sub/${path}`);
+      assert.deepEqual(view.list, []);
+    });
+  }
+
   it("keeps working through a merge conflict, whatever the user's diff settings", async () => {
     const repo = Repo.empty().commit({ a: "1\n" });
     repo.git("branch", "side");
