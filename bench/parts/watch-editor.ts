@@ -22,6 +22,8 @@ const unlikeTheLast = (run: number) => linesOf(run % 2 ? "src/core/live/live.ts"
 const sources: Record<string, string[]> = {
   "a.ts": linesOf("src/core/watch/watch.ts"),
   "b.py": longFile("py").split("\n").slice(0, 200),
+  "long.json": linesOf("package.json"),
+  "short.txt": ["a"],
   "long.ts": longFile("ts").split("\n"),
   ...Object.fromEntries(Array.from({ length: RUNS }, (_, run) => [`fresh${run}.ts`, unlikeTheLast(run)])),
 };
@@ -138,10 +140,14 @@ async function main(): Promise<void> {
       "another file": (run) => (run % 2 ? "a.ts" : "b.py"),
       "another file, at its first change": (run) => `fresh${run}.ts`,
       "a new file": (run) => `new${run}.ts`,
+      "a long file, far below the end of a short one": () => "long.json",
       "the file that is shown, of 5,000 lines": () => "long.ts",
     };
     for (const [name, pathOf] of Object.entries(cases)) {
-      const times = await repeat((run) => timeWrite(editor, pathOf(run)));
+      const times = await repeat(async (run) => {
+        if (pathOf(run) === "long.json") await timeWrite(editor, "short.txt");
+        return timeWrite(editor, pathOf(run));
+      });
       rows[`Event to screen: ${name}`] = againstGoal(times.map(({ fromEvent }) => fromEvent));
       rows[`Write to screen: ${name}`] = spread(times.map(({ fromWrite }) => fromWrite));
     }

@@ -4,9 +4,15 @@ import { stepTowards } from "../../src/extension/watch/texts";
 describe("a text for the live diff", () => {
   const fileOf = (word: string) => Array.from({ length: 200 }, (_, n) => `${word} = ${n}\n`).join("");
 
-  it("is sent as it is after an edit, however much was added", () => {
-    const edited = fileOf("old").replace("old = 7\n", "changed\n") + fileOf("new");
+  it("is sent as it is after an ordinary edit", () => {
+    const edited = fileOf("old").replace("old = 7\n", "changed\n") + fileOf("new").slice(0, 1000);
     assert.equal(stepTowards(edited, fileOf("old")), edited);
+  });
+
+  it("is too long to be compared between a one-line file and a long one, either way", () => {
+    const long = fileOf("a long name".repeat(10));
+    assert.ok(stepTowards(long, "a\n").length > 100_000);
+    assert.ok(stepTowards("a\n", long).length > 100_000);
   });
 
   it("is too long to be compared when it replaces an unlike one, and is exact a step later", () => {

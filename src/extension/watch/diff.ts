@@ -95,7 +95,6 @@ export class LiveDiff implements vscode.Disposable {
         editorsOf("after").forEach((editor) => line <= editor.document.lineCount && reveal(editor, line));
       }
     };
-    // The editor takes one update at a time, and the new side is the one that is read.
     const [after, before] = [this.documents.fill("after", shown), this.documents.fill("before", shown)];
     // Scrolling ahead of the text saves a trip to the editor and back, unless the old text is too short for it.
     scroll();

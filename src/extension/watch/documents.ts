@@ -9,15 +9,24 @@ import { stepTowards, withGitsLines } from "./texts";
 export class Documents implements vscode.Disposable {
   private readonly texts = { before: "", after: "" };
   /** The path whose language each document was given. */
-  private readonly coloured = new WeakMap<vscode.TextDocument, string | undefined>();
-  private readonly changes = new vscode.EventEmitter<vscode.Uri>();
-  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(LIVE_SCHEME, {
-    onDidChange: this.changes.event,
-    provideTextDocumentContent: (uri) => {
-      const side = sideOf(uri);
-      return side ? this.texts[side] : uri.query;
-    },
-  });
+  private readonly coloured = new WeakMap<vscode.TextDocument, string>();
+  private readonly changes = {
+    before: new vscode.EventEmitter<vscode.Uri>(),
+    after: new vscode.EventEmitter<vscode.Uri>(),
+  };
+  /**
+   * One for each side, since a provider's updates go one at a time. If one side lagged, the editor would start to
+   * compare two unlike files, which holds up all that follows for five seconds.
+   */
+  private readonly providers = SIDES.map((own) =>
+    vscode.workspace.registerTextDocumentContentProvider(LIVE_SCHEME, {
+      onDidChange: this.changes[own].event,
+      provideTextDocumentContent: (uri) => {
+        const side = sideOf(uri);
+        return side ? this.texts[side] : uri.query;
+      },
+    }),
+  );
 
   /**
    * Resolves when that side reads as `shown`, and says whether that is final or takes one more call. Wait for it, since
@@ -29,7 +38,7 @@ export class Documents implements vscode.Disposable {
     const held = document ? withGitsLines(document.getText()) : wanted;
     this.texts[side] = held === wanted ? wanted : stepTowards(wanted, held);
     if (document && held !== wanted) {
-      this.changes.fire(uriOfSide(side));
+      this.changes[side].fire(uriOfSide(side));
       await changeOf(document);
     }
     return this.texts[side] === wanted;
@@ -37,7 +46,7 @@ export class Documents implements vscode.Disposable {
 
   /** Gives both sides the file's language, once for each file, so that the user may choose another. */
   async colour(shown: Shown | undefined): Promise<void> {
-    const path = shown?.position.file.path;
+    const path = shown?.position.file.path ?? "";
     const documents = SIDES.flatMap((side) => documentOf(side) ?? []);
     const waiting = documents.filter((it) => this.coloured.get(it) !== path);
     if (waiting.length > 0) {
@@ -49,7 +58,7 @@ export class Documents implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.provider, this.changes).dispose();
+    vscode.Disposable.from(...this.providers, ...Object.values(this.changes)).dispose();
   }
 }
 

@@ -1,9 +1,12 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Shown } from "../../core/live/live";
+import type { Position } from "../../core/watch/position";
 import { timeOf } from "../../core/watch/wording";
 import { color, linesAt, lineStyle, remark, remarkStyle } from "./decorations";
 import { editorsOf, SIDES } from "./sides";
+
+const MOST_REMOVED_ABOVE = 5;
 
 /** What is drawn over the diff: the file's name, the hunk that keys act on, seen hunks, and a note on the file. */
 export class Marks implements vscode.Disposable {
@@ -35,7 +38,7 @@ export class Marks implements vscode.Disposable {
     for (const editor of editorsOf("after")) {
       editor.setDecorations(
         this.styles.name,
-        shown ? [remark(roomiestLine(editor.document, line), nameOf(shown))] : [],
+        shown ? [remark(roomiestLine(editor.document, shown.position), nameOf(shown))] : [],
       );
       editor.setDecorations(this.styles.remark, [
         ...(hint ? [remark(line, hint)] : []),
@@ -61,8 +64,10 @@ function nameOf({ position: { file }, operation }: Shown): string {
 }
 
 /** The shortest neighbour of `line`. The end of a long one is out of view, and `line` may have remarks of its own. */
-function roomiestLine(document: vscode.TextDocument, line: number): number {
+function roomiestLine(document: vscode.TextDocument, { line, hunk }: Position): number {
+  // The gap that removed lines leave may push what is above it off the screen.
+  const first = hunk.before.count > MOST_REMOVED_ABOVE && line >= hunk.after.start ? hunk.after.start : 1;
   const lengthOf = (it: number) => document.lineAt(it - 1).text.length;
-  const neighbours = [line - 1, line - 2, line + 1].filter((it) => it >= 1 && it <= document.lineCount);
+  const neighbours = [line - 1, line - 2, line + 1].filter((it) => it >= first && it <= document.lineCount);
   return neighbours.sort((a, b) => lengthOf(a) - lengthOf(b))[0] ?? line;
 }

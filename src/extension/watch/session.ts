@@ -12,8 +12,8 @@ import type { LiveList } from "./list";
 import { Summary } from "./summary";
 import { closeTabs, focusTab, rememberTab, restoreTab } from "./tab";
 
-/** The list and the status bar come this long after the diff, or the editor would draw them first. */
-const SUMMARY_DELAY_MS = 30;
+/** The list and the status bar let the editor draw the diff first, but do not wait for one that is slow. */
+const SUMMARY_DELAY_MS = { afterDiff: 30, afterChange: 250 };
 
 /** One repository's live view, from Watch Changes to Stop Watching. */
 export class Session implements vscode.Disposable {
@@ -27,17 +27,22 @@ export class Session implements vscode.Disposable {
     private readonly services: Services,
   ) {
     const summary = new Summary(live, list);
-    const summing = new Batch(SUMMARY_DELAY_MS, () => summary.draw(), services.log);
+    const summing = new Batch(SUMMARY_DELAY_MS.afterDiff, () => summary.draw(), services.log);
+    const overdue = new Batch(SUMMARY_DELAY_MS.afterChange, () => summing.add(), services.log);
     this.diff = new LiveDiff(live, services, () => summing.add());
     this.parts = [
       reportEvents(live, services.log),
       scarsLeft.event((scar) => scar.root === root && live.watch.remember(scar)),
       this.diff,
       summing,
+      overdue,
       summary,
     ];
 
-    live.onChange(() => this.diff.draw());
+    live.onChange(() => {
+      this.diff.draw();
+      overdue.add();
+    });
     this.diff.draw();
     summary.draw();
   }

@@ -5,8 +5,8 @@
  * more than 100,000 characters. So such a text first arrives with this blank line at its end.
  */
 const PADDING = `\n${" ".repeat(100_000)}`;
-/** Letters that went, times letters that came. */
-const MOST_COMPARISONS = 250_000;
+/** Letters that went and came. The work grows with their square. */
+const MOST_EDITED = 2000;
 
 /** The editor would end a line at a lone carriage return, where git does not, and would drop a second BOM. */
 export function withGitsLines(text: string): string {
@@ -19,9 +19,7 @@ export function withGitsLines(text: string): string {
 /** What to send next to a document that holds `held`. The second step is always `wanted` itself. */
 export function stepTowards(wanted: string, held: string): string {
   const isLong = Math.max(wanted.length, held.length) >= PADDING.length;
-  return !isLong && lengthOnlyIn(held, wanted) * lengthOnlyIn(wanted, held) > MOST_COMPARISONS
-    ? wanted + PADDING
-    : wanted;
+  return !isLong && lengthOnlyIn(held, wanted) + lengthOnlyIn(wanted, held) > MOST_EDITED ? wanted + PADDING : wanted;
 }
 
 function lengthOnlyIn(text: string, other: string): number {
