@@ -16,6 +16,6 @@ export function mayBeHalfSaved(previous: Changes, changes: Changes): boolean {
   return isNewIn(changes, previous) || isNewIn(previous, changes) || [...changes.files.values()].some(isCut);
 }
 
-function lostItsEnd(earlier: string, now: string): boolean {
+export function lostItsEnd(earlier: string, now: string): boolean {
   return now.length < earlier.length && !now.endsWith(earlier.slice(-END_LENGTH));
 }

@@ -7,7 +7,7 @@ import type { Tracker } from "./tracker";
 import type { View } from "./view";
 
 /** All that a host draws. A field that has not changed keeps its object, so `!==` says what to draw again. */
-export interface WatchState extends Omit<View, "trail" | "uncut"> {
+export interface WatchState extends Omit<View, "trail" | "uncut" | "parked"> {
   totals: { added: number; removed: number };
   baseline: Baseline;
   /** The ids of hunks that are marked as seen. */

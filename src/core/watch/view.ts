@@ -1,6 +1,7 @@
 import { groupBy } from "../system/group-by";
 import type { Changes } from "./changes";
 import type { ChangedFile } from "./file";
+import { lostItsEnd } from "./half-saved";
 import { newestChange } from "./newest";
 import { carryOver, carryOverTo, type Position } from "./position";
 
@@ -15,11 +16,14 @@ export interface View {
   trail: Position[];
   /** Files as they were before they last got shorter or went, which may have been the first step of a slow save. */
   uncut: ChangedFile[];
+  /** Where the user had paused in such a file, to go back to as it fills again. A move ends it. */
+  parked?: { position: Position; until: number };
 }
 
 export const EMPTY_VIEW: View = { files: [], position: undefined, isFollowing: true, trail: [], uncut: [] };
 
 const REMEMBERED_FILES = 10;
+const SLOWEST_SAVE_MS = 10_000;
 
 /** The view after a refresh. What the user did to `ownPath` is not followed. */
 export function advance(view: View, root: string, previous: Changes, changes: Changes, ownPath?: string): View {
@@ -34,16 +38,29 @@ export function advance(view: View, root: string, previous: Changes, changes: Ch
     return file ? carryOver(position, file) : [];
   });
   const cut = view.files.filter(({ path, after }) => (changes.files.get(path)?.after.length ?? 0) < after.length);
+  const parked = parkedIn(view, changes);
 
   const isGone = !changes.files.has(view.position?.file.path ?? "");
   const followed = news ?? (isGone ? trail[0] : undefined);
   return {
     files,
     isFollowing: view.isFollowing,
-    position: (view.isFollowing ? followed : undefined) ?? carryOverTo(files, view.position),
+    position: (view.isFollowing ? followed : undefined) ?? carryOverTo(files, parked?.position ?? view.position),
+    parked,
     trail,
     uncut: latestOfEach([...cut, ...view.uncut], ({ path }) => path),
   };
+}
+
+function parkedIn({ position, isFollowing, parked }: View, changes: Changes): View["parked"] {
+  if (isFollowing || !position) {
+    return undefined;
+  }
+  if (parked && Date.now() < parked.until) {
+    return parked;
+  }
+  const isCut = lostItsEnd(position.file.after, changes.files.get(position.file.path)?.after ?? "");
+  return isCut ? { position, until: Date.now() + SLOWEST_SAVE_MS } : undefined;
 }
 
 function latestOfEach<Item>(latestFirst: Item[], pathOf: (item: Item) => string): Item[] {

@@ -10,6 +10,7 @@ import { isInIgnoredFolder } from "./changes";
 import { isSame, readDisk } from "./disk";
 import type { ChangedFile } from "./file";
 import { Inbox } from "./inbox";
+import { newestChange } from "./newest";
 import { openRepositoryToWatch } from "./open";
 import { Pacer, type Effort } from "./pacer";
 import { atLine, carryOver, inHunk, step, type Position, type Step } from "./position";
@@ -93,16 +94,17 @@ export class Watch {
 
   move(kind: Step): void {
     const { files, position } = this.view;
-    this.show({ position: position && step(files, position, kind), isFollowing: !position });
+    this.show({ position: position && step(files, position, kind), isFollowing: !position, parked: undefined });
   }
 
   /** A click, or a cursor moved by hand. The place that is shown already changes nothing, so a host may echo it. */
   select(path: string, line?: number, side: "before" | "after" = "after"): void {
-    const { files, position } = this.view;
+    const { files, position: shown } = this.view;
     const file = files.find((it) => it.path === path);
-    const isEcho = file === position?.file && (line === undefined || (side === "after" && line === position?.line));
+    const isEcho = file === shown?.file && (line === undefined || (side === "after" && line === shown?.line));
     if (file && !isEcho) {
-      this.show({ position: line === undefined ? inHunk(file) : atLine(file, line, side), isFollowing: false });
+      const position = line === undefined ? inHunk(file) : atLine(file, line, side);
+      this.show({ position, isFollowing: false, parked: undefined });
     }
   }
 
@@ -111,7 +113,7 @@ export class Watch {
   }
 
   follow(): void {
-    this.show({ isFollowing: true, position: this.view.trail[0] ?? this.view.position });
+    this.show({ isFollowing: true, position: this.view.trail[0] ?? this.view.position, parked: undefined });
   }
 
   toggleSeen({ hunk }: Position): Promise<void> {
@@ -173,11 +175,15 @@ export class Watch {
     this.inTurn(() => this.history.addScar(scar).then(() => this.show({}))).catch(() => undefined);
   }
 
-  /** Takes back the last scar or revert, whoever made it, and says which that was. */
+  /** Takes back the last scar or revert, whoever made it, and says which that was. It shows a hunk that is back. */
   undo(): Promise<Pick<Deed, "kind" | "path">> {
     return this.inTurn(async () => {
       const { kind, path } = await this.history.undoLast().finally(() => this.show({}));
+      const previous = this.tracker.changes;
       await this.updateOwn(path);
+      const restored = this.view.files.filter((file) => kind !== "scar" && file.path === path);
+      const position = newestChange(this.repository.root, previous, restored, []);
+      this.show(position ? { position, parked: undefined } : {});
       return { kind, path };
     });
   }

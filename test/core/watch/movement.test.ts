@@ -58,6 +58,27 @@ describe("moving in the live view", () => {
     });
   }
 
+  it("keeps a paused place through a slow save, and shows the hunk that an undo brings back", async () => {
+    const view = await Watching.of({ a: numbered(30) });
+    const text = numbered(30, { 3: "x\n", 25: "y\n" });
+    await view.write({ a: text, b: text });
+    for (const [path, step] of [
+      ["b", ""],
+      ["b", null],
+      ["a", null],
+      ["a", ""],
+    ] as const) {
+      view.watch.select(path, 25);
+      for (const content of [step, "1\n", text]) await view.write({ [path]: content });
+      assert.equal(view.place, `${path}:25`);
+    }
+
+    await view.watch.revert(view.position);
+    view.watch.select("b");
+    await view.watch.undo();
+    assert.equal(view.place, "a:25");
+  });
+
   it("goes back to the change before when a file goes again, and follows a folder to its new name", async () => {
     const view = await Watching.of({ a: numbered(30), "src/b": "1\n", y: "" });
     await view.write({ y: "1\n", a: numbered(30, { 3: "x\n" }) });
