@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { stepTowards } from "../../src/extension/watch/texts";
+import { stepTowards as step } from "../../src/extension/watch/texts";
 
 describe("a text for the live diff", () => {
+  const stepTowards = (wanted: string, held: string) => step(wanted, held, "after");
   const fileOf = (word: string) => Array.from({ length: 200 }, (_, n) => `${word} = ${n}\n`).join("");
 
   it("is sent as it is after an ordinary edit", () => {
@@ -9,10 +10,21 @@ describe("a text for the live diff", () => {
     assert.equal(stepTowards(edited, fileOf("old")), edited);
   });
 
+  it("is sent as it is after one insertion, however long", () => {
+    const edited = fileOf("old").replace("old = 7\n", `old = 7\n${fileOf("new".repeat(9))}`);
+    assert.equal(stepTowards(edited, fileOf("old")), edited);
+  });
+
+  it("is empty on the old side between two large unlike ones", () => {
+    const [one, other] = [fileOf("one".repeat(30)), fileOf("two".repeat(30))];
+    assert.equal(step(one, other, "before"), "");
+    assert.equal(step(one, "", "before"), one);
+  });
+
   it("is too long to be compared between a one-line file and a long one, either way", () => {
     const long = fileOf("a long name".repeat(10));
-    assert.ok(stepTowards(long, "a\n").length > 100_000);
-    assert.ok(stepTowards("a\n", long).length > 100_000);
+    assert.ok(stepTowards(long, "x\n").length > 100_000);
+    assert.ok(stepTowards("x\n", long).length > 100_000);
   });
 
   it("is too long to be compared when it replaces an unlike one, and is exact a step later", () => {

@@ -21,8 +21,8 @@ export class Cursor implements vscode.Disposable {
     if (!last || lineOf(editor) !== position.line || (hasNewText && editor.selection.isEmpty)) {
       void this.send(editor, position.line);
     }
-    const isCarriedAlong = !isFollowing && last !== undefined && hasNewText;
-    if (!isCarriedAlong) {
+    const hasScrolledAway = !isFollowing && last !== undefined && hasNewText && !isInView(editor, last.line);
+    if (!hasScrolledAway) {
       this.scroll.hold(editor, position.line, hasNewText);
     }
   }
@@ -56,6 +56,11 @@ export class Cursor implements vscode.Disposable {
       await this.send(editor, wanted);
     }
   }
+}
+
+function isInView({ visibleRanges, document }: vscode.TextEditor, line: number): boolean {
+  const index = Math.min(line, document.lineCount) - 1;
+  return visibleRanges.some(({ start, end }) => start.line <= index && index <= end.line);
 }
 
 function lineOf({ selection }: vscode.TextEditor): number {

@@ -5,7 +5,7 @@ import { Cursor } from "./cursor";
 import { Documents } from "./documents";
 import { Marks } from "./marks";
 import { ScarMarks } from "./scar-marks";
-import { reveal } from "./scroll";
+import { centre, reveal } from "./scroll";
 import { editorsOf, sideOf } from "./sides";
 
 /** Keeps the diff editor at the view's position, and the position at the user's cursor. It never moves the focus. */
@@ -17,6 +17,8 @@ export class LiveDiff implements vscode.Disposable {
   private readonly parts: vscode.Disposable;
   /** What the documents hold, which is behind the view while a text is on its way. */
   private onScreen: Shown | undefined;
+  /** Another file is on its way, whose text and wrapping may each move the line or leave the old side behind. */
+  private isArriving = false;
   private isStale = false;
   private isDrawing = false;
   private isDisposed = false;
@@ -67,10 +69,14 @@ export class LiveDiff implements vscode.Disposable {
   private async show(shown: Shown | undefined): Promise<void> {
     const isAnother = keyOf(shown) !== keyOf(this.onScreen);
     if (isAnother) {
+      this.isArriving = true;
       this.cursor.forget();
       this.marks.clearName();
+      if (this.documents.wouldWrapLong(shown)) {
+        await this.documents.colour(shown);
+      }
     }
-    const isFinal = await this.fill(shown, isAnother || this.live.isFollowing);
+    const isFinal = await this.fill(shown, isAnother);
     if (this.isDisposed) {
       return;
     }
@@ -86,16 +92,22 @@ export class LiveDiff implements vscode.Disposable {
     this.scarMarks.draw(shown, isAnother);
     this.onDrawn();
     await this.documents.colour(shown);
+    if (this.isArriving && isFinal && shown && editor) {
+      this.isArriving = false;
+      centre(editor, shown.position.line);
+    }
   }
 
-  private async fill(shown: Shown | undefined, mayScroll: boolean): Promise<boolean> {
+  private async fill(shown: Shown | undefined, isAnother: boolean): Promise<boolean> {
     const scroll = () => {
-      if (mayScroll && shown && shown.position.file !== this.onScreen?.position.file) {
+      if ((isAnother || this.live.isFollowing) && shown && shown.position.file !== this.onScreen?.position.file) {
         const { line } = shown.position;
-        editorsOf("after").forEach((editor) => line <= editor.document.lineCount && reveal(editor, line));
+        editorsOf("after").forEach(
+          (editor) => line <= editor.document.lineCount && (isAnother ? centre : reveal)(editor, line),
+        );
       }
     };
-    const [after, before] = [this.documents.fill("after", shown), this.documents.fill("before", shown)];
+    const [before, after] = [this.documents.fill("before", shown), this.documents.fill("after", shown)];
     // Scrolling ahead of the text saves a trip to the editor and back, unless the old text is too short for it.
     scroll();
     return (await Promise.all([after.finally(scroll), before])).every(Boolean);

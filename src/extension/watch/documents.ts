@@ -5,6 +5,8 @@ import { LIVE_SCHEME } from "./names";
 import { documentOf, sideOf, SIDES, uriOfSide, type Side } from "./sides";
 import { stepTowards, withGitsLines } from "./texts";
 
+const MANY_LINES = 1000;
+
 /** The read-only texts on the two sides of the diff. */
 export class Documents implements vscode.Disposable {
   private readonly texts = { before: "", after: "" };
@@ -14,10 +16,7 @@ export class Documents implements vscode.Disposable {
     before: new vscode.EventEmitter<vscode.Uri>(),
     after: new vscode.EventEmitter<vscode.Uri>(),
   };
-  /**
-   * One for each side, since a provider's updates go one at a time. If one side lagged, the editor would start to
-   * compare two unlike files, which holds up all that follows for five seconds.
-   */
+  /** One for each side, since a provider's updates go one at a time, and the sides must not lie far apart. */
   private readonly providers = SIDES.map((own) =>
     vscode.workspace.registerTextDocumentContentProvider(LIVE_SCHEME, {
       onDidChange: this.changes[own].event,
@@ -36,7 +35,7 @@ export class Documents implements vscode.Disposable {
     const wanted = withGitsLines(shown?.position.file[side] ?? "");
     const document = documentOf(side);
     const held = document ? withGitsLines(document.getText()) : wanted;
-    this.texts[side] = held === wanted ? wanted : stepTowards(wanted, held);
+    this.texts[side] = held === wanted ? wanted : stepTowards(wanted, held, side);
     if (document && held !== wanted) {
       this.changes[side].fire(uriOfSide(side));
       await changeOf(document);
@@ -55,6 +54,12 @@ export class Documents implements vscode.Disposable {
       const wrong = waiting.filter((it) => it.languageId !== language);
       await Promise.all(wrong.map((it) => vscode.languages.setTextDocumentLanguage(it, language)));
     }
+  }
+
+  /** Wrapping a long text takes a second, which is wasted if only the language of the file before it wraps. */
+  wouldWrapLong(shown: Shown | undefined): boolean {
+    const wraps = vscode.workspace.getConfiguration("editor", documentOf("after")).get("wordWrap") !== "off";
+    return wraps && (shown?.position.file.lineCount ?? 0) > MANY_LINES;
   }
 
   dispose(): void {

@@ -6,7 +6,7 @@ import { timeOf } from "../../core/watch/wording";
 import { color, linesAt, lineStyle, remark, remarkStyle } from "./decorations";
 import { editorsOf, SIDES } from "./sides";
 
-const MOST_REMOVED_ABOVE = 5;
+const LARGEST_SMALL_GAP = 5;
 
 /** What is drawn over the diff: the file's name, the hunk that keys act on, seen hunks, and a note on the file. */
 export class Marks implements vscode.Disposable {
@@ -65,9 +65,13 @@ function nameOf({ position: { file }, operation }: Shown): string {
 
 /** The shortest neighbour of `line`. The end of a long one is out of view, and `line` may have remarks of its own. */
 function roomiestLine(document: vscode.TextDocument, { line, hunk }: Position): number {
-  // The gap that removed lines leave may push what is above it off the screen.
-  const first = hunk.before.count > MOST_REMOVED_ABOVE && line >= hunk.after.start ? hunk.after.start : 1;
+  // The gap that removed lines leave may push what is on its other side off the screen.
+  const hasGap = hunk.before.count - hunk.after.count > LARGEST_SMALL_GAP;
+  const isAbove = (it: number) => it < hunk.after.start;
+  const near = hasGap
+    ? [line + 1, line - 1, line].filter((it) => isAbove(it) === isAbove(line))
+    : [line - 1, line - 2, line + 1];
   const lengthOf = (it: number) => document.lineAt(it - 1).text.length;
-  const neighbours = [line - 1, line - 2, line + 1].filter((it) => it >= first && it <= document.lineCount);
+  const neighbours = near.filter((it) => it >= 1 && it <= document.lineCount);
   return neighbours.sort((a, b) => lengthOf(a) - lengthOf(b))[0] ?? line;
 }

@@ -6,7 +6,7 @@ const SETTLING_MS = 3000;
 const LEAP = 12;
 
 /**
- * Brings a line into view. Until the diff editor has laid out a new text it may scroll back towards the top by itself,
+ * Brings a line into view. Until the diff editor has laid out a new text it may scroll far away by itself,
  * so for a moment such a leap is undone. The user's scrolling, which goes by small steps, is left alone.
  */
 export class Scroll implements vscode.Disposable {
@@ -33,8 +33,8 @@ export class Scroll implements vscode.Disposable {
     if (held?.editor !== textEditor || Date.now() > held.until || top === undefined || bottom === undefined) {
       return;
     }
-    const isLeap = held.top === undefined || held.top - top > LEAP;
-    const isInView = held.line <= bottom + 1;
+    const isLeap = held.top === undefined || Math.abs(held.top - top) > LEAP;
+    const isInView = top < held.line && held.line <= bottom + 1;
     if (!isInView && isLeap) {
       reveal(textEditor, held.line);
     }
@@ -43,8 +43,17 @@ export class Scroll implements vscode.Disposable {
 }
 
 export function reveal(editor: vscode.TextEditor, line: number): void {
-  const range = new vscode.Range(line - 1, 0, line - 1, 0);
   // A shorter text on the other side pulls this one back as it reaches its own end, but only once.
-  editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-  editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  editor.revealRange(startOf(line), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  editor.revealRange(startOf(line), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+/** By way of another place, since the other side catches up only when this one moves. */
+export function centre(editor: vscode.TextEditor, line: number): void {
+  editor.revealRange(startOf(line), vscode.TextEditorRevealType.AtTop);
+  editor.revealRange(startOf(line), vscode.TextEditorRevealType.InCenter);
+}
+
+function startOf(line: number): vscode.Range {
+  return new vscode.Range(line - 1, 0, line - 1, 0);
 }

@@ -10,6 +10,7 @@ import { LiveView } from "../support/live-view";
 
 describe("the live view, in a repository with no rules", () => {
   const edited = numbered(200, { 5: "five\n", 100: "", 101: "", 150: "late\n" });
+  const long = (last: string) => `${"value = 'long enough to add up'\n".repeat(1500)}${last}\n${numbered(100)}`;
   let repo: Repo;
   let editor: Editor;
   let view: LiveView;
@@ -20,7 +21,13 @@ describe("the live view, in a repository with no rules", () => {
   const isIn = (language: string) => editor.page.locator(`.editor.modified[data-mode-id="${language}"]`).waitFor();
 
   before(async () => {
-    repo = Repo.empty().commit({ "a.py": numbered(200), "d.py": "", "notes.txt": "", "src/b.py": numbered(9) });
+    repo = Repo.empty().commit({
+      "a.py": numbered(200),
+      "d.py": "",
+      "long.py": long("before"),
+      "notes.txt": "",
+      "src/b.py": numbered(9),
+    });
     const settings = { "files.autoSave": "off", "files.watcherExclude": { "**/src/**": true } };
     editor = await startEditor({ folder: repo.root, settings });
     editor.page.setDefaultTimeout(30_000);
@@ -60,6 +67,21 @@ describe("the live view, in a repository with no rules", () => {
     await view.press("k");
     await view.isAt("a.py", 5);
     await view.press("f");
+    await view.isAt("src/b.py", 7);
+  });
+
+  it("keeps the code that is being read in view while lines come above it", async () => {
+    await view.press("ArrowLeft", "j");
+    await view.isAt("a.py", 100);
+    repo.write({ "a.py": "# a long remark, many times over, that pushes the rest down\n".repeat(60) + edited });
+    await view.isAt("a.py", 160);
+    repo.write({ "a.py": edited });
+    await view.isAt("a.py", 100);
+
+    await view.press("f");
+    repo.write({ "src/b.py": numbered(9, { 6: "six\n" }) });
+    await view.isAt("src/b.py", 6);
+    repo.write({ "src/b.py": numbered(9, { 7: "seven\n" }) });
     await view.isAt("src/b.py", 7);
   });
 
@@ -226,6 +248,16 @@ describe("the live view, in a repository with no rules", () => {
     }
     await view.isAt("c.py", 1);
     await eventually(async () => assert.equal(await view.diff.locator(".line-numbers").count(), 21));
+  });
+
+  it("shows both sides at the change after going from wrapped prose to a long file", async () => {
+    repo.write({ "g.md": "A sentence that wraps. ".repeat(40) });
+    await isIn("markdown");
+    repo.write({ "long.py": long("after") });
+    await view.isAt("long.py", 1501);
+    await editor.page.locator(".editor.original .view-line", { hasText: "before" }).waitFor();
+    repo.write({ "g.md": null, "long.py": long("before") });
+    await eventually(async () => assert.equal(await view.rows.getByText("long.py").count(), 0));
   });
 
   it("colours TypeScript in a language that starts no server", async () => {
