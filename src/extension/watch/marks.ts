@@ -6,7 +6,7 @@ import { timeOf } from "../../core/watch/wording";
 import { color, linesAt, lineStyle, remark, remarkStyle } from "./decorations";
 import { editorsOf, SIDES } from "./sides";
 
-const LARGEST_SMALL_GAP = 5;
+const LARGEST_SMALL_GAP = 15;
 
 /** What is drawn over the diff: the file's name, the hunk that keys act on, seen hunks, and a note on the file. */
 export class Marks implements vscode.Disposable {
@@ -38,7 +38,7 @@ export class Marks implements vscode.Disposable {
     for (const editor of editorsOf("after")) {
       editor.setDecorations(
         this.styles.name,
-        shown ? [remark(roomiestLine(editor.document, shown.position), nameOf(shown))] : [],
+        shown ? linesForName(editor.document, shown.position).map((it) => remark(it, nameOf(shown))) : [],
       );
       editor.setDecorations(this.styles.remark, [
         ...(hint ? [remark(line, hint)] : []),
@@ -63,15 +63,22 @@ function nameOf({ position: { file }, operation }: Shown): string {
   return `\u00A0${name}\u00A0`;
 }
 
-/** The shortest neighbour of `line`. The end of a long one is out of view, and `line` may have remarks of its own. */
-function roomiestLine(document: vscode.TextDocument, { line, hunk }: Position): number {
-  // The gap that removed lines leave may push what is on its other side off the screen.
-  const hasGap = hunk.before.count - hunk.after.count > LARGEST_SMALL_GAP;
-  const isAbove = (it: number) => it < hunk.after.start;
-  const near = hasGap
-    ? [line + 1, line - 1, line].filter((it) => isAbove(it) === isAbove(line))
-    : [line - 1, line - 2, line + 1];
-  const lengthOf = (it: number) => document.lineAt(it - 1).text.length;
-  const neighbours = near.filter((it) => it >= 1 && it <= document.lineCount);
-  return neighbours.sort((a, b) => lengthOf(a) - lengthOf(b))[0] ?? line;
+/** Near the cursor, but not on its line, which may have remarks of its own. */
+function linesForName(document: vscode.TextDocument, { line, hunk: { before, after } }: Position): number[] {
+  // Only one end of the gap that many removed lines leave is on the screen.
+  const hasGap = after.count === 0 && before.count > LARGEST_SMALL_GAP;
+  const groups = hasGap
+    ? [
+        [after.start - 1, after.start - 2, after.start - 3],
+        [after.start, after.start + 1],
+      ]
+    : [[line - 1, line - 2, line + 1]];
+  const lines = groups.flatMap((group) => shortestOf(document, group) ?? []);
+  return lines.length > 0 ? lines : [line];
+}
+
+/** The end of a long line is out of view. */
+function shortestOf(document: vscode.TextDocument, lines: number[]): number | undefined {
+  const lengthOf = (line: number) => document.lineAt(line - 1).text.length;
+  return lines.filter((it) => it >= 1 && it <= document.lineCount).sort((a, b) => lengthOf(a) - lengthOf(b))[0];
 }
