@@ -26,6 +26,31 @@ describe("a workspace folder that a test adds", () => {
   });
 });
 
+describe("an error that nothing catches", () => {
+  /** The messages that would reach Mocha, and fail the running test. */
+  async function reported(fail: () => void): Promise<string[]> {
+    const listeners = process.listeners("uncaughtException");
+    const messages: string[] = [];
+    process.removeAllListeners("uncaughtException").on("uncaughtException", (error) => messages.push(error.message));
+    setImmediate(fail);
+    await new Promise(setImmediate);
+    process.removeAllListeners("uncaughtException");
+    listeners.forEach((listener) => process.on("uncaughtException", listener));
+    return messages;
+  }
+
+  it("fails no test if it is all a built-in extension's", async () => {
+    const git = await vscode.extensions.getExtension("vscode.git")!.activate();
+    assert.deepEqual(await reported(git.getAPI.bind(git, 0)), []);
+  });
+
+  it("fails the test if our code had a part in it, or if nobody's can be named", async () => {
+    const git = await vscode.extensions.getExtension("vscode.git")!.activate();
+    assert.match(String(await reported(() => git.getAPI(0))), /No API version 0/);
+    assert.match(String(await reported(JSON.parse.bind(JSON, "{"))), /JSON/);
+  });
+});
+
 describe("the fixture chat model", () => {
   const echoServer = createServer(async (request, response) => {
     const { messages } = (await json(request)) as any;
