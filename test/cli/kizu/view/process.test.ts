@@ -80,8 +80,9 @@ describe("the terminal after kizu", () => {
     const repo = Repo.empty();
     const tmux = await suspendedIn(repo);
     const [{ pid }] = watchersOf(repo);
-    process.kill(pid, "SIGTERM");
-    process.kill(pid, "SIGCONT");
+    // As `kill %1` does: to the whole job, since a git that was running has stopped with it.
+    process.kill(-pid, "SIGTERM");
+    process.kill(-pid, "SIGCONT");
     // A shell tells of its jobs before each prompt.
     await eventually(() => (tmux.press("Enter"), assert.match(tmux.screen(), /Terminated/)));
     assert.deepEqual([modes(tmux), watchersOf(repo)], ["0 1 0 1", []]);
