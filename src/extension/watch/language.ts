@@ -11,8 +11,8 @@ const COLOURS_ONLY = { "kanzaki-ts": /^\.[cm]?ts$/, "kanzaki-tsx": /^\.([cm]?js|
 
 export async function languageOf(shown: Shown | undefined): Promise<string> {
   if (!shown) {
-    // Any language with a grammar has the editor load its colouring now, and not as the first change comes.
-    return "kanzaki-ts";
+    // With a grammar at hand, the editor would compile it for half a second before it drew the first change.
+    return "plaintext";
   }
   const {
     root,
