@@ -1,15 +1,14 @@
 // `kizu` in tmux, in a repository of 20,000 files. A time ends when tmux has the text from the program.
 import { spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { provideProgram } from "../../test/support/provide-program";
 import { filler, Repo } from "../../test/support/repo";
 import { KIZU, Tmux } from "../../test/support/tmux";
 import { median, round } from "../command.mjs";
+import { idleCost } from "../idle";
 
 const RUNS = 21;
-const IDLE_SECONDS = 10;
 const pathOf = (index: number) => `src${index % 2000}/file${index}.ts`;
 
 /** A client in control mode, which hears a pane's output and types with no process for each. */
@@ -97,19 +96,7 @@ async function main(program: string): Promise<void> {
     });
 
     if (process.platform === "linux") {
-      const pid = tmux.variable("pane_pid");
-      // Its own time and its children's, in hundredths of a second.
-      const cpuMs = () =>
-        readFileSync(`/proc/${pid}/stat`, "utf8")
-          .split(" ")
-          .slice(13, 17)
-          .reduce((sum, it) => sum + 10 * +it, 0);
-      // V8 tidies its heap for a while after work.
-      await sleep(30_000);
-      const before = cpuMs();
-      await sleep(IDLE_SECONDS * 1000);
-      const memory = /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1];
-      console.log(`Idle: ${cpuMs() - before} ms of CPU in ${IDLE_SECONDS} s, with ${Math.round(+memory / 1024)} MB.`);
+      console.log(`Idle: ${await idleCost(tmux.variable("pane_pid"))}.`);
     }
     console.log(`Load average: ${round(loadavg()[0])}`);
   } finally {

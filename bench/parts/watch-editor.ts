@@ -10,6 +10,7 @@ import { startEditor, type Editor } from "../../test/editor/support/editor";
 import { eventually } from "../../test/editor/support/eventually";
 import { LIVE_EDITOR, LiveView } from "../../test/editor/support/live-view";
 import { Repo } from "../../test/support/repo";
+import { idleCost } from "../idle";
 import { longFile } from "../long-file";
 
 const RUNS = 11;
@@ -23,6 +24,7 @@ const sources: Record<string, string[]> = {
   "a.ts": linesOf("src/core/watch/watch.ts"),
   "b.py": longFile("py").split("\n").slice(0, 200),
   "long.json": linesOf("package.json"),
+  "prose.md": linesOf("docs/watch.md"),
   "short.txt": ["a"],
   "long.ts": longFile("ts").split("\n"),
   ...Object.fromEntries(Array.from({ length: RUNS }, (_, run) => [`fresh${run}.ts`, unlikeTheLast(run)])),
@@ -141,17 +143,28 @@ async function main(): Promise<void> {
       "another file, at its first change": (run) => `fresh${run}.ts`,
       "a new file": (run) => `new${run}.ts`,
       "a long file, far below the end of a short one": () => "long.json",
+      "another file, of 5,000 lines": () => "long.ts",
       "the file that is shown, of 5,000 lines": () => "long.ts",
+    };
+    const comesFrom: Record<string, (run: number) => string> = {
+      "a long file, far below the end of a short one": () => "short.txt",
+      "another file, of 5,000 lines": (run) => ["a.ts", "b.py", "prose.md"][run % 3],
     };
     for (const [name, pathOf] of Object.entries(cases)) {
       const times = await repeat(async (run) => {
-        if (pathOf(run) === "long.json") await timeWrite(editor, "short.txt");
+        if (name in comesFrom) await timeWrite(editor, comesFrom[name](run));
         return timeWrite(editor, pathOf(run));
       });
       rows[`Event to screen: ${name}`] = againstGoal(times.map(({ fromEvent }) => fromEvent));
       rows[`Write to screen: ${name}`] = spread(times.map(({ fromWrite }) => fromWrite));
     }
     rows["Key to scar on disk, 5,000 lines"] = againstGoal(await repeat(() => timeScar(editor, view)));
+    if (process.platform === "linux") {
+      const [{ pid }] = JSON.parse(repo.read(".git/kanzaki/watch/state.json")).watchers;
+      console.log(`The extension host, idle: ${await idleCost(pid)}.`);
+      await editor.runCommand("Kanzaki: Stop Watching");
+      console.log(`The same, not watching: ${await idleCost(pid)}.`);
+    }
   } finally {
     await editor.close();
   }

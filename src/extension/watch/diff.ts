@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Live, Shown } from "../../core/live/live";
 import type { Services } from "../services";
@@ -7,6 +8,9 @@ import { Marks } from "./marks";
 import { ScarMarks } from "./scar-marks";
 import { centre, reveal } from "./scroll";
 import { editorsOf, sideOf } from "./sides";
+
+/** Lets the editor paint a large new text, or its colours and its old side would get ahead of that. */
+const PAINT_MS = 50;
 
 /** Keeps the diff editor at the view's position, and the position at the user's cursor. It never moves the focus. */
 export class LiveDiff implements vscode.Disposable {
@@ -72,9 +76,7 @@ export class LiveDiff implements vscode.Disposable {
       this.isArriving = true;
       this.cursor.forget();
       this.marks.clearName();
-      if (this.documents.wouldWrapLong(shown)) {
-        await this.documents.colour(shown);
-      }
+      await this.documents.stopWrappingFor(shown);
     }
     const isFinal = await this.fill(shown, isAnother);
     if (this.isDisposed) {
@@ -91,6 +93,9 @@ export class LiveDiff implements vscode.Disposable {
     this.marks.draw(shown, this.live.note, this.live.watch.state.seen);
     this.scarMarks.draw(shown, isAnother);
     this.onDrawn();
+    if (isAnother && !isFinal) {
+      await sleep(PAINT_MS);
+    }
     await this.documents.colour(shown);
     if (this.isArriving && isFinal && shown && editor) {
       this.isArriving = false;

@@ -57,14 +57,20 @@ export class Documents implements vscode.Disposable {
   }
 
   /** Wrapping a long text takes a second, which is wasted if only the language of the file before it wraps. */
-  wouldWrapLong(shown: Shown | undefined): boolean {
-    const wraps = vscode.workspace.getConfiguration("editor", documentOf("after")).get("wordWrap") !== "off";
-    return wraps && (shown?.position.file.lineCount ?? 0) > MANY_LINES;
+  async stopWrappingFor(shown: Shown | undefined): Promise<void> {
+    if ((shown?.position.file.lineCount ?? 0) > MANY_LINES && wraps(documentOf("after"))) {
+      // Plain text spares the editor colouring the old text in the new language.
+      await this.colour(wraps({ languageId: "plaintext" }) ? shown : undefined);
+    }
   }
 
   dispose(): void {
     vscode.Disposable.from(...this.providers, ...Object.values(this.changes)).dispose();
   }
+}
+
+function wraps(scope: vscode.ConfigurationScope | undefined): boolean {
+  return vscode.workspace.getConfiguration("editor", scope).get("wordWrap") !== "off";
 }
 
 function changeOf(document: vscode.TextDocument): Promise<void> {

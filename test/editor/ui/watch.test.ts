@@ -38,7 +38,7 @@ describe("the live view, in a repository with no rules", () => {
   after(() => editor?.close());
 
   it("lists each change as it lands, even where the editor's watcher does not look, and follows it", async () => {
-    await isIn("kanzaki-ts");
+    await isIn("plaintext");
     repo.write({ "src/new.json": '{\n  "a": 1\n}\n' });
     await view.isAt("src/new.json", 1);
     await isIn("json");

@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import * as vscode from "vscode";
+import { documentOf } from "../../../src/extension/watch/sides";
+import { Repo } from "../../support/repo";
+import { eventually } from "../support/eventually";
+import { open, run, useKanzaki } from "../support/kanzaki";
+
+describe("the live view, past the system's limit of watches", () => {
+  const { watch } = fs;
+  useKanzaki(() => {});
+
+  it("goes by the editor's watcher", async () => {
+    const repo = await open(Repo.empty().commit({ "src/a.txt": "0\n" }));
+    let refusals = 0;
+    // The real limit belongs to the whole machine.
+    fs.watch = () => {
+      refusals++;
+      throw Object.assign(new Error("full"), { code: "ENOSPC" });
+    };
+    try {
+      await run("kanzaki.watch", vscode.Uri.file(repo.root));
+      await eventually(() => assert.ok(refusals > 0));
+      // The first may be in time for the look at the start, and the editor's watcher takes a moment to begin.
+      for (const text of ["1\n", "2\n"]) {
+        await eventually(async () => {
+          repo.write({ "src/a.txt": text });
+          await eventually(() => assert.equal(documentOf("after")?.getText(), text), 1000);
+        });
+      }
+    } finally {
+      fs.watch = watch;
+      await run("kanzaki.stopWatching");
+    }
+  });
+});
