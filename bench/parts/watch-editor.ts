@@ -158,6 +158,7 @@ async function main(): Promise<void> {
       rows[`Event to screen: ${name}`] = againstGoal(times.map(({ fromEvent }) => fromEvent));
       rows[`Write to screen: ${name}`] = spread(times.map(({ fromWrite }) => fromWrite));
     }
+    // No key has been pressed for minutes, so the first is that of a user who has only watched.
     rows["Key to scar on disk, 5,000 lines"] = againstGoal(await repeat(() => timeScar(editor, view)));
     if (process.platform === "linux") {
       const [{ pid }] = JSON.parse(repo.read(".git/kanzaki/watch/state.json")).watchers;

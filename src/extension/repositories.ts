@@ -6,7 +6,7 @@ import type { Project, Repository } from "../core/git/repository";
 import { isOutside, pathFrom, realPath } from "../core/system/files";
 import { gitApi, type GitApi } from "./git-extension";
 import { uriOf } from "./uris";
-import { onEveryEvent, watchRepository } from "./watchers";
+import { onEveryEvent, onWindowFocus, watchRepository } from "./watchers";
 
 const RULES = ".kanzaki/rules.md";
 
@@ -37,7 +37,7 @@ export class Repositories implements vscode.Disposable {
       onEveryEvent(settings, touch),
       onEveryEvent(vscode.workspace.createFileSystemWatcher("**/.env"), this.rediscover),
       vscode.workspace.onDidSaveTextDocument(({ uri }) => touch(this.customFolderOf(uri) ?? uri)),
-      vscode.window.onDidChangeWindowState(({ focused }) => focused && this.roots.forEach((it) => this.touch(it))),
+      onWindowFocus(() => this.roots.forEach((it) => this.touch(it))),
       vscode.workspace.onDidChangeWorkspaceFolders(this.rediscover),
       vscode.workspace.onDidGrantWorkspaceTrust(this.rediscover),
       vscode.extensions.onDidChange(this.rediscover),

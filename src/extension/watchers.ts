@@ -8,6 +8,18 @@ export function onEveryEvent(watcher: vscode.FileSystemWatcher, listener: (uri: 
   return vscode.Disposable.from(...events, watcher);
 }
 
+/** The editor's own event also comes when the user rests, and again with the first key after that. */
+export function onWindowFocus(listener: () => void, onState = vscode.window.onDidChangeWindowState): vscode.Disposable {
+  let wasFocused = vscode.window.state.focused;
+  return onState(({ focused }) => {
+    const isGained = focused && !wasFocused;
+    wasFocused = focused;
+    if (isGained) {
+      listener();
+    }
+  });
+}
+
 /** The Git extension's events lag by seconds, and it may leave a repository above the workspace folder closed. */
 export function watchRepository(repository: Repository, listener: () => void): vscode.Disposable {
   const watch = (folder: string, names: string) => {

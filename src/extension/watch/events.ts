@@ -3,7 +3,7 @@ import { FolderWatcher } from "../../core/live/folders";
 import type { Live } from "../../core/live/live";
 import { messageOf } from "../../core/system/error";
 import { uriOf } from "../uris";
-import { onEveryEvent } from "../watchers";
+import { onEveryEvent, onWindowFocus } from "../watchers";
 
 /** The editor never reports some paths. Forgetting one too soon costs only a refresh. */
 const MOST_REMEMBERED = 10_000;
@@ -41,6 +41,6 @@ export function reportEvents(live: Live, log: vscode.LogOutputChannel): vscode.D
     editorWatcher(uriOf(root, ""), "**"),
     ...live.gitFolders.map((folder) => editorWatcher(vscode.Uri.file(folder), "*")),
     // A network drive or a container's mount may report nothing.
-    vscode.window.onDidChangeWindowState(({ focused }) => focused && live.report(root)),
+    onWindowFocus(() => live.report(root)),
   );
 }

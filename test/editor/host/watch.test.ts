@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import * as vscode from "vscode";
 import { documentOf } from "../../../src/extension/watch/sides";
+import { onWindowFocus } from "../../../src/extension/watchers";
 import { Repo } from "../../support/repo";
 import { eventually } from "../support/eventually";
 import { open, run, useKanzaki } from "../support/kanzaki";
@@ -32,5 +33,19 @@ describe("the live view, past the system's limit of watches", () => {
       fs.watch = watch;
       await run("kanzaki.stopWatching");
     }
+  });
+});
+
+describe("reading everything again", () => {
+  it("is for a window that gets the focus, and not for a user who rests or comes back", () => {
+    const states = new vscode.EventEmitter<vscode.WindowState>();
+    let looks = 0;
+    onWindowFocus(() => looks++, states.event);
+    const looksAfter = (focused: boolean, active: boolean) => (states.fire({ focused, active }), looks);
+
+    assert.deepEqual(
+      [looksAfter(false, true), looksAfter(true, true), looksAfter(true, false), looksAfter(true, true)],
+      [0, 1, 1, 1],
+    );
   });
 });
