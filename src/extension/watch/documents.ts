@@ -58,7 +58,14 @@ export class Documents implements vscode.Disposable {
 
   /** Wrapping a long text takes a second, which is wasted if only the language of the file before it wraps. */
   async stopWrappingFor(shown: Shown | undefined): Promise<void> {
-    if ((shown?.position.file.lineCount ?? 0) > MANY_LINES && wraps(documentOf("after"))) {
+    const [file, document] = [shown?.position.file, documentOf("after")];
+    if (
+      file &&
+      document &&
+      file.lineCount > MANY_LINES &&
+      this.coloured.get(document) !== file.path &&
+      wraps(document)
+    ) {
       // Plain text spares the editor colouring the old text in the new language.
       await this.colour(wraps({ languageId: "plaintext" }) ? shown : undefined);
     }
@@ -69,7 +76,7 @@ export class Documents implements vscode.Disposable {
   }
 }
 
-function wraps(scope: vscode.ConfigurationScope | undefined): boolean {
+function wraps(scope: vscode.ConfigurationScope): boolean {
   return vscode.workspace.getConfiguration("editor", scope).get("wordWrap") !== "off";
 }
 
