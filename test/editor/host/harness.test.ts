@@ -39,14 +39,13 @@ describe("an error that nothing catches", () => {
     return messages;
   }
 
-  it("fails no test if it is all a built-in extension's", async () => {
+  it("fails no test if a built-in extension threw it, whoever called that", async () => {
     const git = await vscode.extensions.getExtension("vscode.git")!.activate();
-    assert.deepEqual(await reported(git.getAPI.bind(git, 0)), []);
+    assert.deepEqual(await reported(() => git.getAPI(0)), []);
   });
 
-  it("fails the test if our code had a part in it, or if nobody's can be named", async () => {
-    const git = await vscode.extensions.getExtension("vscode.git")!.activate();
-    assert.match(String(await reported(() => git.getAPI(0))), /No API version 0/);
+  it("fails the test if our code threw it, or if nobody's can be named", async () => {
+    assert.deepEqual(await reported(() => assert.fail("Ours")), ["Ours"]);
     assert.match(String(await reported(JSON.parse.bind(JSON, "{"))), /JSON/);
   });
 });
