@@ -137,23 +137,21 @@ async function main(): Promise<void> {
     // The editor is still starting its extensions.
     await sleep(10_000);
     await view.start();
-    const cases: Record<string, (run: number) => string> = {
-      "the file that is shown": () => "a.ts",
-      "another file": (run) => (run % 2 ? "a.ts" : "b.py"),
-      "another file, at its first change": (run) => `fresh${run}.ts`,
-      "a new file": (run) => `new${run}.ts`,
-      "a long file, far below the end of a short one": () => "long.json",
-      "another file, of 5,000 lines": () => "long.ts",
-      "the file that is shown, of 5,000 lines": () => "long.ts",
+    // The file whose write is timed, and the one to show before it.
+    const cases: Record<string, (run: number) => [path: string, from?: string]> = {
+      "the file that is shown": () => ["a.ts"],
+      "another file": (run) => [run % 2 ? "a.ts" : "b.py"],
+      "another file, at its first change": (run) => [`fresh${run}.ts`],
+      "a new file": (run) => [`new${run}.ts`],
+      "a long file, far below the end of a short one": () => ["long.json", "short.txt"],
+      "another file, of 5,000 lines": (run) => ["long.ts", ["a.ts", "b.py", "prose.md"][run % 3]],
+      "the file that is shown, of 5,000 lines": () => ["long.ts"],
     };
-    const comesFrom: Record<string, (run: number) => string> = {
-      "a long file, far below the end of a short one": () => "short.txt",
-      "another file, of 5,000 lines": (run) => ["a.ts", "b.py", "prose.md"][run % 3],
-    };
-    for (const [name, pathOf] of Object.entries(cases)) {
+    for (const [name, pathsOf] of Object.entries(cases)) {
       const times = await repeat(async (run) => {
-        if (name in comesFrom) await timeWrite(editor, comesFrom[name](run));
-        return timeWrite(editor, pathOf(run));
+        const [path, from] = pathsOf(run);
+        if (from) await timeWrite(editor, from);
+        return timeWrite(editor, path);
       });
       rows[`Event to screen: ${name}`] = againstGoal(times.map(({ fromEvent }) => fromEvent));
       rows[`Write to screen: ${name}`] = spread(times.map(({ fromWrite }) => fromWrite));
