@@ -8,6 +8,7 @@ import { conclusionOf, type ReviewResult } from "../core/review/result";
 import { review, type ReviewOptions } from "../core/review/review";
 import { loadSetup } from "../core/setup/setup";
 import { KanzakiError, messageOf } from "../core/system/error";
+import { realPath } from "../core/system/files";
 import { ProgressLine } from "./terminal";
 import { renderFinding, renderSummary } from "./text-report";
 
@@ -61,9 +62,11 @@ export async function check(flags: CheckFlags): Promise<void> {
   const exitCode = exitCodeOf(result, flags);
   const feedbackPath = flags.emitFeedback === false ? undefined : tryWriteFeedback(result);
   const blocksCommit = exitCode === 2 && result.source.kind === "staged";
+  // Git runs a hook at the root, and says where the user is.
+  const inSubfolder = realPath(process.cwd()) !== result.root || Boolean(process.env.GIT_PREFIX);
   process.stdout.write(
     format === "text"
-      ? renderSummary(result, { feedbackPath, verbose, blocksCommit })
+      ? renderSummary(result, { feedbackPath, verbose, blocksCommit, inSubfolder })
       : await DOCUMENTS[format](result),
   );
   process.exitCode = exitCode;

@@ -1,6 +1,6 @@
 import { accessSync, constants } from "node:fs";
 import { requireRepository, type Repository } from "../core/git/repository";
-import { dismiss } from "../core/review/dismissals";
+import { dismiss, stageDismissal } from "../core/review/dismissals";
 import { pruneDismissals } from "../core/review/prune-dismissals";
 import { recallFinding } from "../core/review/recent-findings";
 import { loadSetup } from "../core/setup/setup";
@@ -20,9 +20,11 @@ export async function dismissCommand(ids: string[], { reason = "", prune }: Dism
   const { project, customRules } = await loadSetup(process.cwd());
 
   const findings = ids.map((id) => recall(requireRepository(project), id.replace(/^\[|\]$/g, "")));
-  for (const finding of findings) {
+  for (const { finding, isStaged } of findings) {
     const file = dismiss(project.root, finding, reason.trim());
-    console.log(`Dismissed: ${printable(finding.rule)}\nCommit ${file} to share it.`);
+    const wasStaged = isStaged && (await stageDismissal(requireRepository(project), file));
+    console.log(`Dismissed: ${printable(finding.rule)}`);
+    console.log(wasStaged ? `Staged ${file}, to be committed with the change.` : `Commit ${file} to share it.`);
   }
 
   if (prune) {

@@ -1,4 +1,4 @@
-import { describeSource, gapsByReason, locationOf, totalsOf, whyEmpty } from "../core/report/wording";
+import { describeSource, gapsByReason, locationOf, totalsOf, unstagedLines, whyEmpty } from "../core/report/wording";
 import type { Finding } from "../core/review/finding";
 import { conclusionOf, type ReviewResult } from "../core/review/result";
 import { SKIP_REASONS } from "../core/review/skip";
@@ -27,12 +27,14 @@ interface SummaryOptions {
   feedbackPath?: string;
   verbose?: boolean;
   blocksCommit: boolean;
+  /** Whether the user typed the command below the root. */
+  inSubfolder?: boolean;
 }
 
 /** What follows the findings. Its last line has the totals. */
 export function renderSummary(
   result: ReviewResult,
-  { feedbackPath, verbose = false, blocksCommit }: SummaryOptions,
+  { feedbackPath, verbose = false, blocksCommit, inSubfolder }: SummaryOptions,
 ): string {
   const empty = whyEmpty(result);
   const sections = [
@@ -46,6 +48,7 @@ export function renderSummary(
       ...(blocksCommit ? ["To commit with those rules unchecked: KANZAKI_ALLOW_INCOMPLETE=1 git commit"] : []),
       ...(empty ? [yellow(empty)] : []),
     ],
+    unstagedLines(result.unstaged, inSubfolder).map((line) => red(plain(line))),
     result.files.length > 0 ? [totals(result)] : [],
   ];
   return paragraphs(sections);
@@ -120,6 +123,7 @@ function totals(result: ReviewResult): string {
       count(sum.errors, "error"),
       count(sum.warnings, "warning"),
       ...some({ dismissed: sum.dismissed, overturned: sum.overturned }),
+      ...(result.unstaged ? [`${count(result.unstaged.paths.length, "file")} not staged`] : []),
     ],
     [
       `${count(sum.passedRules, "rule")} passed`,

@@ -100,7 +100,7 @@ describe("kanzaki dismiss", () => {
     const path = `.kanzaki/dismissals/${readdirSync(repo.path(".kanzaki/dismissals"))[0]}`;
     const { findings, notices } = await reviewOf(repo.write({ [path]: Buffer.from("<<<<<<< café", "latin1") }));
     assert.equal(findings.length, 1);
-    assert.ok(notices[0].startsWith(`${path} is damaged`));
+    assert.ok(notices.some((notice) => notice.startsWith(`${path} is damaged`)));
   });
 
   it("prunes only the dismissals whose line is gone", async () => {

@@ -36,8 +36,13 @@ export async function listSide({ repository }: Project, side: Side): Promise<Ent
   if (side === "disk") {
     return listWorkingTree(repository, "both");
   }
-  const args = side === "index" ? ["ls-files", "-z", "--stage"] : ["ls-tree", "-z", "-r", side.tree];
-  return (await runGitForList(repository.git, args)).map(parseRecord);
+  return side === "index"
+    ? listIndex(repository)
+    : (await runGitForList(repository.git, ["ls-tree", "-z", "-r", side.tree])).map(parseRecord);
+}
+
+export async function listIndex({ git }: Repository, ...pathspecs: string[]): Promise<Entry[]> {
+  return (await runGitForList(git, ["ls-files", "-z", "--stage", "--", ...pathspecs])).map(parseRecord);
 }
 
 export async function listWorkingTree(repository: Repository, which: keyof typeof LISTS): Promise<Entry[]> {

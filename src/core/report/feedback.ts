@@ -1,6 +1,7 @@
 import type { Finding } from "../review/finding";
 import type { ReviewResult } from "../review/result";
 import { SKIP_REASONS } from "../review/skip";
+import { shellWord } from "../system/shell-word";
 import { printable } from "../system/text";
 import { describeSource, gapsByReason, locationOf, totalsOf } from "./wording";
 
@@ -61,11 +62,9 @@ function howToHandIn({ source }: ReviewResult): string {
 }
 
 function commandFor({ source }: ReviewResult): string {
-  const word = (value: string) =>
-    /^[\w./^~@:-]+$/.test(value) ? value : `'${value.replaceAll("'", String.raw`'\''`)}'`;
   const flag = source.kind === "staged" ? [] : [`--${source.kind}`];
   const values = source.kind === "range" ? [source.range] : source.kind === "files" ? source.paths : [];
-  return ["kanzaki check", ...flag, ...values.map(word)].join(" ");
+  return ["kanzaki check", ...flag, ...values.map(shellWord)].join(" ");
 }
 
 /** Text that Markdown could turn into a link, an image or markup goes in as code. An agent reads it unescaped. */

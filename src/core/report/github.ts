@@ -1,7 +1,7 @@
 import type { ReviewResult } from "../review/result";
 import { SKIP_REASONS } from "../review/skip";
 import { printable } from "../system/text";
-import { gapsByReason, levelOf } from "./wording";
+import { gapsByReason, levelOf, unstagedLines } from "./wording";
 
 /** GitHub Actions' workflow commands, one on each line. */
 export function renderAnnotations(result: ReviewResult): string {
@@ -15,6 +15,7 @@ export function renderAnnotations(result: ReviewResult): string {
       const level = gaps.some(({ rule }) => rule.severity === "error") ? "error" : "warning";
       return command(level, { title: "Not checked" }, [reason, ...gaps.map(({ rule }) => rule.text)]);
     }),
+    ...(result.unstaged ? [command("error", { title: "Not staged" }, unstagedLines(result.unstaged))] : []),
     ...result.overturned.map(({ finding, reason }) =>
       command("notice", { title: "Overturned on a second look" }, [finding.rule.text, finding.reason, reason]),
     ),

@@ -2,7 +2,7 @@ import type { Finding } from "../review/finding";
 import { conclusionOf, type ReviewResult } from "../review/result";
 import type { Rule } from "../rules/rule";
 import { digest } from "../system/digest";
-import { totalsOf } from "./wording";
+import { totalsOf, unstagedLines } from "./wording";
 
 /** Stays the same when a rule moves in its file. */
 export function ruleIdOf({ folder, group, globs, text }: Rule): string {
@@ -40,7 +40,8 @@ export function toJson(result: ReviewResult) {
       outcome: skip ? "skipped" : incomplete ? "incomplete" : "reviewed",
       skipped: skip ?? null,
     })),
-    notices: result.notices,
+    unstaged: result.unstaged?.paths ?? [],
+    notices: [...unstagedLines(result.unstaged), ...result.notices],
     usage: result.usage,
   };
 }

@@ -3,7 +3,7 @@ import type { ReviewResult } from "../review/result";
 import { SKIP_REASONS } from "../review/skip";
 import type { Rule } from "../rules/rule";
 import { ruleIdOf } from "./json";
-import { gapsByReason, levelOf } from "./wording";
+import { gapsByReason, levelOf, unstagedLines } from "./wording";
 
 /** In a SARIF message, square brackets make a link and braces a placeholder. */
 const message = (text: string) => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
@@ -21,13 +21,14 @@ export function toSarif(result: ReviewResult, version: string) {
         results: result.findings.map(findingSarif),
         invocations: [
           {
-            executionSuccessful: gaps.length === 0,
+            executionSuccessful: gaps.length === 0 && !result.unstaged,
             toolExecutionNotifications: [
               ...gaps.map(({ rule, reason }) => ({
                 level: levelOf(rule),
                 message: message(`Not checked: ${rule.text}. ${reason}`),
                 associatedRule: { id: ruleIdOf(rule) },
               })),
+              ...unstagedLines(result.unstaged).map((line) => ({ level: "error", message: message(line) })),
               ...notes(result).map((note) => ({ level: "note", message: message(note) })),
             ],
           },

@@ -1,10 +1,12 @@
 // The phrases that every output shares, so that they agree.
 import { t } from "@vscode/l10n";
 import type { Source } from "../git/change";
+import type { Unstaged } from "../git/staging";
 import type { Finding } from "../review/finding";
 import type { ReviewResult, RuleOutcome } from "../review/result";
 import type { Rule } from "../rules/rule";
 import { groupBy } from "../system/group-by";
+import { shellWord } from "../system/shell-word";
 
 /** Where a finding is shown: on its line, at its file, or else at its rule. */
 export function locationOf({ path, line, rule }: Finding): string {
@@ -58,7 +60,10 @@ export function gapsByReason({ rules }: ReviewResult) {
 }
 
 /** Why a review had nothing to judge, when that is so. */
-export function whyEmpty({ source, isMerge, files, rules }: ReviewResult): string | undefined {
+export function whyEmpty({ source, isMerge, files, rules, unstaged }: ReviewResult): string | undefined {
+  if (unstaged) {
+    return undefined;
+  }
   if (files.length === 0 && isMerge) {
     return t`Everything in this merge comes from one of its parents, so there is nothing to review.`;
   }
@@ -71,4 +76,22 @@ export function whyEmpty({ source, isMerge, files, rules }: ReviewResult): strin
     return t`No rules are written for these files. Add lines that start with "- [ ] " to the rules file.`;
   }
   return rules.every(({ outcome }) => outcome === "not applicable") ? t`No rule applies to these files.` : undefined;
+}
+
+export function whyUnstaged({ paths }: Unstaged): string {
+  return t`The review relied on edits that are not staged, so a clone could fail this change: ${paths.join(", ")}`;
+}
+
+/** Why the review stops, and the command that ends it. Git takes `:/` for the root, from any folder. */
+export function unstagedLines(unstaged: Unstaged | undefined, inSubfolder = false): string[] {
+  if (!unstaged) {
+    return [];
+  }
+  const paths = unstaged.paths.map((path) => (inSubfolder || /^[-:]/.test(path) ? `:/${path}` : path));
+  const command = ["git", "add", ...unstaged.flags, ...paths].map(shellWord).join(" ");
+  return [
+    whyUnstaged(unstaged),
+    t`Undo the edits, or stage them: ${command}`,
+    ...(unstaged.isPartialCommit ? [t`This commit takes only the paths that it names, so name these too.`] : []),
+  ];
 }

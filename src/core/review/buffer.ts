@@ -10,15 +10,16 @@ import { dismissalsOnDisk } from "./apply-dismissals";
 import { dismissalTest } from "./dismissals";
 import type { Finding } from "./finding";
 import { matchPattern } from "./patterns";
-import { policyOnDisk } from "./policy";
+import { policyOfCheckout } from "./policy";
 import { isRestatement } from "./restatement";
 import { attributeNames, skipByContent, skipByName, type SkipReason } from "./skip";
 
 export type BufferMatcher = (lines: string[]) => Promise<Finding[]>;
 
-export function checklistAbove({ root, repository }: Project, paths: string[], custom?: CustomRules) {
+export async function checklistAbove(project: Project, paths: string[], custom?: CustomRules) {
+  const { root, repository } = project;
   const allPaths = async () => (repository ? listPaths(repository, "tracked") : []);
-  return loadChecklist({ root, policy: policyOnDisk(root, custom), paths, custom, allPaths });
+  return loadChecklist({ root, policy: await policyOfCheckout(project, custom), paths, custom, allPaths });
 }
 
 /** Why a review would not send this file. */

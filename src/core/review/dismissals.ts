@@ -1,13 +1,17 @@
 import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
+import type { Repository } from "../git/repository";
+import { addablePaths, stage } from "../git/staging";
 import type { Policy } from "../rules/checklist";
-import { confine } from "../system/files";
+import { confine, pathFrom } from "../system/files";
 import { writeAtomically } from "../system/write";
 import { parseJson } from "../system/json";
 import { fingerprintOf, type Finding } from "./finding";
 
 /** One file for each dismissal, so that two branches never conflict. */
 const DISMISSALS_FOLDER = ".kanzaki/dismissals";
+
+export const isDismissalPath = (path: string) => path.startsWith(`${DISMISSALS_FOLDER}/`);
 
 /** What identifies a finding, with its quote for whoever reads the file. */
 export const dismissibleShape = z.object({
@@ -69,4 +73,13 @@ export function dismiss(root: string, finding: Dismissible, reason: string): str
   const dismissal = { version: 1, reason, date: new Date().toISOString().slice(0, 10), ...finding };
   writeAtomically(confine(root, file), `${JSON.stringify(dismissal, null, 2)}\n`);
   return file;
+}
+
+/** Stages a file that `dismiss` wrote, unless git ignores it. Says whether it did. */
+export async function stageDismissal(repository: Repository, file: string): Promise<boolean> {
+  const paths = await addablePaths(repository, [pathFrom(repository.root, confine(repository.root, file))]);
+  if (paths.length > 0) {
+    await stage(repository, paths);
+  }
+  return paths.length > 0;
 }

@@ -64,7 +64,7 @@ export async function policyAt(project: Project, revision: string): Promise<Poli
   return { ...policyIn(project, entries, revision), paths: entries.map((entry) => entry.path) };
 }
 
-function policyIn(project: Project, entries: Entry[], revision: string): Policy {
+export function policyIn(project: Project, entries: Entry[], revision: string): Policy {
   return {
     origin: revision,
     list: (folder) => entries.map((entry) => entry.path).filter((path) => posix.dirname(path) === folder),

@@ -4,6 +4,7 @@ import { readContents } from "../git/content";
 import type { Side } from "../git/diff";
 import { listSide } from "../git/list";
 import { requireRepository, type Project } from "../git/repository";
+import { unstage } from "../git/staging";
 import type { CustomRules } from "../rules/checklist";
 import { isSecretPath } from "../system/secrets";
 import { loadAllRules } from "./all-rules";
@@ -49,5 +50,10 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
       : places.has(`${place} ${path}`));
   const stale = dismissals.filter((dismissal) => !isLive(dismissal));
   stale.forEach(({ file }) => rmSync(join(project.root, file), { force: true }));
+  // One that was staged with its finding would still be committed.
+  await unstage(
+    requireRepository(project),
+    stale.map(({ file }) => file),
+  );
   return stale;
 }

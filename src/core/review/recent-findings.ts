@@ -1,6 +1,7 @@
 // What the latest findings were: `dismiss` is given only an id, and `learn` asks which keep coming back.
 import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
+import type { Source } from "../git/change";
 import type { Repository } from "../git/repository";
 import { statePath } from "../git/state";
 import type { Rule } from "../rules/rule";
@@ -18,11 +19,16 @@ const ruleKeyOf = ({ folder, text }: Rule) => keyOf(digest(folder, text));
 
 const MOST_RELAPSES = 10;
 const relapsesShape = z.array(dismissibleShape);
+/** `stagedOn` is the commit on top of which a staged review last made the finding. */
+const recentShape = z.extend(dismissibleShape, { stagedOn: z.optional(z.string()) });
 
-export function rememberFindings(repository: Repository, findings: Finding[]): void {
+export function rememberFindings(repository: Repository, findings: Finding[], source: Source): void {
   const store = storeOf(repository);
   const fresh = findings.filter(({ id }) => !store.get(keyOf(id), dismissibleShape));
-  fresh.forEach((finding) => store.set(keyOf(finding.id), dismissibleOf(finding)));
+  const stagedOn = source.kind === "staged" ? repository.parents[0] : undefined;
+  for (const finding of stagedOn ? findings : fresh) {
+    store.set(keyOf(finding.id), { ...dismissibleOf(finding), stagedOn });
+  }
 
   // One for each review: an old codebase's first review says nothing about habits. Nor does a line that only moved.
   for (const [rule, broken] of groupBy(fresh, (finding) => finding.rule)) {
@@ -41,13 +47,14 @@ export function recallRelapses(repository: Repository, rules: Rule[]): Map<Rule,
   return new Map(rules.map((rule) => [rule, store.get(ruleKeyOf(rule), relapsesShape) ?? []]));
 }
 
-export function recallFinding(repository: Repository, id: string): Dismissible {
-  const finding = /^[0-9a-f]+$/.test(id) ? storeOf(repository).get(keyOf(id), dismissibleShape) : undefined;
-  if (!finding) {
+export function recallFinding(repository: Repository, id: string): { finding: Dismissible; isStaged: boolean } {
+  const recent = /^[0-9a-f]+$/.test(id) ? storeOf(repository).get(keyOf(id), recentShape) : undefined;
+  if (!recent) {
     throw new KanzakiError(
       "bad-input",
       t`No recent finding has the id ${id}. Run kanzaki check, and take the id from its output.`,
     );
   }
-  return finding;
+  const { stagedOn, ...finding } = recent;
+  return { finding, isStaged: stagedOn === repository.parents[0] };
 }

@@ -1,5 +1,6 @@
 import type { Source } from "../git/change";
 import type { Entry } from "../git/entry";
+import type { Unstaged } from "../git/staging";
 import type { Usage } from "../models/asker";
 import type { Rule } from "../rules/rule";
 import type { Reach } from "../rules/tags";
@@ -22,6 +23,8 @@ export interface ReviewResult {
   dismissed: Finding[];
   overturned: Overturned[];
   notices: string[];
+  /** The rules files, ignore lists and dismissals that a staged review relied on, and that its commit would lack. */
+  unstaged?: Unstaged;
   /** The unchanged files that were read for `@state(...)`. */
   consulted: string[];
   /** The reviewed lines of each file with a finding, so that a host can follow them into an edited copy. */
@@ -49,8 +52,12 @@ export interface FileOutcome {
   incomplete: boolean;
 }
 
-/** Only error rules decide. A broken one outweighs an unchecked one. */
-export function conclusionOf({ rules }: ReviewResult): "passed" | "failed" | "incomplete" {
+/** Only error rules decide. A broken one outweighs an unchecked one. So does a pass that a clone could not repeat. */
+export function conclusionOf({ rules, unstaged }: ReviewResult): "passed" | "failed" | "incomplete" {
   const outcomes = rules.filter(({ rule }) => rule.severity === "error").map(({ outcome }) => outcome);
-  return outcomes.includes("failed") ? "failed" : outcomes.includes("not checked") ? "incomplete" : "passed";
+  return unstaged || outcomes.includes("failed")
+    ? "failed"
+    : outcomes.includes("not checked")
+      ? "incomplete"
+      : "passed";
 }

@@ -15,9 +15,10 @@ import { rememberFindings } from "./recent-findings";
 import { refuseEarly } from "./refuse-early";
 import type { ReviewResult } from "./result";
 import { committedScars } from "./scars";
-import { select, type Selection, type SelectOptions } from "./select";
+import type { Selection, SelectOptions } from "./select";
 import { Session } from "./session";
 import { Tally } from "./tally";
+import { findUnstaged, selectEvenIfRulesAreDeleted } from "./unstaged";
 
 export interface ReviewOptions extends SelectOptions, CacheOptions, Omit<AskerOptions, "requestLimit"> {
   source: Source;
@@ -34,11 +35,12 @@ export interface ReviewOptions extends SelectOptions, CacheOptions, Omit<AskerOp
 /** Rejects when cancelled, and with a `KanzakiError` when it refuses. A failing model is part of the result. */
 export async function review(options: ReviewOptions): Promise<ReviewResult> {
   await refuseEarly(options);
-  const result = await reviewSelection(select(options.source, options), options);
+  const selecting = selectEvenIfRulesAreDeleted(options);
+  const result = await reviewSelection(selecting, options);
   if (options.project.repository && !options.dryRun) {
-    rememberFindings(options.project.repository, result.findings);
+    rememberFindings(options.project.repository, result.findings, options.source);
   }
-  return result;
+  return { ...result, unstaged: await findUnstaged(await selecting, result.dismissed, options) };
 }
 
 /** The steps after the first. A selection can also be made up, as it is from a rule's examples. */

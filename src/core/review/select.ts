@@ -4,7 +4,7 @@ import { readContents } from "../git/content";
 import type { Entry } from "../git/entry";
 import { listAttributes, listSide } from "../git/list";
 import type { Project } from "../git/repository";
-import { loadChecklist, NO_RULES, type Checklist, type CustomRules } from "../rules/checklist";
+import { loadChecklist, NO_RULES, type Checklist, type CustomRules, type Policy } from "../rules/checklist";
 import type { Rule } from "../rules/rule";
 import { readDismissals, type Dismissal } from "./dismissals";
 import type { SelectedFile } from "./file";
@@ -17,6 +17,10 @@ export interface SelectOptions {
   customRules?: CustomRules;
   /** A revision to take the rules, the ignore list and the dismissals from, in place of the disk. */
   policyFrom?: string;
+  /** Takes the place of both the disk and `policyFrom`. */
+  policy?: Policy;
+  /** Whether to go on when there is no rules file. */
+  mayBeEmpty?: boolean;
 }
 
 export interface Selection {
@@ -43,7 +47,7 @@ export async function selectFrom(
   options: SelectOptions,
   scope?: Rule["scope"],
 ): Promise<Selection> {
-  const { project, customRules: custom, policyFrom } = options;
+  const { project, customRules: custom, policyFrom, mayBeEmpty } = options;
   if (entries.length === 0) {
     return { files: [], checklist: NO_RULES, references: new Map(), dismissals: [], notices: [] };
   }
@@ -53,14 +57,16 @@ export async function selectFrom(
   const allPaths = async () => (await allEntries()).map((entry) => entry.path);
   const paths = entries.map((entry) => entry.path);
   const oldPaths = entries.flatMap((entry) => entry.oldPath ?? []);
-  const policy = await (policyFrom === undefined ? policyOfCheckout(project, custom) : policyAt(project, policyFrom));
+  const policy =
+    options.policy ??
+    (await (policyFrom === undefined ? policyOfCheckout(project, custom) : policyAt(project, policyFrom)));
   // Git reads attributes from the change's own side, where it could mark its files as generated.
   const distrusted = policyFrom !== undefined && paths.some(isAttributesFile);
   const names = attributeNames(side, distrusted);
 
   const [attributes, written, dismissed] = await Promise.all([
     names.length > 0 ? listAttributes(project, side, paths, names) : undefined,
-    loadChecklist({ root: project.root, policy, paths: [...paths, ...oldPaths], custom, allPaths }),
+    loadChecklist({ root: project.root, policy, paths: [...paths, ...oldPaths], custom, allPaths, mayBeEmpty }),
     readDismissals(policy),
   ]);
   const checklist = { ...written, rules: written.rules.map((rule) => ({ ...rule, scope: scope ?? rule.scope })) };

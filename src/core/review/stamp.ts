@@ -9,6 +9,7 @@ import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
 import { unlessMissing } from "../system/files";
 import { checklistAbove } from "./buffer";
+import { isDismissalPath } from "./dismissals";
 
 /** What a review would rest on at one moment. A result is out of date when a later stamp differs. */
 export interface Stamp {
@@ -52,7 +53,9 @@ async function describeChange(project: Project, source: Source, custom?: CustomR
 
   const paths = reviewed.map((entry) => entry.path);
   const { rules, files, ignores } = await checklistAbove(project, paths, custom);
-  const contents = reviewed.map(({ path, oldPath, kind, modeChange, before, after, onDisk }) => {
+  // A staged review stages the dismissal too.
+  const judged = reviewed.filter(({ path }) => !isDismissalPath(path));
+  const contents = judged.map(({ path, oldPath, kind, modeChange, before, after, onDisk }) => {
     const stats = onDisk ? lstatSync(resolve(project.root, path), { throwIfNoEntry: false }) : undefined;
     return [path, oldPath, kind, modeChange, before, after, stats?.mtimeMs, stats?.size, ignores(path)];
   });

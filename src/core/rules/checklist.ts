@@ -49,14 +49,19 @@ export interface ChecklistRequest {
   mayBeEmpty?: boolean;
 }
 
-export async function loadChecklist(request: ChecklistRequest): Promise<Checklist> {
-  const { root, policy, paths, custom } = request;
+/** Where the rules files and the ignore lists for `paths` would be, each with the folder that it governs. */
+export function checklistPlaces(root: string, paths: string[], custom?: CustomRules) {
   const folders = foldersAbove(paths);
   const inEachFolder = (name: string) => folders.map((folder) => ({ folder, path: posix.join(folder, name) }));
   const rulesPlaces = custom
     ? [{ folder: "", path: pathFrom(root, resolve(root, custom.path)) }]
     : inEachFolder(RULES_PATH);
-  const ignorePlaces = inEachFolder(IGNORE_PATH);
+  return { rulesPlaces, ignorePlaces: inEachFolder(IGNORE_PATH) };
+}
+
+export async function loadChecklist(request: ChecklistRequest): Promise<Checklist> {
+  const { root, policy, paths, custom } = request;
+  const { rulesPlaces, ignorePlaces } = checklistPlaces(root, paths, custom);
   const texts = await policy.read([...rulesPlaces, ...ignorePlaces].map(({ path }) => path));
   const textOf = (path: string) => {
     const text = texts.get(path) ?? "";

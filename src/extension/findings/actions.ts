@@ -36,13 +36,20 @@ export function registerFindingActions(services: Services): vscode.Disposable {
     if (reason?.trim()) {
       const dismissals = await import("../../core/review/dismissals");
       const file = dismissals.dismiss(root, dismissals.dismissibleOf(finding), reason.trim());
+      const [state, repository] = [results.get(root), repositories.repositoryAt(root)];
+      const isStaged = state?.source.kind === "staged" && state.findings.some(({ id }) => id === finding.id);
+      const wasStaged = isStaged && repository && (await dismissals.stageDismissal(repository, file));
       repositories.touch(root);
-      vscode.window.setStatusBarMessage(`$(mute) ${t`Dismissed. Commit ${file} to share it.`}`, 8000);
+      const message = wasStaged
+        ? t`Dismissed. ${file} is staged with the change.`
+        : t`Dismissed. Commit ${file} to share it.`;
+      vscode.window.setStatusBarMessage(`$(mute) ${message}`, 8000);
     }
   }
 
   async function restore({ root, finding }: FindingHint): Promise<void> {
-    await (await import("../../core/review/apply-dismissals")).restoreFinding(root, finding);
+    const project = { root, repository: repositories.repositoryAt(root) };
+    await (await import("../../core/review/apply-dismissals")).restoreFinding(project, finding);
     repositories.touch(root);
   }
 

@@ -1,5 +1,6 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
+import { totalsOf } from "../../core/report/wording";
 import { registerCommands, warn } from "../command";
 import { requireGitRepository, type GitRepository } from "../git-extension";
 import type { RootHint } from "../repositories";
@@ -9,7 +10,7 @@ import { headlineOf, isCompletePass } from "../view/headline";
 import { REVIEW_VIEW, reviewInView } from "./commands";
 
 export function registerReviewAndCommit(services: Services): vscode.Disposable {
-  const { log, repositories, reviewer, thread } = services;
+  const { log, repositories, results, reviewer, thread } = services;
 
   async function reviewAndCommit(hint: RootHint): Promise<void> {
     const root = await repositories.pick(hint);
@@ -28,13 +29,18 @@ export function registerReviewAndCommit(services: Services): vscode.Disposable {
     if (!state?.result || !state.stamp || state.stamp.isEmpty || !isCompletePass(state.result)) {
       const { title, detail = "", steps = [] } = state ? headlineOf(state) : { title: t`Cancelled` };
       const show = { title: t`Show Review`, command: `${REVIEW_VIEW}.focus` };
-      warn(t`Nothing was committed. ${title}. ${detail}`, ...steps.slice(0, 1), show);
+      const stage = { title: t`Stage and Commit`, command: "kanzaki.stageAndCommit", arguments: [{ root }] };
+      const next = state?.result?.unstaged && totalsOf(state.result).errors === 0 ? [stage] : steps.slice(0, 1);
+      warn(t`Nothing was committed. ${title}. ${detail}`, ...next, show);
       return;
     }
 
     const setup = await reviewer.setup(root);
     const { branch, commit, change } = await thread.run("stamp", { ...setup, source: STAGED });
-    if (branch !== state.stamp.branch || commit !== state.stamp.commit || change !== state.stamp.change) {
+    const hasMoved = branch !== state.stamp.branch || commit !== state.stamp.commit || change !== state.stamp.change;
+    // A stamp leaves out the dismissals.
+    const { applyDismissals } = await import("../../core/review/apply-dismissals");
+    if (hasMoved || !isCompletePass(await applyDismissals(setup.project, state.result))) {
       const again = { title: t`Review Staged and Commit`, command: "kanzaki.reviewAndCommit", arguments: [{ root }] };
       warn(t`Nothing was committed. The staged change or its rules were edited during the review.`, again);
       return;
@@ -50,7 +56,20 @@ export function registerReviewAndCommit(services: Services): vscode.Disposable {
     vscode.window.setStatusBarMessage(`$(check) ${t`Reviewed and committed`}`, 5000);
   }
 
-  return registerCommands(log, { "kanzaki.reviewAndCommit": reviewAndCommit });
+  /** Stages the files that the latest review relied on, and runs `command`. */
+  async function stageAnd(command: string, root: string): Promise<void> {
+    const [unstaged, repository] = [results.get(root)?.result?.unstaged, repositories.repositoryAt(root)];
+    if (unstaged && repository) {
+      await (await import("../../core/git/staging")).stage(repository, unstaged.paths);
+    }
+    await vscode.commands.executeCommand(command, { root });
+  }
+
+  return registerCommands(log, {
+    "kanzaki.reviewAndCommit": reviewAndCommit,
+    "kanzaki.stageAndCommit": ({ root }: { root: string }) => stageAnd("kanzaki.reviewAndCommit", root),
+    "kanzaki.stageAndReview": ({ root }: { root: string }) => stageAnd("kanzaki.reviewStaged", root),
+  });
 }
 
 /** Asked before the review, so that the user need not wait for it. The message stays in its box if the review fails. */

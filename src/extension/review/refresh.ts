@@ -37,7 +37,7 @@ export function registerRefresh(services: Services): vscode.Disposable {
     const staged = await thread.run("stamp", { ...setup, source: STAGED });
     const isStaged = (state?.source ?? STAGED).kind === "staged";
     const now = state && !isStaged ? await thread.run("stamp", { ...setup, source: state.source }) : staged;
-    const kept = state && (await carriedOver(state, now));
+    const kept = state && (await carriedOver(state, now, setup));
 
     const last = lastStaged.get(root);
     const hasMoved = last?.change !== staged.change || last.commit !== staged.commit || last.branch !== staged.branch;
@@ -129,7 +129,7 @@ function isSettled({ result, outdated }: ReviewState): boolean {
 }
 
 /** What is left of a review now. Nothing on another branch, or once its change is committed or withdrawn. */
-async function carriedOver(state: ReviewState, now: Stamp): Promise<ReviewState | undefined> {
+async function carriedOver(state: ReviewState, now: Stamp, { project }: EditorSetup): Promise<ReviewState | undefined> {
   const { stamp = now, source } = state;
   if (stamp.branch !== now.branch || (source.kind === "staged" && stamp.commit !== now.commit)) {
     return undefined;
@@ -141,7 +141,7 @@ async function carriedOver(state: ReviewState, now: Stamp): Promise<ReviewState 
   }
 
   const { applyDismissals } = await import("../../core/review/apply-dismissals");
-  const result = state.result && (await applyDismissals(state.result));
+  const result = state.result && (await applyDismissals(project, state.result));
   const isSame = result === state.result && outdated === state.outdated && stamp === state.stamp;
   return isSame ? state : { ...state, stamp, outdated, result, findings: result?.findings ?? state.findings };
 }

@@ -1,7 +1,7 @@
 // How a review stands, in the words that the view and the status bar share.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { gapsByReason, totalsOf, whyEmpty } from "../../core/report/wording";
+import { gapsByReason, totalsOf, whyEmpty, whyUnstaged } from "../../core/report/wording";
 import { conclusionOf, type ReviewResult } from "../../core/review/result";
 import type { ErrorCode } from "../../core/system/error";
 import type { ReviewState } from "../results";
@@ -70,6 +70,10 @@ export function headlineOf(state: ReviewState): Headline {
     const next = elsewhere ? step(t`Review Working Tree`, "kanzaki.reviewWorkingTree") : again;
     return { standing: "empty", title: t`Nothing was checked`, detail: empty, steps: [next] };
   }
+  if (result.unstaged) {
+    const stage = step(t`Stage and Review Again`, "kanzaki.stageAndReview");
+    return { ...verdictOf(result, state), detail: whyUnstaged(result.unstaged), steps: [stage] };
+  }
   const [gap] = gapsByReason(result).keys();
   const steps = gap === undefined ? [] : state.recalled || state.held ? [again] : [modelStep(result), again];
   return { ...verdictOf(result, state), detail: gap && t`Some rules were not checked. ${gap}`, steps };
@@ -91,10 +95,12 @@ export function modelStep({ model }: { model: string | undefined }): vscode.Comm
 function verdictOf(result: ReviewResult, { recalled }: ReviewState): Pick<Headline, "standing" | "title"> {
   const { errors, warnings } = totalsOf(result);
   const unchecked = result.rules.filter((it) => it.unchecked.length > 0).length;
+  const unstaged = result.unstaged?.paths.length ?? 0;
   const counts = [
     errors === 1 ? t`1 error` : errors > 1 && t`${errors} errors`,
     warnings === 1 ? t`1 warning` : warnings > 1 && t`${warnings} warnings`,
     unchecked > 0 && t`${unchecked} not checked`,
+    unstaged === 1 ? t`1 file not staged` : unstaged > 1 && t`${unstaged} files not staged`,
   ]
     .filter(Boolean)
     .join(", ");

@@ -3,7 +3,7 @@ import { chmodSync } from "node:fs";
 import * as vscode from "vscode";
 import { Fault, type ModelServer } from "../../support/model-server";
 import { Repo } from "../../support/repo";
-import { expectRow, gitRepository, hold, open, run, useKanzaki } from "../support/kanzaki";
+import { expectRow, gitRepository, hold, open, reviewStaged, run, services, useKanzaki } from "../support/kanzaki";
 
 describe("Review Staged and Commit", () => {
   let model: ModelServer;
@@ -43,6 +43,27 @@ describe("Review Staged and Commit", () => {
     await expectRow(/^Incomplete/);
 
     assert.deepEqual([lastSubject(), inputBox.value], ["Change", "Reviewed"]);
+  });
+
+  it("commits a dismissal with its finding, and stops passing while the dismissal is unstaged", async () => {
+    await reviewStaged(repo.stage({ "a.txt": "alpha\n" }));
+    await run(
+      "kanzaki.dismiss",
+      { root: repo.root, finding: (await services()).results.all()[0].findings[0] },
+      "Meant",
+    );
+    await expectRow(/^Passed/);
+
+    repo.git("reset", "--quiet", "--", ".kanzaki");
+    await expectRow(/^Failed: 1 file not staged/);
+    await reviewAndCommit();
+    assert.equal(lastSubject(), "Change");
+
+    await run("kanzaki.stageAndCommit", { root: repo.root });
+    assert.match(
+      repo.git("show", "--format=%s", "--name-only"),
+      /^Reviewed\n\n\.kanzaki\/dismissals\/\w+\.json\na\.txt\n$/,
+    );
   });
 
   it("commits nothing when more is staged during the review", async () => {

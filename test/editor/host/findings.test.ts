@@ -60,10 +60,12 @@ describe("a finding", () => {
     await expectRow(/^Passed[^]*^Dismissed \| 1/);
     const [file] = readdirSync(repo.path(".kanzaki/dismissals"));
     assert.equal(JSON.parse(repo.read(`.kanzaki/dismissals/${file}`)).reason, "It is a name");
+    assert.equal(repo.git("ls-files", ".kanzaki/dismissals"), `.kanzaki/dismissals/${file}\n`);
 
     await run("kanzaki.restore", { root: repo.root, finding: (await services()).results.all()[0].dismissed[0] });
     await expectProblems(repo, ["a.txt:2 Error No `alpha`"]);
     await expectRow(/^Failed: 1 error/);
+    assert.equal(repo.git("ls-files", ".kanzaki/dismissals"), "");
     assert.equal(model.requests.length, 1);
   });
 

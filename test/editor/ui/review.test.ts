@@ -142,11 +142,28 @@ describe("reviewing through the editor's own controls", () => {
     assert.equal(repo.git("log", "-1", "--format=%s"), "Add notes\n");
   });
 
+  it("offers to stage an edit to the rules that the pass rests on, and then commits", async () => {
+    repo.write({ ".git/hooks/pre-commit": null }).stage({ "more.txt": "alpha\n" });
+    repo.write({ ".kanzaki/rules.md": RULES.replace("@file", "!warn @file") });
+    await editor.runCommand("Notifications: Clear All Notifications");
+
+    await editor.runCommand("Kanzaki: Review Staged and Commit");
+    await editor.page.getByText("The commit is made if the review passes.").first().waitFor();
+    await quickInput().fill("Add more");
+    await editor.page.keyboard.press("Enter");
+    await status().getByText("Failed: 1 warning, 1 file not staged").waitFor();
+    await notification(".kanzaki/rules.md").getByRole("button", { name: "Stage and Commit" }).click();
+
+    await eventually(() =>
+      assert.equal(repo.git("show", "--format=%s", "--name-only"), "Add more\n\n.kanzaki/rules.md\nmore.txt\n"),
+    );
+  });
+
   it("reviews a range that is picked from the branches", async () => {
     await editor.runCommand("Kanzaki: Review a Range…");
 
     await editor.page.locator(".quick-input-list").getByText("main...HEAD").click();
 
-    await expectProblems(["committed.txt:1 warning rules.md:4"]);
+    await expectProblems(["committed.txt:1 warning rules.md:4", "more.txt:1 warning rules.md:3"]);
   });
 });

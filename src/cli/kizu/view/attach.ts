@@ -1,6 +1,6 @@
 import { execFile, type ExecFileException } from "node:child_process";
 import { promisify } from "node:util";
-import { quoteForSh } from "../../../core/agents/setup/shell";
+import { shellWord } from "../../../core/system/shell-word";
 import { openRepositoryToWatch } from "../../../core/watch/open";
 import { hasErrno, KanzakiError } from "../../../core/system/error";
 import { ownCommand } from "../../own-command";
@@ -84,7 +84,7 @@ const SPLITTERS: Splitter[] = [
   {
     name: "Ghostty",
     isHere: (env) => env.TERM_PROGRAM === "ghostty" && process.platform === "darwin",
-    commandFor: (command, folder) => ["osascript", "-e", GHOSTTY_SCRIPT, command.map(quoteForSh).join(" "), folder],
+    commandFor: (command, folder) => ["osascript", "-e", GHOSTTY_SCRIPT, command.map(shellWord).join(" "), folder],
     advice: "It needs Ghostty 1.3, and permission to control it under Privacy & Security, Automation.",
   },
 ];

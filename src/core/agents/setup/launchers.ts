@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readIfPresent } from "../../system/files";
 import { writeAtomically } from "../../system/write";
 import { ownFolder } from "../../system/home";
-import { quoteForSh } from "./shell";
+import { shellWord } from "../../system/shell-word";
 
 export interface Launchers {
   /** To be put on a terminal's PATH. */
@@ -31,7 +31,7 @@ export function writeLaunchers(runtime: string, distFolder: string, env = proces
 
 /** KIZU_LAUNCHER tells a command how it can be started again. */
 function shScript(words: string[]): string {
-  return `#!/bin/sh\nKIZU_LAUNCHER="$0" ELECTRON_RUN_AS_NODE=1 exec ${words.map(quoteForSh).join(" ")} "$@"\n`;
+  return `#!/bin/sh\nKIZU_LAUNCHER="$0" ELECTRON_RUN_AS_NODE=1 exec ${words.map(shellWord).join(" ")} "$@"\n`;
 }
 
 function cmdScript(words: string[]): string {

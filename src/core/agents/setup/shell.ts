@@ -1,19 +1,16 @@
 import { statSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { shellWord } from "../../system/shell-word";
 import type { Agent } from "../agents";
-
-export function quoteForSh(word: string): string {
-  return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
 
 /** `words` as the agent's shell must be given them. */
 export function commandLine(words: string[], { windowsShell }: Agent): string {
   if (process.platform !== "win32") {
-    return words.map(quoteForSh).join(" ");
+    return words.map(shellWord).join(" ");
   }
   // Every shell there takes forward slashes, and a line with no quotes.
   const slashed = words.map((word) => word.replaceAll("\\", "/"));
-  const line = slashed.map(quoteForSh).join(" ");
+  const line = slashed.map(shellWord).join(" ");
   return windowsShell === "powershell" && line.includes("'")
     ? `& ${slashed.map((word) => (/^[\w-]+$/.test(word) ? word : `'${word.replace(/['‘’]/g, "$&$&")}'`)).join(" ")}`
     : line;
