@@ -4,14 +4,14 @@ import { Placements } from "./findings/placements";
 import { Repositories } from "./repositories";
 import { Results } from "./results";
 import { Reviewer } from "./review/reviewer";
-import { Scars } from "./scars/scars";
+import { ScarIndex } from "./scars/scar-index";
 import { CoreThread } from "./worker/thread";
 
 /** What the features share. */
 export interface Services extends Basics {
   reviewer: Reviewer;
   placements: Placements;
-  scars: Scars;
+  scars: ScarIndex;
 }
 
 export function createServices(context: vscode.ExtensionContext): Services {
@@ -21,7 +21,7 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const results = new Results();
   const reviewer = new Reviewer({ context, log, thread, results });
   const placements = new Placements({ log, thread, repositories, results });
-  const scars = new Scars({ context, log, thread, repositories });
+  const scars = new ScarIndex({ log, thread, repositories });
 
   context.subscriptions.push(scars, reviewer, placements, repositories, results, thread, log);
   return { context, log, thread, repositories, results, reviewer, placements, scars };

@@ -4,6 +4,9 @@ import type { Rule } from "../core/rules/rule";
 import { isOutside, pathFrom, realPath } from "../core/system/files";
 import { memoize } from "../core/system/memoize";
 
+/** The scheme of the live diff's documents. It is in package.json too. */
+export const LIVE_SCHEME = "kanzaki-live";
+
 const realFolder = memoize((folder: vscode.WorkspaceFolder) => realPath(folder.uri.fsPath));
 
 /** Core works in real paths. To the editor, a folder opened through a link holds other files than its target does. */

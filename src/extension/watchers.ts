@@ -8,7 +8,13 @@ export function onEveryEvent(watcher: vscode.FileSystemWatcher, listener: (uri: 
   return vscode.Disposable.from(...events, watcher);
 }
 
-/** The editor's own event also comes when the user rests, and again with the first key after that. */
+/** Reports what matches `glob` in the folder `base`. If `base` is a file, "*" matches that file. */
+export function watchPath(base: string, glob: string, listener: (uri: vscode.Uri) => void): vscode.Disposable {
+  const pattern = new vscode.RelativePattern(vscode.Uri.file(base), glob);
+  return onEveryEvent(vscode.workspace.createFileSystemWatcher(pattern), listener);
+}
+
+/** Only for a gain of focus. VS Code's event also fires when the user goes idle, and at the first key after that. */
 export function onWindowFocus(listener: () => void, onState = vscode.window.onDidChangeWindowState): vscode.Disposable {
   let wasFocused = vscode.window.state.focused;
   return onState(({ focused }) => {
@@ -20,15 +26,11 @@ export function onWindowFocus(listener: () => void, onState = vscode.window.onDi
   });
 }
 
-/** The Git extension's events lag by seconds, and it may leave a repository above the workspace folder closed. */
+/** The Git extension cannot do this: its events are seconds late, and it may not open a repository above the workspace. */
 export function watchRepository(repository: Repository, listener: () => void): vscode.Disposable {
-  const watch = (folder: string, names: string) => {
-    const pattern = new vscode.RelativePattern(vscode.Uri.file(folder), names);
-    return onEveryEvent(vscode.workspace.createFileSystemWatcher(pattern), listener);
-  };
   return vscode.Disposable.from(
-    watch(repository.gitDir, "{index,HEAD}"),
-    watch(statePath(repository, "cache"), "*"),
-    watch(join(repository.root, ".kanzaki"), "*"),
+    watchPath(repository.gitDir, "{index,HEAD}", listener),
+    watchPath(statePath(repository, "cache"), "*", listener),
+    watchPath(join(repository.root, ".kanzaki"), "*", listener),
   );
 }

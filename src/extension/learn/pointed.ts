@@ -9,7 +9,7 @@ import { withoutPrivateKeys } from "../../core/system/secrets";
 import { splitLines } from "../../core/system/text";
 import type { ScarHint } from "../scars/commands";
 import { fileOf } from "../scars/documents";
-import { shownLine } from "../scars/looks";
+import { shownLine } from "../scars/appearance";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 

@@ -2,14 +2,14 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { registerCommands } from "../command";
 import type { Services } from "../services";
-import { LIVE_SCHEME } from "../watch/names";
-import { askWording } from "./ask-text";
-import { changeScar } from "./change";
+import { LIVE_SCHEME } from "../uris";
+import { shownLine } from "./appearance";
+import { askWording } from "./ask-wording";
+import { changeScar, type ScarServices } from "./change";
 import { fileOf, unsavedDocument } from "./documents";
 import { leaveScar } from "./leave";
-import { shownLine } from "./looks";
 
-/** What a CodeLens, a hover or a row of the Scars view passes. From the palette, the cursor decides. */
+/** Names a scar to a command. A CodeLens, a hover and a row pass one. Without it, the scar at the cursor is meant. */
 export interface ScarHint {
   root: string;
   path: string;
@@ -18,33 +18,33 @@ export interface ScarHint {
 
 const KINDS = { ask: "ask", reject: "reject", comment: "free" } as const;
 
-export function registerScarCommands(services: Services): vscode.Disposable {
+export function registerScarCommands(services: ScarServices & Pick<Services, "log">): vscode.Disposable {
   const { log, repositories, scars } = services;
 
-  /** A selection points at its first line. Only the live view knows which file its diff shows. */
-  const leave = (action: keyof typeof KINDS) => async (given?: unknown) => {
+  const leave = (action: keyof typeof KINDS) => async (argument?: unknown) => {
     const { document, selection } = activeEditor();
     const kind = KINDS[action];
-    const word = () => (kind === "free" ? askWording(kind, given) : { kind });
+    const getWording = () => (kind === "free" ? askWording(kind, argument) : { kind });
+    // Only the live view knows which file its diff shows.
     await (document.uri.scheme === LIVE_SCHEME
-      ? vscode.commands.executeCommand(`kanzaki.live.${action}`, given)
-      : leaveScar(services, document, selection.start.line + 1, word));
+      ? vscode.commands.executeCommand(`kanzaki.live.${action}`, argument)
+      : leaveScar(services, document, selection.start.line + 1, getWording));
   };
 
   async function resolve(hint?: ScarHint): Promise<void> {
-    const { file, scar } = await (hint ? hinted(hint) : atCursor());
+    const { file, scar } = await (hint ? fromHint(hint) : atCursor());
     await changeScar(services, file, scar, "resolve");
   }
 
-  async function edit(hint?: ScarHint, given?: unknown): Promise<void> {
-    const { file, scar } = await (hint ? hinted(hint) : atCursor());
-    const wording = await askWording(scar.kind, given, scar.text);
+  async function edit(hint?: ScarHint, argument?: unknown): Promise<void> {
+    const { file, scar } = await (hint ? fromHint(hint) : atCursor());
+    const wording = await askWording(scar.kind, argument, scar.text);
     if (wording) {
       await changeScar(services, file, scar, wording);
     }
   }
 
-  async function hinted({ root, path, scarId }: ScarHint) {
+  async function fromHint({ root, path, scarId }: ScarHint) {
     const repository = repositories.repositoryAt(root);
     const file = repository && { repository, path };
     const buffer = file && unsavedDocument(repositories, file);
@@ -70,8 +70,8 @@ export function registerScarCommands(services: Services): vscode.Disposable {
 
   async function refresh(): Promise<void> {
     for (const root of await repositories.all()) {
-      scars.touch(root, "all");
-      await scars.settle(root);
+      scars.invalidate(root, "all");
+      await scars.refresh(root);
     }
   }
 

@@ -3,8 +3,7 @@ import * as vscode from "vscode";
 import type { TextEdit } from "../../core/scars/span";
 import { pathFrom, realPath } from "../../core/system/files";
 import type { Repositories } from "../repositories";
-import { uriOf } from "../uris";
-import { LIVE_SCHEME } from "../watch/names";
+import { LIVE_SCHEME } from "../uris";
 import type { RepositoryFile } from "./jobs";
 
 /** The file that a document shows. The older side of a diff, or a notebook's cell, has a scheme of its own. */
@@ -15,7 +14,7 @@ export function fileOf(repositories: Repositories, uri: vscode.Uri): RepositoryF
   return repository && { repository, path: pathFrom(repository.root, realPath(file.fsPath)) };
 }
 
-/** Git sometimes adds a suffix to the path, and keeps the real one in the query. */
+/** The Git extension may add ".git" to the path of its URIs. The real path is in the query. */
 function pathNamedBy({ scheme, path, query }: vscode.Uri): string {
   return scheme === "git" && query.startsWith("{") ? (JSON.parse(query) as { path: string }).path : path;
 }
@@ -28,24 +27,12 @@ export function unsavedDocument(repositories: Repositories, { repository, path }
   });
 }
 
-/** Applies an edit that was worked out for `text`. */
+/** Applies an edit that was made for `text`. Throws if the document no longer has that text. */
 export async function editBuffer(document: vscode.TextDocument, text: string, change: TextEdit): Promise<void> {
   const edit = new vscode.WorkspaceEdit();
   const range = new vscode.Range(document.positionAt(change.start), document.positionAt(change.end));
   edit.replace(document.uri, range, change.text);
   if (document.getText() !== text || !(await vscode.workspace.applyEdit(edit))) {
     throw new Error(t`The file changed in the meantime, so it was left as it is. Try again.`);
-  }
-}
-
-/**
- * Shows what was just written, ahead of the editor's own watcher. Revert is the only way to ask for that, and it
- * acts on whatever is active when it arrives, so it is sent only while there is no unsaved work to lose.
- */
-export async function reload({ repository, path }: RepositoryFile): Promise<void> {
-  const isActive = vscode.window.activeTextEditor?.document.uri.toString() === uriOf(repository.root, path).toString();
-  const editors = [...vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs), ...vscode.workspace.textDocuments];
-  if (isActive && !editors.some(({ isDirty }) => isDirty)) {
-    await vscode.commands.executeCommand("workbench.action.files.revert");
   }
 }

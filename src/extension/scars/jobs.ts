@@ -1,4 +1,4 @@
-// What the core threads do for scars. Nothing here may import `vscode`.
+// What the core thread does for scars. Nothing here may import `vscode`.
 import type { Repository } from "../../core/git/repository";
 import { scarsIn, type ShownText } from "../../core/live/scar-marks";
 import { addScar, addScarToBuffer, type ScarRequest } from "../../core/scars/add";
@@ -6,33 +6,28 @@ import { scarsInBuffer } from "../../core/scars/buffer";
 import { Catalog } from "../../core/scars/catalog";
 import { editScar, resolveScar, reword } from "../../core/scars/change";
 import type { ScarComment } from "../../core/scars/find";
-import { warmUp } from "../../core/scars/place";
 import { removal } from "../../core/scars/rewrite";
 import type { Scar } from "../../core/scars/scar";
 import { readBytes, sourceOf } from "../../core/scars/source";
 import type { TextEdit } from "../../core/scars/span";
 import type { Wording } from "../../core/scars/wording";
-import { lineNow, type Pointed } from "./point";
+import { lineNow, type Pointed } from "./line-now";
 
 export interface RepositoryFile {
   repository: Repository;
   path: string;
 }
 
-/** Other words for a scar, or its end. One that is forgotten leaves no history. */
+/** A new wording, or a removal. "resolve" keeps the scar in the history, and "forget" does not. */
 export type ScarChange = Wording | "resolve" | "forget";
 
 const catalogs = new Map<string, Catalog>();
 
 export const scarJobs = {
-  listScars({ repository, touched }: { repository: Repository; touched: string[] | "all" }) {
+  listScars({ repository, changedPaths }: { repository: Repository; changedPaths: string[] | "all" }) {
     const catalog = catalogs.get(repository.root) ?? new Catalog(repository);
     catalogs.set(repository.root, catalog);
-    return catalog.update(touched);
-  },
-
-  async warmUpScars(file: RepositoryFile) {
-    await Promise.all([warmUp(file.path, await savedText(file)), import("proper-lockfile"), import("diff")]);
+    return catalog.update(changedPaths);
   },
 
   /** With `unsaved`, the caller applies the edit to the buffer that holds that text. */

@@ -3,35 +3,31 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Wording } from "../../core/scars/wording";
 import { plainText } from "../plain-text";
-import type { Services } from "../services";
-import { undoable } from "./change";
-import { editBuffer, fileOf, reload, unsavedDocument } from "./documents";
+import { withUndo, type ScarServices } from "./change";
+import { editBuffer, fileOf, unsavedDocument } from "./documents";
 import type { RepositoryFile } from "./jobs";
-import { scarsLeft } from "./left";
 
-/** Leaves a scar on a line of any document that shows a file. The file may change while `word` asks the user. */
+/** Leaves a scar on a line of any document that shows a file. The file may change during `getWording`. */
 export async function leaveScar(
-  services: Services,
+  services: ScarServices,
   document: vscode.TextDocument,
   line: number,
-  word: () => Wording | Promise<Wording | undefined>,
+  getWording: () => Wording | Promise<Wording | undefined>,
 ): Promise<void> {
-  const { repositories, scars } = services;
+  const { repositories, scars, thread } = services;
   const pointed = { text: document.getText(), line, isCell: document.uri.scheme === "vscode-notebook-cell" };
   const file = await requireFile(services, document);
-  const wording = await word();
+  const wording = await getWording();
   if (!wording) {
     return;
   }
 
   const buffer = unsavedDocument(repositories, file);
   const unsaved = buffer?.getText();
-  const { scar, edit } = await scars.thread.run("leaveScar", { ...file, pointed, wording, unsaved });
+  const { scar, edit } = await thread.run("leaveScar", { ...file, pointed, wording, unsaved });
   if (buffer && unsaved !== undefined && edit) {
     await editBuffer(buffer, unsaved, edit);
     void offerSave(buffer);
-  } else if (scar.comment) {
-    await reload(file);
   }
   if (document.uri.scheme !== "file" || !scar.comment) {
     const place = plainText(`${basename(file.path)}:${scar.line}`);
@@ -40,13 +36,13 @@ export async function leaveScar(
   }
 
   const { root } = file.repository;
-  scarsLeft.fire({ root, ...undoable(services, file.repository, scar) });
-  scars.touch(root, [file.path]);
-  await scars.settle(root);
+  scars.announceNew({ root, ...withUndo(services, file.repository, scar) });
+  scars.invalidate(root, [file.path]);
+  await scars.refresh(root);
 }
 
-async function requireFile({ repositories }: Services, { uri }: vscode.TextDocument): Promise<RepositoryFile> {
-  // The key may be what activated the extension, or the repository may be new.
+async function requireFile({ repositories }: ScarServices, { uri }: vscode.TextDocument): Promise<RepositoryFile> {
+  // The repository may not be known yet, if it is new or the extension has only just started.
   const file = fileOf(repositories, uri) ?? (await repositories.all().then(() => fileOf(repositories, uri)));
   if (!file) {
     throw new Error(t`A scar needs a saved file in a git repository. Save it in one, or open its repository's folder.`);

@@ -1,15 +1,17 @@
 import * as vscode from "vscode";
 import type { Services } from "../services";
 import { registerScarCommands } from "./commands";
-import { registerFollowing } from "./follow";
-import { registerScarMarks } from "./marks";
+import { registerScarDecorations } from "./decorations";
+import { registerScarFileEvents } from "./file-events";
 import { registerScarsView } from "./view";
 
-export function registerScars(services: Services): vscode.Disposable {
+export function registerScars(
+  services: Pick<Services, "log" | "repositories" | "scars" | "thread">,
+): vscode.Disposable {
   return vscode.Disposable.from(
     registerScarCommands(services),
-    registerFollowing(services),
-    registerScarMarks(services),
+    registerScarFileEvents(services),
+    registerScarDecorations(services),
     registerScarsView(services),
   );
 }

@@ -8,19 +8,20 @@ import { oneLine } from "../../core/system/text";
 import type { Services } from "../services";
 import { openAt, uriOf } from "../uris";
 import { group, type Row } from "../view/row";
+import { APPEARANCE, notesOn } from "./appearance";
 import type { ScarHint } from "./commands";
 import { fileOf } from "./documents";
-import { LOOKS, notesOn } from "./looks";
 
-/** A row with a hint gets the menu of a scar. */
+/** A row that names a scar gets the scar's menu. */
 export type ScarRow = Row & Partial<ScarHint>;
 
-type Noted = Scar & { note?: string };
+type RowServices = Pick<Services, "repositories" | "scars">;
+type ScarWithNote = Scar & { note?: string };
 
-const MOST_ANSWERS = 20;
+const MAX_ANSWERS = 20;
 
 /** The Scars view: files with their open scars, then the latest answers. */
-export async function scarRows(services: Services): Promise<ScarRow[]> {
+export async function scarRows(services: RowServices): Promise<ScarRow[]> {
   const roots = services.repositories.withGit();
   const all = await Promise.all(roots.map(async (root) => ({ root, rows: await rowsIn(services, root) })));
   return all.flatMap(({ root, rows }) =>
@@ -30,13 +31,13 @@ export async function scarRows(services: Services): Promise<ScarRow[]> {
   );
 }
 
-async function rowsIn(services: Services, root: string): Promise<ScarRow[]> {
-  const { answered = [], failure } = services.scars.in(root) ?? {};
+async function rowsIn(services: RowServices, root: string): Promise<ScarRow[]> {
+  const { answered = [], failure } = services.scars.inRepository(root) ?? {};
   if (failure !== undefined) {
     return [{ label: failure, icon: ["warning", "problemsWarningIcon.foreground"] }];
   }
   const files = [...(await openByFile(services, root))].filter(([, scars]) => scars.length > 0);
-  const answers = answered.slice(0, MOST_ANSWERS).map((record) => answerRow(root, record));
+  const answers = answered.slice(0, MAX_ANSWERS).map((record) => answerRow(root, record));
   return [
     ...files.map(([path, scars]): Row => ({
       key: path,
@@ -50,9 +51,9 @@ async function rowsIn(services: Services, root: string): Promise<ScarRow[]> {
   ];
 }
 
-/** A file with unsaved edits has the scars of its buffer, and those that an agent still sees on disk. */
-async function openByFile({ repositories, scars }: Services, root: string): Promise<Map<string, Noted[]>> {
-  const byFile: Map<string, Noted[]> = groupBy(scars.in(root)?.open ?? [], ({ path }) => path);
+/** For a file with unsaved edits, this lists the scars in its buffer and also those that are only on disk. */
+async function openByFile({ repositories, scars }: RowServices, root: string): Promise<Map<string, ScarWithNote[]>> {
+  const byFile: Map<string, ScarWithNote[]> = groupBy(scars.inRepository(root)?.open ?? [], ({ path }) => path);
   for (const document of vscode.workspace.textDocuments.filter(
     ({ uri, isDirty }) => isDirty && uri.scheme === "file",
   )) {
@@ -69,9 +70,9 @@ async function openByFile({ repositories, scars }: Services, root: string): Prom
   return byFile;
 }
 
-function scarRow(root: string, scar: Noted): ScarRow {
+function scarRow(root: string, scar: ScarWithNote): ScarRow {
   const { id, path, line, kind, text, quote, origin, note = [] } = scar;
-  const { icon, color, name } = LOOKS[kind];
+  const { icon, color, name } = APPEARANCE[kind];
   return {
     key: id,
     label: text,
@@ -96,7 +97,7 @@ function answerRow(root: string, { id, path, kind, text, anchor, quote, answer =
     label: text,
     description: `${posix.basename(path)}:${anchor.line}`,
     detail: quote,
-    icon: [LOOKS[kind].icon],
+    icon: [APPEARANCE[kind].icon],
     children: [reply],
     open: true,
   };

@@ -6,7 +6,7 @@ import type { Services } from "../services";
 import { nodesOf, treeItemOf, type Node } from "../view/row";
 import { scarRows, type ScarRow } from "./rows";
 
-export function registerScarsView(services: Services): vscode.Disposable {
+export function registerScarsView(services: Pick<Services, "log" | "repositories" | "scars">): vscode.Disposable {
   const { log, repositories, scars } = services;
   const changes = new vscode.EventEmitter<undefined>();
   let rows: ScarRow[] = [];
@@ -30,15 +30,18 @@ export function registerScarsView(services: Services): vscode.Disposable {
     }
 
     const roots = repositories.withGit();
-    const count = roots.flatMap((root) => scars.in(root)?.open ?? []).filter(({ origin }) => origin === "user").length;
+    const count = roots
+      .flatMap((root) => scars.inRepository(root)?.open ?? [])
+      .filter(({ origin }) => origin === "user").length;
     const tooltip = count === 1 ? t`1 open scar` : t`${count} open scars`;
     view.badge = count > 0 ? { value: count, tooltip } : undefined;
-    const isListed = roots.every((root) => scars.in(root));
+    const isListed = roots.every((root) => scars.inRepository(root));
     const welcome = roots.length === 0 ? "no-repository" : isListed ? "none" : "listing";
     await vscode.commands.executeCommand("setContext", "kanzaki.scarsWelcome", welcome);
   }
 
   const redrawing = new Batch(100, redraw, log);
+  // Finding the repositories can wait until activation is over.
   setTimeout(() => void repositories.all().then(() => redrawing.add()));
   return vscode.Disposable.from(
     scars.onDidChange(() => redrawing.add()),

@@ -5,8 +5,8 @@ import type { Live, Shown } from "../../core/live/live";
 import type { Wording } from "../../core/scars/wording";
 import type { Action } from "../../core/watch/actions";
 import { requestFor } from "../../core/watch/leave-scar";
-import { askWording } from "../scars/ask-text";
-import { undoable } from "../scars/change";
+import { askWording } from "../scars/ask-wording";
+import { withUndo } from "../scars/change";
 import { unsavedDocument } from "../scars/documents";
 import { leaveScar } from "../scars/leave";
 import type { Services } from "../services";
@@ -47,11 +47,10 @@ function scar(word: (live: Live, given: unknown) => Wording | Promise<Wording | 
       const { line, kind, text } = requestFor(target, wording);
       await leaveScar(services, buffer, line, () => ({ kind, text }));
     } else if (wording) {
-      // The scars' thread has the warm parser.
       await live.scar(shown, wording, async (repository, target) => {
         const request = requestFor(target, wording);
-        const left = await services.scars.thread.run("addScar", { repository, request, seenText: target.text });
-        return undoable(services, repository, left);
+        const left = await services.thread.run("addScar", { repository, request, seenText: target.text });
+        return withUndo(services, repository, left);
       });
     }
   };

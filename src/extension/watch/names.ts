@@ -1,3 +1,3 @@
 // These are in package.json too.
-export const LIVE_SCHEME = "kanzaki-live";
+export { LIVE_SCHEME } from "../uris";
 export const LIVE_VIEW = "kanzaki.live";

@@ -5,7 +5,7 @@ import type { ScarMark } from "../../core/live/scar-marks";
 import { SCAR_KINDS, spell, type ScarKind } from "../../core/scars/marker";
 import type { ChangedFile } from "../../core/watch/file";
 import { Batch } from "../batch";
-import { LOOKS } from "../scars/looks";
+import { APPEARANCE } from "../scars/appearance";
 import type { Services } from "../services";
 import { color, linesAt, lineStyle, remark, remarkStyle } from "./decorations";
 import { editorsOf } from "./sides";
@@ -48,22 +48,19 @@ export class ScarMarks implements vscode.Disposable {
 
   private async find(): Promise<void> {
     const { repository, file } = this;
-    const { scars } = this.services;
+    const { thread } = this.services;
     if (!file || this.editors.length === 0) {
       return;
     }
     const { path, kind, after } = file;
-    if (kind === "text") {
-      scars.warmUp({ repository, path });
-    }
-    const marks = await scars.thread.run("scarsInDiff", { repository, file: { path, kind, after } });
+    const marks = await thread.run("scarsInDiff", { repository, file: { path, kind, after } });
     if (file === this.file) {
       this.set(marks);
     }
   }
 
   private set(marks: ScarMark[]): void {
-    const remarks = marks.flatMap((it) => (it.isBeside ? remark(it.line, spell(it), LOOKS[it.kind].color) : []));
+    const remarks = marks.flatMap((it) => (it.isBeside ? remark(it.line, spell(it), APPEARANCE[it.kind].color) : []));
     for (const editor of this.editors) {
       for (const [kind, style] of this.styles) {
         const lines = marks.flatMap((it) => (it.kind === kind && !it.isBeside ? linesAt(it.line) : []));
@@ -76,7 +73,7 @@ export class ScarMarks implements vscode.Disposable {
 
 /** It must show on the colour of an added line, and cannot be bold: a diff drops decorations that change the font. */
 function scarStyle(kind: ScarKind): vscode.TextEditorDecorationType {
-  const own = color(LOOKS[kind].color);
+  const own = color(APPEARANCE[kind].color);
   return lineStyle({
     color: own,
     borderColor: own,

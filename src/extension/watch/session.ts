@@ -3,7 +3,6 @@ import { Live } from "../../core/live/live";
 import type { Action } from "../../core/watch/actions";
 import { Batch } from "../batch";
 import { gitApi } from "../git-extension";
-import { scarsLeft } from "../scars/left";
 import type { Services } from "../services";
 import { LiveDiff } from "./diff";
 import { reportEvents } from "./events";
@@ -32,7 +31,7 @@ export class Session implements vscode.Disposable {
     this.diff = new LiveDiff(live, services, () => summing.add());
     this.parts = [
       reportEvents(live, services.log),
-      scarsLeft.event((scar) => scar.root === root && live.watch.remember(scar)),
+      services.scars.onDidLeaveScar((scar) => scar.root === root && live.watch.remember(scar)),
       this.diff,
       summing,
       overdue,

@@ -6,7 +6,7 @@ import { scarsInBuffer } from "../../../src/core/scars/buffer";
 import { Catalog } from "../../../src/core/scars/catalog";
 import { resolveScar } from "../../../src/core/scars/change";
 import { listScars } from "../../../src/core/scars/list";
-import { lineNow } from "../../../src/extension/scars/point";
+import { lineNow } from "../../../src/extension/scars/line-now";
 import { Repo, tempFolder } from "../../support/repo";
 import { ask, open } from "./open";
 

@@ -6,7 +6,6 @@ import { addScar } from "../../../src/core/scars/add";
 import { resolveScar } from "../../../src/core/scars/change";
 import { readRecords } from "../../../src/core/scars/records";
 import { leaveScar } from "../../../src/extension/scars/leave";
-import { scarsLeft } from "../../../src/extension/scars/left";
 import { scarRows } from "../../../src/extension/scars/rows";
 import type { Row } from "../../../src/extension/view/row";
 import { Repo } from "../../support/repo";
@@ -71,6 +70,23 @@ describe("a scar in the editor", () => {
     await expectRows([]);
   });
 
+  it("reaches the document of a file that the workspace's watcher leaves out", async () => {
+    await configure("files.watcherExclude", { "**/quiet/**": true });
+    const repo = await open(Repo.empty().commit({ "quiet/a.py": "" }));
+    const editor = await show(repo, "quiet/a.py");
+    // A watcher takes a moment to start, and says nothing when it has.
+    await eventually(async () => {
+      repo.write({ "quiet/a.py": CODE });
+      await eventually(() => assert.equal(editor.document.getText(), CODE), 1000);
+    });
+
+    pointAt(editor, 1);
+    await run("kanzaki.scarAsk");
+    await eventually(() => assert.equal(editor.document.getText(), ASK + CODE));
+    await clickLens(editor, 1, "Resolve");
+    await eventually(() => assert.equal(editor.document.getText(), CODE));
+  });
+
   it("waits in a buffer with unsaved edits, and leaves other unsaved work alone", async () => {
     const repo = await open(Repo.empty().commit({ "a.py": CODE, "b.py": CODE }));
     const editor = await show(repo, "a.py");
@@ -131,14 +147,14 @@ describe("a scar in the editor", () => {
     repo.write({ "c.py": "# @kizu[free]: typed\nx = 1\n" });
     await expectRows(["typed | line 2", committed, "Nothing is set yet."]);
     const { scars } = await services();
-    await eventually(() => assert.equal(scars.in(repo.root)!.open[1].path, "new/a.py"));
+    await eventually(() => assert.equal(scars.inRepository(repo.root)!.open[1].path, "new/a.py"));
   });
 
   it("is followed above the workspace folder, and can be undone without a trace", async () => {
     const repo = Repo.empty().commit({ "a.txt": CODE, "sub/b.py": CODE });
     await open(repo, repo.path("sub"));
     const all = await services();
-    await eventually(() => assert.ok(all.scars.in(repo.root)));
+    await eventually(() => assert.ok(all.scars.inRepository(repo.root)));
     const repository = requireRepository(await openProject(repo.root, { env: repo.env }));
     const scar = await addScar(repository, { path: "a.txt", line: 2, kind: "ask" });
     await expectRows(["explain this change | line 2 · kept beside the file"]);
@@ -146,7 +162,7 @@ describe("a scar in the editor", () => {
     await expectRows(["It is a stub."]);
 
     let undo!: () => Promise<void>;
-    const listener = scarsLeft.event((left) => (undo = left.undo));
+    const listener = all.scars.onDidLeaveScar((left) => (undo = left.undo));
     await leaveScar(all, (await show(repo, "sub/b.py")).document, 1, () => ({ kind: "ask" }));
     listener.dispose();
     assert.equal(repo.read("sub/b.py"), ASK + CODE);
@@ -161,12 +177,13 @@ describe("a scar in the editor", () => {
   it("hands a finding to the agent, whose words break no pattern rule", async () => {
     const repo = await open(Repo.with("- [ ] @forbid(/beta/) No beta\n").stage({ "a.py": "x = 1\nbeta = 2\n" }));
     await reviewStaged(repo);
-    await show(repo, "a.py");
+    const editor = await show(repo, "a.py");
     await applyQuickFix(repo, "a.py", 2, "Hand to the Agent");
 
     assert.match(repo.read("a.py"), /^x = 1\n# @kizu\[free\]: .*"No beta".*\nbeta = 2\n$/);
     assert.equal(readRecords(repo.path(".git"))[0].quote, "beta = 2");
-    await typeAt(vscode.window.activeTextEditor!, 4, "beta = 3\n");
+    await eventually(() => assert.equal(editor.document.getText(), repo.read("a.py")));
+    await typeAt(editor, 4, "beta = 3\n");
     await expectProblems(repo, ["a.py:3 Error No beta", "a.py:4 Error No beta"]);
   });
 });

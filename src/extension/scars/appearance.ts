@@ -2,18 +2,18 @@ import { t } from "@vscode/l10n";
 import type { ScarKind } from "../../core/scars/marker";
 import type { Scar } from "../../core/scars/scar";
 
-export const LOOKS: Record<ScarKind, { icon: string; color: string; name: () => string }> = {
+export const APPEARANCE: Record<ScarKind, { icon: string; color: string; name: () => string }> = {
   ask: { icon: "question", color: "editorInfo.foreground", name: () => t`Question` },
   reject: { icon: "discard", color: "editorError.foreground", name: () => t`Rejection` },
   free: { icon: "comment", color: "editorWarning.foreground", name: () => t`Comment` },
 };
 
-/** Its comment's line, or the line that it points at when it has no comment. */
+/** Where a scar is drawn: on its comment, or on the line that it points at if it has no comment. */
 export function shownLine({ comment, line }: Scar): number {
   return comment?.line ?? line;
 }
 
-/** What its comment does not say. */
+/** Facts about a scar that the user cannot read from its comment. */
 export function notesOn({ origin, comment }: Scar): string[] {
   return [...(origin === "commit" ? [t`came with a commit`] : []), ...(comment ? [] : [t`kept beside the file`])];
 }

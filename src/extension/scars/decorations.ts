@@ -6,21 +6,22 @@ import { printable } from "../../core/system/text";
 import { Batch } from "../batch";
 import { wholeLine } from "../findings/placed";
 import type { Services } from "../services";
+import { APPEARANCE, notesOn, shownLine } from "./appearance";
 import type { ScarHint } from "./commands";
 import { fileOf } from "./documents";
-import { LOOKS, notesOn, shownLine } from "./looks";
 
-interface Mark {
+interface ShownScar {
   scar: Scar;
   range: vscode.Range;
   actions: vscode.Command[];
 }
 
 /** Shows each scar in its file: a tinted line, a mark in the overview ruler, a CodeLens and a hover. */
-export function registerScarMarks({ log, repositories, scars }: Services): vscode.Disposable {
+export function registerScarDecorations(services: Pick<Services, "log" | "repositories" | "scars">): vscode.Disposable {
+  const { log, repositories, scars } = services;
   const types = new Map(SCAR_KINDS.map((kind) => [kind, decorationTypeOf(kind)]));
 
-  async function marksIn(document: vscode.TextDocument): Promise<Mark[]> {
+  async function scarsShownIn(document: vscode.TextDocument): Promise<ShownScar[]> {
     const root = fileOf(repositories, document.uri)?.repository.root;
     if (root === undefined) {
       return [];
@@ -37,11 +38,11 @@ export function registerScarMarks({ log, repositories, scars }: Services): vscod
 
   async function decorate(document: vscode.TextDocument): Promise<void> {
     const { version } = document;
-    const marks = await marksIn(document);
-    // After a newer edit another run is waiting, and the editor has moved the old marks itself.
+    const shown = await scarsShownIn(document);
+    // If the text changed meanwhile, these lines are out of date. That change has queued another run.
     const editors = document.version === version ? editorsOf(document) : [];
     for (const [kind, type] of types) {
-      const decorations = marks.filter(({ scar }) => scar.kind === kind).map(decorationOf);
+      const decorations = shown.filter(({ scar }) => scar.kind === kind).map(decorationOf);
       editors.forEach((editor) => editor.setDecorations(type, decorations));
     }
   }
@@ -50,7 +51,7 @@ export function registerScarMarks({ log, repositories, scars }: Services): vscod
   const redraw = (document: vscode.TextDocument) =>
     document.uri.scheme === "file" && editorsOf(document).length > 0 && decorating.add(document);
   const redrawAll = () => vscode.window.visibleTextEditors.forEach(({ document }) => redraw(document));
-  const provideCodeLenses = async (document: vscode.TextDocument) => (await marksIn(document)).flatMap(lensesOf);
+  const provideCodeLenses = async (document: vscode.TextDocument) => (await scarsShownIn(document)).flatMap(lensesOf);
 
   return vscode.Disposable.from(
     scars.onDidChange(redrawAll),
@@ -70,7 +71,7 @@ function editorsOf(document: vscode.TextDocument): vscode.TextEditor[] {
 }
 
 function decorationTypeOf(kind: ScarKind): vscode.TextEditorDecorationType {
-  const color = new vscode.ThemeColor(LOOKS[kind].color);
+  const color = new vscode.ThemeColor(APPEARANCE[kind].color);
   return vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new vscode.ThemeColor(`kanzaki.${kind}ScarBackground`),
@@ -85,8 +86,8 @@ function decorationTypeOf(kind: ScarKind): vscode.TextEditorDecorationType {
 }
 
 /** The hover has the actions too, because diff editors show no CodeLens by default. */
-function decorationOf({ scar, range, actions }: Mark): vscode.DecorationOptions {
-  const words = `${LOOKS[scar.kind].name()}: ${printable(scar.text)}`;
+function decorationOf({ scar, range, actions }: ShownScar): vscode.DecorationOptions {
+  const words = `${APPEARANCE[scar.kind].name()}: ${printable(scar.text)}`;
   const links = new vscode.MarkdownString(actions.map(linkTo).join(" | "));
   links.isTrusted = { enabledCommands: actions.map(({ command }) => command) };
   const hoverMessage = [new vscode.MarkdownString().appendCodeblock(words, "plaintext"), links];
@@ -99,7 +100,7 @@ function linkTo({ title, command, arguments: args }: vscode.Command): string {
   return `[${title}](command:${command}?${query})`;
 }
 
-function lensesOf({ scar, range, actions }: Mark): vscode.CodeLens[] {
+function lensesOf({ scar, range, actions }: ShownScar): vscode.CodeLens[] {
   const notes = notesOn(scar).map((title) => ({ title, command: "" }));
   return [...actions, ...notes].map((command) => new vscode.CodeLens(range, command));
 }

@@ -3,15 +3,15 @@ import * as vscode from "vscode";
 import { MAX_TEXT_LENGTH, type Wording } from "../../core/scars/wording";
 
 /**
- * Nothing when the user cancels. A keybinding may have `given` the text, while a menu passes something else in its
- * place. `current` is the text of a scar that is being edited.
+ * Asks for a scar's text, unless a keybinding passed it as the command's `argument`. A menu passes a URI there instead.
+ * `current` is the text of a scar that is being edited. Returns nothing when the user cancels.
  */
 export async function askWording(
   kind: Wording["kind"],
-  given: unknown,
+  argument: unknown,
   current?: string,
 ): Promise<Wording | undefined> {
-  const text = typeof given === "string" ? given : await askText(current);
+  const text = typeof argument === "string" ? argument : await askText(current);
   return text === undefined ? undefined : { kind, text };
 }
 
