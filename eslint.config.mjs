@@ -6,19 +6,20 @@ import typescript from "typescript-eslint";
 /** The folders of src/core, each with the folders that it may import. */
 const layers = {
   system: [],
-  git: ["system"],
-  rules: ["system"],
-  models: ["system"],
-  review: ["system", "git", "rules", "models", "scars"],
-  setup: ["system", "git", "rules", "models"],
-  scars: ["system", "git"],
-  watch: ["system", "git", "scars"],
-  fix: ["system", "git", "rules", "models", "review"],
-  learn: ["system", "git", "rules", "models", "scars", "review"],
-  refine: ["system", "git", "rules", "models", "review", "learn"],
-  live: ["system", "git", "scars", "watch", "agents"],
-  report: ["system", "git", "rules", "review"],
-  agents: ["system", "git", "rules", "scars", "watch", "setup", "review", "report"],
+  storage: ["system"],
+  git: ["system", "storage"],
+  rules: ["system", "storage"],
+  models: ["system", "storage"],
+  review: ["system", "storage", "git", "rules", "models", "scars"],
+  setup: ["system", "storage", "git", "rules", "models"],
+  scars: ["system", "storage", "git"],
+  watch: ["system", "storage", "git", "scars"],
+  fix: ["system", "storage", "git", "rules", "models", "review"],
+  learn: ["system", "storage", "git", "rules", "models", "scars", "review"],
+  refine: ["system", "storage", "git", "rules", "models", "review", "learn"],
+  live: ["system", "storage", "git", "scars", "watch", "agents"],
+  report: ["system", "storage", "git", "rules", "review"],
+  agents: ["system", "storage", "git", "rules", "scars", "watch", "setup", "review", "report"],
 };
 
 /** Libraries that only one folder may import. */

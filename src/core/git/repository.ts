@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { t } from "@vscode/l10n";
+import { recoverInterruptedEdit } from "../storage/edit-in-place";
 import { KanzakiError } from "../system/error";
 import { readIfPresent, realPath } from "../system/files";
 import { splitLines } from "../system/text";
@@ -55,6 +56,9 @@ export async function openProject(folder: string, options: OpenOptions = {}): Pr
   // With GIT_DIR alone, git takes any folder for the root, so a hook that changed folder is better served without it.
   if (GIT_DIR && repository?.gitDir !== realPath(resolve(folder, GIT_DIR))) {
     repository = (await locateWith({ GIT_DIR })) ?? repository;
+  }
+  if (repository) {
+    await recoverInterruptedEdit(repository.gitDir);
   }
   return { root: repository?.root ?? realPath(resolve(folder)), repository };
 }

@@ -3,7 +3,7 @@ import { t } from "@vscode/l10n";
 import type { Repository } from "../git/repository";
 import { ignoreFeedbackFiles } from "../rules/init";
 import { confine } from "../system/files";
-import { writeAtomically } from "../system/write";
+import { writeUserFile } from "../storage/user-file";
 import { isNoisy } from "./complaints";
 import { editedMeanwhile } from "./document";
 import type { Guideline } from "./evolve";
@@ -60,7 +60,7 @@ export async function accept(repository: Repository, proposal: Proposal, changes
   if (moved) {
     throw editedMeanwhile(moved.path);
   }
-  changes.forEach(({ path, after }) => writeAtomically(confine(root, path), after));
+  changes.forEach(({ path, after }) => writeUserFile(confine(root, path), after));
   if (changes.some(({ path, before }) => before === "" && path.startsWith(".kanzaki/"))) {
     ignoreFeedbackFiles(root);
   }

@@ -2,11 +2,12 @@ import { t } from "@vscode/l10n";
 import { MAX_FILE_BYTES } from "../git/content";
 import { listPaths } from "../git/list";
 import type { Repository } from "../git/repository";
+import { BeingWritten } from "../storage/writers";
 import { KanzakiError } from "../system/error";
 import { anchorAt, anchorLines } from "./anchor";
 import { placeScar, type Placement } from "./place";
 import type { ScarRecord } from "./records";
-import { ChangedMeanwhile, isWritable } from "./replace";
+import { ChangedMeanwhile, isWritable, type Replacement } from "./replace";
 import { newRecord, scarOf, storableFile, type Scar } from "./scar";
 import { readBytes, requireInside, sourceOf } from "./source";
 import { applyEdit, type TextEdit } from "./span";
@@ -37,10 +38,19 @@ export async function addScar(repository: Repository, request: ScarRequest, seen
 
   const placement = await placeScar(path, source.text, line, request);
   const edited = placement !== "beside" && bytes && isWritable(root, path) ? source.edited(placement.edit) : undefined;
-  const { record, scar } = await describe(repository, request, source.text, edited ? placement : "beside");
-  const files = edited ? [{ path, before: source.bytes, after: edited }] : [];
-  await updateRecords(repository, (records) => withRoomFor(records, record), files);
-  return scar;
+  const save = async (place: Placement | "beside", files: Replacement[] = []) => {
+    const { record, scar } = await describe(repository, request, source.text, place);
+    await updateRecords(repository, (records) => withRoomFor(records, record), files);
+    return scar;
+  };
+  try {
+    return await (edited ? save(placement, [{ path, before: source.bytes, after: edited }]) : save("beside"));
+  } catch (error) {
+    if (error instanceof BeingWritten) {
+      return save("beside");
+    }
+    throw error;
+  }
 }
 
 /** Records a scar in a file with unsaved edits. The caller applies `edit`, if any, to the buffer that holds `text`. */

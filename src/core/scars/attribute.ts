@@ -29,7 +29,7 @@ export async function attribute(
   };
   const claim = (keyOf: (it: Identity) => string, fits: (record: ScarRecord, path: string) => boolean) => {
     for (const [path, left] of pending()) {
-      const candidates = [...unclaimed].filter((record) => fits(record, path)).map(candidateOf);
+      const candidates = [...unclaimed].filter((record) => fits(record, path)).map((it) => candidateOf(it, left));
       for (const [{ comment }, { record }] of pairOff(new Set(left), new Set(candidates), keyOf)) {
         owned.set(comment, record);
         unclaimed.delete(record);
@@ -85,6 +85,8 @@ function unusedId(seed: string, taken: Set<string>): string {
   return taken.has(id) ? unusedId(id, taken) : id;
 }
 
-function candidateOf(record: ScarRecord): Candidate {
-  return { kind: record.kind, text: record.text, under: record.under, line: record.anchor.line, record };
+/** A record from 0.1.0 has a directive that follows the scar's words, such as `# noqa`, in its text. */
+function candidateOf(record: ScarRecord, sightings: Sighting[]): Candidate {
+  const { text } = sightings.find(({ comment }) => comment.fullText === record.text) ?? record;
+  return { kind: record.kind, text, under: record.under, line: record.anchor.line, record };
 }

@@ -1,29 +1,34 @@
 import { oneLine } from "../system/text";
 import { Lines } from "./lines";
 import { markersIn, type Words } from "./marker";
+import { lastOpenerIn, nextCommentIn, unescapeOpeners, type CommentContext } from "./shared-comment";
 import type { Span } from "./span";
 import { languageOf } from "./syntax/languages";
 import type { Layout } from "./syntax/layout";
 import { layoutOf } from "./syntax/read";
 
-/** A scar as it stands in a text. The span is its comment's. */
+/** A scar as it stands in a text. The span is its comment's, without any other comment that shares it. */
 export interface ScarComment extends Words, Span {
   line: number;
   /** The same as `line`, unless someone typed a comment of several lines. */
   lastLine: number;
   /** The next line that is no scar, or its own line when it shares that with code. */
   target: number;
+  /** Its lines hold nothing else. */
   isAlone: boolean;
+  /** Its text, and any other comment that follows inside its own. */
+  fullText: string;
   /** From the marker to the end of the text. */
   words: Span;
   /** What ends the comment, if not the line's end. */
   close: string;
+  context: CommentContext;
 }
 
 /** Parsing more would take seconds. Scars are placed in much smaller files only, which leaves them room to grow. */
 export const MAX_SEARCHED_LENGTH = 5_000_000;
 
-const OPENER = /^(\{\s*)?(\/\/+|#+|--+|;+|%+|\/\*+|<!--|<#|\{-|\(\*)[\s*]*$/;
+const OPENER = /^(?:\{\s*)?(\/\/+|#+|--+|;+|%+|\/\*+|<!--|<#|\{-|\(\*)[\s*]*/;
 const CLOSERS = Object.entries({ "/*": "*/", "<!--": "-->", "<#": "#>", "{-": "-}", "(*": "*)" });
 
 /** The comments that begin with a marker. A mention in a string, in prose or further into a comment is no scar. */
@@ -48,32 +53,48 @@ export async function findScars(path: string, text: string): Promise<ScarComment
 function scarAt(lines: Lines, layout: Layout, marker: Span & Pick<Words, "kind">): ScarComment | undefined {
   const { text } = lines;
   const comment = layout.commentAt(marker.start);
-  const opener = comment && OPENER.exec(text.slice(comment.start, marker.start))?.[2];
-  if (!opener) {
+  const lead = comment ? text.slice(comment.start, marker.start) : "";
+  const [opening = "", opener] = OPENER.exec(lead) ?? [];
+  if (!comment || !opener) {
     return undefined;
   }
 
   const rest = text.slice(marker.end, comment.end).trimEnd();
   const close = CLOSERS.find(([open]) => opener.startsWith(open))?.[1] ?? "";
   const length = rest.lastIndexOf(close);
-  if (length < 0) {
+  const [line, lastLine] = [lines.lineOf(comment.start), lines.lineOf(marker.end + rest.length)];
+  const around =
+    text.slice(lines.start(line), comment.start) + text.slice(marker.end + rest.length, lines.start(lastLine + 1));
+  const context = { opener, isBesideCode: /\S/.test(around) };
+  const offset = opening === lead ? 0 : lastOpenerIn(lead, context);
+  if (length < 0 || offset === undefined) {
     return undefined;
   }
 
-  const said = rest.slice(0, length).trimEnd();
-  const [start, end] = [comment.start, marker.end + rest.length];
-  const [line, lastLine] = [lines.lineOf(start), lines.lineOf(end)];
-  const isAlone = !/\S/.test(text.slice(lines.start(line), start) + text.slice(end, lines.start(lastLine + 1)));
+  const all = rest.slice(0, length).trimEnd();
+  const next = nextCommentIn(all, context);
+  const said = next
+    ? all
+        .slice(0, next.index)
+        .replace(/\n[\s*]*$/, "")
+        .trimEnd()
+    : all;
   return {
     kind: marker.kind,
-    text: oneLine(said.replace(/\n[ \t]*\*(?=\s)/g, "\n")),
-    start,
-    end,
+    text: unescapeOpeners(flattened(said)),
+    fullText: flattened(all),
+    start: next?.standsAlone === false ? marker.start : comment.start + offset,
+    end: marker.end + (next?.index ?? rest.length),
     line,
     lastLine,
-    target: isAlone ? lastLine + 1 : line,
-    isAlone,
+    target: context.isBesideCode ? line : lastLine + 1,
+    isAlone: !context.isBesideCode && offset === 0 && !next,
     words: { start: marker.start, end: marker.end + said.length },
     close,
+    context,
   };
+}
+
+function flattened(said: string): string {
+  return oneLine(said.replace(/\n[ \t]*\*(?=\s)/g, "\n"));
 }

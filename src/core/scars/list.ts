@@ -1,6 +1,7 @@
 import type { Repository } from "../git/repository";
 import { searchWorkingTree } from "../git/search";
-import { hasErrno } from "../system/error";
+import { recoverInterruptedEdit } from "../storage/edit-in-place";
+import { isUnwritable } from "../system/error";
 import { groupBy } from "../system/group-by";
 import { attribute } from "./attribute";
 import { MAX_SEARCHED_LENGTH } from "./find";
@@ -26,6 +27,7 @@ export async function listScars(repository: Repository, paths?: string[]): Promi
 }
 
 export async function survey(repository: Repository, paths?: string[]) {
+  await recoverInterruptedEdit(repository.gitDir);
   const marked = paths ?? (await searchWorkingTree(repository, MARKER_PATTERN));
   for (;;) {
     const stored = readRecords(repository.gitDir);
@@ -53,7 +55,7 @@ async function save(repository: Repository, stored: ScarRecord[], updated: ScarR
   try {
     return isStored(updated) || (await updateRecords(repository, (now) => (isStored(now) ? updated : undefined)));
   } catch (error) {
-    if (hasErrno(error, "ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES", "EPERM")) {
+    if (isUnwritable(error)) {
       return true;
     }
     throw error;

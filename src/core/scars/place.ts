@@ -81,7 +81,7 @@ function* insertions(lines: Lines, target: number, words: Words, language: Langu
     const style = layout.styleAt(start);
     if (style && !isBoundToLineAbove(lines, line, isComment)) {
       const indentation = style.isFlush ? "" : (/^[ \t]*/.exec(lines.nextFilled(line))?.[0] ?? "");
-      const said = spell(defuse(words, style.close, language));
+      const said = spell(defuse(words, style.close, { opener: style.open, isBesideCode: false }, language));
       const comment = `${style.open} ${said} ${style.close}`.trimEnd();
       yield { start, end: start, text: indentation + comment + (lines.ending(line) || lines.ending(line - 1) || "\n") };
     }

@@ -2,15 +2,15 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
 import type { Checkout } from "../git/checkout";
+import { editInPlace, recoverInterruptedEdit, startsWith } from "../storage/edit-in-place";
+import type { Replacement } from "../storage/journal";
+import { keepingLateWrites, requireNoWriter } from "../storage/user-file";
+import { BeingWritten } from "../storage/writers";
 import { hasErrno, KanzakiError } from "../system/error";
+import { writeAtomically } from "../system/write";
 import { readBytes } from "./source";
 
-/** A file's bytes as they were read, and as they are to be. */
-export interface Replacement {
-  path: string;
-  before: Buffer;
-  after: Buffer;
-}
+export type { Replacement };
 
 /** Not for a file that is read-only, or that has a second name, which would keep the old content. */
 export function isWritable(root: string, path: string): boolean {
@@ -30,56 +30,58 @@ export class ChangedMeanwhile extends KanzakiError {
   }
 }
 
-/** Call it under the lock of the records. Its draft is in the git directory, where nobody takes it for a change. */
-export function replaceBytes({ root, gitDir }: Checkout, replacement: Replacement): void {
-  const absolute = join(root, replacement.path);
+/**
+ * Call it under the lock of the records. What was appended since the file was read is kept. A rename is whole at
+ * every moment, so the file is edited in place only when another program is writing to it.
+ */
+export async function replaceBytes(checkout: Checkout, replacement: Replacement): Promise<void> {
+  const absolute = join(checkout.root, replacement.path);
+  await recoverInterruptedEdit(checkout.gitDir);
+  let isReplaced: boolean;
   try {
-    replaceThrough(join(gitDir, "kanzaki", "draft"), root, replacement);
+    requireUnchanged(checkout.root, replacement);
+    isReplaced = await keepingLateWrites(absolute, replacement.before, () => replaceByRename(checkout, replacement));
   } catch (error) {
-    if (!hasErrno(error, "EXDEV")) {
-      throw "syscall" in (error as Error) ? Object.assign(error as Error, { path: absolute }) : error;
-    }
-    // The git directory is on another disk.
-    replaceThrough(join(dirname(absolute), ".kizu-draft"), root, replacement);
-  }
-}
-
-/** Unlike `writeAtomically`, it looks at the file again just before the rename: an agent may be writing to it. */
-function replaceThrough(draft: string, root: string, { path, before, after }: Replacement): void {
-  const absolute = join(root, path);
-  const { mode, uid, gid, atime, mtimeMs } = fs.lstatSync(absolute);
-  fs.rmSync(draft, { force: true });
-  try {
-    fs.writeFileSync(draft, after, { flag: "wx", mode: 0o600, flush: true });
-    const written = fs.statSync(draft);
-    if (written.uid !== uid || written.gid !== gid) {
-      keepOwner(draft, uid, gid);
-    }
-    if (written.mode !== mode) {
-      fs.chmodSync(draft, mode);
-    }
-    // An agent notices an outside edit by a later time, and would otherwise write over the scar.
-    if (written.mtimeMs < mtimeMs + 1) {
-      fs.utimesSync(draft, atime, new Date(mtimeMs + 2));
-    }
-
-    const current = readBytes(root, path);
-    if (typeof current === "string" || !current.equals(before)) {
-      throw new ChangedMeanwhile(path);
-    }
-    fs.renameSync(draft, absolute);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
-}
-
-/** Only root may give a file away. Anyone else becomes its owner, as with a checkout. */
-function keepOwner(draft: string, uid: number, gid: number): void {
-  try {
-    fs.chownSync(draft, process.getuid?.() === 0 ? uid : -1, gid);
-  } catch (error) {
-    if (!hasErrno(error, "EPERM", "EINVAL")) {
+    if (!(error instanceof BeingWritten)) {
       throw error;
     }
+    isReplaced = await editInPlace(checkout.gitDir, { ...replacement, path: absolute });
+  }
+  if (!isReplaced) {
+    throw new ChangedMeanwhile(replacement.path);
+  }
+}
+
+/** The draft is in the git directory, where nobody takes it for a change. */
+function replaceByRename({ root, gitDir }: Checkout, replacement: Replacement): void {
+  const absolute = join(root, replacement.path);
+  const { atime, mtimeMs } = fs.lstatSync(absolute);
+  const beforeRename = (draft: string) => {
+    // An agent notices an outside edit by a later time, and would otherwise write over the scar.
+    if (fs.statSync(draft).mtimeMs < mtimeMs + 1) {
+      fs.utimesSync(draft, atime, new Date(mtimeMs + 2));
+    }
+    requireNoWriter(absolute);
+    requireUnchanged(root, replacement);
+  };
+
+  try {
+    writeAtomically(absolute, replacement.after, { beforeRename, draftBeside: join(gitDir, "kanzaki", "draft") });
+  } catch (error) {
+    if (!hasErrno(error, "EXDEV")) {
+      throw error;
+    }
+    // The git directory is on another disk.
+    writeAtomically(absolute, replacement.after, { beforeRename });
+  }
+}
+
+function requireUnchanged(root: string, { path, before }: Replacement): void {
+  const current = readBytes(root, path);
+  if (typeof current === "string" || !startsWith(current, before)) {
+    throw new ChangedMeanwhile(path);
+  }
+  if (current.length > before.length) {
+    throw new BeingWritten(path);
   }
 }

@@ -18,7 +18,7 @@ export interface Resolution {
 }
 
 /** Writing more under one lock could take so long that it passes for that of a killed process. */
-const FILES_AT_ONCE = 50;
+const FILES_AT_ONCE = 10;
 const MAX_RETRIES = 20;
 
 /** Takes the scar's comment out of the file as it stands now, wherever it has moved to. */

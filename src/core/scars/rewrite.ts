@@ -17,7 +17,7 @@ export function removal(source: string | Lines, { start, end, line, lastLine, is
 
   const before = text.slice(lines.start(line), start);
   const after = text.slice(end, lines.start(lastLine + 1));
-  if (before.trim() === "") {
+  if (before.trim() === "" || (/\s$/.test(before) && after.trim() !== "")) {
     return { start, end: end + after.length - after.trimStart().length, text: "" };
   }
   return after.trim() === ""
@@ -29,5 +29,5 @@ export function removal(source: string | Lines, { start, end, line, lastLine, is
 export function rewording(path: string, text: string, comment: ScarComment, wording: Wording): TextEdit {
   const language = languageOf(path, text);
   const words = wordsOf(wording);
-  return { ...comment.words, text: spell(language ? defuse(words, comment.close, language) : words) };
+  return { ...comment.words, text: spell(language ? defuse(words, comment.close, comment.context, language) : words) };
 }

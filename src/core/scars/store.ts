@@ -16,7 +16,7 @@ export function updateRecords(
   files: Replacement[] = [],
 ): Promise<boolean> {
   const path = recordsPath(checkout.gitDir);
-  return withLock(path, () => {
+  return withLock(path, async () => {
     const updated = update(readRecords(checkout.gitDir));
     if (!updated) {
       return false;
@@ -24,12 +24,15 @@ export function updateRecords(
     const replaced: Replacement[] = [];
     try {
       for (const file of files) {
-        replaceBytes(checkout, file);
+        await replaceBytes(checkout, file);
         replaced.push(file);
       }
       writeAtomically(path, JSON.stringify({ version: RECORDS_VERSION, scars: pruned(updated) }), { private: true });
     } catch (error) {
-      replaced.forEach((file) => replaceBytes(checkout, { ...file, before: file.after, after: file.before }));
+      for (const file of replaced) {
+        // Where that fails too, the next listing brings the records up to date with the file.
+        await replaceBytes(checkout, { ...file, before: file.after, after: file.before }).catch(() => undefined);
+      }
       throw error;
     }
     return true;

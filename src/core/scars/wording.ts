@@ -1,6 +1,7 @@
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
 import { DEFAULT_TEXT, type ScarKind, type Words } from "./marker";
+import { escapeOpeners, type CommentContext } from "./shared-comment";
 import type { Language } from "./syntax/layout";
 
 export const MAX_TEXT_LENGTH = 2000;
@@ -38,11 +39,11 @@ const DELIMITERS: Record<string, RegExp> = {
 };
 
 /** Breaks up, with a space, whatever the language would act on even in a comment. */
-export function defuse({ kind, text }: Words, close: string, { hazards }: Language): Words {
+export function defuse({ kind, text }: Words, close: string, context: CommentContext, { hazards }: Language): Words {
   const defused = [Object.entries(DELIMITERS).find(([it]) => close.startsWith(it))?.[1], hazards].reduce(
     (result, it) => (it ? result.replace(it, "$& ") : result),
     text,
   );
   // These would join the next line to the comment.
-  return { kind, text: defused.trimEnd().replace(/(\\|\?\?\/)$/, "$&.") };
+  return { kind, text: escapeOpeners(defused.trimEnd(), context).replace(/(\\|\?\?\/)$/, "$&.") };
 }

@@ -60,6 +60,11 @@ export function hasErrno(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.includes(String(error.code));
 }
 
+/** A full disk, or an agent's sandbox. */
+export function isUnwritable(error: unknown): boolean {
+  return hasErrno(error, "ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES", "EPERM");
+}
+
 /** A failure of an open file names no path, and that of a temporary file the wrong one. */
 export function onBehalfOf<Value>(path: string, action: () => Value): Value {
   try {

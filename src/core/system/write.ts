@@ -12,6 +12,10 @@ interface WriteOptions {
   mode?: number;
   /** False for a file that a power cut may take. */
   fsync?: boolean;
+  /** A path on the same disk, next to which the draft is written. By default, the file's own. */
+  draftBeside?: string;
+  /** The last look before the draft takes the file's place. It throws to leave the file as it is. */
+  beforeRename?: (draft: string) => void;
 }
 
 /** The file that it is for, and the process that wrote it. */
@@ -27,16 +31,19 @@ export function writeAtomically(path: string, content: string | Buffer, options:
     const old = statSync(target, { throwIfNoEntry: false });
     const mode = options.private ? 0o600 : (options.mode ?? old?.mode);
 
-    removeAbandonedDrafts(target);
-    const draft = `${target}.kanzaki-${process.pid}-${randomBytes(4).toString("hex")}`;
+    const { draftBeside = target } = options;
+    removeAbandonedDrafts(draftBeside);
+    const draft = `${draftBeside}.kanzaki-${process.pid}-${randomBytes(4).toString("hex")}`;
     try {
       writeFileSync(draft, content, { flag: "wx", mode, flush: options.fsync ?? true });
       if (old) {
-        whereSupported(() => chownSync(draft, old.uid, old.gid));
+        // Only root may give a file away. Anyone else becomes its owner, as with a checkout.
+        whereSupported(() => chownSync(draft, process.getuid?.() === 0 ? old.uid : -1, old.gid));
       }
       if (mode !== undefined) {
         whereSupported(() => chmodSync(draft, mode));
       }
+      options.beforeRename?.(draft);
       replace(target, draft);
     } catch (error) {
       rmSync(draft, { force: true });

@@ -1,9 +1,10 @@
-import { chmodSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
 import type { Checkout } from "../git/checkout";
 import { recordsPath } from "../scars/records-path";
 import { ChangedMeanwhile, replaceBytes, type Replacement } from "../scars/replace";
+import { keepingLateWrites, requireNoWriter } from "../storage/user-file";
 import { hasErrno, KanzakiError } from "../system/error";
 import { withLock } from "../system/lock";
 import { writeAtomically } from "../system/write";
@@ -13,32 +14,37 @@ import { bytesOf, isBehindLink, isSame, readDisk, type Item } from "./disk";
 export function replaceOnDisk(checkout: Checkout, path: string, expected: Item, next: Item): Promise<boolean> {
   const { root, gitDir } = checkout;
   const absolute = join(root, path);
-  return withLock(recordsPath(gitDir), () => {
-    if (!isSame(readDisk(root, path, bytesOf(expected).length), expected)) {
-      return false;
-    }
+  const isExpected = () => isSame(readDisk(root, path, bytesOf(expected).length), expected);
+  return withLock(recordsPath(gitDir), async () => {
     if (expected.kind === "file" && next.kind === "file") {
-      const isReplaced = rewrite(checkout, { path, before: expected.bytes, after: next.bytes });
+      const isReplaced = await rewrite(checkout, { path, before: expected.bytes, after: next.bytes });
       if (isReplaced && next.mode !== expected.mode) {
         chmodSync(absolute, next.mode);
       }
       return isReplaced;
     }
 
+    if (expected.kind === "file") {
+      requireNoWriter(absolute);
+    }
+    if (!isExpected()) {
+      return false;
+    }
     if (expected.kind === "absent") {
       makeRoom(root, path);
-    } else {
+    } else if (expected.kind === "symlink") {
       rmSync(absolute);
+    } else if (!(await keepingLateWrites(absolute, expected.bytes, () => rmSync(absolute)))) {
+      return false;
     }
     create(absolute, next);
     return true;
   });
 }
 
-/** Writing takes long enough for an agent's own write to land, so the file is compared again at the last moment. */
-function rewrite(checkout: Checkout, replacement: Replacement): boolean {
+async function rewrite(checkout: Checkout, replacement: Replacement): Promise<boolean> {
   try {
-    replaceBytes(checkout, replacement);
+    await replaceBytes(checkout, replacement);
     return true;
   } catch (error) {
     if (error instanceof ChangedMeanwhile) {
@@ -52,7 +58,12 @@ function create(absolute: string, item: Item): void {
   if (item.kind === "symlink") {
     symlinkSync(item.bytes, absolute);
   } else if (item.kind === "file") {
-    writeAtomically(absolute, item.bytes, { mode: item.obeysUmask ? undefined : item.mode });
+    const beforeRename = () => {
+      if (existsSync(absolute)) {
+        throw new ChangedMeanwhile(absolute);
+      }
+    };
+    writeAtomically(absolute, item.bytes, { mode: item.obeysUmask ? undefined : item.mode, beforeRename });
     if (item.obeysUmask && item.mode & 0o100) {
       chmodSync(absolute, executable(statSync(absolute).mode));
     }

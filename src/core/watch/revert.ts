@@ -2,8 +2,9 @@ import { t } from "@vscode/l10n";
 import { blobSizes, MAX_FILE_BYTES, readCheckedOut } from "../git/content";
 import { kindOfMode } from "../git/entry";
 import type { Repository } from "../git/repository";
+import { startsWith } from "../storage/edit-in-place";
 import { KanzakiError } from "../system/error";
-import { ABSENT, isSame, readDisk, type Item } from "./disk";
+import { ABSENT, bytesOf, isSame, readDisk, type Item } from "./disk";
 import type { ChangedFile } from "./file";
 import { linesIn, restoredLines, type Hunk } from "./hunks";
 import { joinRaw, splitRaw } from "./raw-lines";
@@ -16,6 +17,7 @@ export interface Revert {
   deed: Reverted;
   /** Returns false if the file has changed meanwhile. */
   write: () => Promise<boolean>;
+  /** What another program has appended does not count. */
   isUntouched: () => boolean;
 }
 
@@ -38,7 +40,10 @@ export async function prepareRevert(repository: Repository, file: ChangedFile, h
   return {
     deed,
     write: () => replaceOnDisk(repository, file.path, current, item),
-    isUntouched: () => isSame(readDisk(root, file.path, MAX_FILE_BYTES), current),
+    isUntouched: () => {
+      const now = readDisk(root, file.path, MAX_FILE_BYTES);
+      return now.kind === current.kind && startsWith(bytesOf(now), bytesOf(current));
+    },
   };
 }
 

@@ -14,20 +14,28 @@ const QUERY = "SELECT 1;\n".repeat(2000);
 const STOP = JSON.stringify({ hook_event_name: "Stop" });
 
 /** Runs the command on a copy of `original` again and again, and kills it one write later each time. */
-async function killAtEachWrite(original: Repo, args: string[], check: (repo: Repo) => unknown, input?: string) {
-  const command = [process.execPath, "--require", join(__dirname, "kill-at.cjs"), join(DIST, "kizu.js"), ...args];
+async function killAtEachWrite(
+  original: Repo,
+  args: string[],
+  check: (repo: Repo) => unknown,
+  { input, script }: { input?: string; script?: string } = {},
+) {
+  const node = [process.execPath, "--require", join(__dirname, "kill-at.cjs")];
+  const command = [...(script ? ["sh", "-c", script, "-"] : []), ...node, join(DIST, "kizu.js"), ...args];
   for (let write = 1; ; write++) {
     const repo = new Repo();
     cpSync(original.root, repo.root, { recursive: true });
     const { code, stderr } = await run(repo, command, { env: { KILL_AT: `${write}` }, input });
-    // It would be taken over after some seconds.
-    rmSync(repo.path(".git/kanzaki/scars.json.lock"), { recursive: true, force: true });
+    // They would be taken over after some seconds.
+    for (const lock of ["scars.json.lock", "journal.json.lock"]) {
+      rmSync(repo.path(`.git/kanzaki/${lock}`), { recursive: true, force: true });
+    }
     await check(repo);
     if (code === 0) {
       assert.ok(write > 2);
       return;
     }
-    assert.equal(stderr, "");
+    assert.match(stderr, /^(.*Killed.*\n)?$/);
   }
 }
 
@@ -43,6 +51,22 @@ describe("kizu, when it is killed", () => {
     await killAtEachWrite(repo, ["scar", "add", "a.sql:1", "--ask"], check);
     await leaveScar(repo, "a.sql", 1);
     await killAtEachWrite(repo, ["scar", "resolve", "--all"], check);
+  });
+
+  it("has the next command mend a file that was edited in place, and keep what was appended since", async function () {
+    if (process.platform === "win32") {
+      this.skip();
+    }
+    const repo = Repo.empty().commit({ "a.sql": QUERY });
+    const script = 'exec 3>>a.sql; "$@"; code=$?; echo "SELECT 1;" >&3; exit $code';
+    const check = async (copy: Repo) => {
+      const scars = await listScars(await open(copy));
+      assert.equal(copy.read("a.sql"), `${scars.map(({ text }) => `-- @kizu[ask]: ${text}\n`)}${QUERY}SELECT 1;\n`);
+      assert.ok(!existsSync(copy.path(".git/kanzaki/journal.json")));
+    };
+    await killAtEachWrite(repo, ["scar", "add", "a.sql:1", "--ask"], check, { script });
+    await leaveScar(repo, "a.sql", 1);
+    await killAtEachWrite(repo, ["scar", "resolve", "--all"], check, { script });
   });
 
   it("leaves the user's settings whole, and git overlooks them only while they have our hooks", async () => {
@@ -66,7 +90,7 @@ describe("kizu, when it is killed", () => {
         stored.map(() => QUERY),
       );
     };
-    await killAtEachWrite(Repo.empty().write({ "a.sql": QUERY }), ["hook-log-event"], check, input);
+    await killAtEachWrite(Repo.empty().write({ "a.sql": QUERY }), ["hook-log-event"], check, { input });
   });
 });
 

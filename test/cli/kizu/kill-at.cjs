@@ -9,8 +9,11 @@ for (const name of ["writeFileSync", "writeSync", "ftruncateSync", "truncateSync
   fs[name] = (target, content, ...rest) => {
     const isMark = name === "writeFileSync" && content.length === 0;
     if (depth === 0 && !isMark && --left === 0) {
-      if (name.startsWith("write")) {
-        fs.writeFileSync(target, content.slice(0, content.length / 2), name === "writeFileSync" ? rest[0] : undefined);
+      const half = content?.slice?.(0, content.length / 2);
+      if (name === "writeFileSync") {
+        original(target, half, rest[0]);
+      } else if (name === "writeSync") {
+        original(target, half, 0, half.length, rest[2]);
       }
       process.kill(process.pid, "SIGKILL");
     }

@@ -282,6 +282,15 @@ describe("the records of scars", () => {
     );
   });
 
+  it("keep their scar when their text has the directive that follows it", async () => {
+    const repo = Repo.empty().write({ "a.py": "import os  # @kizu[ask]: why  # noqa: F401\n" });
+    const repository = await open(repo);
+    const [{ id }] = await listScars(repository);
+    await updateRecords(repository, ([record]) => [{ ...record, text: "why  # noqa: F401" }]);
+    await resolveScar(repository, { id, path: "a.py" });
+    assert.equal(repo.read("a.py"), "import os  # noqa: F401\n");
+  });
+
   it("are never written over when damaged or newer", async () => {
     for (const json of ['{"version":2,"scars":[]}', '{"version":1,"scars":[{}]}', "{"]) {
       const repo = Repo.empty().write({ "a.js": "a\n", ".git/kanzaki/scars.json": json });

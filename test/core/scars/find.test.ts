@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { findScars } from "../../../src/core/scars/find";
 import { hasMarker } from "../../../src/core/scars/marker";
-import { removal } from "../../../src/core/scars/rewrite";
+import { placeScar } from "../../../src/core/scars/place";
+import { removal, rewording } from "../../../src/core/scars/rewrite";
 import { applyEdit } from "../../../src/core/scars/span";
 
 const ROOT = join(__dirname, "../../..");
@@ -15,6 +16,7 @@ describe("finding scars", () => {
     ["a.ts", "const a = `\n// @kizu[ask]: why\n`;\n"],
     ["a.ts", "// A scar looks like @kizu[ask]: why\n"],
     ["a.ts", "/**\n * For example:\n * // @kizu[ask]: why\n */\n"],
+    ["a.ts", "// For example: // @kizu[ask]: why\n"],
     ["a.ts", "// @kizu[other]: why\n"],
     ["a.jsx", "<p>\n// @kizu[ask]: why\n</p>;\n"],
     ["a.py", '"""\n# @kizu[ask]: why\n"""\n'],
@@ -59,6 +61,68 @@ describe("finding scars", () => {
       const [scar] = await findScars(path, text);
       assert.deepEqual([scar.kind, scar.text, scar.target], ["ask", "why not", target]);
       assert.equal(applyEdit(text, removal(text, scar)), rest);
+    });
+  }
+
+  const SCAR = "@kizu[ask]: why";
+  for (const [path, text, rest] of [
+    ["a.py", `import os  # ${SCAR}  # noqa: F401`, "import os  # noqa: F401"],
+    ["a.py", `import os  # ${SCAR} #noqa`, "import os  #noqa"],
+    ["a.py", `import os  # noqa: F401  # ${SCAR}`, "import os  # noqa: F401"],
+    ["a.py", `a()  # type: ignore # ${SCAR} # pragma: no cover`, "a()  # type: ignore # pragma: no cover"],
+    ["a.py", `a = 1  # ${SCAR} # set by hand`, "a = 1  # set by hand"],
+    ["a.py", `a = 1  # set by hand # ${SCAR}`, "a = 1  # set by hand"],
+    ["a.py", `  # ${SCAR} # pylint: disable=all`, "  # pylint: disable=all"],
+    ["a.py", `# fmt: off # ${SCAR}`, "# fmt: off"],
+    ["a.py", `# ${SCAR}  # a note`, "# a note"],
+    ["a.js", `a(); // ${SCAR} // eslint-disable-line no-undef`, "a(); // eslint-disable-line no-undef"],
+    ["a.js", `a(); // ${SCAR} /* eslint-disable-line */`, "a(); /* eslint-disable-line */"],
+    ["a.js", `a(); /* ${SCAR} */ // eslint-disable-line`, "a(); // eslint-disable-line"],
+    ["a.js", `a(); /* eslint-disable-line */ // ${SCAR}`, "a(); /* eslint-disable-line */"],
+    ["a.ts", `// ${SCAR} // @ts-expect-error\r\na();`, "// @ts-expect-error\r\na();"],
+    ["a.js", `/**\n * ${SCAR}\n * @param {string} a\n */`, "/**\n * @param {string} a\n */"],
+    ["a.js", `/**\n * ${SCAR}\n *\n * Adds.\n */`, "/**\n * Adds.\n */"],
+    ["a.go", `var a = 1 // ${SCAR} //nolint:unused`, "var a = 1 //nolint:unused"],
+    ["a.go", `var a = 1 // ${SCAR} #nosec G101`, "var a = 1 // #nosec G101"],
+    ["a.rb", `a # ${SCAR} # rubocop:disable Lint/Void`, "a # rubocop:disable Lint/Void"],
+    ["a.sql", `SELECT 1 -- ${SCAR} -- noqa: LT01`, "SELECT 1 -- noqa: LT01"],
+    ["a.yml", `a: 1 # yamllint disable-line # ${SCAR}`, "a: 1 # yamllint disable-line"],
+    ["a.clj", `(a) ; ${SCAR} ;; a note`, "(a) ;; a note"],
+  ]) {
+    it(`keeps what shares a scar's comment in ${path}: ${JSON.stringify(text)}`, async () => {
+      const [scar] = await findScars(path, `${text}\n`);
+      assert.equal(scar.text, "why");
+      assert.equal(applyEdit(`${text}\n`, removal(`${text}\n`, scar)), `${rest}\n`);
+      const reworded = applyEdit(text, rewording(path, text, scar, { kind: "free", text: "how" }));
+      assert.equal(reworded, text.replace(SCAR, "@kizu[free]: how"));
+    });
+  }
+
+  for (const words of ["see #12", "see  # 12: skip it", "see https://a.io/b//c#noqa", "C# or #fff", "use //a.io/b"]) {
+    it(`removes a scar's own words whole: ${words}`, async () => {
+      for (const [path, opener] of Object.entries({ "a.py": "#", "a.js": "//" })) {
+        const text = `a() ${opener} @kizu[ask]: ${words}\n`;
+        const [scar] = await findScars(path, text);
+        assert.deepEqual([scar.text, applyEdit(text, removal(text, scar))], [words, "a()\n"]);
+      }
+    });
+  }
+
+  for (const words of ["drop the # noqa", "a  # b // c", "no // eslint-disable-line", "# type: ignore", "a /* b */"]) {
+    it(`writes words that read like another comment so that they stay the scar's: ${words}`, async () => {
+      for (const [path, opener] of Object.entries({ "a.py": "#", "a.js": "//" })) {
+        const wording = { kind: "free", text: words } as const;
+        const placement = await placeScar(path, "a()\n", 1, wording);
+        const typed = `a() ${opener} ${SCAR}\n`;
+        assert.ok(placement !== "beside");
+        for (const text of [
+          applyEdit("a()\n", placement.edit),
+          applyEdit(typed, rewording(path, typed, (await findScars(path, typed))[0], wording)),
+        ]) {
+          const [scar] = await findScars(path, text);
+          assert.deepEqual([scar.text, applyEdit(text, removal(text, scar))], [words, "a()\n"]);
+        }
+      }
     });
   }
 

@@ -9,7 +9,7 @@ import { statePath } from "../../git/state";
 import { KanzakiError } from "../../system/error";
 import { confine, listIfPresent, pathFrom, readIfPresent, realPath } from "../../system/files";
 import { withLock } from "../../system/lock";
-import { writeAtomically } from "../../system/write";
+import { writeUserFile } from "../../storage/user-file";
 import { AGENT_IDS, AGENTS, SCOPES, type AgentId, type Scope } from "../agents";
 import { hookEntries } from "./hook-entries";
 import { settingsPath } from "./places";
@@ -48,7 +48,7 @@ export async function connectAgent(project: Project, request: ConnectRequest, en
   const newFolders = earlier?.newFolders ?? missingFoldersAbove(path);
   saveReceipt(path, { scope, found: isBlank ? {} : found, blank: isBlank ? original : undefined, newFolders }, env);
   // Git overlooks the file only while it has our hooks, or a teardown would not find it after an interruption.
-  writeAtomically(path, text);
+  writeUserFile(path, text);
   if (repository) {
     await withLock(statePath(repository, "exclude"), () =>
       setExcluded(repository, fromRoot, scope === "project-local"),
@@ -74,7 +74,7 @@ export function disconnectAgent(project: Project, connection: Connection, env = 
   if (text === undefined) {
     rmSync(path, { force: true });
   } else {
-    writeAtomically(path, text);
+    writeUserFile(path, text);
   }
 
   for (let left = receipt?.newFolders ?? 0, folder = dirname(path); left > 0; left--, folder = dirname(folder)) {
