@@ -25,7 +25,9 @@ export async function checkRules(flags: RulesFlags): Promise<void> {
   const { project, customRules } = await setupFor(flags);
   const { rules, files, paths } = await loadAllRules(project, customRules);
   const warnings = files.flatMap((file) =>
-    findUnmatched(file, file.folder, paths).map((it) => ({ ...it, path: file.path })),
+    [...file.plainLists, ...findUnmatched(file, file.folder, paths)]
+      .sort((a, b) => a.line - b.line)
+      .map((it) => ({ ...it, path: file.path })),
   );
   for (const { path, line, column, message, code } of warnings) {
     console.log(`${plain(path)}:${line}:${column}  ${colors.yellow("warning")}  ${plain(message)} [${code}]`);

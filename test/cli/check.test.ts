@@ -42,7 +42,7 @@ Passed: 0 errors, 1 warning · 0 rules passed, 1 failed · 1 file reviewed, 1 sk
     ["an unchecked error rule", "- [ ] Be good\n", [2, 0, 0]],
     ["both", `${PATTERN}- [ ] Be good\n`, [1, 1, 0]],
     ["warnings, broken or unchecked", "- [ ] !warn @forbid(/BAD/) Nothing bad\n- [ ] !warn Be good\n", [0, 0, 0]],
-    ["a format error", "- [x] Be good\n", [1, 1, 1]],
+    ["a format error", "-[ ] Be good\n", [1, 1, 1]],
   ];
   for (const [name, rules, codes] of exits) {
     it(`exits with ${codes.join(", ")} for ${name}: plain, with --allow-incomplete and with --no-block`, async () => {

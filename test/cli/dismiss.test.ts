@@ -33,6 +33,23 @@ describe("kanzaki dismiss", () => {
     assert.match(result.notices[0], /edits what it is reviewed by: \.kanzaki\/dismissals\//);
   });
 
+  it("holds, and is not pruned, when it names a rule by its first line or with its last tag", async () => {
+    for (const [stored, written] of [
+      ["Nothing", "Nothing\nbad"],
+      ["Nothing bad !error", "Nothing bad !error"],
+    ]) {
+      const repo = await dismissFirst(Repo.with(RULES).stage({ "a.js": CODE }));
+      const file = `.kanzaki/dismissals/${readdirSync(repo.path(".kanzaki/dismissals"))[0]}`;
+      repo.stage({
+        [file]: repo.read(file).replace("Nothing bad", stored),
+        ".kanzaki/rules.md": RULES.replace("Nothing bad", written),
+      });
+      await kanzaki(repo, ["dismiss", "--prune"]);
+      const { findings, dismissed } = await reviewOf(repo);
+      assert.deepEqual([findings.length, dismissed.map(({ rule }) => rule.text)], [0, ["Nothing bad"]]);
+    }
+  });
+
   it("holds while the line moves, and not for an edit, a copy or another rule", async () => {
     const repo = await dismissFirst(Repo.with(RULES).stage({ "a.js": CODE }));
     const after = async (files: object) => locations(await reviewOf(repo.stage({ "a.js": CODE, ...files })));

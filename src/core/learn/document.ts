@@ -1,5 +1,6 @@
 // Edits one list item of a Markdown file, and leaves every other byte as it was.
 import { t } from "@vscode/l10n";
+import { gapFor } from "../rules/blocks";
 import { linesOf, marginOf } from "../rules/line";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
@@ -104,7 +105,11 @@ function removalOf({ start, end }: Entry, lines: string[]): Splice {
   const next = lines.findIndex((line, index) => index >= end && line.trim() !== "");
   const isLastUnder = lines[above]?.startsWith("## ") && /^(##? |$)/.test(lines[next] ?? "");
   const first = isLastUnder ? above : start;
-  return { start: lines[first - 1] === "" && lines[end] === "" ? first - 1 : first, end, lines: [] };
+  return {
+    start: lines[first - 1] === "" && lines[end] === "" ? first - 1 : first,
+    end,
+    lines: gapFor(lines, first, end),
+  };
 }
 
 function spliced(text: string, lineEnd: string, { start, end, lines }: Splice): string {

@@ -1,7 +1,8 @@
 // A guide is what an agent reads before it works: CLAUDE.md or AGENTS.md. Its list items are its guidelines.
-import { findBlocks } from "../rules/blocks";
+import { lineText } from "../rules/blocks";
 import { fenceOf } from "../rules/examples";
-import { formOf, indentOf, linesOf } from "../rules/line";
+import { linesOf } from "../rules/line";
+import { outline } from "../rules/outline";
 import { isNoisy, reportsFrom, typedWords, type Complaint } from "./complaints";
 import { entryAt, headingOf, itemOf, revise, type Document, type Entry } from "./document";
 import type { Guideline } from "./evolve";
@@ -12,29 +13,13 @@ const ASKED_FOR = "Asked for: ";
 /** An item that is nested in another is an entry of its own. */
 export function guideEntries({ path, text }: Document): Entry[] {
   const lines = linesOf(text);
-  const blocks = findBlocks(lines);
-  const items: Parameters<typeof entryAt>[2][] = [];
-  let heading = "";
-  let open: (typeof items)[number] | undefined;
-
-  for (let start = 0, end; start < lines.length; start = end) {
-    const line = lines[start] ?? "";
-    const form = formOf(line);
-    end = blocks.get(start)?.end ?? start + 1;
-    const isWrapped = open?.end === start && form.kind === "text" && !blocks.has(start);
-    if (BULLET.test(line)) {
-      open = { kind: "item", text: line.replace(BULLET, "").trim(), heading, globs: [], start, end };
-      items.push(open);
-    } else if (line.trim() === "") {
-      continue;
-    } else if (open && (indentOf(line) > indentOf(lines[open.start] ?? "") || isWrapped)) {
-      open.end = end;
-    } else {
-      open = undefined;
-      heading = form.kind === "heading" ? line.slice(form.end).trim() : heading;
-    }
-  }
-  return items.map((item) => entryAt(path, lines, item));
+  const textAt = (index: number) => lineText(lines[index] ?? "");
+  return outline(lines, lineText).flatMap((section) => {
+    const heading = section.heading ? textAt(section.heading.start) : "";
+    return section.entries.map(({ item: { start }, end }) =>
+      entryAt(path, lines, { kind: "item", text: textAt(start), heading, globs: [], start, end }),
+    );
+  });
 }
 
 /** Whatever the model made of them, the user's own words go under it, and on to whatever replaces it. */

@@ -1,8 +1,8 @@
 // A guideline as a rule of a rules file.
 import { extname } from "node:path";
+import { findCheckbox } from "../rules/checkbox";
 import { examplesIn, fenceOf, type Example } from "../rules/examples";
 import { linesOf } from "../rules/line";
-import { emptyNotes } from "../rules/notes";
 import { outline } from "../rules/outline";
 import { parseRules, type ParsedRule } from "../rules/parse";
 import { reportsFrom } from "./complaints";
@@ -13,11 +13,8 @@ const MOST_DISMISSED_LINES = 3;
 
 export function ruleEntries({ path, text }: Document): (Entry & { rule: ParsedRule })[] {
   const lines = linesOf(text);
-  const items = outline(lines, emptyNotes()).flatMap((section) => section.items);
-  // A rule that is nested in another is an entry of its own.
-  const ends = new Map(
-    items.map(({ line, lastLine }, index) => [line, Math.min(lastLine, (items[index + 1]?.line ?? Infinity) - 1)]),
-  );
+  const entries = outline(lines, findCheckbox).flatMap((section) => section.entries);
+  const ends = new Map(entries.map(({ item, end }) => [item.start + 1, end]));
   return parseRules(text).rules.map((rule) => {
     const globs = rule.heading?.bracket ?? [];
     const heading = headingOf(rule.heading?.title ?? "", globs);

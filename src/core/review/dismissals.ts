@@ -64,7 +64,9 @@ export async function readDismissals(policy: Policy): Promise<{ dismissals: Dism
 
 export function dismissalTest(dismissals: Dismissal[]): (finding: Finding) => boolean {
   const dismissed = new Set(dismissals.map(fingerprint));
-  return (finding) => dismissed.size > 0 && dismissed.has(fingerprint(dismissibleOf(finding)));
+  return ({ rule, path, place }) =>
+    dismissed.size > 0 &&
+    [rule.text, rule.formerText].some((text) => text && dismissed.has(fingerprintOf({ ...rule, text }, path, place)));
 }
 
 /** Returns the path of the file to commit. */

@@ -44,7 +44,7 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
   const isElsewhere = (file?: string) =>
     file !== undefined && !files.some((it) => it.path === file) && existsSync(resolve(project.root, file));
   const isLive = ({ rule, folder, rulesFile, path, place, date }: Dismissal) =>
-    (isElsewhere(rulesFile) || rules.some((it) => it.text === rule && it.folder === folder)) &&
+    (isElsewhere(rulesFile) || rules.some((it) => [it.text, it.formerText].includes(rule) && it.folder === folder)) &&
     (path === undefined
       ? !(Date.now() - Date.parse(date) > DAYS_WITHOUT_PATH * 86_400_000)
       : places.has(`${place} ${path}`));

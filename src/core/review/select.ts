@@ -82,7 +82,7 @@ export async function selectFrom(
     checklist,
     references,
     dismissals: dismissed.dismissals,
-    notices: [...notices, ...dismissed.notices],
+    notices: [...checklist.notices, ...notices, ...dismissed.notices],
   };
 }
 

@@ -5,11 +5,13 @@ import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom } from "../system/files";
 import type { PathTest } from "./globs";
 import { parseRules, type ParsedRules } from "./parse";
+import { plainListMessage } from "./plain-list";
 import { RulesFormatError } from "./problem";
 import { needsPaths, toRules, type Rule } from "./rule";
 
 export const RULES_PATH = ".kanzaki/rules.md";
 const IGNORE_PATH = ".kanzaki/ignore";
+const MOST_PLACES = 10;
 
 /** A rules file named in place of the usual ones. Only the user's own word can lead outside the repository. */
 export interface CustomRules {
@@ -33,9 +35,11 @@ export interface Checklist {
   /** Each rules file, outermost first. */
   files: (ParsedRules & { path: string; folder: string })[];
   ignores: PathTest;
+  /** What a review tells the user about the rules files. */
+  notices: string[];
 }
 
-export const NO_RULES: Checklist = { rules: [], files: [], ignores: () => false };
+export const NO_RULES: Checklist = { rules: [], files: [], ignores: () => false, notices: [] };
 
 export interface ChecklistRequest {
   root: string;
@@ -86,11 +90,19 @@ export async function loadChecklist(request: ChecklistRequest): Promise<Checklis
     rules: files.flatMap((file) => toRules(file, { path: file.path, folder: file.folder }, knownPaths)),
     files,
     ignores: ignoreTest(present(ignorePlaces).map(({ folder, path }) => ({ folder, text: textOf(path) }))),
+    notices: plainListNotices(files),
   };
 }
 
 export function isInFolder(path: string, folder: string): boolean {
   return folder === "" || path.startsWith(`${folder}/`);
+}
+
+/** One notice for them all, since a pasted document can have dozens of lists. */
+function plainListNotices(files: Checklist["files"]): string[] {
+  const places = files.flatMap(({ path, plainLists }) => plainLists.map(({ line }) => `${path}:${line}`));
+  const shown = places.length > MOST_PLACES ? [...places.slice(0, MOST_PLACES), "…"] : places;
+  return places.length > 0 ? [`${shown.join(", ")}: ${plainListMessage()}`] : [];
 }
 
 /** A repository may keep rules for some folders only. One with none at all is not set up. */

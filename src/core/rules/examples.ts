@@ -1,4 +1,4 @@
-import { findBlocks } from "./blocks";
+import { readBlocks } from "./blocks";
 import { fold } from "./fold";
 import { dedent } from "./line";
 
@@ -18,7 +18,7 @@ export function examplesIn(detail: string): { examples: Example[]; prose: string
   const lines = detail.split("\n");
   const examples: Example[] = [];
   const taken = new Set<number>();
-  for (const { start, end } of findBlocks(lines).values()) {
+  for (const { start, end } of readBlocks(lines).filter(({ kind }) => kind === "fence")) {
     const [, fence, language = "", kind, path] = LABEL.exec(fold(lines[start] ?? "").trim()) ?? [];
     if (fence && kind) {
       const isClosed = end - start > 1 && lines[end - 1]?.trim().startsWith(fence);

@@ -1,4 +1,5 @@
 import { t } from "@vscode/l10n";
+import { textStart } from "./blocks";
 import { fold } from "./fold";
 import { findBrackets, readGlobs, splitGlobs } from "./glob-list";
 import { hasWildcard } from "./globs";
@@ -15,8 +16,11 @@ export interface Heading {
   bracket: string[];
 }
 
-/** Reads the heading that starts at offset `start` of a line. */
-export function parseHeading(wholeLine: string, start: number, line: number, notes: LineNotes): Heading {
+/** As in "*.ts", "(docs/" and "(README.md". Without one, a lone bracket is punctuation, as in "Thanks :)". */
+const GLOB_LIKE = /\*\.|\/\*|\([^\s()]*[./*][^()]*$/;
+
+export function parseHeading(wholeLine: string, line: number, notes: LineNotes): Heading {
+  const start = textStart(wholeLine);
   const source = withoutTrailingComment(wholeLine).replace(/\s#+$/, "").trimEnd();
   const folded = fold(source);
   const text = source.slice(start);
@@ -24,16 +28,17 @@ export function parseHeading(wholeLine: string, start: number, line: number, not
   const numbering = /^[\w.]{1,5}\)\s/.exec(folded.slice(start))?.[0] ?? "";
   const { pairs, unmatched } = findBrackets(folded, start + numbering.length);
 
-  if (unmatched !== undefined) {
+  if (unmatched !== undefined && GLOB_LIKE.test(folded)) {
     const message = t`This bracket has no partner. Write the heading as "## Title (*.ts)".`;
     notes.problem("unbalanced-heading", unmatched, unmatched + 1, message);
     return { line, text, title: text, bracket: [] };
   }
 
-  const wild = pairs.filter(({ open, close }) =>
+  const candidates = pairs.filter(({ open, close }) => !isProse(source.slice(0, open), folded.slice(open + 1, close)));
+  const wild = candidates.filter(({ open, close }) =>
     splitGlobs(source.slice(open + 1, close)).some(({ glob }) => hasWildcard(glob)),
   );
-  const lists = wild.length > 0 ? wild : pairs.filter(({ close }) => close === source.length - 1);
+  const lists = wild.length > 0 ? wild : candidates.filter(({ close }) => close === source.length - 1);
   const bracket = lists.flatMap((pair) => readGlobs(source, pair, notes));
   if (lists[0] && bracket.length === 0) {
     const message = t`The bracket is empty. Put globs such as *.ts in it, or remove it.`;
@@ -45,4 +50,16 @@ export function parseHeading(wholeLine: string, start: number, line: number, not
     source,
   );
   return { line, text, title: title.slice(start).trim(), bracket };
+}
+
+/** Whether a bracket plainly holds no globs, given the text before it and the text in it. */
+function isProse(before: string, inside: string): boolean {
+  const isLink = before.endsWith("]") && !inside.includes("*");
+  // now(), COUNT(*), O(n*m)
+  const isCall = /[\w`>]/.test(before.slice(-1)) && /^(\*|\w\*\w)?$/.test(inside);
+  // (**required**), (*args), (char *), (see *Clean Code*)
+  const hasStarsInWords =
+    /^\*\*\p{L}.*\*\*$|(^|\s)\*\*?(kw)?args\b/u.test(inside) ||
+    splitGlobs(inside).some(({ glob }) => glob.includes("*") && /\s/.test(glob));
+  return isLink || isCall || (hasStarsInWords && !/[./`"']/.test(inside));
 }

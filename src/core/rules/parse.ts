@@ -1,13 +1,19 @@
 import { t } from "@vscode/l10n";
+import { findCheckbox } from "./checkbox";
 import { parseHeading, type Heading } from "./heading";
+import { reportHiddenRules } from "./hidden-rules";
 import { dedent, linesOf } from "./line";
 import { emptyNotes, notesOnLine, type Notes } from "./notes";
-import { outline, type Item, type Section } from "./outline";
-import { parseTags, type Tags } from "./tags";
+import { outline, type Entry, type Section } from "./outline";
+import { findPlainLists, type PlainList } from "./plain-list";
+import { parseRuleText } from "./rule-text";
+import type { Tags } from "./tags";
 
 export interface ParsedRule extends Tags {
   line: number;
   text: string;
+  /** As in `Rule`. */
+  formerText?: string;
   /** What is indented under the rule. */
   detail: string;
   heading: Heading | undefined;
@@ -18,40 +24,59 @@ export interface ParsedRules extends Notes {
   headings: Heading[];
   /** The free text, under its headings. */
   context: string;
+  plainLists: PlainList[];
 }
 
 /** Reads a rules file. It never throws: what is wrong comes back as problems. */
 export function parseRules(text: string): ParsedRules {
   const lines = linesOf(text);
   const notes = emptyNotes();
-  const sections = outline(lines, notes).map(({ heading: at, ...section }) => ({
+  const sections = outline(lines, findCheckbox);
+  sections.forEach(({ blocks }) => blocks.forEach((block) => reportHiddenRules(block, lines, notes)));
+
+  const groups = sections.map(({ heading: at, ...section }) => ({
     ...section,
-    heading: at && parseHeading(lines[at.line - 1] ?? "", at.content, at.line, notesOnLine(notes, at.line)),
+    heading: at && parseHeading(lines[at.start] ?? "", at.start + 1, notesOnLine(notes, at.start + 1)),
   }));
   // A heading that is written twice makes one group.
-  const groups = new Map<string | undefined, Map<string, number>>();
-  const rules = sections.flatMap(({ heading, items }) => {
-    const firstLines = groups.get(heading?.text) ?? new Map<string, number>();
-    groups.set(heading?.text, firstLines);
-    return items.flatMap((item) => {
-      const rule = parseRule(lines[item.line - 1] ?? "", item, firstLines, notes);
+  const linesByGroup = new Map<string | undefined, Map<string, number>>();
+  const rules = groups.flatMap(({ heading, entries }) => {
+    const firstLines = linesByGroup.get(heading?.text) ?? new Map<string, number>();
+    linesByGroup.set(heading?.text, firstLines);
+    return entries.flatMap((entry) => {
+      const rule = parseRule(lines, entry, firstLines, notes);
       return rule ? { ...rule, heading } : [];
     });
   });
 
   notes.problems.sort((a, b) => a.line - b.line || a.column - b.column);
-  return { ...notes, rules, headings: sections.flatMap(({ heading }) => heading ?? []), context: contextOf(sections) };
+  return {
+    ...notes,
+    rules: withOwnFormerTexts(rules),
+    headings: groups.flatMap(({ heading }) => heading ?? []),
+    context: contextOf(groups),
+    plainLists: sections.flatMap((section) => findPlainLists(section, lines)),
+  };
+}
+
+/** A former text that is some rule's present text is dropped, or that rule's dismissals would apply to both. */
+function withOwnFormerTexts(rules: ParsedRule[]): ParsedRule[] {
+  const texts = new Set(rules.map(({ text }) => text));
+  return rules.map(({ formerText, ...rule }) =>
+    formerText && !texts.has(formerText) ? { ...rule, formerText } : rule,
+  );
 }
 
 /** `firstLines` says where each text of the group first stood. */
-function parseRule(source: string, item: Item, firstLines: Map<string, number>, fileNotes: Notes) {
-  const { line, start, content } = item;
+function parseRule(lines: string[], { item, body }: Entry, firstLines: Map<string, number>, fileNotes: Notes) {
+  const line = item.start + 1;
+  const source = lines[item.start] ?? "";
+  const [start, end] = [findCheckbox(source)?.start ?? 0, source.trimEnd().length];
   const notes = notesOnLine(fileNotes, line);
-  const { tags, text, sound } = parseTags(source, content, notes);
+  const { tags, text, formerText, detail, isValid } = parseRuleText(lines, item, fileNotes);
   const firstLine = firstLines.get(text);
-  const end = source.trimEnd().length;
 
-  if (!sound) {
+  if (!isValid) {
     return undefined;
   }
   if (text === "" && Object.keys(tags).length === 0) {
@@ -67,7 +92,15 @@ function parseRule(source: string, item: Item, firstLines: Map<string, number>, 
     );
   } else {
     firstLines.set(text, line);
-    return { ...tags, line, text, detail: dedent(item.detail).join("\n").trim() };
+    return {
+      ...tags,
+      line,
+      text,
+      formerText,
+      detail: dedent([...detail, ...body])
+        .join("\n")
+        .trim(),
+    };
   }
   return undefined;
 }
@@ -75,7 +108,7 @@ function parseRule(source: string, item: Item, firstLines: Map<string, number>, 
 /** A heading with nothing but rules under it is left out: the model sees it with those rules. */
 function contextOf(sections: (Omit<Section, "heading"> & { heading: Heading | undefined })[]): string {
   return sections
-    .filter(({ prose, items }) => items.length === 0 || prose.some((line) => /[\p{L}\p{N}]/u.test(line)))
+    .filter(({ prose, entries }) => entries.length === 0 || prose.some((line) => /[\p{L}\p{N}]/u.test(line)))
     .map(({ heading, prose }) => `${heading ? `# ${heading.text}` : ""}\n${prose.join("\n").trim()}`.trim())
     .join("\n\n")
     .replace(/\n{3,}/g, "\n\n")

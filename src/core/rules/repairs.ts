@@ -1,10 +1,12 @@
 import { t } from "@vscode/l10n";
-import { findBlocks } from "./blocks";
+import { gapFor, readBlocks, textStart } from "./blocks";
+import { findCheckbox } from "./checkbox";
 import { fold } from "./fold";
-import { formOf, linesOf, marginOf } from "./line";
-import { emptyNotes } from "./notes";
+import { findUnclosed } from "./hidden-rules";
+import { linesOf, marginOf } from "./line";
 import { outline } from "./outline";
 import { parseRules } from "./parse";
+import { BACKGROUND_MARK, type PlainList } from "./plain-list";
 import type { Problem, ProblemCode } from "./problem";
 import { tagNear } from "./vocabulary";
 
@@ -26,8 +28,12 @@ interface Site {
 }
 
 /** The ways to be rid of a problem in `text`, the likeliest first. */
-export function repairsFor({ code, line, column, endColumn }: Problem, text: string): Repair[] {
+export function repairsFor(problem: Problem | PlainList, text: string): Repair[] {
   const lines = linesOf(text);
+  if (problem.code === "plain-list") {
+    return plainListRepairs(problem, lines);
+  }
+  const { code, line, column, endColumn } = problem;
   const source = lines[line - 1] ?? "";
   const [before, marked] = [source.slice(0, column - 1), source.slice(column - 1, endColumn - 1)];
   return REPAIRS[code]({ lines, line, before, marked, after: source.slice(endColumn - 1) });
@@ -92,11 +98,31 @@ const REPAIRS: Record<ProblemCode, (site: Site) => Repair[]> = {
   },
   "conflicting-tags": (site) => [removeTag(site)],
   "unclosed-block": ({ lines, line, before }) => {
-    const { hides = line, closer = "" } = findBlocks(lines).get(line - 1)?.unclosed ?? {};
+    const block = readBlocks(lines).find(({ start }) => start === line - 1);
+    const { firstHidden: hides = line, closer = "" } = (block && findUnclosed(block, lines)) ?? {};
     const next = lines.slice(0, hides).findLastIndex((text) => text.trim() !== "") + 2;
     return [{ title: t`Close the block above line ${hides + 1}`, line: next, endLine: next, lines: [before + closer] }];
   },
 };
+
+function plainListRepairs({ line, itemLines }: PlainList, lines: string[]): Repair[] {
+  const items = new Set(itemLines);
+  const endLine = (itemLines.at(-1) ?? line) + 1;
+  const asRules = lines
+    .slice(line - 1, endLine - 1)
+    .map((source, offset) => (items.has(line + offset) ? withCheckbox(source) : source));
+  const mark = marginOf(lines[line - 1] ?? "") + BACKGROUND_MARK;
+  return [
+    { title: t`Make each item a rule`, line, endLine, lines: asRules },
+    { title: t`Mark the list as background`, line, endLine: line, lines: [mark] },
+  ];
+}
+
+/** The item keeps its own marker, unless that is no Markdown, as "•" is not. */
+function withCheckbox(item: string): string {
+  const [marker, text] = [item.slice(0, textStart(item)), item.slice(textStart(item))];
+  return findCheckbox(`${marker}[ ]`) ? `${marker}[ ] ${text}` : `${marginOf(item)}- [ ] ${text}`;
+}
 
 function rewrite({ line }: Site, title: string, ...lines: string[]): Repair {
   return { title, line, endLine: line + 1, lines };
@@ -127,16 +153,15 @@ function openBracket(site: Site): Repair[] {
 
 /** With its detail, which would otherwise pass to the rule above. Rules nested under it stay. */
 function removeRule({ lines, line }: Site, title: string): Repair {
-  const items = outline(lines, emptyNotes()).flatMap((section) => section.items);
-  const index = items.findIndex((item) => item.line === line);
-  const endLine = Math.min((items[index]?.lastLine ?? line) + 1, items[index + 1]?.line ?? Infinity);
-  return { title, line, endLine, lines: [] };
+  const entries = outline(lines, findCheckbox).flatMap((section) => section.entries);
+  const end = entries.find(({ item }) => item.start === line - 1)?.end ?? line;
+  return { title, line, endLine: end + 1, lines: gapFor(lines, line - 1, end) };
 }
 
 /** For a rule whose text was written on the line below. */
 function raiseDetail({ lines, line, before, marked }: Site): Repair[] {
   const below = lines[line] ?? "";
-  const isItsText = formOf(below).kind === "text" && marginOf(below).length > before.length && /^\s*\p{L}/u.test(below);
+  const isItsText = marginOf(below).length > before.length && /^\s*\p{L}/u.test(below);
   const joined = `${before}${marked} ${below.trim()}`;
   return isItsText ? [{ title: t`Move the text up to this line`, line, endLine: line + 2, lines: [joined] }] : [];
 }

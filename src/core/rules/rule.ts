@@ -9,6 +9,8 @@ import type { Reach, Severity } from "./tags";
 
 export interface Rule {
   text: string;
+  /** Stored dismissals may name the rule by its first line alone, with any tag at the end. Set when that differs. */
+  formerText?: string;
   detail: string;
   severity: Severity;
   scope: "diff" | "state";

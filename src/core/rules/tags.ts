@@ -2,7 +2,6 @@ import { t } from "@vscode/l10n";
 import { messageOf } from "../system/error";
 import { fold } from "./fold";
 import { findBrackets, readGlobs } from "./glob-list";
-import { withoutTrailingComment } from "./line";
 import type { LineNotes } from "./notes";
 import { compilePattern, type Pattern } from "./pattern";
 import { isTagName, tagNear, TAGS, type TagName } from "./vocabulary";
@@ -34,47 +33,26 @@ interface Line {
 }
 
 const TAG_WORD = /^(![a-z]+|@[a-z]+(?![\w./-]))/i;
-const PATTERN_TAG = /\s@(forbid|when)\(`?\//;
 const PATTERN_LITERAL = /^\s*[(（]\s*`?\/((?:\\.|\[(?:\\.|[^\]\\])*\]|[^\\/[])+)\/([a-z]*)`?\s*[)）]/;
 
-/** Splits what follows a checkbox, from offset `start`, into its tags and its text. */
-export function parseTags(
-  source: string,
-  start: number,
-  notes: LineNotes,
-): { tags: Tags; text: string; sound: boolean } {
+/** Adds to `tags` those that stand side by side from offset `start`. Returns the offset of the text after them. */
+export function parseTags(source: string, start: number, notes: LineNotes, tags: Tags): number {
   const folded = fold(source);
-  const tags: Tags = {};
-  let sound = true;
 
-  /** Reads the tags that stand side by side at `offset`, and returns where they end. */
-  function readRun(offset: number): number {
-    for (;;) {
-      offset = folded.length - folded.slice(offset).trimStart().length;
-      const parsed = parseTag({ source, folded, notes }, offset);
-      if (!parsed) {
-        return offset;
-      }
-      if (parsed.tags && contradicts(parsed.tags, tags)) {
-        const message = t`The rule already has a tag of this kind. Keep only one of them.`;
-        notes.problem("conflicting-tags", offset, parsed.end, message);
-      }
-      sound &&= parsed.tags !== undefined;
-      Object.assign(tags, parsed.tags);
-      // As in "!warn: text" and "!warn, @state text".
-      offset = parsed.end + (/^[:,]/.test(folded.slice(parsed.end)) ? 1 : 0);
+  for (let offset = start; ;) {
+    offset = folded.length - folded.slice(offset).trimStart().length;
+    const parsed = parseTag({ source, folded, notes }, offset);
+    if (!parsed) {
+      return offset;
     }
+    if (parsed.tags && contradicts(parsed.tags, tags)) {
+      const message = t`The rule already has a tag of this kind. Keep only one of them.`;
+      notes.problem("conflicting-tags", offset, parsed.end, message);
+    }
+    Object.assign(tags, parsed.tags);
+    // As in "!warn: text" and "!warn, @state text".
+    offset = parsed.end + (/^[:,]/.test(folded.slice(parsed.end)) ? 1 : 0);
   }
-
-  const textStart = readRun(start);
-  // A pattern cannot be mistaken for prose, so it may follow the text too.
-  const patternAt = folded.slice(textStart).search(PATTERN_TAG);
-  const text =
-    patternAt < 0
-      ? source.slice(textStart)
-      : `${source.slice(textStart, textStart + patternAt)} ${source.slice(readRun(textStart + patternAt))}`;
-  // Dismissals and cached verdicts hang on the text, so what looks the same must be the same.
-  return { tags, text: withoutTrailingComment(text).normalize("NFC").replaceAll("\u00a0", " "), sound };
 }
 
 function contradicts(added: Tags, earlier: Tags): boolean {

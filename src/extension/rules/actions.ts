@@ -1,6 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { formOf } from "../../core/rules/line";
+import { findCheckbox } from "../../core/rules/checkbox";
+import type { PlainList } from "../../core/rules/plain-list";
 import type { Problem } from "../../core/rules/problem";
 import { repairsFor, type Repair } from "../../core/rules/repairs";
 import type { Reach } from "../../core/rules/tags";
@@ -18,8 +19,10 @@ export function registerActions(files: RulesFiles, results: Results): vscode.Dis
     provideCodeActions(document, { start }) {
       const file = files.read(document);
       const isHere = (item: { line: number }) => isOnLines(item, new vscode.Range(start, start));
+      const { problems, plainLists } = file.parsed;
+      const lists = plainLists.filter(({ itemLines }) => itemLines.some((line) => isHere({ line })));
       return [
-        ...file.parsed.problems.filter(isHere).flatMap((problem) => quickFixes(document, problem)),
+        ...[...problems.filter(isHere), ...lists].flatMap((problem) => quickFixes(document, problem)),
         ...lastOutcomes(document.uri, file, results)
           .filter(isHere)
           .flatMap((outcome) => reachAction(document, outcome)),
@@ -33,7 +36,7 @@ export function registerActions(files: RulesFiles, results: Results): vscode.Dis
 
 export function writeReach(document: vscode.TextDocument, line: number, reach: Reach): vscode.TextEdit {
   const { text } = document.lineAt(line - 1);
-  const { end } = formOf(text);
+  const end = findCheckbox(text)?.end ?? 0;
   const tag = /\s/.test(text.charAt(end)) ? ` @${reach}` : ` @${reach} `;
   return vscode.TextEdit.insert(new vscode.Position(line - 1, end), tag);
 }
@@ -42,7 +45,7 @@ function reachAction(document: vscode.TextDocument, { line, inferredReach: reach
   return reach ? action(t`Write the reach down as ${`@${reach}`}`, document, writeReach(document, line, reach)) : [];
 }
 
-function quickFixes(document: vscode.TextDocument, problem: Problem): vscode.CodeAction[] {
+function quickFixes(document: vscode.TextDocument, problem: Problem | PlainList): vscode.CodeAction[] {
   return repairsFor(problem, document.getText()).map((repair, index) =>
     Object.assign(action(repair.title, document, editFor(document, repair)), {
       diagnostics: [toDiagnostic(problem)],

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { PlainList } from "../../core/rules/plain-list";
 import type { Problem } from "../../core/rules/problem";
 import { findUnmatched, type Unmatched } from "../../core/rules/unmatched";
 import { rangeOf } from "./range";
@@ -17,14 +18,16 @@ export function registerValidation(files: RulesFiles): vscode.Disposable {
 }
 
 function diagnosticsOf({ parsed, paths }: RulesFile): vscode.Diagnostic[] {
-  return [...parsed.problems, ...(paths ? findUnmatched(parsed, "", paths) : [])].map(toDiagnostic);
+  return [...parsed.problems, ...parsed.plainLists, ...(paths ? findUnmatched(parsed, "", paths) : [])].map(
+    toDiagnostic,
+  );
 }
 
-export function toDiagnostic(problem: Problem | Unmatched): vscode.Diagnostic {
+export function toDiagnostic(problem: Problem | PlainList | Unmatched): vscode.Diagnostic {
   const diagnostic = new vscode.Diagnostic(rangeOf(problem), problem.message, vscode.DiagnosticSeverity.Error);
   diagnostic.source = "Kanzaki";
   diagnostic.code = problem.code;
-  if (problem.code === "no-match") {
+  if (problem.code === "no-match" || problem.code === "plain-list") {
     diagnostic.severity = vscode.DiagnosticSeverity.Warning;
   } else if (problem.code === "unused-glob") {
     // Faded, and not in Problems: a list often names a kind of file that is yet to come.

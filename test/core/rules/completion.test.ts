@@ -8,6 +8,7 @@ describe("the tags on offer", () => {
     ["- [ ] ＠s|ta text", all, "＠sta"],
     ["- [ ] |text", all, ""],
     ["- [ ] !warn @| @file text", "@diff @state @forbid @when", "@"],
+    ["1. [ ] @| text @file !warn", "@diff @state @forbid @when", "@"],
     ["- [ ] text @|", "", "@"],
     ["- [ ] @forbid(/a !|", "", "!"],
     ["Write to @|", "", "@"],

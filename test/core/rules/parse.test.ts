@@ -33,10 +33,30 @@ describe("a rule's tags", () => {
     ["@param tags are documented", { text: "@param tags are documented" }],
     ["@file/core is not imported", { text: "@file/core is not imported" }],
     ["Minor rules are tagged !warn", { text: "Minor rules are tagged !warn" }],
+    ["text !warn", { severity: "warn" }],
+    [
+      "text @file, !WARN @state(a.md) <!-- why -->",
+      { severity: "warn", reach: "file", scope: "state", references: ["a.md"] },
+    ],
+    ["@change text !warn @forbid(/a !error/).", { severity: "warn", reach: "change", forbid: "/a !error/" }],
+    ["Input is checked before use !warn", { text: "Input is checked before use", severity: "warn" }],
+    ["ログを残さない！warn", { text: "ログを残さない", severity: "warn" }],
+    ["one\ntwo !warn", { text: "one two", severity: "warn" }],
+    ["one !warn\ntwo\n@file", { text: "one two", severity: "warn", reach: "file" }],
+    ["one\n@forbid(/a/) two", { text: "one two", forbid: "/a/" }],
+    ["!warn\n@file text", { severity: "warn", reach: "file" }],
+    ["text\n      and its detail !warn", { severity: "warn" }],
+    ["A !warn rule says why", { text: "A !warn rule says why" }],
+    ["Nothing says `!warn`", { text: "Nothing says `!warn`" }],
+    ['Nothing says "a !warn"', { text: 'Nothing says "a !warn"' }],
+    ["!error Nobody downgrades rules to !warn", { text: "Nobody downgrades rules to !warn" }],
+    ["Inputs use\n@change", { text: "Inputs use @change" }],
+    ["CSS is free of\n!important", { text: "CSS is free of !important" }],
+    ["Mail goes to help@file", { text: "Mail goes to help@file" }],
     ["No `<!-- TODO -->` is left <!-- a note -->", { text: "No `<!-- TODO -->` is left" }],
   ];
   for (const [written, expected] of cases) {
-    it(`reads ${written}`, () => {
+    it(`reads ${JSON.stringify(written)}`, () => {
       const [{ text, severity, scope, references, reach, forbid, when }] = rulesIn(`- [ ] ${written}`);
       const actual = { text, severity, scope, references, reach, forbid: forbid?.literal, when: when?.literal };
       assert.deepEqual(JSON.parse(JSON.stringify(actual)), { ...defaults, ...expected });
@@ -73,6 +93,11 @@ describe("a heading", () => {
     ["## Security (API)", "Security (API)", []],
     ["## Important (!)", "Important (!)", []],
     ["## Calls to `eval()` and `f(`", "Calls to `eval()` and `f(`", []],
+    ["Code (*.ts)\n==", "Code", ["*.ts"]],
+    ["## Uses of now() (*.ts)", "Uses of now()", ["*.ts"]],
+    ["## COUNT(*) (*.sql)", "COUNT(*)", ["*.sql"]],
+    ["## Tests(*test*)", "Tests", ["*test*"]],
+    ["## Images (Dockerfile*)", "Images", ["Dockerfile*"]],
     // As Prettier rewrites them.
     ["## Code (_.ts, _.js, \\*.md)", "Code", ["*.ts", "*.js", "*.md"]],
     ["## Code (!_.md, _.test._, test\\__.py)", "Code", ["!*.md", "*.test.*", "test\\_*.py"]],
@@ -82,6 +107,17 @@ describe("a heading", () => {
     it(`reads ${JSON.stringify(heading)}`, () => {
       const [rule] = rulesIn(`${heading}\n- [ ] text`, paths);
       assert.deepEqual({ group: rule.group, globs: rule.globs }, { group, globs });
+    });
+  }
+
+  for (const title of [
+    ...["Uses of now()", "now() and today()", "Prefer () => {}", "`make`()", "List<T>()", "Thanks :)", "Range [0, 1)"],
+    ...["a) Names, b) Types", "Errors :(", "O(n*m)", "Pointers (char *)", "Calls (*args, **kwargs)"],
+    ...["Security (**required**)", "Style (see *Clean Code*)", "[Style](README.md)"],
+  ]) {
+    it(`takes no globs from ${title}`, () => {
+      const [rule] = rulesIn(`## ${title}\n- [ ] text`, paths);
+      assert.deepEqual([rule.group, rule.globs], [title, []]);
     });
   }
 
@@ -107,6 +143,25 @@ describe("the layout of a rules file", () => {
     ],
     ["details", "<details>\n<summary>More</summary>\n- [ ] one\n</details>\n- [ ] two", ["3 one", "5 two"]],
     ["a line under a rule", "- [ ] one\n---\n- [ ] two\n===", ["1 one", "3 two"]],
+    ["any list marker", "* [ ] a\n+ [ ] b\n1. [ ] c\n12) [ ] d\n＊　［　］　e", ["1 a", "2 b", "3 c", "4 d", "5 e"]],
+    ["ticked boxes", "- [x] one\n* [X]（必須）two", ["1 one", "2 （必須）two"]],
+    ["wraps", "- [ ] one \r\ntwo\r\n— three\r\n2. [ ] four\r\nfive", ["1 one two — three", "4 four five"]],
+    ["a nested rule's wrap", "- [ ] one\n  - [ ] two\n  three\nfour", ["1 one", "2 two three four"]],
+    [
+      "wraps in Japanese",
+      "- [ ] ログに、\n個人情報を出さ\nない\nAPI\n- [ ] 한국어\n규칙",
+      ["1 ログに、個人情報を出さない API", "5 한국어 규칙"],
+    ],
+    [
+      "a wrap above a line",
+      "- [ ] one\ntwo\n---\n- [ ] three\nTitle\n---\n- [ ] four",
+      ["1 one two", "4 three", "7 four"],
+    ],
+    [
+      "other blocks directly below",
+      "- [ ] a\n> quote\n- [ ] b\n| x |\n| - |\n- [ ] c\n**Title**\n- [ ] d\n[x]: y\n- [ ] e\n・item\n- [ ] f\n\u200b\nProse",
+      ["1 a", "3 b", "6 c", "8 d", "10 e", "12 f"],
+    ],
     ["wavy lines", "～～～\n- [ ] one\n～～～", ["2 one"]],
     ["fences", "```md\n- [ ] no\n```\n````\n```md\n* [x] no\n```\n````\n- [ ] one", ["9 one"]],
     ["comments", "<!--\n- [ ] no\n\n- [ ] no\n-->\n<!-- - [ ] no -->\n- [ ] one", ["7 one"]],
@@ -139,6 +194,19 @@ describe("the layout of a rules file", () => {
     assert.deepEqual([last.detail, last.globs], ["", ["*.py"]]);
   });
 
+  it("ends a wrapped text at the first indented line", () => {
+    const [{ text, detail }] = rulesIn("- [ ] one\ntwo\n  Why,\nand how. !warn\n\n  More.\n\nBackground.");
+    assert.deepEqual([text, detail], ["one two", "Why,\nand how.\n\nMore."]);
+  });
+
+  it("keeps a rule's first line for stored dismissals, unless that is another rule", () => {
+    const text = "- [ ] !warn a @when(/x/)\nb\n- [ ] c !warn @forbid(/x/)\n- [ ] d\n- [ ] d\ne";
+    assert.deepEqual(
+      rulesIn(text).map((rule) => rule.formerText),
+      ["a", "c !warn", undefined, undefined],
+    );
+  });
+
   it("keeps free text as context, under its heading and without comments", () => {
     const text =
       "# Shop\nWe sell tea.\n<!-- private -->\n## A\n- [ ] one\n## B\n- [a link](url)\n- [ ] two\n```\n- [ ] no\n```";
@@ -146,6 +214,6 @@ describe("the layout of a rules file", () => {
   });
 
   it("takes no heading from front matter", () => {
-    assert.deepEqual(parseRules("---\ntitle: Rules (draft\n---\n- [ ] one").headings, []);
+    assert.deepEqual(parseRules("---\nTitle: Rules (draft\n---\n- [ ] one").headings, []);
   });
 });

@@ -8,15 +8,19 @@ const cases: Record<string, [string, ...string[]][]> = {
     ["## Security «(»*.ts ", "## Security (*.ts)"],
     ["## 本文«（»*.md", "## 本文（*.md）"],
     ["## Code *.ts, *.js«)»", "## Code (*.ts, *.js)", "## Code *.ts, *.js"],
+    ["## Front «(»README.md", "## Front (README.md)"],
     ["## Code (*.ts)«)»", "## Code (*.ts)"],
   ],
-  "empty-globs": [["## Foo «( , )»", "## Foo"]],
+  "empty-globs": [
+    ["## Foo «( , )»", "## Foo"],
+    ["## 本文«（）»", "## 本文"],
+  ],
   "empty-rule": [
     ["- [ ] a\n«- [ ]» \n- [ ] b", "- [ ] a\n- [ ] b"],
     ["«- [ ]»\n  text", "- [ ] text", ""],
   ],
   "missing-text": [
-    ["«- [ ] !warn»\nprose", "prose"],
+    ["«- [ ] !warn»\n\nprose", "\nprose"],
     ["  «- [ ] @state»\n    text\n- [ ] b", "  - [ ] @state text\n- [ ] b", "- [ ] b"],
   ],
   "unknown-severity": [
@@ -29,13 +33,13 @@ const cases: Record<string, [string, ...string[]][]> = {
   ],
   "empty-state": [["- [ ] «@state()» foo", "- [ ] @state foo"]],
   "invalid-checkbox": [
-    ...["* [ ]", "+ [ ]", "- [x]", "- [X]", "- []", "-[ ]", "- [  ]", "[ ]", "1. [ ]", "- - [ ]", "> - [ ]"],
+    ...["* []", "-[x]", "- []", "-[ ]", "- [  ]", "[ ]", "a. [ ]", "- - [ ]", "> - [ ]"],
     ...["- \\[ \\]", "\\- [ ]", "- [-]", "・［　］", "□", "- ☐", "- 【】", "# - [ ]", "12 - [ ]", "\x1b[31m- [ ]"],
   ]
     .map((box): [string, ...string[]] => [`  «${box}» foo`, "  - [ ] foo"])
     .concat([
-      ["«- [x]»（必須）foo", "- [ ] （必須）foo"],
-      ["«* [ ]»(API) foo", "- [ ] (API) foo"],
+      ["«-[x]»（必須）foo", "- [ ] （必須）foo"],
+      ["«* []»(API) foo", "- [ ] (API) foo"],
       ["«- »!warn foo", "- [ ] !warn foo"],
       ["«<details><summary>A</summary>- [ ]» foo", "<details><summary>A</summary>\n- [ ] foo"],
       ["«<!-- note --> - [ ]» foo", "<!-- note -->\n- [ ] foo"],
@@ -44,6 +48,7 @@ const cases: Record<string, [string, ...string[]][]> = {
   "duplicate-rule": [
     ["- [ ] a\n«- [ ] !warn a»\n  detail\n\n- [ ] b", "- [ ] a\n\n- [ ] b"],
     ["- [ ] a\n«- [ ] a»\n  - [ ] nested\n    its detail", "- [ ] a\n  - [ ] nested\n    its detail"],
+    ["- [ ] a b\n«- [ ] a»\nb\n\n  detail\n  ```\n  ```\nProse", "- [ ] a b\n\nProse"],
     ["# A\n- [ ] a\n# A\n«- [ ] a»", "# A\n- [ ] a\n# A"],
   ],
   "invalid-glob": [
@@ -59,6 +64,7 @@ const cases: Record<string, [string, ...string[]][]> = {
     ["- [ ] «@forbid(/a/x)» c", "- [ ] @forbid(/a/) c", "- [ ] c"],
     ["- [ ] «@forbid(/a(?!b)/)» c", "- [ ] c"],
     ["- [ ] «@forbid(/a\\nb/)» c", "- [ ] c"],
+    ["- [ ] a\nb «@forbid(/a(?!b)/)»", "- [ ] a\nb"],
     ["- [ ] «@when» c", "- [ ] c", "- [ ] `@when` c"],
   ],
   "unknown-tag": [

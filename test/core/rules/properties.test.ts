@@ -9,7 +9,23 @@ import { findUnmatched } from "../../../src/core/rules/unmatched";
 const options = { seed: 20240611, numRuns: 500 };
 
 const syntax = fc.constantFrom(
-  ...["\n- [ ] ", "\n  - [ ] ", "\n## ", "\n## a (", "\n* [x] ", "\n", "\r\n", "\r", " ", "\t", "　", "\u2028", "\0"],
+  ...[
+    "\n- [ ] ",
+    "\n  - [ ] ",
+    "\n## ",
+    "\n## a (",
+    "\n* [x] ",
+    "\n1. [ ] ",
+    "\n- ",
+    "\n",
+    "\r\n",
+    "\r",
+    " ",
+    "\t",
+    "　",
+    "\u2028",
+    "\0",
+  ],
   ...["!warn ", "!error", "@state(", "@forbid(/", "@when", "/) ", "\n```", "\n~~~", "<!--", "-->", "\n---", "text"],
   ...'()（）[]{}*,!@/\\`"|>._?+#-',
 );
@@ -25,7 +41,7 @@ describe("any text as a rules file", () => {
       toRules(parsed, { path: "rules.md", folder: "" }, ["a.ts"]).forEach((rule) => rule.covers("a.ts"));
       findUnmatched(parsed, "", ["a.ts"]);
       lines.forEach((line) => tagsAt(line, line.length));
-      for (const problem of parsed.problems) {
+      for (const problem of [...parsed.problems, ...parsed.plainLists]) {
         const { line, column, endColumn } = problem;
         assert.ok(column >= 1 && column < endColumn && endColumn <= lines[line - 1].length + 1);
         assert.ok(repairsFor(problem, text).length > 0);
@@ -34,14 +50,16 @@ describe("any text as a rules file", () => {
     fc.assert(property, options);
   });
 
-  it("has a rule or a problem on every checkbox line, when it has no block", () => {
+  it("has a rule or a problem for every checkbox, when it has no block", () => {
     const property = fc.property(soup, (withBlocks) => {
       const text = withBlocks.replace(/```|~~~|<!--/g, "x");
       const { rules, problems } = parseRules(text);
-      const seen = new Set([...rules, ...problems].map(({ line }) => line));
-      const lost = text
+      const seen = [...rules, ...problems].map(({ line }) => line);
+      const boxes = text
         .split(/\r\n|\r|\n/)
-        .filter((line, index) => /^\s*[-*] \[[ x]\] /.test(line) && !seen.has(index + 1));
+        .flatMap((line, index) => (/^\s*([-*+]|\d+[.)]) \[[ x]\] /.test(line) ? index + 1 : []));
+      // A problem may be on a line that the rule wraps onto.
+      const lost = boxes.filter((box, at) => !seen.some((line) => line >= box && line < (boxes[at + 1] ?? Infinity)));
       assert.deepEqual(lost, []);
     });
     fc.assert(property, options);
@@ -49,7 +67,7 @@ describe("any text as a rules file", () => {
 
   it("is read in good time however one line repeats itself", () => {
     for (const start of ["", "## ", "## a (", "- [ ] ", "- [ ] a", "- [ ] @forbid(/", "- [ ] @state(", "<"]) {
-      for (const piece of [" ", "(", "{", "[", "-", "`", "<!--", "> ", "!warn ", "a, "]) {
+      for (const piece of [" ", "(", "{", "[", "-", "`", "<!--", "> ", "!warn ", "a, ", "- ", "@é ", "\nword"]) {
         assert.ok(parseRules(`${start}${piece.repeat(30_000 / piece.length)}x)`).rules.length <= 1);
       }
     }
@@ -66,7 +84,7 @@ describe("any mix of line ends, indentation and blocks", () => {
     ["", "", ""],
     ["## Heading (*.ts)"],
     ["", "Heading", "---"],
-    ["Prose\u2028on one line."],
+    ["", "Prose\u2028on one line."],
     ["- plain item"],
     ["> quote"],
     ["| a |", "| - |"],

@@ -8,8 +8,8 @@ import { Repo } from "../../support/repo";
 describe("a starter", () => {
   for (const [name, { text }] of Object.entries(STARTERS)) {
     it(`${name} is valid, short, and left alone by Prettier`, async () => {
-      const { rules, problems } = parseRules(text);
-      assert.deepEqual(problems, []);
+      const { rules, problems, plainLists } = parseRules(text);
+      assert.deepEqual([...problems, ...plainLists], []);
       assert.ok(rules.length >= 8 && rules.length <= 12);
       assert.equal(await format(text, { parser: "markdown", embeddedLanguageFormatting: "off" }), text);
     });

@@ -51,8 +51,8 @@ describe("a rules file in the editor", () => {
       "a.ts": "",
       "[x](command:x).ts": "",
       "api/b.ts": "",
-      "api/.kanzaki/rules.md": "## Own (/b.*)\r\n* [ ] one\r\n```\r\n- [ ] two\r\n## Other (/a.*)",
-      "notes.md": "* [x] done",
+      "api/.kanzaki/rules.md": "## Own (/b.*)\r\n-[ ] one\r\n```\r\n- [ ] two\r\n## Other (/a.*)",
+      "notes.md": "-[x] done",
     }).write({ "dist/c.ts": "" });
     await activate();
     await addWorkspaceFolder(repo.root);
@@ -114,6 +114,20 @@ describe("a rules file in the editor", () => {
 
     assert.equal(nested.getText(), "## Own (/b.*)\r\n- [ ] one\r\n```\r\n```\r\n- [ ] two\r\n## Other (/a.*)");
     await eventually(() => assert.deepEqual(problemsOf(nested), ["Warning no-match /a.*"]));
+  });
+
+  it("warns of a plain list, and makes it rules from any of its items", async () => {
+    await write(rules, "## A\n- one\n- two\n");
+    await eventually(() => assert.deepEqual(problemsOf(rules), ["Warning plain-list - one"]));
+
+    const actions = await actionsAt(rules, 3);
+    assert.deepEqual(
+      actions.map(({ title }) => title),
+      ["Make each item a rule", "Mark the list as background"],
+    );
+    await vscode.workspace.applyEdit(actions[0].edit!);
+    assert.equal(rules.getText(), "## A\n- [ ] one\n- [ ] two\n");
+    await eventually(() => assert.deepEqual(problemsOf(rules), []));
   });
 
   it("can be any file that KANZAKI_RULES_PATH names, whose globs are then from the root", async () => {
