@@ -103,7 +103,7 @@ describe("kanzaki learn", () => {
       assert.match(rules, /^# Rules\n\n## Code \(`\*\.js`, `!\*\.test\.js`\)\n\n- \[ \] @file No `alpha` outside/);
       assert.match(rules, /```js good b\.test\.js\n {2}alpha\(b\);/);
       assert.ok(!existsSync(repo.path("CLAUDE.md")));
-      assert.equal((await run(repo.stage({ "c.test.js": "alpha(c);\n" }), "check")).code, 0);
+      assert.equal((await run(repo.stage({ [RULES_PATH]: rules, "c.test.js": "alpha(c);\n" }), "check")).code, 0);
     });
 
     it("offers no rule that applies to nothing", async () => {
