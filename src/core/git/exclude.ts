@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readIfPresent } from "../system/files";
-import { writeAtomically } from "../system/write";
+import { writeUserFile } from "../storage/user-file";
 import type { Repository } from "./repository";
 
 /** Keeps a file out of commits in this clone only, or lets it in again. The user's own lines stay as they are. */
@@ -13,6 +13,6 @@ export function setExcluded({ commonDir }: Repository, path: string, isExcluded:
   if (text.includes(ours) !== isExcluded) {
     const [above = "", below = ""] = text.split(ours);
     const joint = below === "" || /(^|\n)$/.test(above) || below.startsWith("\n") ? "" : "\n";
-    writeAtomically(file, Buffer.from(isExcluded ? text + ours : above + joint + below, "latin1"));
+    writeUserFile(file, Buffer.from(isExcluded ? text + ours : above + joint + below, "latin1"));
   }
 }

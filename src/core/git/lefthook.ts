@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isMap, parseDocument, stringify } from "yaml";
 import { realPath } from "../system/files";
-import { writeAtomically } from "../system/write";
+import { writeUserFile } from "../storage/user-file";
 
 const NAMES = ["lefthook", ".lefthook", ".config/lefthook"].flatMap((name) => [`${name}.yml`, `${name}.yaml`]);
 const KEYS = ["pre-commit", "commands", "kanzaki"];
@@ -26,7 +26,7 @@ export function addToLefthook(root: string): string | undefined {
   if (result.errors.length > 0 || !result.hasIn(KEYS)) {
     return undefined;
   }
-  writeAtomically(path, extended);
+  writeUserFile(path, extended);
   return path;
 }
 

@@ -4,14 +4,13 @@ import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
 import { KanzakiError, messageOf } from "../system/error";
 import { readIfPresent } from "../system/files";
-import { removeWithDrafts, writeAtomically } from "../system/write";
+import { formatVersioned, STORE_VERSION } from "../storage/json-store";
+import { removeWithDrafts, writeAtomically } from "../storage/write";
 import { ownFolder } from "../system/home";
-import { withLock } from "../system/lock";
+import { withLock } from "../storage/lock";
 import { parseJson } from "../system/json";
 import { decodeSettings } from "../system/text";
 import { parseChoices, type Settings } from "./choices";
-
-const VERSION = 1;
 
 const chatGptShape = z.object({
   /** Who issued the tokens, and the API that they are for. They go to no other address. */
@@ -54,7 +53,7 @@ export function settingsOf({ provider, apiKey, baseUrl, model, ...counts }: Cred
 }
 
 export function formatCredentials(credentials: Credentials): string {
-  return `${JSON.stringify({ version: VERSION, ...credentials }, null, 2)}\n`;
+  return `${formatVersioned(credentials, 2)}\n`;
 }
 
 /** Throws a `KanzakiError` that says what is wrong with the text, and never quotes it. */
@@ -63,7 +62,7 @@ export function parseCredentials(text: string): Credentials {
   if (!fields) {
     throw new KanzakiError("bad-input", t`It is not a valid JSON object.`);
   }
-  if (Number(fields.version) > VERSION) {
+  if (Number(fields.version) > STORE_VERSION) {
     throw new KanzakiError("bad-input", t`A newer Kanzaki wrote it.`);
   }
   const { data: credentials, error } = z.safeParse(credentialsShape, fields);

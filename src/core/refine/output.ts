@@ -1,7 +1,7 @@
 import { accessSync, constants, cpSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { listIfPresent, readIfPresent } from "../system/files";
-import { writeAtomically } from "../system/write";
+import { writeAtomically } from "../storage/write";
 import type { IterationRecord, RefineReport } from "./report";
 import { renderReport } from "./report-text";
 

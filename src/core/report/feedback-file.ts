@@ -4,7 +4,7 @@ import type { ReviewResult } from "../review/result";
 import { ignoreFeedbackFiles } from "../rules/init";
 import { hasErrno, onBehalfOf } from "../system/error";
 import { confine, listIfPresent } from "../system/files";
-import { removeWithDrafts, writeAtomically } from "../system/write";
+import { removeWithDrafts, writeAtomically } from "../storage/write";
 import { renderFeedback } from "./feedback";
 
 const FEEDBACK_FOLDER = ".kanzaki/reviews";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { messageOf, onBehalfOf } from "../system/error";
 import { listIfPresent, readIfPresent } from "../system/files";
-import { writeAtomically } from "../system/write";
+import { writeAtomically } from "../storage/write";
 import { parseJson } from "../system/json";
 
 /** Entries about the same content share a page, so a review opens about one file for each file that changed. */

@@ -4,7 +4,7 @@ import type { Repository } from "../git/repository";
 import { addablePaths, stage } from "../git/staging";
 import type { Policy } from "../rules/checklist";
 import { confine, pathFrom } from "../system/files";
-import { writeAtomically } from "../system/write";
+import { writeAtomically } from "../storage/write";
 import { parseJson } from "../system/json";
 import { fingerprintOf, type Finding } from "./finding";
 

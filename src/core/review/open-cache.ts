@@ -5,7 +5,7 @@ import type { Project } from "../git/repository";
 import { statePath } from "../git/state";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom, realPath } from "../system/files";
-import { writeIfMissing } from "../system/write";
+import { writeIfMissing } from "../storage/write";
 import { Cache } from "./cache";
 
 export interface CacheOptions {

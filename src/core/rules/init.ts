@@ -1,5 +1,5 @@
 import { confine } from "../system/files";
-import { writeIfMissing } from "../system/write";
+import { writeIfMissing } from "../storage/write";
 import { RULES_PATH } from "./checklist";
 import { STARTERS, type StarterName } from "./starters/starters";
 

@@ -1,14 +1,10 @@
 // Agent hooks load this after every edit, so it imports nothing heavy.
-import { existsSync, readFileSync } from "node:fs";
-import { t } from "@vscode/l10n";
-import { KanzakiError } from "../system/error";
+import { JsonStore } from "../storage/json-store";
 import type { Anchor } from "./anchor";
 import { SCAR_KINDS, type Words } from "./marker";
 import { recordsPath } from "./records-path";
 
 export { recordsPath };
-
-export const RECORDS_VERSION = 1;
 
 /** Proof that this user left a scar. A stored format: docs/scars.md describes it, and later releases must read it. */
 export interface ScarRecord extends Words {
@@ -33,26 +29,22 @@ export interface ScarRecord extends Words {
 
 /** As the last change or listing left them, oldest first. `listScars` brings them up to date with the files. */
 export function readRecords(gitDir: string): ScarRecord[] {
-  const path = recordsPath(gitDir);
-  const records = existsSync(path) ? parseRecords(readFileSync(path, "utf8")) : [];
-  if (!records) {
-    throw new KanzakiError(
-      "bad-input",
-      t`${path} is damaged or from a newer Kanzaki. Update Kanzaki, or move the file away to start afresh.`,
-    );
-  }
-  return records;
+  return recordsStore(gitDir).readOrRefuse({ scars: [] }).scars;
 }
 
-function parseRecords(json: string): ScarRecord[] | undefined {
-  try {
-    const { version, scars } = JSON.parse(json) as { version: unknown; scars: ScarRecord[] };
-    const isWhole = ({ id, path, kind, text, createdAt, anchor }: ScarRecord) =>
-      [id, path, text, createdAt, ...anchor.lines].every((field) => typeof field === "string") &&
-      SCAR_KINDS.includes(kind) &&
-      Number.isInteger(anchor.line);
-    return version === RECORDS_VERSION && scars.every(isWhole) ? scars : undefined;
-  } catch {
-    return undefined;
+export function recordsStore(gitDir: string) {
+  return new JsonStore(recordsPath(gitDir), { parse: parseRecords });
+}
+
+/** By hand, since zod is too heavy for a hook. */
+function parseRecords(data: unknown): { scars: ScarRecord[] } {
+  const { scars } = data as { scars: ScarRecord[] };
+  const isWhole = ({ id, path, kind, text, createdAt, anchor }: ScarRecord) =>
+    [id, path, text, createdAt, ...anchor.lines].every((field) => typeof field === "string") &&
+    SCAR_KINDS.includes(kind) &&
+    Number.isInteger(anchor.line);
+  if (!scars.every(isWhole)) {
+    throw new TypeError("A record is not whole.");
   }
+  return { scars };
 }

@@ -7,7 +7,7 @@ import type { Replacement } from "../storage/journal";
 import { keepingLateWrites, requireNoWriter } from "../storage/user-file";
 import { BeingWritten } from "../storage/writers";
 import { hasErrno, KanzakiError } from "../system/error";
-import { writeAtomically } from "../system/write";
+import { writeAtomically } from "../storage/write";
 import { readBytes } from "./source";
 
 export type { Replacement };

@@ -1,7 +1,6 @@
 import type { Checkout } from "../git/checkout";
-import { withLock } from "../system/lock";
-import { writeAtomically } from "../system/write";
-import { readRecords, RECORDS_VERSION, recordsPath, type ScarRecord } from "./records";
+import { withLock } from "../storage/lock";
+import { readRecords, recordsStore, type ScarRecord } from "./records";
 import { replaceBytes, type Replacement } from "./replace";
 
 const MAX_HISTORY = 500;
@@ -15,8 +14,8 @@ export function updateRecords(
   update: (records: ScarRecord[]) => ScarRecord[] | undefined,
   files: Replacement[] = [],
 ): Promise<boolean> {
-  const path = recordsPath(checkout.gitDir);
-  return withLock(path, async () => {
+  const store = recordsStore(checkout.gitDir);
+  return withLock(store.path, async () => {
     const updated = update(readRecords(checkout.gitDir));
     if (!updated) {
       return false;
@@ -27,7 +26,7 @@ export function updateRecords(
         await replaceBytes(checkout, file);
         replaced.push(file);
       }
-      writeAtomically(path, JSON.stringify({ version: RECORDS_VERSION, scars: pruned(updated) }), { private: true });
+      store.write({ scars: pruned(updated) });
     } catch (error) {
       for (const file of replaced) {
         // Where that fails too, the next listing brings the records up to date with the file.

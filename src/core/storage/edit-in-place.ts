@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isUnwritable } from "../system/error";
 import { unlessMissing } from "../system/files";
-import { withLock } from "../system/lock";
+import { withLock } from "./lock";
 import { clearJournal, journalPath, readJournal, setJournalAside, writeJournal, type Replacement } from "./journal";
 import { BeingWritten, writersOf } from "./writers";
 

@@ -3,8 +3,8 @@ import { rmSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
-import { readIfPresent } from "../system/files";
-import { writeAtomically } from "../system/write";
+import { JsonStore } from "./json-store";
+import { writeAtomically } from "./write";
 
 /** A file's bytes as they were read, and as they are to be. */
 export interface Replacement {
@@ -17,22 +17,25 @@ export function journalPath(gitDir: string): string {
   return join(gitDir, "kanzaki", "journal.json");
 }
 
-/** The path is relative, so that a copy of the repository mends its own file. */
-export function writeJournal(gitDir: string, { path, before, after }: Replacement): void {
-  const step = { path: relative(gitDir, path), before: before.toString("base64"), after: after.toString("base64") };
-  writeAtomically(journalPath(gitDir), JSON.stringify({ version: 1, ...step }), { private: true });
+function storeOf(gitDir: string) {
+  const parse = (data: unknown): Replacement => {
+    const { path, before, after } = data as Record<keyof Replacement, string>;
+    return { path: resolve(gitDir, path), before: Buffer.from(before, "base64"), after: Buffer.from(after, "base64") };
+  };
+  // The path is relative, so that a copy of the repository mends its own file.
+  return new JsonStore(journalPath(gitDir), { parse }, ({ path, before, after }) => ({
+    path: relative(gitDir, path),
+    before: before.toString("base64"),
+    after: after.toString("base64"),
+  }));
+}
+
+export function writeJournal(gitDir: string, step: Replacement): void {
+  storeOf(gitDir).write(step);
 }
 
 export function readJournal(gitDir: string): Replacement | undefined {
-  const text = readIfPresent(journalPath(gitDir))?.toString();
-  const step = text === undefined ? undefined : (JSON.parse(text) as Record<keyof Replacement, string>);
-  return (
-    step && {
-      path: resolve(gitDir, step.path),
-      before: Buffer.from(step.before, "base64"),
-      after: Buffer.from(step.after, "base64"),
-    }
-  );
+  return storeOf(gitDir).read();
 }
 
 export function clearJournal(gitDir: string): void {

@@ -1,7 +1,7 @@
 // Changes to the user's own files, which another program may have open.
 import * as fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { writeAtomically } from "../system/write";
+import { writeAtomically } from "./write";
 import { startsWith } from "./edit-in-place";
 import { BeingWritten, writersOf } from "./writers";
 

@@ -1,9 +1,12 @@
-import * as z from "zod/mini";
+/** Returns data of its shape, and throws for any other. A zod schema is one. */
+export interface Shape<Value> {
+  parse(data: unknown): Value;
+}
 
 /** The value in `text`, or nothing when it is not JSON of that shape. */
-export function parseJson<Shape extends z.ZodMiniType>(text: string, shape: Shape): z.output<Shape> | undefined {
+export function parseJson<Value>(text: string, shape: Shape<Value>): Value | undefined {
   try {
-    return z.parse(shape, JSON.parse(text));
+    return shape.parse(JSON.parse(text));
   } catch {
     return undefined;
   }

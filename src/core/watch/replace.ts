@@ -6,8 +6,8 @@ import { recordsPath } from "../scars/records-path";
 import { ChangedMeanwhile, replaceBytes, type Replacement } from "../scars/replace";
 import { keepingLateWrites, requireNoWriter } from "../storage/user-file";
 import { hasErrno, KanzakiError } from "../system/error";
-import { withLock } from "../system/lock";
-import { writeAtomically } from "../system/write";
+import { withLock } from "../storage/lock";
+import { writeAtomically } from "../storage/write";
 import { bytesOf, isBehindLink, isSame, readDisk, type Item } from "./disk";
 
 /** Puts `next` in the place of `expected`, in turn with scars. Returns false if `expected` was not there. */

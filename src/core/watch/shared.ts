@@ -21,7 +21,7 @@ export class Shared {
   /** Starts from HEAD, unless it resumes or someone is watching already. */
   static async join(repository: Repository, resume: boolean): Promise<Shared> {
     const head = await readHead(repository);
-    const shared = new Shared(repository, { version: 1, baseline: head, seen: [], watchers: [] });
+    const shared = new Shared(repository, { baseline: head, seen: [], watchers: [] });
     await shared.update(({ baseline, watchers }) => {
       const others = watchers.filter(mayBeRunning);
       return { baseline: resume || others.length > 0 ? baseline : head, watchers: others };

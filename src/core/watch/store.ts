@@ -1,16 +1,13 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Repository } from "../git/repository";
-import { readIfPresent } from "../system/files";
-import { writeAtomically } from "../system/write";
-import { parseJson } from "../system/json";
-import { withLock } from "../system/lock";
+import { JsonStore } from "../storage/json-store";
+import { withLock } from "../storage/lock";
 
 const MAX_SEEN = 10_000;
 const MAX_WATCHERS = 20;
 
 const storedShape = z.object({
-  version: z.literal(1),
   /** A commit, or the empty tree, and the branch that HEAD was on. */
   baseline: z.object({
     id: z.string().check(z.regex(/^[0-9a-f]{40,64}$/)),
@@ -35,17 +32,17 @@ export function storePath({ gitDir }: Repository): string {
 
 /** Nothing when it is missing or damaged. */
 export function readStore(repository: Repository): Stored | undefined {
-  return parseJson(readIfPresent(storePath(repository))?.toString() ?? "", storedShape);
+  return new JsonStore(storePath(repository), storedShape).read();
 }
 
 /** Changes it under a lock, so that two processes lose none of each other's marks. */
 export function updateStore(repository: Repository, fallback: Stored, change: (stored: Stored) => Partial<Stored>) {
-  const path = storePath(repository);
-  return withLock(path, () => {
-    const current = readStore(repository) ?? fallback;
+  const store = new JsonStore(storePath(repository), storedShape);
+  return withLock(store.path, () => {
+    const current = store.read() ?? fallback;
     const next = { ...current, ...change(current) };
     const stored = { ...next, seen: next.seen.slice(-MAX_SEEN), watchers: next.watchers.slice(-MAX_WATCHERS) };
-    writeAtomically(path, JSON.stringify(stored), { private: true, fsync: false });
+    store.write(stored, { fsync: false });
     return stored;
   });
 }

@@ -1,13 +1,12 @@
 // The undo history on disk: a file for each deed, named by its place in the order. docs/terminal.md has the format.
-import { readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
 import type { Repository } from "../git/repository";
 import { KanzakiError } from "../system/error";
 import { isOutside, listIfPresent, pathFrom, unlessMissing } from "../system/files";
-import { parseJson } from "../system/json";
-import { writeAtomically } from "../system/write";
+import { JsonStore } from "../storage/json-store";
 import { storePath } from "./store";
 
 /** Of each kind, so that scars never push out the only copy of a file. */
@@ -39,7 +38,7 @@ const deedShape = z.discriminatedUnion("kind", [
     span: z.object({ start: z.int(), count: z.int() }),
   }),
 ]);
-const fileShape = z.object({ version: z.literal(1), deed: deedShape });
+const fileShape = z.object({ deed: deedShape });
 
 export type Deed = z.output<typeof deedShape>;
 export type Reverted = Exclude<Deed, { kind: "scar" }>;
@@ -76,8 +75,7 @@ export class UndoStore {
   push(deed: Deed): string {
     const isRevert = deed.kind !== "scar";
     const name = `${parseInt(this.names().at(-1) ?? "0") + 1}.${isRevert ? "revert" : "scar"}.json`;
-    const text = JSON.stringify(z.encode(fileShape, { version: 1, deed }));
-    writeAtomically(join(this.folder, name), text, { private: true, fsync: isRevert });
+    this.storeOf(name).write({ deed }, { fsync: isRevert });
     this.prune(this.names().filter((other) => isScar(other) === isScar(name)));
     return name;
   }
@@ -101,9 +99,13 @@ export class UndoStore {
     unlessMissing(() => renameSync(join(this.folder, name), join(this.folder, lowest)));
   }
 
+  private storeOf(name: string) {
+    return new JsonStore(join(this.folder, name), fileShape, (value) => z.encode(fileShape, value));
+  }
+
   private parse(name: string): Deed | undefined {
     const { root } = this.repository;
-    const deed = parseJson(readFileSync(join(this.folder, name), "utf8"), fileShape)?.deed;
+    const deed = this.storeOf(name).read()?.deed;
     return deed && !isOutside(pathFrom(root, join(root, deed.path))) ? deed : undefined;
   }
 

@@ -5,7 +5,7 @@ import { resolveScar } from "../scars/resolve";
 import { listScars } from "../scars/list";
 import { readRecords } from "../scars/records";
 import { KanzakiError } from "../system/error";
-import { withLock } from "../system/lock";
+import { withLock } from "../storage/lock";
 import type { Revert } from "./revert";
 import { undoRevert } from "./undo-revert";
 import { UndoStore, type Deed } from "./undo-store";

@@ -27,7 +27,7 @@ export async function takeBaseline(session: Session, env: NodeJS.ProcessEnv): Pr
   const tree = await snapshot(repository, policyPaths(session, customRules));
   const [head] = repository.parents;
   const settings = settingsDigest(session.root, env);
-  const baseline: Baseline = { version: 1, time, tree, head, customRules, settings, isJudged: false };
+  const baseline: Baseline = { time, tree, head, customRules, settings, isJudged: false };
 
   // After an interruption, or a prompt in the middle of a turn, what the agent has edited is still to be judged.
   if (earlier?.isJudged === false) {

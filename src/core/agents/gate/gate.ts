@@ -13,7 +13,7 @@ import type { Outcome } from "../hooks/request";
 import { listWithinLimit, placeOf } from "../hooks/message";
 import { markPath, type Session } from "../hooks/session";
 import { HOLD, SIGNATURE } from "../hooks/turn";
-import { claim } from "../private-files";
+import { claim } from "../hooks/marks";
 import { gateRepository, turnChange } from "./baseline";
 import { settingsDigest } from "./settings";
 import { readBaseline, saveBaseline, type Baseline } from "./state";

@@ -1,12 +1,9 @@
 import * as z from "zod/mini";
-import { readIfPresent } from "../../system/files";
-import { parseJson } from "../../system/json";
+import { JsonStore } from "../../storage/json-store";
 import { sessionPath, type Session } from "../hooks/session";
-import { writePrivately } from "../private-files";
 
 /** Everything that the gate goes by, fixed before the agent has done anything. */
 const baselineShape = z.object({
-  version: z.literal(1),
   time: z.number(),
   /** The working tree, with the user's uncommitted work. The rules come from here too. */
   tree: z.string(),
@@ -20,12 +17,14 @@ const baselineShape = z.object({
 
 export type Baseline = z.output<typeof baselineShape>;
 
+const storeOf = (session: Session) => new JsonStore(sessionPath(session, "gate", "baseline.json"), baselineShape);
+
 export function readBaseline(session: Session): Baseline | undefined {
-  return parseJson(readIfPresent(sessionPath(session, "gate", "baseline.json"))?.toString() ?? "", baselineShape);
+  return storeOf(session).read();
 }
 
 export function saveBaseline(session: Session, baseline: Baseline): void {
-  writePrivately(sessionPath(session, "gate", "baseline.json"), JSON.stringify(baseline));
+  storeOf(session).write(baseline, { fsync: false });
 }
 
 /** A turn that began under the gate stays under it, whatever its stop hook's flags say by then. */

@@ -2,7 +2,9 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { findCheckout } from "../../git/checkout";
 import { isSecretPath } from "../../system/secrets";
-import { nameFor, namesIn, writePrivately } from "../private-files";
+import { writeDisposable } from "../../storage/write";
+import { listIfPresent } from "../../system/files";
+import { nameFor } from "./marks";
 import type { HookEvent } from "./event";
 import { sessionPath, type Session } from "./session";
 
@@ -28,7 +30,7 @@ export function visitsOf({ session: id, folders, paths }: HookEvent): Visit[] {
 
   const [home] = folders.flatMap((folder) => visit(withoutLinks(folder), true) ?? []);
   const inner = home ? sessionPath(home.session, "inner") : "";
-  const known = existsSync(inner) ? namesIn(inner).filter((name) => !name.includes(".")) : [];
+  const known = existsSync(inner) ? listIfPresent(inner).filter((name) => !name.includes(".")) : [];
   for (const name of known) {
     visit(withoutLinks(readFileSync(join(inner, name), "utf8")), false);
   }
@@ -45,7 +47,7 @@ export function visitsOf({ session: id, folders, paths }: HookEvent): Visit[] {
     const hidesSecret = isSecretPath(basename(named)) && !isSecretPath(path);
     found.paths.push(...(hidesSecret || /(^|\/)\.git(\/|$)/i.test(path) ? [] : [path]));
     if (home && !found.isHome && root.startsWith(home.session.root + sep) && !known.includes(nameFor(root))) {
-      writePrivately(join(inner, nameFor(root)), root);
+      writeDisposable(join(inner, nameFor(root)), root);
     }
   }
   return [...visits.values()];

@@ -1,7 +1,7 @@
 // Reads any agent's payload. Agents run each other's settings, so only the payload can tell who sent it.
 import { resolve } from "node:path";
 import { AGENTS, type AgentId, type Moment } from "../agents";
-import { nameFor } from "../private-files";
+import { nameFor } from "./marks";
 
 type Fields = Record<string, unknown>;
 

@@ -1,7 +1,7 @@
 // Scar records can hold a long history. They are read after an edit only if they have changed since the last one.
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { recordsPath } from "../../scars/records-path";
-import { writePrivately } from "../private-files";
+import { writeDisposable } from "../../storage/write";
 import { scarMark, sessionPath, type Session } from "./session";
 
 /** Of the files with open scars: all, and those with one that the agent has not been told of. */
@@ -25,7 +25,7 @@ export async function scarredPaths(session: Session): Promise<ScarredPaths> {
   const open = records.map((record) => record.path);
   const untold = records.filter((record) => !existsSync(scarMark(session, "told", record))).map((it) => it.path);
   if (untold.length === 0) {
-    writePrivately(memo, [stamp, ...open].join("\0"));
+    writeDisposable(memo, [stamp, ...open].join("\0"));
   }
   return { open, untold };
 }

@@ -2,7 +2,9 @@
 import { readFileSync, renameSync, rmSync, statSync, truncateSync } from "node:fs";
 import { capture } from "../log/capture";
 import { appendEdit, decodeEdit, encodeEdit, logFolder, readEdits, type Content, type Edit } from "../log/log";
-import { claim, nameFor, succeeds, writePrivately } from "../private-files";
+import { writeDisposable } from "../../storage/write";
+import { unlessMissing } from "../../system/files";
+import { claim, nameFor } from "./marks";
 import type { HookEvent } from "./event";
 import { markPath, type Session } from "./session";
 
@@ -12,7 +14,7 @@ export async function noteBefore(session: Session, event: HookEvent, paths: stri
     const mark = callMark(session, event, path);
     // Where calls have no id, the same edit made again has the same mark.
     rmSync(`${mark}.reported`, { force: true });
-    writePrivately(`${mark}.before`, encodeEdit(edit));
+    writeDisposable(`${mark}.before`, encodeEdit(edit));
   }
 }
 
@@ -43,7 +45,11 @@ export async function recordEdits(session: Session, event: HookEvent, paths: str
 
 /** Only one process can rename the note, or make the mark where there is no note. The others get nothing. */
 function takeBefore({ gitDir }: Session, mark: string): Content | undefined {
-  if (!succeeds(() => renameSync(`${mark}.before`, mark), "ENOENT")) {
+  const isTaken = unlessMissing(() => {
+    renameSync(`${mark}.before`, mark);
+    return true;
+  });
+  if (!isTaken) {
     return claim(mark) ? "unknown" : undefined;
   }
   const note = decodeEdit(readFileSync(mark));

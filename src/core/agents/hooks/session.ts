@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path";
 import type { Checkout } from "../../git/checkout";
 import type { ScarRecord } from "../../scars/records";
-import { nameFor, namesIn } from "../private-files";
+import { listIfPresent } from "../../system/files";
+import { nameFor } from "./marks";
 
 /** An agent that has been silent for this long no longer keeps its scars from the others. */
 const PRESENT_MS = 30 * 60_000;
@@ -40,7 +41,7 @@ export function touch(session: Session): void {
 }
 
 export function othersThan(session: Session): Session[] {
-  const ids = namesIn(dirname(sessionPath(session))).filter((id) => id !== session.id);
+  const ids = listIfPresent(dirname(sessionPath(session))).filter((id) => id !== session.id);
   return ids.map((id) => ({ ...session, id }));
 }
 

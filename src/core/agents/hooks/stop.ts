@@ -8,7 +8,7 @@ import type { Scar } from "../../scars/scar";
 import { hasErrno, messageOf } from "../../system/error";
 import { printable } from "../../system/text";
 import { isGated } from "../gate/state";
-import { claim } from "../private-files";
+import { claim } from "./marks";
 import type { HookEvent } from "./event";
 import type { HookRequest, Outcome } from "./request";
 import { scarMessage } from "./message";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { openProject, requireRepository } from "../../git/repository";
 import { keepErased } from "../../scars/erased";
 import { listScars } from "../../scars/list";
-import { claim } from "../private-files";
+import { claim } from "./marks";
 import type { HookEvent } from "./event";
 import type { HookRequest, Outcome } from "./request";
 import { scarMessage } from "./message";

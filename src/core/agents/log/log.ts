@@ -1,10 +1,11 @@
 // The edit log: one file for each operation. Hooks load this after every edit, so it imports nothing heavy.
-import { readFileSync, unlinkSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { formatVersioned, parseVersioned } from "../../storage/json-store";
+import { writeDisposable } from "../../storage/write";
+import { listIfPresent, readIfPresent } from "../../system/files";
 import type { AgentId } from "../agents";
-import { namesIn, succeeds, writePrivately } from "../private-files";
 
-const VERSION = 1;
 const MAX_OPERATIONS = 500;
 const MAX_BYTES = 50_000_000;
 
@@ -24,7 +25,7 @@ export interface Edit {
 }
 
 /** A stored format, which docs/agents.md describes. A number is the length of the bytes that follow the header. */
-type Header = Omit<Edit, "before" | "after"> & { version: number } & Record<"before" | "after", Stored>;
+type Header = Omit<Edit, "before" | "after"> & Record<"before" | "after", Stored>;
 type Stored = number | Exclude<Content, Buffer>;
 
 /** A new file appears here for each operation. */
@@ -34,34 +35,34 @@ export function logFolder(gitDir: string): string {
 
 /** Oldest first. */
 export function editIds(gitDir: string): string[] {
-  return namesIn(logFolder(gitDir)).filter((name) => name.endsWith(".edit"));
+  return listIfPresent(logFolder(gitDir))
+    .filter((name) => name.endsWith(".edit"))
+    .sort();
 }
 
 export function encodeEdit({ before, after, ...facts }: Edit): Buffer {
   const stored = (content: Content) => (typeof content === "string" ? content : content.length);
-  const header: Header = { version: VERSION, ...facts, before: stored(before), after: stored(after) };
+  const header: Header = { ...facts, before: stored(before), after: stored(after) };
   const bytes = [before, after].filter((content) => typeof content !== "string");
-  return Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), ...bytes]);
+  return Buffer.concat([Buffer.from(`${formatVersioned(header)}\n`), ...bytes]);
 }
 
 /** Nothing for one that is damaged, or from a newer release. */
 export function decodeEdit(bytes: Buffer): Edit | undefined {
   let offset = bytes.indexOf("\n") + 1;
   const take = (stored: Stored) => (typeof stored === "string" ? stored : bytes.subarray(offset, (offset += stored)));
-  try {
-    const { version, before, after, ...facts } = JSON.parse(bytes.toString("utf8", 0, offset)) as Header;
-    const edit = { ...facts, before: take(before), after: take(after) };
-    return version === VERSION && offset === bytes.length ? edit : undefined;
-  } catch {
-    return undefined;
-  }
+  const parse = (header: unknown) => {
+    const { before, after, ...facts } = header as Header;
+    return { ...facts, before: take(before), after: take(after) };
+  };
+  const edit = parseVersioned(bytes.toString("utf8", 0, offset), { parse });
+  return offset === bytes.length ? edit : undefined;
 }
 
 /** Nothing once it has been pruned. */
 export function readEdit(gitDir: string, id: string): Edit | undefined {
-  let edit: Edit | undefined;
-  succeeds(() => (edit = decodeEdit(readFileSync(join(logFolder(gitDir), id)))), "ENOENT");
-  return edit;
+  const bytes = readIfPresent(join(logFolder(gitDir), id));
+  return bytes && decodeEdit(bytes);
 }
 
 /** Newest first. */
@@ -75,15 +76,15 @@ export function appendEdit(gitDir: string, edit: Edit): void {
   const folder = logFolder(gitDir);
   const bytes = encodeEdit(edit);
   const name = [edit.time, String(process.hrtime.bigint()).padStart(20, "0"), bytes.length].join("-");
-  writePrivately(join(folder, `${name}.edit`), bytes);
+  writeDisposable(join(folder, `${name}.edit`), bytes);
 
-  const names = namesIn(folder);
+  const names = listIfPresent(folder).sort();
   let total = 0;
   const lastTooOld = names.findLastIndex((other, index) => {
-    total += parseInt(other.slice(other.lastIndexOf("-") + 1)) || 0;
+    total += Number(/-(\d+)\.edit/.exec(other)?.[1] ?? 0);
     return total > MAX_BYTES || names.length - index > MAX_OPERATIONS;
   });
   for (const other of names.slice(0, lastTooOld + 1)) {
-    succeeds(() => unlinkSync(join(folder, other)), "ENOENT");
+    rmSync(join(folder, other), { force: true });
   }
 }

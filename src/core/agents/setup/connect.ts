@@ -8,7 +8,7 @@ import { requireRepository, type Project } from "../../git/repository";
 import { statePath } from "../../git/state";
 import { KanzakiError } from "../../system/error";
 import { confine, listIfPresent, pathFrom, readIfPresent, realPath } from "../../system/files";
-import { withLock } from "../../system/lock";
+import { withLock } from "../../storage/lock";
 import { writeUserFile } from "../../storage/user-file";
 import { AGENT_IDS, AGENTS, SCOPES, type AgentId, type Scope } from "../agents";
 import { hookEntries } from "./hook-entries";

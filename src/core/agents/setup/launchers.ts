@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { readIfPresent } from "../../system/files";
-import { writeAtomically } from "../../system/write";
+import { writeAtomically } from "../../storage/write";
 import { ownFolder } from "../../system/home";
 import { shellWord } from "../../system/shell-word";
 

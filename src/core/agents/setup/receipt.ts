@@ -2,15 +2,12 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { digest } from "../../system/digest";
-import { readIfPresent } from "../../system/files";
-import { writeAtomically } from "../../system/write";
+import { JsonStore } from "../../storage/json-store";
 import { ownFolder } from "../../system/home";
-import { parseJson } from "../../system/json";
 import { SCOPES } from "../agents";
 
 /** What teardown cannot tell from a settings file itself. It holds none of the user's settings. */
 const receiptShape = z.object({
-  version: z.literal(1),
   scope: z.enum(SCOPES),
   found: z.record(z.string(), z.string()),
   /** The text of a file that was there with no JSON in it. */
@@ -19,21 +16,21 @@ const receiptShape = z.object({
   newFolders: z.number(),
 });
 
-export type Receipt = Omit<z.output<typeof receiptShape>, "version">;
+export type Receipt = z.output<typeof receiptShape>;
 
-function receiptPath(settingsPath: string, env: NodeJS.ProcessEnv): string {
-  return join(ownFolder(env), "connections", `${digest(settingsPath)}.json`);
+function storeOf(settingsPath: string, env: NodeJS.ProcessEnv) {
+  return new JsonStore(join(ownFolder(env), "connections", `${digest(settingsPath)}.json`), receiptShape);
 }
 
 export function readReceipt(settingsPath: string, env: NodeJS.ProcessEnv): Receipt | undefined {
-  return parseJson(readIfPresent(receiptPath(settingsPath, env))?.toString() ?? "", receiptShape);
+  return storeOf(settingsPath, env).read();
 }
 
 export function saveReceipt(settingsPath: string, receipt: Receipt | undefined, env: NodeJS.ProcessEnv): void {
-  const path = receiptPath(settingsPath, env);
+  const store = storeOf(settingsPath, env);
   if (receipt) {
-    writeAtomically(path, JSON.stringify({ version: 1, ...receipt }), { private: true });
+    store.write(receipt);
   } else {
-    rmSync(path, { force: true });
+    rmSync(store.path, { force: true });
   }
 }

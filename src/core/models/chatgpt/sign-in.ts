@@ -5,7 +5,7 @@ import * as oidc from "openid-client";
 import { KanzakiError } from "../../system/error";
 import { readIfPresent } from "../../system/files";
 import { ownFolder } from "../../system/home";
-import { writeAtomically } from "../../system/write";
+import { writeAtomically } from "../../storage/write";
 import { parseUrl, PROVIDERS } from "../choices";
 import { readCredentials, type ChatGptTokens } from "../credentials";
 import { awaitCallback } from "./callback";

@@ -2,7 +2,7 @@ import { accessSync, constants, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { t } from "@vscode/l10n";
-import { hasErrno, KanzakiError } from "./error";
+import { hasErrno, KanzakiError } from "../system/error";
 
 const OPTIONS = {
   realpath: false,

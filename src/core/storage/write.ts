@@ -1,9 +1,8 @@
 // write-file-atomic will not do: on a full disk it puts the part that fitted in place of the file, and reports success.
-import { randomBytes } from "node:crypto";
 import { chmodSync, chownSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { hasErrno, onBehalfOf } from "./error";
-import { listIfPresent, realPath } from "./files";
+import { hasErrno, onBehalfOf } from "../system/error";
+import { listIfPresent, realPath } from "../system/files";
 
 interface WriteOptions {
   /** For the user's eyes only. */
@@ -33,7 +32,8 @@ export function writeAtomically(path: string, content: string | Buffer, options:
 
     const { draftBeside = target } = options;
     removeAbandonedDrafts(draftBeside);
-    const draft = `${draftBeside}.kanzaki-${process.pid}-${randomBytes(4).toString("hex")}`;
+    // Hooks load this after every edit, and `node:crypto` would take a fifth of Node's start.
+    const draft = `${draftBeside}.kanzaki-${process.pid}-${Math.random().toString(16).slice(2, 10)}`;
     try {
       writeFileSync(draft, content, { flag: "wx", mode, flush: options.fsync ?? true });
       if (old) {
@@ -50,6 +50,11 @@ export function writeAtomically(path: string, content: string | Buffer, options:
       throw error;
     }
   });
+}
+
+/** For private data that a power cut may take. */
+export function writeDisposable(path: string, content: string | Buffer): void {
+  writeAtomically(path, content, { private: true, fsync: false });
 }
 
 /** Says whether it wrote the file. One that is there is left alone, and so is a link that leads nowhere. */

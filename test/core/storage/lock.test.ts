@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { withLock } from "../../src/core/system/lock";
-import { tempFolder } from "../support/repo";
+import { withLock } from "../../../src/core/storage/lock";
+import { tempFolder } from "../../support/repo";
 
 describe("a lock", () => {
   it("gives a failure that is not another holder as it is", async () => {
