@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { lexer, marked, type Token, type Tokens } from "marked";
-import { parseRules } from "../src/core/rules/parse";
+import { parseRules } from "../src/core/rules/parse/parse-rules";
 import { confineAgent, installAgent } from "./support/agent-cli";
 import { kanzaki, run } from "./support/cli";
 import { type ModelServer, useModel } from "./support/model-server";

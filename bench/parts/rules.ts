@@ -1,7 +1,7 @@
 // What one key in a rules file costs the editor: parsing the file, and counting the files that its globs match.
 import { loadavg } from "node:os";
-import { parseRules } from "../../src/core/rules/parse";
-import { findUnmatched } from "../../src/core/rules/unmatched";
+import { parseRules } from "../../src/core/rules/parse/parse-rules";
+import { findUnmatched } from "../../src/core/rules/editing/unmatched";
 
 const RUNS = 15;
 

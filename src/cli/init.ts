@@ -1,7 +1,6 @@
 import { join, relative } from "node:path";
 import { openProject, requireRepository } from "../core/git/repository";
-import { initRules } from "../core/rules/init";
-import { isStarterName, STARTERS } from "../core/rules/starters/starters";
+import { initRules, isStarterName, STARTERS } from "../core/rules";
 import { KanzakiError } from "../core/system/error";
 import { ownCommand } from "./own-command";
 

@@ -3,7 +3,7 @@ import type { Choices } from "../core/models/endpoint";
 import { explanationLines } from "../core/report/explanation";
 import { loadAllRules } from "../core/review/all-rules";
 import { explainPath } from "../core/review/explain";
-import { findUnmatched } from "../core/rules/unmatched";
+import { findUnmatched } from "../core/rules";
 import { loadSetup } from "../core/setup/setup";
 import { colors, count, plain } from "./terminal";
 

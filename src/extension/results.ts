@@ -4,7 +4,7 @@ import type { Finding } from "../core/review/finding";
 import type { Estimate } from "../core/review/hold";
 import type { ReviewResult } from "../core/review/result";
 import type { Stamp } from "../core/review/stamp";
-import type { RulesFormatError } from "../core/rules/problem";
+import type { RulesFormatError } from "../core/rules";
 import type { ErrorCode } from "../core/system/error";
 
 /** Why a review did not run. It has no code when the cause was unforeseen. */

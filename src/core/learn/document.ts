@@ -1,7 +1,6 @@
 // Edits one list item of a Markdown file, and leaves every other byte as it was.
 import { t } from "@vscode/l10n";
-import { gapFor } from "../rules/blocks";
-import { linesOf, marginOf } from "../rules/line";
+import { gapFor, linesOf, marginOf } from "../rules";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
 
@@ -27,7 +26,7 @@ export interface Entry {
 
 export interface Revision {
   lines: string[];
-  /** It takes this entry's place, or else goes under `heading`. */
+  /** The entry that `lines` replace. Without one, they go under `heading`. */
   inPlaceOf?: Entry;
   heading: string;
   removed: Entry[];
@@ -45,7 +44,7 @@ export function headingOf(title: string, globs: string[]): string {
   return globs.length > 0 ? `${title} ${bracketOf(globs)}` : title;
 }
 
-/** Backticks keep a Markdown formatter off the stars. */
+/** Backticks stop a Markdown formatter from rewriting the stars. */
 export function bracketOf(globs: string[]): string {
   return `(${globs.map((glob) => `\`${glob}\``).join(", ")})`;
 }
@@ -80,7 +79,7 @@ export function revise(document: Document, entriesOf: (document: Document) => En
   return spliced(text, lineEnd, { start: end, end, lines: [...above, ...lines, ...gapAt(end)] });
 }
 
-/** It may have moved, and must not have changed. */
+/** Finds an entry in a newer version of its file. It may have moved. If it was edited, this throws. */
 export function findAgain<Found extends Entry>({ path, source, heading }: Entry, entries: Found[]): Found {
   const found = entries.find((entry) => entry.source === source && entry.heading === heading);
   if (!found) {

@@ -1,7 +1,7 @@
 // The one step that turns complaints into guidelines, for `learn` and `refine` alike.
 import type * as z from "zod/mini";
 import type { Example } from "../rules/examples";
-import { linesOf } from "../rules/line";
+import { linesOf } from "../rules";
 import { oneLine, printable } from "../system/text";
 import type { Adviser } from "./adviser";
 import { isNoisy, type Complaint } from "./complaints";

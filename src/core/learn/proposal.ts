@@ -1,7 +1,7 @@
 // An edit to the rules and the guide, to be accepted or refused.
 import { t } from "@vscode/l10n";
 import type { Repository } from "../git/repository";
-import { ignoreFeedbackFiles } from "../rules/init";
+import { ignoreFeedbackFiles } from "../rules";
 import { confine } from "../system/files";
 import { writeUserFile } from "../storage/user-file";
 import { isNoisy } from "./complaints";

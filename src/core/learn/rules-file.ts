@@ -1,10 +1,15 @@
-// A guideline as a rule of a rules file.
+// Reads a rules file's rules as entries, and writes a guideline into it as a rule.
 import { extname } from "node:path";
-import { findCheckbox } from "../rules/checkbox";
-import { examplesIn, fenceOf, type Example } from "../rules/examples";
-import { linesOf } from "../rules/line";
-import { outline } from "../rules/outline";
-import { parseRules, type ParsedRule } from "../rules/parse";
+import {
+  examplesIn,
+  fenceOf,
+  findCheckbox,
+  linesOf,
+  outline,
+  parseRules,
+  type Example,
+  type ParsedRule,
+} from "../rules";
 import { reportsFrom } from "./complaints";
 import { bracketOf, entryAt, findAgain, headingOf, itemOf, revise, type Document, type Entry } from "./document";
 import type { Guideline } from "./evolve";
@@ -23,7 +28,7 @@ export function ruleEntries({ path, text }: Document): (Entry & { rule: ParsedRu
   });
 }
 
-/** A replacement keeps the tags, the notes and the examples of what it replaces, so it is tested on those too. */
+/** A replacement keeps the tags, the detail and the examples of what it replaces, so it is tested on those too. */
 export function withRule(file: Document, guideline: Guideline): string {
   const { text, detail, group, globs } = guideline;
   const entries = ruleEntries(file);
@@ -31,10 +36,10 @@ export function withRule(file: Document, guideline: Guideline): string {
   const rules = replaced.map(({ rule }) => rule);
 
   const old = rules.map((rule) => examplesIn(rule.detail));
-  const notes = [...new Set([...old.map(({ prose }) => prose), ...detail])].filter(Boolean).map(linesOf);
+  const paragraphs = [...new Set([...old.map(({ prose }) => prose), ...detail])].filter(Boolean).map(linesOf);
   const examples = [...old.flatMap(({ examples }) => examples), ...guideline.examples, ...dismissedLines(guideline)];
   const fences = new Map(examples.map(fenceOf).map((lines) => [lines.join("\n"), lines]));
-  const lines = itemOf("-", ["[ ]", ...tagsOf(rules, guideline), text].join(" "), ...notes, ...fences.values());
+  const lines = itemOf("-", ["[ ]", ...tagsOf(rules, guideline), text].join(" "), ...paragraphs, ...fences.values());
 
   const inPlaceOf = replaced.find((entry) => String(entry.globs) === String(globs));
   const removed = replaced.filter((entry) => entry !== inPlaceOf);

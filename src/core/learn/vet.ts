@@ -2,9 +2,7 @@
 import { t } from "@vscode/l10n";
 import { ModelError } from "../models/model";
 import { describeTrial, testExamples, type TrialOptions } from "../review/examples";
-import { examplesIn } from "../rules/examples";
-import { parseRules } from "../rules/parse";
-import { toRules, type Rule } from "../rules/rule";
+import { examplesIn, parseRules, toRules, type Rule } from "../rules";
 import { groupBy } from "../system/group-by";
 import { isNoisy } from "./complaints";
 import type { Guideline } from "./evolve";

@@ -2,7 +2,7 @@ import { keyOf, type Entry } from "../learn/document";
 import type { SelectedFile } from "../review/file";
 import { reviewSelection, type ReviewOptions } from "../review/review";
 import { NO_RULES } from "../rules/checklist";
-import { dedent } from "../rules/line";
+import { dedent } from "../rules";
 import type { Rule } from "../rules/rule";
 import { unscored, type Stage } from "./stage";
 

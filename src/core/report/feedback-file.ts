@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { ReviewResult } from "../review/result";
-import { ignoreFeedbackFiles } from "../rules/init";
+import { ignoreFeedbackFiles } from "../rules";
 import { hasErrno, onBehalfOf } from "../system/error";
 import { confine, listIfPresent } from "../system/files";
 import { removeWithDrafts, writeAtomically } from "../storage/write";

@@ -1,25 +1,34 @@
 import { currentLines } from "../git/lines";
-import { indentOf } from "../rules/line";
+import { lineText, readBlocks } from "../rules";
+import { memoize } from "../system/memoize";
 import type { SelectedFile } from "./file";
 import type { Finding } from "./finding";
 
 const GUIDE = /(^|\/)(CLAUDE|AGENTS)\.md$/;
 
-/** An agent's guide may repeat a rule as a list item, with a bad example under it. That item does not break it. */
-export function isRestatement({ rule, path = "", line, removed }: Finding, files: SelectedFile[]): boolean {
-  const guide = GUIDE.test(path) && !removed ? files.find((file) => file.path === path) : undefined;
-  const bare = (text: string) => text.replaceAll("`", "").trim();
+const readGuide = memoize((file: SelectedFile) => {
+  const lines = currentLines(file.lines).map(({ text }) => text);
+  return { lines, blocks: readBlocks(lines) };
+});
 
-  let margin = Infinity;
-  for (const { text } of currentLines(guide?.lines ?? [])
-    .slice(0, line ?? 0)
-    .reverse()) {
-    if (text.trim() !== "" && indentOf(text) < margin) {
-      if (bare(text.replace(/^\s*([-*+]|\d+[.)])\s/, "")) === bare(rule.text)) {
-        return true;
-      }
-      margin = indentOf(text);
+/** An agent's guide may repeat a rule as a list item, with a bad example under it. That item does not break the rule. */
+export function isRestatement({ rule, path = "", line = 0, removed }: Finding, files: SelectedFile[]): boolean {
+  const guide = GUIDE.test(path) && !removed ? files.find((file) => file.path === path) : undefined;
+  if (!guide) {
+    return false;
+  }
+
+  const { lines, blocks } = readGuide(guide);
+  for (let block = blocks.findLast(({ start }) => start < line); block; block = block.parent) {
+    const [first = "", ...wrapped] = lines.slice(block.start, block.end);
+    // The lines after the first may be the rest of the rule, or a remark on it.
+    if ([lineText(first), lineText(first) + wrapped.join("")].map(comparable).includes(comparable(rule.text))) {
+      return true;
     }
   }
   return false;
+}
+
+function comparable(text: string): string {
+  return text.replace(/[`\s]/g, "");
 }

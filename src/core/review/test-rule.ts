@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { NO_RULES } from "../rules/checklist";
-import { parseRules } from "../rules/parse";
+import { parseRules } from "../rules";
 import { toRules } from "../rules/rule";
 import { describeTrial, testExamples, type TrialOptions } from "./examples";
 

@@ -4,16 +4,16 @@ import ignore from "ignore";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom } from "../system/files";
 import type { PathTest } from "./globs";
-import { parseRules, type ParsedRules } from "./parse";
-import { plainListMessage } from "./plain-list";
-import { RulesFormatError } from "./problem";
+import { parseRules, type ParsedRules } from "./parse/parse-rules";
+import { plainListMessage } from "./parse/plain-list";
+import { RulesFormatError } from "./parse/problem";
 import { needsPaths, toRules, type Rule } from "./rule";
 
 export const RULES_PATH = ".kanzaki/rules.md";
 const IGNORE_PATH = ".kanzaki/ignore";
 const MOST_PLACES = 10;
 
-/** A rules file named in place of the usual ones. Only the user's own word can lead outside the repository. */
+/** A rules file to use in place of the usual ones. It may be outside the repository only if it is `trusted`. */
 export interface CustomRules {
   path: string;
   trusted: boolean;
@@ -21,12 +21,12 @@ export interface CustomRules {
 
 /** Where rules, ignore lists and dismissals are read: the disk, or a revision. */
 export interface Policy {
-  /** For messages. */
+  /** Its name in messages. */
   origin: string;
   /** For each of `paths` that exists, its text or why it cannot be read. */
   read(paths: string[]): Promise<Map<string, string | Error>>;
   list(folder: string): string[];
-  /** A revision's own files. They alone say whether a bracket names a file, so adding one cannot narrow a group. */
+  /** A revision's files. Heading brackets are matched against these, so a change cannot narrow a group by adding a file. */
   paths?: string[];
 }
 
@@ -49,7 +49,7 @@ export interface ChecklistRequest {
   /** Every path in the repository. Called only when it is needed. */
   allPaths(): Promise<string[]>;
   custom?: CustomRules;
-  /** For whoever is about to write the first rule. */
+  /** Allows a repository with no rules file, as when the first rule is about to be written. */
   mayBeEmpty?: boolean;
 }
 

@@ -1,6 +1,6 @@
-import { readBlocks } from "./blocks";
-import { fold } from "./fold";
-import { dedent } from "./line";
+import { readBlocks } from "./markdown/blocks";
+import { withAsciiSyntax } from "./markdown/ascii-syntax";
+import { dedent } from "./markdown/lines";
 
 /** A fence under a rule, such as "```js bad" or "```js good test/cart.test.js". */
 export interface Example {
@@ -19,7 +19,7 @@ export function examplesIn(detail: string): { examples: Example[]; prose: string
   const examples: Example[] = [];
   const taken = new Set<number>();
   for (const { start, end } of readBlocks(lines).filter(({ kind }) => kind === "fence")) {
-    const [, fence, language = "", kind, path] = LABEL.exec(fold(lines[start] ?? "").trim()) ?? [];
+    const [, fence, language = "", kind, path] = LABEL.exec(withAsciiSyntax(lines[start] ?? "").trim()) ?? [];
     if (fence && kind) {
       const isClosed = end - start > 1 && lines[end - 1]?.trim().startsWith(fence);
       const code = dedent(lines.slice(start + 1, isClosed ? end - 1 : end));

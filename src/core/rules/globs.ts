@@ -1,14 +1,14 @@
 import micromatch from "micromatch";
-import { fold } from "./fold";
+import { withAsciiSyntax } from "./markdown/ascii-syntax";
 
 export type PathTest = (path: string) => boolean;
 
 export function hasWildcard(glob: string): boolean {
-  return /\*|\{[^{},]*,/.test(fold(glob)) || isExclusion(glob);
+  return /\*|\{[^{},]*,/.test(withAsciiSyntax(glob)) || isExclusion(glob);
 }
 
 export function isExclusion(glob: string): boolean {
-  return /^![^!\s]/.test(fold(glob));
+  return /^![^!\s]/.test(withAsciiSyntax(glob));
 }
 
 /** Whether a path under `folder` is taken by some glob and excluded by none. No globs take everything. */
@@ -24,7 +24,7 @@ export function globTest(globs: string[], folder: string): PathTest {
   };
 }
 
-/** Makes something of each glob, without its "!", and sorts those that take files from those that leave them out. */
+/** Splits globs into inclusions and exclusions, and maps each one, without its "!", through `make`. */
 export function sortGlobs<Made>(globs: string[], make: (glob: string) => Made) {
   return {
     included: globs.filter((glob) => !isExclusion(glob)).map((glob) => make(glob)),
@@ -44,9 +44,9 @@ export function nameTest(written: string): PathTest {
   // A backslash is either a Windows separator or a Markdown escape.
   const patterns = [...new Set([glob.replace(/[\\¥]/g, "/"), glob.replaceAll("\\", "")])]
     .filter((reading) => reading !== "")
-    .flatMap(place)
+    .flatMap(anchor)
     .map((pattern) => micromatch.makeRe(withLiteralNames(pattern), { dot: true, windows: false }));
-  // Most names lack the glob's longest word, and that is many times quicker to find out.
+  // Looking for the glob's longest word is much faster than the regular expression, and rejects most names.
   const words = glob.replace(/[[{(].*[\]})]/, "*").split(/[^\p{L}\p{N}]/u);
   const [word = ""] = words.sort((a, b) => b.length - a.length);
   return (name) => name.includes(word) && patterns.some((pattern) => pattern.test(name));
@@ -54,12 +54,13 @@ export function nameTest(written: string): PathTest {
 
 /** macOS gives names decomposed, and a line break in a name must not hide it from `*`. */
 function comparable(name: string): string {
-  return fold(name.normalize("NFC"))
+  return withAsciiSyntax(name.normalize("NFC"))
     .toLowerCase()
     .replace(/[\r\n]/g, " ");
 }
 
-function place(glob: string): string[] {
+/** The patterns for a glob, which matches at any depth unless it starts with a slash. */
+function anchor(glob: string): string[] {
   const plain = glob.replace(/^\.\//, "/").replace(/\*\*(?=[^/*])/g, "**/*");
   const placed = plain.startsWith("/") ? plain.slice(1) : `**/${plain}`;
   if (plain.endsWith("/")) {

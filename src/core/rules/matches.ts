@@ -1,6 +1,5 @@
-import { memoize } from "../system/memoize";
+import { memoize, memoizeByText } from "../system/memoize";
 import { nameIn, nameTest, sortGlobs } from "./globs";
-import { remembering } from "./remembering";
 
 export interface Matches {
   count: number;
@@ -11,8 +10,8 @@ export interface Matches {
 const MOST_EXAMPLES = 8;
 const SETTINGS = /(^|\/)\.kanzaki\/(rules\.md|ignore|\.gitignore)$/;
 
-/** An editor asks again at every key, of the same paths and nearly the same globs. */
-const matchersFor = memoize((paths: string[]) => remembering((folder) => matcherIn(folder, paths)));
+/** Cached, because the editor asks on every keystroke with the same paths and nearly the same globs. */
+const matchersFor = memoize((paths: string[]) => memoizeByText((folder) => matcherIn(folder, paths)));
 
 /** The paths that a list of globs takes, as `globTest` would. Kanzaki's own settings do not count. */
 export function matchesOf(globs: string[], folder: string, paths: string[]): Matches {
@@ -24,12 +23,12 @@ function matcherIn(folder: string, paths: string[]) {
     const name = nameIn(folder, path);
     return name === undefined || SETTINGS.test(name) ? [] : { path, name };
   });
-  const pathsTakenBy = remembering((glob) => {
+  const pathsTakenBy = memoizeByText((glob) => {
     const takes = nameTest(glob);
     return files.filter(({ name }) => takes(name)).map(({ path }) => path);
   });
 
-  return remembering((list): Matches => {
+  return memoizeByText((list): Matches => {
     const { included, excluded } = sortGlobs(JSON.parse(list) as string[], pathsTakenBy);
     const taken = new Set(included.length > 0 ? [] : files.map(({ path }) => path));
     included.forEach((some) => some.forEach((path) => taken.add(path)));

@@ -1,10 +1,9 @@
-import { memoize } from "../system/memoize";
+import { memoize, memoizeByText } from "../system/memoize";
 import { globTest, hasWildcard, type PathTest } from "./globs";
-import type { Heading } from "./heading";
+import type { Heading } from "./parse/heading";
 import { matchesOf } from "./matches";
-import type { ParsedRules } from "./parse";
+import type { ParsedRules } from "./parse/parse-rules";
 import type { Pattern } from "./pattern";
-import { remembering } from "./remembering";
 import type { Reach, Severity } from "./tags";
 
 export interface Rule {
@@ -32,7 +31,7 @@ export interface Rule {
 
 /** A bracket with no wildcard holds globs only if it names one of `paths`. "Security (OWASP)" is a title. */
 export function globsOf({ bracket }: Heading, folder: string, paths: string[]): string[] {
-  // A bare word that happens to be a folder's name, as in "Security (API)", must not narrow a group unasked.
+  // A bare word that happens to be a folder's name, as in "Security (API)", must not limit the group to that folder.
   const namesFile = (name: string) =>
     matchesOf(name.includes("/") ? [name] : [name, `!${name}/`], folder, paths).count > 0;
   return bracket.some(hasWildcard) || bracket.some(namesFile) ? bracket : [];
@@ -47,8 +46,8 @@ export function toRules(parsed: ParsedRules, where: { path: string; folder: stri
   const groupOf = memoize((heading: Heading) => {
     const globs = globsOf(heading, where.folder, paths);
     const group = globs.length > 0 ? heading.title : heading.text;
-    // Every rule of a group asks about the same paths.
-    return { group, globs, covers: remembering(globTest(globs, where.folder)) };
+    // The rules of a group share one cache, since they are tested on the same paths.
+    return { group, globs, covers: memoizeByText(globTest(globs, where.folder)) };
   });
   const noHeading = { line: 0, text: "", title: "", bracket: [] };
 

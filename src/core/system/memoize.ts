@@ -22,3 +22,13 @@ export function memoizeBy<Key extends object, Variant, Value>(
     return values.get(variant) as Value;
   };
 }
+
+/** Computes once for each text, and keeps the values for as long as the returned function lives. */
+export function memoizeByText<Value>(compute: (text: string) => Value): (text: string) => Value {
+  const values = new Map<string, Value>();
+  return (text) => {
+    const value = values.get(text) ?? compute(text);
+    values.set(text, value);
+    return value;
+  };
+}

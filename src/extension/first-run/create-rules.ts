@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { RULES_PATH } from "../../core/rules/checklist";
-import { initRules } from "../../core/rules/init";
-import { STARTERS, type StarterName } from "../../core/rules/starters/starters";
+import { initRules, RULES_PATH, STARTERS, type StarterName } from "../../core/rules";
 import { realPath } from "../../core/system/files";
 import { pickFolder } from "./pick-folder";
 

@@ -1,10 +1,6 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { findCheckbox } from "../../core/rules/checkbox";
-import type { PlainList } from "../../core/rules/plain-list";
-import type { Problem } from "../../core/rules/problem";
-import { repairsFor, type Repair } from "../../core/rules/repairs";
-import type { Reach } from "../../core/rules/tags";
+import { findCheckbox, repairsFor, type PlainList, type Problem, type Reach, type Repair } from "../../core/rules";
 import type { Results } from "../results";
 import { toDiagnostic } from "./diagnostics";
 import { lastOutcomes, type LastOutcome } from "./outcomes";
@@ -13,7 +9,7 @@ import type { RulesFiles } from "./rules-files";
 
 const { QuickFix } = vscode.CodeActionKind;
 
-/** For the line of the cursor alone, so that selecting a long file costs nothing. */
+/** Actions are offered only for the cursor's line, so that selecting a long file costs nothing. */
 export function registerActions(files: RulesFiles, results: Results): vscode.Disposable {
   const provider: vscode.CodeActionProvider = {
     provideCodeActions(document, { start }) {

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import { tagsAt } from "../../core/rules/completion";
-import { TAG_NAMES, TAGS, type TagName } from "../../core/rules/vocabulary";
+import { TAG_NAMES, TAGS, tagsAt, type TagName } from "../../core/rules";
 import type { RulesFiles } from "./rules-files";
 
 /** What may follow a tag's name: as the list shows it, and as a snippet. */

@@ -1,7 +1,5 @@
 import * as vscode from "vscode";
-import type { PlainList } from "../../core/rules/plain-list";
-import type { Problem } from "../../core/rules/problem";
-import { findUnmatched, type Unmatched } from "../../core/rules/unmatched";
+import { findUnmatched, type PlainList, type Problem, type Unmatched } from "../../core/rules";
 import { rangeOf } from "./range";
 import type { RulesFile, RulesFiles } from "./rules-files";
 

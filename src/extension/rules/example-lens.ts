@@ -1,7 +1,6 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { examplesIn } from "../../core/rules/examples";
-import type { ParsedRule } from "../../core/rules/parse";
+import { examplesIn, type ParsedRule } from "../../core/rules";
 import { pathFrom, realPath } from "../../core/system/files";
 import { registerCommands, warn } from "../command";
 import { setupToAsk } from "../model/ready";
@@ -10,7 +9,7 @@ import { whileWaiting } from "../waiting";
 import { lend } from "../worker/lend";
 import type { RulesFiles } from "./rules-files";
 
-/** Above each rule that has examples: tests it as it stands in the editor, and shows how it last did. */
+/** Above each rule that has examples: tests it as it stands in the editor, and shows the last outcome. */
 export function registerExampleLens(files: RulesFiles, services: Services): vscode.Disposable {
   const changes = new vscode.EventEmitter<void>();
   const lastFaults = new WeakMap<vscode.TextDocument, Map<string, string[]>>();
@@ -61,7 +60,7 @@ export function registerExampleLens(files: RulesFiles, services: Services): vsco
   );
 }
 
-/** An outcome holds until the rule or an example is edited. */
+/** A test's outcome is shown until the rule or one of its examples is edited. */
 function keyOf({ text, detail, scope, forbid, when, heading }: ParsedRule): string {
   return JSON.stringify([text, detail, scope, forbid?.literal, when?.literal, heading?.text]);
 }

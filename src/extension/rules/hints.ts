@@ -1,9 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { describeSource, locationOf } from "../../core/report/wording";
-import { matchesOf } from "../../core/rules/matches";
-import { globsOf } from "../../core/rules/rule";
-import { TAGS } from "../../core/rules/vocabulary";
+import { globsOf, matchesOf, TAGS } from "../../core/rules";
 import { oneLine, printable } from "../../core/system/text";
 import type { Results } from "../results";
 import { countFindings } from "../view/headline";
@@ -15,7 +13,7 @@ import type { RulesFile, RulesFiles } from "./rules-files";
 
 const MOST_REASONS = 5;
 
-/** At the end of a heading, how many files it takes. At the end of a rule, how it last came out. */
+/** At the end of a heading, how many files it takes. At the end of a rule, its last outcome. */
 export function registerHints(files: RulesFiles, results: Results): vscode.Disposable {
   const changes = new vscode.EventEmitter<void>();
   const provider: vscode.InlayHintsProvider = {

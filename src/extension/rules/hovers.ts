@@ -1,9 +1,5 @@
 import * as vscode from "vscode";
-import { isExclusion } from "../../core/rules/globs";
-import { matchesOf } from "../../core/rules/matches";
-import type { Span } from "../../core/rules/problem";
-import { globsOf } from "../../core/rules/rule";
-import { TAGS } from "../../core/rules/vocabulary";
+import { globsOf, isExclusion, matchesOf, TAGS, type SourceRange } from "../../core/rules";
 import { describeMatches } from "./match-text";
 import { rangeOf } from "./range";
 import type { RulesFile, RulesFiles } from "./rules-files";
@@ -15,7 +11,7 @@ export function registerHovers(files: RulesFiles): vscode.Disposable {
 }
 
 function hoverAt({ parsed, paths }: RulesFile, position: vscode.Position): vscode.Hover | undefined {
-  const isHere = (span: Span) => rangeOf(span).contains(position);
+  const isHere = (range: SourceRange) => rangeOf(range).contains(position);
   const tag = parsed.tags.find(isHere);
   if (tag) {
     const text = new vscode.MarkdownString(`\`${tag.name}\`\n\n`).appendMarkdown(TAGS[tag.name].meaning());

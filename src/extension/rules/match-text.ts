@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Matches } from "../../core/rules/matches";
+import type { Matches } from "../../core/rules";
 import { printable } from "../../core/system/text";
 
 export function countMatches({ count }: Matches): string {

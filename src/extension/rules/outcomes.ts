@@ -2,13 +2,12 @@ import { resolve } from "node:path";
 import type * as vscode from "vscode";
 import type { Finding } from "../../core/review/finding";
 import type { ReviewResult, RuleOutcome } from "../../core/review/result";
-import { toRules, type Rule } from "../../core/rules/rule";
-import type { Reach } from "../../core/rules/tags";
+import { toRules, type Reach, type Rule } from "../../core/rules";
 import { realPath } from "../../core/system/files";
 import type { Results } from "../results";
 import type { RulesFile } from "./rules-files";
 
-/** How a rule that is written on `line` now came out of the last review. */
+/** The last review's outcome for the rule that is now on `line`. */
 export interface LastOutcome extends Omit<RuleOutcome, "rule" | "reach"> {
   line: number;
   result: ReviewResult;
@@ -17,7 +16,7 @@ export interface LastOutcome extends Omit<RuleOutcome, "rule" | "reach"> {
   inferredReach: Reach | undefined;
 }
 
-/** A rule keeps its outcome when it moves, and loses it when what it asks is edited. */
+/** A rule keeps its outcome when it moves, and loses it when its text, detail, tags or globs are edited. */
 export function lastOutcomes(uri: vscode.Uri, { parsed, paths }: RulesFile, results: Results): LastOutcome[] {
   const file = realPath(uri.fsPath);
   return results.all().flatMap((result) => {
@@ -35,7 +34,7 @@ export function lastOutcomes(uri: vscode.Uri, { parsed, paths }: RulesFile, resu
       if (!last || (rule.reach && last.reach && rule.reach !== last.reach)) {
         return [];
       }
-      // With no model to ask, a reach is only the default.
+      // A rule that was not checked has the default reach, not one that the model chose.
       const isInferred = !rule.reach && !last.rule.reach && last.outcome !== "not checked";
       return {
         line: rule.line,

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import type { Span } from "../../core/rules/problem";
+import type { SourceRange } from "../../core/rules";
 
-export function rangeOf({ line, column, endColumn }: Span): vscode.Range {
+export function rangeOf({ line, column, endColumn }: SourceRange): vscode.Range {
   return new vscode.Range(line - 1, column - 1, line - 1, endColumn - 1);
 }
 

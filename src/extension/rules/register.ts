@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import type { Services } from "../services";
 
-/** Makes rules files a language, from the moment that one is opened. Until then the parser is not loaded. */
+/** Starts the editor's support for rules files when the first one is opened. Until then the parser is not loaded. */
 export function registerRulesLanguage(services: Services): vscode.Disposable {
   const { repositories } = services;
   let language: Promise<vscode.Disposable> | undefined;

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { parseRules, type ParsedRules } from "../../core/rules/parse";
+import { parseRules, type ParsedRules } from "../../core/rules";
 import type { Repositories } from "../repositories";
-import { listGoverned } from "./governed";
+import { listFiles } from "./list-files";
 
 const TYPING_PAUSE_MS = 150;
 const DISK_PAUSE_MS = 1000;
@@ -73,8 +73,8 @@ export class RulesFiles implements vscode.Disposable {
     this.typing.refresh();
     this.listing = this.listing.then(async () => {
       for (const document of this.documents()) {
-        const paths = await listGoverned(this.repositories.governedBy(document.uri)).catch(() => undefined);
-        // The same array keeps the matches that are known for it.
+        const paths = await listFiles(this.repositories.governedBy(document.uri)).catch(() => undefined);
+        // Glob matches are cached by the array, so it is replaced only when it differs.
         if (paths && !isDeepStrictEqual(paths, this.paths.get(document))) {
           this.paths.set(document, paths);
           this.changes.fire();

@@ -5,7 +5,7 @@ import { guideEntries, withGuideline } from "../../../src/core/learn/guide";
 import { accept, changesOf } from "../../../src/core/learn/proposal";
 import { ruleEntries, withRule } from "../../../src/core/learn/rules-file";
 import { examplesIn } from "../../../src/core/rules/examples";
-import { parseRules } from "../../../src/core/rules/parse";
+import { parseRules } from "../../../src/core/rules/parse/parse-rules";
 import { Repo } from "../../support/repo";
 
 const guideline = (fields = {}): any => ({

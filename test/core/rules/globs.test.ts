@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { globTest } from "../../../src/core/rules/globs";
 import { matchesOf } from "../../../src/core/rules/matches";
-import { parseRules } from "../../../src/core/rules/parse";
-import { findUnmatched } from "../../../src/core/rules/unmatched";
+import { parseRules } from "../../../src/core/rules/parse/parse-rules";
+import { findUnmatched } from "../../../src/core/rules/editing/unmatched";
 
 describe("globs", () => {
   const cases: [globs: string[], taken: string[], left: string[]][] = [

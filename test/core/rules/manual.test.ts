@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { lexer, type Tokens } from "marked";
-import { parseRules } from "../../../src/core/rules/parse";
-import { TAG_NAMES } from "../../../src/core/rules/vocabulary";
+import { parseRules } from "../../../src/core/rules/parse/parse-rules";
+import { TAG_NAMES } from "../../../src/core/rules/parse/tag-names";
 
 const read = (path: string) => readFileSync(join(__dirname, "../../..", path), "utf8");
 const tokens = lexer(read("docs/rules.md"));
@@ -26,7 +26,7 @@ describe("the manual of the rules file", () => {
 
   it("lists every format error, with an example that raises it", () => {
     const rows = table("Code");
-    const codes = [...read("src/core/rules/problem.ts").matchAll(/\| "([\w-]+)"/g)].map(([, code]) => code);
+    const codes = [...read("src/core/rules/parse/problem.ts").matchAll(/\| "([\w-]+)"/g)].map(([, code]) => code);
 
     assert.deepEqual(rows.map(([[code]]) => code).sort(), codes.sort());
     for (const [code, example] of rows) {

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { tagsAt } from "../../../src/core/rules/completion";
-import { parseRules } from "../../../src/core/rules/parse";
-import { repairsFor } from "../../../src/core/rules/repairs";
+import { tagsAt } from "../../../src/core/rules/editing/completion";
+import { parseRules } from "../../../src/core/rules/parse/parse-rules";
+import { repairsFor } from "../../../src/core/rules/editing/repairs";
 import { toRules } from "../../../src/core/rules/rule";
-import { findUnmatched } from "../../../src/core/rules/unmatched";
+import { findUnmatched } from "../../../src/core/rules/editing/unmatched";
 
 const options = { seed: 20240611, numRuns: 500 };
 

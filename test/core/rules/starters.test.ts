@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { format } from "prettier";
-import { initRules } from "../../../src/core/rules/init";
-import { parseRules } from "../../../src/core/rules/parse";
+import { initRules } from "../../../src/core/rules/starters/init";
+import { parseRules } from "../../../src/core/rules/parse/parse-rules";
 import { STARTERS } from "../../../src/core/rules/starters/starters";
 import { Repo } from "../../support/repo";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { parseRules } from "../../../src/core/rules/parse";
-import { repairsFor } from "../../../src/core/rules/repairs";
+import { parseRules } from "../../../../src/core/rules/parse/parse-rules";
+import { repairsFor } from "../../../../src/core/rules/editing/repairs";
 
 const listsIn = (text: string) => parseRules(text).plainLists.map(({ itemLines }) => itemLines);
 

@@ -1,13 +1,13 @@
 import { t } from "@vscode/l10n";
-import { groupBy } from "../system/group-by";
-import { isExclusion } from "./globs";
-import { matchesOf } from "./matches";
-import type { ParsedRules } from "./parse";
-import type { Span } from "./problem";
-import { globsOf } from "./rule";
+import { groupBy } from "../../system/group-by";
+import { isExclusion } from "../globs";
+import { matchesOf } from "../matches";
+import type { ParsedRules } from "../parse/parse-rules";
+import type { SourceRange } from "../parse/problem";
+import { globsOf } from "../rule";
 
 /** Not a format error: the files may be yet to come. */
-export interface Unmatched extends Span {
+export interface Unmatched extends SourceRange {
   /** `no-match` is a whole list that takes no file. `unused-glob` is one glob in a list that takes some. */
   code: "no-match" | "unused-glob";
   message: string;
@@ -16,7 +16,7 @@ export interface Unmatched extends Span {
 /** The globs of a rules file that match none of `paths`, which are relative to the root, as `folder` is. */
 export function findUnmatched(parsed: ParsedRules, folder: string, paths: string[]): Unmatched[] {
   const takesNone = (globs: string[]) => matchesOf(globs, folder, paths).count === 0;
-  // In a new project every glob is still waiting for its files.
+  // A project with no files yet gets no warnings.
   if (takesNone([])) {
     return [];
   }
@@ -39,6 +39,6 @@ export function findUnmatched(parsed: ParsedRules, folder: string, paths: string
     }
     return list
       .filter(({ glob }) => !isExclusion(glob) && takesNone([glob]))
-      .map(({ glob, ...span }) => ({ code: "unused-glob", ...span, message: t`No file matches ${glob}.` }));
+      .map(({ glob, ...range }) => ({ code: "unused-glob", ...range, message: t`No file matches ${glob}.` }));
   });
 }

@@ -1,4 +1,4 @@
-import { KanzakiError } from "../system/error";
+import { KanzakiError } from "../../system/error";
 
 /** Stable: documented in docs/rules.md, and quick fixes key on them. */
 export type ProblemCode =
@@ -18,14 +18,14 @@ export type ProblemCode =
   | "unclosed-block";
 
 /** A piece of one line. Lines and columns count from 1, and `endColumn` is the first one after it. */
-export interface Span {
+export interface SourceRange {
   line: number;
   column: number;
   endColumn: number;
 }
 
 /** A format error. */
-export interface Problem extends Span {
+export interface Problem extends SourceRange {
   code: ProblemCode;
   /** What is wrong, then how to fix it. */
   message: string;

@@ -1,4 +1,4 @@
-import { fold } from "./fold";
+import { withAsciiSyntax } from "./ascii-syntax";
 
 /** The offsets of a line's list marker and checkbox together. */
 export interface Checkbox {
@@ -35,7 +35,7 @@ export function findMistypedCheckbox(line: string): Checkbox | undefined {
 }
 
 function matchStart(line: string, patterns: RegExp[]): Checkbox | undefined {
-  const content = fold(line).trimStart();
+  const content = withAsciiSyntax(line).trimStart();
   const start = line.length - content.length;
   const match = patterns.find((pattern) => pattern.test(content))?.exec(content);
   return match ? { start, end: start + match[0].length } : undefined;

@@ -1,4 +1,4 @@
-/** What a Japanese keyboard, a word processor or a web page gives for a piece of syntax. */
+/** Characters that a Japanese keyboard, a word processor or a web page puts in place of ASCII ones. */
 const LOOKALIKES: [RegExp, string][] = [
   [/[\u00a0\u200b\u200e\u200f\u2028\u2029\u2060\u3000\ufeff]/g, " "],
   [/[、､]/g, ","],
@@ -7,10 +7,10 @@ const LOOKALIKES: [RegExp, string][] = [
 ];
 
 /** Turns full-width syntax into ASCII, one character for one, so that an offset holds in both texts. */
-export function fold(text: string): string {
+export function withAsciiSyntax(text: string): string {
   if (!/[^\t -~]/.test(text)) {
     return text;
   }
   const narrow = text.replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0));
-  return LOOKALIKES.reduce((folded, [lookalike, plain]) => folded.replace(lookalike, plain), narrow);
+  return LOOKALIKES.reduce((result, [lookalike, plain]) => result.replace(lookalike, plain), narrow);
 }

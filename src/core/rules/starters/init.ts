@@ -1,7 +1,7 @@
-import { confine } from "../system/files";
-import { writeIfMissing } from "../storage/write";
-import { RULES_PATH } from "./checklist";
-import { STARTERS, type StarterName } from "./starters/starters";
+import { confine } from "../../system/files";
+import { writeIfMissing } from "../../storage/write";
+import { RULES_PATH } from "../checklist";
+import { STARTERS, type StarterName } from "./starters";
 
 const GITIGNORE_PATH = ".kanzaki/.gitignore";
 

@@ -5,7 +5,7 @@ import { pathFrom, realPath } from "../../core/system/files";
 import { editorGit } from "../git-extension";
 
 /** The files in the folder that a rules file governs, from that folder. */
-export async function listGoverned(folder: vscode.Uri): Promise<string[]> {
+export async function listFiles(folder: vscode.Uri): Promise<string[]> {
   // A repository's configuration can make git run a program, so Restricted Mode has the editor's search alone.
   const inGit = vscode.workspace.isTrusted ? await listWithGit(folder.fsPath).catch(() => undefined) : undefined;
   return (inGit ?? (await listWithEditor(folder))).sort();

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { tagsAt } from "../../../src/core/rules/completion";
+import { tagsAt } from "../../../../src/core/rules/editing/completion";
 
 describe("the tags on offer", () => {
   const all = "!error !warn @diff @state @file @change @forbid @when";

@@ -1,9 +1,9 @@
-import type { Block } from "./blocks";
-import { findCheckbox } from "./checkbox";
-import { fold } from "./fold";
-import { indentOf, withoutTrailingComment } from "./line";
-import { emptyNotes, notesOnLine, type LineNotes, type Notes } from "./notes";
-import { parseTags, type Tags } from "./tags";
+import type { Block } from "../markdown/blocks";
+import { findCheckbox } from "../markdown/checkbox";
+import { withAsciiSyntax } from "../markdown/ascii-syntax";
+import { indentOf, withoutTrailingComment } from "../markdown/lines";
+import { emptyLocations, recorderFor, type LineRecorder, type Locations } from "./locations";
+import { parseTags, type Tags } from "../tags";
 
 /** A pattern cannot be mistaken for prose, so it may stand anywhere in the text. */
 const PATTERN_TAG = /(^|\s)@(forbid|when)\(`?\//;
@@ -25,41 +25,41 @@ const UNSPACED_WRAP =
  * Splits a rule's first paragraph into its tags, its text and the start of its detail.
  * The text goes on over wrapped lines. The detail starts at the first line that is indented further.
  */
-export function parseRuleText(lines: string[], { start, end }: Pick<Block, "start" | "end">, fileNotes: Notes) {
+export function parseRuleText(lines: string[], { start, end }: Pick<Block, "start" | "end">, locations: Locations) {
   const indent = indentOf(lines[start] ?? "");
-  const problemsBefore = fileNotes.problems.length;
+  const problemsBefore = locations.problems.length;
   const tags: Tags = {};
   const text: string[] = [];
   const detail: string[] = [];
   let formerText = "";
 
   lines.slice(start, end).forEach((source, index) => {
-    const notes = notesOnLine(fileNotes, start + index + 1);
+    const record = recorderFor(locations, start + index + 1);
     const isDetail = detail.length > 0 || indentOf(source) > indent;
     const afterMarker = findCheckbox(source)?.end ?? 0;
-    const from = text.length > 0 || isDetail ? 0 : parseTags(source, afterMarker, notes, tags);
+    const from = text.length > 0 || isDetail ? 0 : parseTags(source, afterMarker, record, tags);
     const to = findTrailingTags(source, from, tags, detail.at(-1) ?? text.at(-1) ?? "");
 
-    const words = isDetail ? source.slice(0, to).trimEnd() : withoutPatterns(source.slice(0, to), from, notes, tags);
+    const words = isDetail ? source.slice(0, to).trimEnd() : withoutPatterns(source.slice(0, to), from, record, tags);
     if (words !== "") {
       (isDetail ? detail : text).push(words);
     }
-    parseTags(source, to, notes, tags);
+    parseTags(source, to, record, tags);
     if (index === 0) {
-      formerText = to === source.length ? words : withoutPatterns(source, from, notesOnLine(emptyNotes(), 1), {});
+      formerText = to === source.length ? words : withoutPatterns(source, from, recorderFor(emptyLocations(), 1), {});
     }
   });
 
   const joined = text.join("\n").replace(UNSPACED_WRAP, "").replaceAll("\n", " ");
-  const isValid = fileNotes.problems.slice(problemsBefore).every(({ code }) => code === "conflicting-tags");
+  const isValid = locations.problems.slice(problemsBefore).every(({ code }) => code === "conflicting-tags");
   return { tags, text: joined, formerText, detail, isValid };
 }
 
 /** The text from offset `from` on. A pattern in it, and the tags that follow the pattern, go into `tags`. */
-function withoutPatterns(source: string, from: number, notes: LineNotes, tags: Tags): string {
+function withoutPatterns(source: string, from: number, record: LineRecorder, tags: Tags): string {
   const text = source.slice(from);
-  const at = fold(text).search(PATTERN_TAG);
-  const rest = at < 0 ? text : `${text.slice(0, at)} ${source.slice(parseTags(source, from + at, notes, tags))}`;
+  const at = withAsciiSyntax(text).search(PATTERN_TAG);
+  const rest = at < 0 ? text : `${text.slice(0, at)} ${source.slice(parseTags(source, from + at, record, tags))}`;
   // Dismissals and cached verdicts are matched by the text, so what looks the same must be the same.
   return withoutTrailingComment(rest).trimStart().normalize("NFC").replaceAll("\u00a0", " ");
 }
@@ -73,11 +73,11 @@ function findTrailingTags(source: string, from: number, earlier: Tags, above: st
     if (index < tried) {
       continue;
     }
-    const notes = emptyNotes();
-    const isPattern = fold(content.slice(index)).search(PATTERN_TAG) === 0;
-    tried = parseTags(content, index, notesOnLine(notes, 1), { ...earlier });
+    const locations = emptyLocations();
+    const isPattern = withAsciiSyntax(content.slice(index)).search(PATTERN_TAG) === 0;
+    tried = parseTags(content, index, recorderFor(locations, 1), { ...earlier });
     // "!important" is no slip here, and a tag that contradicts an earlier one is being talked about.
-    const areTags = notes.problems.every(({ code }) => code === "invalid-pattern" && isPattern);
+    const areTags = locations.problems.every(({ code }) => code === "invalid-pattern" && isPattern);
     if (areTags && tried > index && /^[.。]?$/.test(content.slice(tried))) {
       const before = content.slice(from, index).trim() || above;
       return NEEDS_OBJECT.test(before) && !isPattern ? source.length : index;

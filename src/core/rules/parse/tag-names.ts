@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 
-/** Every tag. A rule takes one tag for each thing that they set. */
+/** Every tag. A rule may have only one of the tags that set the same field. */
 export const TAGS = {
   "!error": { sets: "severity", meaning: () => t`Breaking the rule blocks the commit. This is the default.` },
   "!warn": { sets: "severity", meaning: () => t`Breaking the rule is reported, and never blocks the commit.` },
@@ -36,7 +36,7 @@ export function isTagName(word: string): word is TagName {
   return word in TAGS;
 }
 
-/** The tag that a word misses by a slip: its letter case, one letter, or two letters swapped. */
+/** The tag that a word is a typo of: it differs in letter case, by one letter, or by two swapped letters. */
 export function tagNear(written: string): TagName | undefined {
   const word = written.toLowerCase();
   return TAG_NAMES.find((name) => {

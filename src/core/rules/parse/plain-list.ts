@@ -1,14 +1,14 @@
 // A list without checkboxes gives no rules. It may be background, or rules that were pasted in, so the user is asked.
 import { t } from "@vscode/l10n";
-import { lineText, type Block } from "./blocks";
-import { findMistypedCheckbox } from "./checkbox";
-import { fold } from "./fold";
-import { marginOf } from "./line";
-import type { Section } from "./outline";
-import type { Span } from "./problem";
+import { lineText, type Block } from "../markdown/blocks";
+import { findMistypedCheckbox } from "../markdown/checkbox";
+import { withAsciiSyntax } from "../markdown/ascii-syntax";
+import { marginOf } from "../markdown/lines";
+import type { Section } from "../markdown/outline";
+import type { SourceRange } from "./problem";
 
-/** Its span is its first item. */
-export interface PlainList extends Span {
+/** Its range is its first item. */
+export interface PlainList extends SourceRange {
   code: "plain-list";
   message: string;
   /** The line of each item, from 1. */
@@ -29,8 +29,8 @@ export function findPlainLists(section: Section, lines: string[]): PlainList[] {
       return [];
     }
     const source = lines[line - 1] ?? "";
-    const span = { line, column: marginOf(source).length + 1, endColumn: source.trimEnd().length + 1 };
-    return { code: "plain-list", ...span, message: plainListMessage(), itemLines };
+    const range = { line, column: marginOf(source).length + 1, endColumn: source.trimEnd().length + 1 };
+    return { code: "plain-list", ...range, message: plainListMessage(), itemLines };
   });
 }
 
@@ -42,7 +42,7 @@ export function plainListMessage(): string {
 function plainItemRuns({ blocks, entries }: Section, lines: string[]): number[][] {
   const rules = new Set(entries.map(({ item }) => item));
   const topics = itemsAround(rules);
-  const textAt = (index: number) => fold(lineText(lines[index] ?? ""));
+  const textAt = (index: number) => withAsciiSyntax(lineText(lines[index] ?? ""));
   const runs: number[][] = [[]];
   let isBackground = false;
 

@@ -5,8 +5,8 @@
 // list item above it that is indented less.
 import { Lexer } from "marked";
 import { findCheckbox } from "./checkbox";
-import { fold } from "./fold";
-import { indentOf } from "./line";
+import { withAsciiSyntax } from "./ascii-syntax";
+import { indentOf } from "./lines";
 
 export interface Block {
   /** An `item` is a list item's first paragraph. A `divider` is a horizontal line or a `<details>` tag. */
@@ -56,7 +56,7 @@ export function readBlocks(lines: string[]): Block[] {
 
 /** The offset at which the text of a heading's or a list item's first line starts. */
 export function textStart(line: string): number {
-  const content = fold(line).trimStart();
+  const content = withAsciiSyntax(line).trimStart();
   const marker = HEADING_MARKER.exec(content) ?? PASTED_BULLET.exec(content);
   const afterMarker = content.slice((marker?.[0] ?? GRAMMAR.list.exec(content)?.[1] ?? "").length);
   return line.length - afterMarker.trimStart().length;
@@ -79,9 +79,9 @@ function normalize(line: string): string {
   if (checkbox) {
     return `- [ ]${line.slice(checkbox.end)}`;
   }
-  const folded = fold(line).trim();
-  if (folded === "" || HEADING_MARKER.test(folded)) {
-    return folded.replace(/^#+/, "$& ");
+  const ascii = withAsciiSyntax(line).trim();
+  if (ascii === "" || HEADING_MARKER.test(ascii)) {
+    return ascii.replace(/^#+/, "$& ");
   }
   return line
     .trim()

@@ -1,13 +1,13 @@
 import { t } from "@vscode/l10n";
-import { findCheckbox } from "./checkbox";
+import { findCheckbox } from "../markdown/checkbox";
 import { parseHeading, type Heading } from "./heading";
 import { reportHiddenRules } from "./hidden-rules";
-import { dedent, linesOf } from "./line";
-import { emptyNotes, notesOnLine, type Notes } from "./notes";
-import { outline, type Entry, type Section } from "./outline";
+import { dedent, linesOf } from "../markdown/lines";
+import { emptyLocations, recorderFor, type Locations } from "./locations";
+import { outline, type ListItem, type Section } from "../markdown/outline";
 import { findPlainLists, type PlainList } from "./plain-list";
 import { parseRuleText } from "./rule-text";
-import type { Tags } from "./tags";
+import type { Tags } from "../tags";
 
 export interface ParsedRule extends Tags {
   line: number;
@@ -19,7 +19,7 @@ export interface ParsedRule extends Tags {
   heading: Heading | undefined;
 }
 
-export interface ParsedRules extends Notes {
+export interface ParsedRules extends Locations {
   rules: ParsedRule[];
   headings: Heading[];
   /** The free text, under its headings. */
@@ -30,13 +30,13 @@ export interface ParsedRules extends Notes {
 /** Reads a rules file. It never throws: what is wrong comes back as problems. */
 export function parseRules(text: string): ParsedRules {
   const lines = linesOf(text);
-  const notes = emptyNotes();
+  const locations = emptyLocations();
   const sections = outline(lines, findCheckbox);
-  sections.forEach(({ blocks }) => blocks.forEach((block) => reportHiddenRules(block, lines, notes)));
+  sections.forEach(({ blocks }) => blocks.forEach((block) => reportHiddenRules(block, lines, locations)));
 
   const groups = sections.map(({ heading: at, ...section }) => ({
     ...section,
-    heading: at && parseHeading(lines[at.start] ?? "", at.start + 1, notesOnLine(notes, at.start + 1)),
+    heading: at && parseHeading(lines[at.start] ?? "", at.start + 1, recorderFor(locations, at.start + 1)),
   }));
   // A heading that is written twice makes one group.
   const linesByGroup = new Map<string | undefined, Map<string, number>>();
@@ -44,14 +44,14 @@ export function parseRules(text: string): ParsedRules {
     const firstLines = linesByGroup.get(heading?.text) ?? new Map<string, number>();
     linesByGroup.set(heading?.text, firstLines);
     return entries.flatMap((entry) => {
-      const rule = parseRule(lines, entry, firstLines, notes);
+      const rule = parseRule(lines, entry, firstLines, locations);
       return rule ? { ...rule, heading } : [];
     });
   });
 
-  notes.problems.sort((a, b) => a.line - b.line || a.column - b.column);
+  locations.problems.sort((a, b) => a.line - b.line || a.column - b.column);
   return {
-    ...notes,
+    ...locations,
     rules: withOwnFormerTexts(rules),
     headings: groups.flatMap(({ heading }) => heading ?? []),
     context: contextOf(groups),
@@ -67,24 +67,24 @@ function withOwnFormerTexts(rules: ParsedRule[]): ParsedRule[] {
   );
 }
 
-/** `firstLines` says where each text of the group first stood. */
-function parseRule(lines: string[], { item, body }: Entry, firstLines: Map<string, number>, fileNotes: Notes) {
+/** `firstLines` has the line of each rule text seen so far in the group, to find duplicates. */
+function parseRule(lines: string[], { item, body }: ListItem, firstLines: Map<string, number>, locations: Locations) {
   const line = item.start + 1;
   const source = lines[item.start] ?? "";
   const [start, end] = [findCheckbox(source)?.start ?? 0, source.trimEnd().length];
-  const notes = notesOnLine(fileNotes, line);
-  const { tags, text, formerText, detail, isValid } = parseRuleText(lines, item, fileNotes);
+  const record = recorderFor(locations, line);
+  const { tags, text, formerText, detail, isValid } = parseRuleText(lines, item, locations);
   const firstLine = firstLines.get(text);
 
   if (!isValid) {
     return undefined;
   }
   if (text === "" && Object.keys(tags).length === 0) {
-    notes.problem("empty-rule", start, end, t`The rule is empty. Write what must hold, or remove the line.`);
+    record.problem("empty-rule", start, end, t`The rule is empty. Write what must hold, or remove the line.`);
   } else if (text === "") {
-    notes.problem("missing-text", start, end, t`The rule has tags but no text. Write what must hold after them.`);
+    record.problem("missing-text", start, end, t`The rule has tags but no text. Write what must hold after them.`);
   } else if (firstLine !== undefined) {
-    notes.problem(
+    record.problem(
       "duplicate-rule",
       start,
       end,

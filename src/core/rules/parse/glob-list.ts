@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
-import { fold } from "./fold";
-import { hasWildcard } from "./globs";
-import type { LineNotes } from "./notes";
+import { withAsciiSyntax } from "../markdown/ascii-syntax";
+import { hasWildcard } from "../globs";
+import type { LineRecorder } from "./locations";
 
 /** A quoted name, a set in braces, closed or not, or any other character but a comma. */
 const ITEM = /(?=[^,\s])(?:`[^`]*`|"[^"]*"|\{(?:[^{}]|\{[^{}]*\})*\}|\{[\w,]*|[^,])+/g;
@@ -9,10 +9,10 @@ const WORD = /(?:\{[^{}]*\}|\([^()]*\)|[^\s;|・])+/g;
 const QUOTED = /^(!?)([`"'])(.*)\2$/;
 
 /** The offsets of each pair of outermost brackets, up to the first bracket with no partner. */
-export function findBrackets(folded: string, from: number) {
+export function findBrackets(ascii: string, from: number) {
   const pairs: { open: number; close: number }[] = [];
   const opened: number[] = [];
-  for (const { 0: mark, index } of folded.slice(from).matchAll(/`[^`]*`|[()]/g)) {
+  for (const { 0: mark, index } of ascii.slice(from).matchAll(/`[^`]*`|[()]/g)) {
     if (mark === "(") {
       opened.push(from + index);
     } else if (mark === ")") {
@@ -28,9 +28,9 @@ export function findBrackets(folded: string, from: number) {
   return { pairs, unmatched: opened[0] };
 }
 
-/** The globs in a bracket. Commas part them, and so do spaces when every word has a wildcard. */
+/** The globs in a bracket. Commas separate them, and so do spaces when every word has a wildcard. */
 export function splitGlobs(list: string): { glob: string; start: number; end: number }[] {
-  return [...fold(list).matchAll(ITEM)]
+  return [...withAsciiSyntax(list).matchAll(ITEM)]
     .flatMap(({ 0: item, index }) => {
       const words = [...item.matchAll(WORD)].map((word) => ({ text: word[0], start: index + word.index }));
       const isSeveral = words.length > 1 && words.every(({ text }) => hasWildcard(withStars(text)));
@@ -46,20 +46,20 @@ export function splitGlobs(list: string): { glob: string; start: number; end: nu
 }
 
 /** Reads the globs between two brackets of a line. */
-export function readGlobs(source: string, { open, close }: { open: number; close: number }, notes: LineNotes) {
+export function readGlobs(source: string, { open, close }: { open: number; close: number }, record: LineRecorder) {
   const list = source.slice(open + 1, close);
   return splitGlobs(list).map(({ glob, start, end }) => {
-    const fault = QUOTED.test(fold(list.slice(start, end))) ? undefined : faultOf(fold(glob));
+    const fault = QUOTED.test(withAsciiSyntax(list.slice(start, end))) ? undefined : faultOf(withAsciiSyntax(glob));
     if (fault) {
-      notes.problem("invalid-glob", open + 1 + start, open + 1 + end, fault);
+      record.problem("invalid-glob", open + 1 + start, open + 1 + end, fault);
     } else {
-      notes.glob(glob, open + 1 + start, open + 1 + end);
+      record.glob(glob, open + 1 + start, open + 1 + end);
     }
     return glob;
   });
 }
 
-/** Such a glob would match nothing, and its rules would never be asked. */
+/** Why a glob is surely a mistake. It would match nothing, so its rules would never be checked. */
 function faultOf(glob: string): string | undefined {
   if (!glob.includes("*")) {
     return undefined;

@@ -4,13 +4,13 @@ export interface Section {
   /** The text above the first heading has none. */
   heading?: Block;
   blocks: Block[];
-  entries: Entry[];
+  entries: ListItem[];
   /** The lines that belong to no entry. */
   prose: string[];
 }
 
 /** A list item with all that is under it, apart from other entries. */
-export interface Entry {
+export interface ListItem {
   item: Block;
   /** The lines under the item's first paragraph, without comments. */
   body: string[];
@@ -22,7 +22,7 @@ export interface Entry {
 export function outline(lines: string[], isEntry: (line: string) => unknown): Section[] {
   let section: Section = { blocks: [], entries: [], prose: [] };
   const sections = [section];
-  const owners = new Map<Block | undefined, Entry | undefined>();
+  const owners = new Map<Block | undefined, ListItem | undefined>();
 
   for (const block of readBlocks(lines)) {
     const { kind, start, end } = block;

@@ -1,14 +1,14 @@
 // Lines that were meant as rules, but that Markdown does not read as such.
 import { t } from "@vscode/l10n";
-import type { Block } from "./blocks";
-import { findCheckbox, findMistypedCheckbox } from "./checkbox";
-import { indentOf, marginOf } from "./line";
-import { notesOnLine, type Notes } from "./notes";
+import type { Block } from "../markdown/blocks";
+import { findCheckbox, findMistypedCheckbox } from "../markdown/checkbox";
+import { indentOf, marginOf } from "../markdown/lines";
+import { recorderFor, type Locations } from "./locations";
 
-export function reportHiddenRules(block: Block, lines: string[], notes: Notes): void {
+export function reportHiddenRules(block: Block, lines: string[], locations: Locations): void {
   const { kind, start, end } = block;
   if (kind !== "fence" && kind !== "comment") {
-    lines.slice(start, end).forEach((line, offset) => reportMistyped(line, start + offset, notes));
+    lines.slice(start, end).forEach((line, offset) => reportMistyped(line, start + offset, locations));
     return;
   }
 
@@ -16,17 +16,22 @@ export function reportHiddenRules(block: Block, lines: string[], notes: Notes): 
   const unclosed = findUnclosed(block, lines);
   if (unclosed) {
     const message = t`This block is not closed, so it hides the rules below it. Close it with ${unclosed.closer}.`;
-    notesOnLine(notes, start + 1).problem("unclosed-block", marginOf(first).length, first.trimEnd().length, message);
+    recorderFor(locations, start + 1).problem(
+      "unclosed-block",
+      marginOf(first).length,
+      first.trimEnd().length,
+      message,
+    );
   } else if (kind === "comment" && /-->\s*-\s+\[\s\]/.test(last)) {
-    reportMistyped(last, end - 1, notes);
+    reportMistyped(last, end - 1, locations);
   }
 }
 
-function reportMistyped(line: string, index: number, notes: Notes): void {
+function reportMistyped(line: string, index: number, locations: Locations): void {
   const mistyped = findMistypedCheckbox(line);
   if (mistyped) {
     const message = t`This is not a checkbox that Kanzaki reads. Start the line with "- [ ] ".`;
-    notesOnLine(notes, index + 1).problem("invalid-checkbox", mistyped.start, mistyped.end, message);
+    recorderFor(locations, index + 1).problem("invalid-checkbox", mistyped.start, mistyped.end, message);
   }
 }
 

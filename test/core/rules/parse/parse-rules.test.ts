@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { parseRules } from "../../../src/core/rules/parse";
-import { toRules } from "../../../src/core/rules/rule";
+import { parseRules } from "../../../../src/core/rules/parse/parse-rules";
+import { toRules } from "../../../../src/core/rules/rule";
 
 function rulesIn(text: string, paths: string[] = [], folder = "") {
   const parsed = parseRules(text);

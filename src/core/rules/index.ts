@@ -1,0 +1,26 @@
+// What the rest of Kanzaki may import. `markdown/` reads a file's structure, `parse/` makes rules of it, and
+// `checklist.ts` loads those that apply. `editing/` helps whoever writes rules, and `starters/` has the first ones.
+export * from "./checklist";
+export { examplesIn, fenceOf, type Example } from "./examples";
+export { globTest, hasWildcard, isExclusion, type PathTest } from "./globs";
+export { matchesOf, type Matches } from "./matches";
+export { compilePattern, type Pattern } from "./pattern";
+export { globsOf, toRules, type Rule } from "./rule";
+export type { Reach, Severity } from "./tags";
+
+export { gapFor, lineText, readBlocks, textStart } from "./markdown/blocks";
+export { findCheckbox } from "./markdown/checkbox";
+export { dedent, linesOf, marginOf } from "./markdown/lines";
+export { outline } from "./markdown/outline";
+
+export { parseRules, type ParsedRule, type ParsedRules } from "./parse/parse-rules";
+export type { PlainList } from "./parse/plain-list";
+export type { Problem, RulesFormatError, SourceRange } from "./parse/problem";
+export { TAG_NAMES, TAGS, type TagName } from "./parse/tag-names";
+
+export { tagsAt } from "./editing/completion";
+export { repairsFor, type Repair } from "./editing/repairs";
+export { findUnmatched, type Unmatched } from "./editing/unmatched";
+
+export { ignoreFeedbackFiles, initRules } from "./starters/init";
+export { isStarterName, STARTERS, type StarterName } from "./starters/starters";
