@@ -1,0 +1,85 @@
+// The fixtures are as release 0.1.0 wrote them. They must never be written again.
+import assert from "node:assert/strict";
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { readBaseline } from "../../../src/core/agents/gate/state";
+import { readEdits } from "../../../src/core/agents/log/log";
+import { readReceipt } from "../../../src/core/agents/setup/receipt";
+import { readMemory } from "../../../src/core/learn/memory";
+import { readCredentials } from "../../../src/core/models/credentials";
+import { listScars } from "../../../src/core/scars/list";
+import { readRecords, recordsStore } from "../../../src/core/scars/records";
+import { readStore } from "../../../src/core/watch/store";
+import { kanzaki } from "../../support/cli";
+import { Repo } from "../../support/repo";
+import { open } from "../scars/open";
+import { Watching } from "../watch/watching";
+
+const FIXTURES = join(__dirname, "../../fixtures/stored-0.1.0");
+
+function upgraded(): Repo {
+  const repo = Repo.with("- [ ] @forbid(/debugger/) No debugger is left\n", {
+    "b.json": "{}\n",
+    "lines.txt": "1\n2\n3\n",
+  });
+  cpSync(join(FIXTURES, "git"), repo.path(".git/kanzaki"), { recursive: true });
+  cpSync(join(FIXTURES, "config"), join(repo.home, ".config/kanzaki"), { recursive: true });
+  cpSync(join(FIXTURES, "dismissals"), repo.path(".kanzaki/dismissals"), { recursive: true });
+  return repo;
+}
+
+describe("data that release 0.1.0 stored", () => {
+  it("gives its scars, with their ids and answers, and is written back the same", async () => {
+    const repo = upgraded().commit({
+      "a.js": "a();\n// @kizu[ask]: explain this change\nb();\n",
+      "c.py": "import os  # @kizu[ask]: why  # noqa: F401\n",
+    });
+    const repository = await open(repo);
+    recordsStore(repository.gitDir).write({ scars: readRecords(repository.gitDir) });
+    assert.equal(repo.read(".git/kanzaki/scars.json"), readFileSync(join(FIXTURES, "git/scars.json"), "utf8"));
+    assert.deepEqual(
+      (await listScars(repository)).map(({ id, path, line, origin }) => `${id} ${path}:${line} ${origin}`),
+      ["34475bb5 a.js:3 user", "1f028116 b.json:1 user", "1b5d7c3d c.py:1 user"],
+    );
+    assert.equal(readRecords(repository.gitDir)[0].answer, "Reverted.");
+  });
+
+  it("gives its baseline and seen marks, and has its reverts undone", async () => {
+    const repo = upgraded().write({ "seen.txt": "seen\n" });
+    assert.equal(readStore(await open(repo))?.baseline.id, "c824b4ba92ee02b8c4b581bce5fd684a28582ce0");
+    const view = await Watching.start(repo);
+    assert.ok(view.state.seen.has(view.file("seen.txt").hunks[0].id));
+    await view.watch.undo();
+    await view.watch.undo();
+    assert.deepEqual([repo.read("new.txt"), repo.read("lines.txt")], ["new\n", "1\ntwo\n3\n"]);
+  });
+
+  it("gives its edit log, its turn's baseline and its complaints", async () => {
+    const repository = await open(upgraded());
+    assert.deepEqual(
+      readEdits(repository.gitDir).map(({ tool, path, before, after }) => `${tool} ${path} ${before} ${after}`),
+      ["Write d.js absent d();\n"],
+    );
+    assert.equal(readBaseline({ ...repository, id: "1fnfegf-111pq7i" })?.isJudged, false);
+    assert.deepEqual(readMemory(repository), { typed: ["Name things plainly"], settled: [] });
+  });
+
+  it("gives its login and the receipt of a connected agent", async () => {
+    const { env } = upgraded();
+    assert.deepEqual(await readCredentials(env), {
+      credentials: { provider: "anthropic", apiKey: "not-a-key", model: "some-model" },
+    });
+    assert.deepEqual(readReceipt("/tmp/project/.claude/settings.local.json", env), {
+      scope: "project-local",
+      found: {},
+      newFolders: 1,
+    });
+  });
+
+  it("dismisses what it dismissed", async () => {
+    const repo = upgraded().stage({ "debug.js": "debugger;\n" });
+    repo.git("add", ".kanzaki");
+    const { code, stdout } = await kanzaki(repo, ["check"]);
+    assert.deepEqual([code, /1 dismissed/.test(stdout)], [0, true], stdout);
+  });
+});
