@@ -1,7 +1,7 @@
 // Edits a file that another program is appending to. Each step is in the journal before it starts.
 import * as fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isUnwritable } from "../system/error";
+import { isUnwritable, onBehalfOf } from "../system/error";
 import { unlessMissing } from "../system/files";
 import { withLock } from "./lock";
 import { clearJournal, journalPath, readJournal, setJournalAside, writeJournal, type Replacement } from "./journal";
@@ -166,7 +166,7 @@ function writeAt(file: number, bytes: Buffer, position: number): void {
 function withFile<Result>(path: string, flags: number, use: (file: number) => Result): Result {
   const file = fs.openSync(path, flags | fs.constants.O_NOFOLLOW);
   try {
-    return use(file);
+    return onBehalfOf(path, () => use(file));
   } finally {
     fs.closeSync(file);
   }
