@@ -5,17 +5,21 @@ import { ACTIONS, type Action } from "../../core/watch/actions";
 import { registerCommands, warn } from "../command";
 import type { RootHint } from "../repositories";
 import type { Services } from "../services";
-import { LiveList } from "./list";
-import { LIVE_VIEW } from "./names";
+import { LiveFileSystem } from "./diff/file-system";
+import { closeTabs } from "./diff/tab";
+import { LIVE_VIEW, LiveList } from "./overview/list";
 import type { Session } from "./session";
 
-/** Holds the watched root, so that a reload goes on with the same baseline. */
+type WatchServices = Pick<Services, "context" | "log" | "repositories" | "scars" | "thread">;
+
+/** The key of the watched root in the workspace state. After a reload, watching goes on with the same baseline. */
 const WATCHED = "watchedRoot";
 
 /** The commands of the live view. A window watches one repository at a time. */
-export function registerWatch(services: Services): vscode.Disposable {
+export function registerWatch(services: WatchServices): vscode.Disposable {
   const { context, log, repositories } = services;
   const list = new LiveList();
+  const files = new LiveFileSystem();
   let current: Promise<Session | undefined> = Promise.resolve(undefined);
 
   function switchTo(root: string | undefined): Promise<Session | undefined> {
@@ -24,9 +28,13 @@ export function registerWatch(services: Services): vscode.Disposable {
         return session;
       }
       const resume = root === context.workspaceState.get(WATCHED);
-      await session?.stop();
+      if (session) {
+        await Promise.all([session.stop(), closeTabs()]);
+      }
       void context.workspaceState.update(WATCHED, root);
-      return root === undefined ? undefined : (await import("./session")).Session.start(root, resume, list, services);
+      return root === undefined
+        ? undefined
+        : (await import("./session")).Session.start(root, resume, { ...services, list, files });
     });
     current = next.catch(() => void context.workspaceState.update(WATCHED, undefined));
     return next;
@@ -44,27 +52,30 @@ export function registerWatch(services: Services): vscode.Disposable {
     }
   }
 
-  const press = (action: Action) => async (argument?: unknown) => {
+  const run = (action: Action) => async (argument?: unknown) => {
     const session = await current;
     if (!session) {
       throw new Error(t`Nothing is being watched. Run Watch Changes first.`);
     }
-    await session.press(action, argument);
+    await session.run(action, argument);
   };
 
   const watched = context.workspaceState.get<string>(WATCHED);
   if (watched !== undefined && vscode.workspace.isTrusted) {
     switchTo(watched).catch((error: unknown) => warn(messageOf(error)));
   }
+  // VS Code restores the diff's tab after a reload, even if there is nothing to show in it.
+  void current.then((session) => (session ? undefined : closeTabs()));
 
   return vscode.Disposable.from(
     registerCommands(log, {
       "kanzaki.watch": watch,
       "kanzaki.stopWatching": () => switchTo(undefined),
-      "kanzaki.live.show": async (key?: string) => (await current)?.show(key),
-      ...Object.fromEntries((Object.keys(ACTIONS) as Action[]).map((it) => [`kanzaki.live.${it}`, press(it)])),
+      "kanzaki.live.show": async (rowId?: string) => (await current)?.show(rowId),
+      ...Object.fromEntries((Object.keys(ACTIONS) as Action[]).map((it) => [`kanzaki.live.${it}`, run(it)])),
     }),
-    { dispose: () => void current.then((session) => session?.dispose()) },
+    { dispose: () => void current.then((session) => session?.stop()) },
     list,
+    files,
   );
 }

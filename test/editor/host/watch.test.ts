@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import * as vscode from "vscode";
-import { documentOf } from "../../../src/extension/watch/sides";
+import { documentOf } from "../../../src/extension/watch/diff/sides";
 import { onWindowFocus } from "../../../src/extension/watchers";
 import { Repo } from "../../support/repo";
 import { eventually } from "../support/eventually";
-import { open, run, useKanzaki } from "../support/kanzaki";
+import { configure, open, run, useKanzaki } from "../support/kanzaki";
 
 describe("the live view, past the system's limit of watches", () => {
   const { watch } = fs;
@@ -32,6 +32,27 @@ describe("the live view, past the system's limit of watches", () => {
     } finally {
       fs.watch = watch;
       await run("kanzaki.stopWatching");
+    }
+  });
+});
+
+describe("the live diff's text", () => {
+  useKanzaki(() => {});
+  afterEach(() => run("kanzaki.stopWatching"));
+
+  it("is the file's, with git's lines, whatever encoding the editor is set to", async () => {
+    await configure("files.encoding", "shiftjis");
+    const repo = await open(Repo.empty().commit({ "a.txt": "0\n" }));
+    await run("kanzaki.watch", vscode.Uri.file(repo.root));
+    const texts = [
+      ["日本語\n", "日本語\n"],
+      ["\uFEFFone\r\ntwo\rstill two\n", "one\ntwo␍still two\n"],
+      ["same size\n", "same size\n"],
+      ["SAME SIZE\n", "SAME SIZE\n"],
+    ];
+    for (const [written, shown] of texts) {
+      repo.write({ "a.txt": written });
+      await eventually(() => assert.equal(documentOf("after")?.getText().replaceAll("\r\n", "\n"), shown));
     }
   });
 });

@@ -260,6 +260,42 @@ describe("the live view, in a repository with no rules", () => {
     await eventually(async () => assert.equal(await view.rows.getByText("long.py").count(), 0));
   });
 
+  it("keeps the cursor in view when the gap of a deleted file closes", async () => {
+    const gap = view.diff.locator(".view-zones").getByText("enough").first();
+    repo.write({ "long.py": null });
+    await gap.waitFor();
+    repo.write({ "a.py": `${edited.replace("180\n", "changed\n")}end\n` });
+    await gap.waitFor({ state: "detached" });
+    await view.isAt("a.py", 178);
+    repo.write({ "long.py": long("before") });
+    await eventually(async () => assert.equal(await view.rows.getByText("long.py").count(), 0));
+  });
+
+  it("stays where the user jumps by the scrollbar, just after new text", async () => {
+    repo.write({ "a.py": `${edited.replace("180\n", "changed\n")}end\nmore\n` });
+    await view.isAt("a.py", 200);
+    await view.diff
+      .locator(".scrollbar.vertical")
+      .first()
+      .click({ position: { x: 5, y: 5 }, force: true });
+    await shows("five");
+
+    // This makes a round trip through the extension, so any answer to the jump has come by then.
+    await view.press("Space");
+    await view.rows.getByText("seen").waitFor();
+    assert.ok(await view.diff.locator(".view-line", { hasText: "five" }).isVisible());
+    await view.press("Space");
+  });
+
+  it("takes Go to Line as the user's move", async () => {
+    await editor.runCommand("Go to Line/Column...");
+    await editor.page.keyboard.type("5\n");
+    await statusSays("Paused");
+    await view.isAt("a.py", 5);
+    await view.press("f");
+    await view.isAt("a.py", 200);
+  });
+
   it("colours TypeScript in a language that starts no server", async () => {
     repo.write({ "f.ts": "const broken = ;\n" });
     await isIn("kanzaki-ts");

@@ -1,19 +1,19 @@
 import * as vscode from "vscode";
-import type { Repository } from "../../core/git/repository";
-import type { Shown } from "../../core/live/live";
-import type { ScarMark } from "../../core/live/scar-marks";
-import { SCAR_KINDS, spell, type ScarKind } from "../../core/scars/marker";
-import type { ChangedFile } from "../../core/watch/file";
-import { Batch } from "../batch";
-import { APPEARANCE } from "../scars/appearance";
-import type { Services } from "../services";
-import { color, linesAt, lineStyle, remark, remarkStyle } from "./decorations";
-import { editorsOf } from "./sides";
+import type { Repository } from "../../../core/git/repository";
+import type { Shown } from "../../../core/live/live";
+import type { ScarMark } from "../../../core/live/scar-marks";
+import { SCAR_KINDS, spell, type ScarKind } from "../../../core/scars/marker";
+import type { ChangedFile } from "../../../core/watch/file";
+import { Batch } from "../../batch";
+import { APPEARANCE } from "../../scars/appearance";
+import type { Services } from "../../services";
+import { editorsOf } from "../diff/sides";
+import { annotation, annotationStyle, color, linesAt, lineStyle } from "./styles";
 
-/** The scars in the diff. They are found on the scars' thread, which also gets ready for the next one. */
-export class ScarMarks implements vscode.Disposable {
+/** Draws the scars of the file that the diff shows. */
+export class ScarDecorations implements vscode.Disposable {
   private readonly styles = new Map(SCAR_KINDS.map((kind) => [kind, scarStyle(kind)]));
-  private readonly beside = remarkStyle();
+  private readonly beside = annotationStyle();
   private readonly finding: Batch;
   private readonly listener: vscode.Disposable;
   private file: ChangedFile | undefined;
@@ -21,24 +21,26 @@ export class ScarMarks implements vscode.Disposable {
 
   constructor(
     private readonly repository: Repository,
-    private readonly services: Services,
+    private readonly services: Pick<Services, "log" | "scars" | "thread">,
   ) {
     this.finding = new Batch(50, () => this.find(), services.log);
-    // A scar that is kept beside its file changes no text.
+    // A scar that is kept beside its file changes no text, so nothing else would draw it.
     this.listener = services.scars.onDidChange(() => this.finding.add());
   }
 
-  /** Within one file the old marks stay until the new ones are found, since the editor moves them with the text. */
-  draw(shown: Shown | undefined, isAnother: boolean): void {
+  /** The old decorations stay until the new ones are found. VS Code moves them with the text. */
+  draw(shown: Shown | undefined): void {
     const [file, editors] = [shown?.position.file, editorsOf("after")];
-    const isNews = file !== this.file || editors.some((it) => !this.editors.includes(it));
-    [this.file, this.editors] = [file, editors];
-    if (isAnother) {
-      this.set([]);
-    }
-    if (isNews) {
+    if (file !== this.file || editors.some((it) => !this.editors.includes(it))) {
       this.finding.add();
     }
+    [this.file, this.editors] = [file, editors];
+  }
+
+  /** Call it before the editor shows another file. */
+  clear(): void {
+    this.file = undefined;
+    this.set([]);
   }
 
   dispose(): void {
@@ -60,18 +62,20 @@ export class ScarMarks implements vscode.Disposable {
   }
 
   private set(marks: ScarMark[]): void {
-    const remarks = marks.flatMap((it) => (it.isBeside ? remark(it.line, spell(it), APPEARANCE[it.kind].color) : []));
+    const annotations = marks.flatMap((it) =>
+      it.isBeside ? annotation(it.line, spell(it), APPEARANCE[it.kind].color) : [],
+    );
     for (const editor of this.editors) {
       for (const [kind, style] of this.styles) {
         const lines = marks.flatMap((it) => (it.kind === kind && !it.isBeside ? linesAt(it.line) : []));
         editor.setDecorations(style, lines);
       }
-      editor.setDecorations(this.beside, remarks);
+      editor.setDecorations(this.beside, annotations);
     }
   }
 }
 
-/** It must show on the colour of an added line, and cannot be bold: a diff drops decorations that change the font. */
+/** A border makes it stand out on the green of an added line. Bold text would not be drawn in a diff editor. */
 function scarStyle(kind: ScarKind): vscode.TextEditorDecorationType {
   const own = color(APPEARANCE[kind].color);
   return lineStyle({

@@ -5,22 +5,23 @@ import { messageOf } from "../../core/system/error";
 import { uriOf } from "../uris";
 import { onEveryEvent, onWindowFocus } from "../watchers";
 
-/** The editor never reports some paths. Forgetting one too soon costs only a refresh. */
-const MOST_REMEMBERED = 10_000;
+/** VS Code never reports an excluded path, so the set needs a limit. Clearing it costs only an extra refresh. */
+const MAX_REPORTED_PATHS = 10_000;
 
 /**
- * Tells the view of every write. Our own watcher comes first, since the editor's holds each event for 75 ms and leaves
- * out `files.watcherExclude`. The editor's adds what ours misses: a submodule's folders, or all if ours cannot start.
+ * Tells the view of every write. Our own watcher is the main source, since VS Code's is slower and skips
+ * `files.watcherExclude`. VS Code's adds what ours misses: a submodule's folders, or everything if ours cannot start.
  */
-export function reportEvents(live: Live, log: vscode.LogOutputChannel): vscode.Disposable {
+export function reportFileEvents(live: Live, log: vscode.LogOutputChannel): vscode.Disposable {
   const { root } = live.watch.repository;
-  const heardFirst = new Set<string>();
+  // Paths that our watcher has reported, so that VS Code's event for the same write is dropped.
+  const reported = new Set<string>();
   const folders = new FolderWatcher(live, {
     onEvent(path) {
-      if (heardFirst.size >= MOST_REMEMBERED) {
-        heardFirst.clear();
+      if (reported.size >= MAX_REPORTED_PATHS) {
+        reported.clear();
       }
-      heardFirst.add(path);
+      reported.add(path);
       live.report(path);
     },
     onFailure(failure) {
@@ -34,7 +35,7 @@ export function reportEvents(live: Live, log: vscode.LogOutputChannel): vscode.D
 
   const editorWatcher = (folder: vscode.Uri, names: string) => {
     const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, names));
-    return onEveryEvent(watcher, ({ fsPath }) => heardFirst.delete(live.watch.resolve(fsPath)) || live.report(fsPath));
+    return onEveryEvent(watcher, ({ fsPath }) => reported.delete(live.watch.resolve(fsPath)) || live.report(fsPath));
   };
   return vscode.Disposable.from(
     { dispose: () => folders.close() },

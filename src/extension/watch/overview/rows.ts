@@ -1,17 +1,17 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { AGENTS } from "../../core/agents/agents";
-import type { Operation } from "../../core/agents/log/operations";
-import type { ChangedFile } from "../../core/watch/file";
-import { countsLabel, isSeen, noteOn, seenLabel, STATUS_LETTERS, timeOf } from "../../core/watch/wording";
+import { AGENTS } from "../../../core/agents/agents";
+import type { Operation } from "../../../core/agents/log/operations";
+import type { ChangedFile } from "../../../core/watch/file";
+import { countsLabel, isSeen, noteOn, seenLabel, STATUS_LETTERS, timeOf } from "../../../core/watch/wording";
+import { LIVE_SCHEME } from "../../uris";
 import type { LiveRow } from "./list";
-import { LIVE_SCHEME } from "./names";
 
 export function fileRow(root: string, file: ChangedFile, seen: ReadonlySet<string>): LiveRow {
   const { dir, base } = posix.parse(file.path);
   const progress = seenLabel(file, seen);
   return {
-    ...opening(root, file.path),
+    ...commandRow(root, file.path),
     label: base,
     description: [`${STATUS_LETTERS[file.status]} ${countsLabel(file)}`, progress, dir].filter(Boolean).join(" · "),
     detail: noteOn(file),
@@ -23,7 +23,7 @@ export function fileRow(root: string, file: ChangedFile, seen: ReadonlySet<strin
 export function operationRow(root: string, operation: Operation): LiveRow {
   const { id, tool, path, agent, description } = operation;
   return {
-    ...opening(root, id),
+    ...commandRow(root, id),
     label: `${timeOf(operation)} ${tool} ${posix.basename(path)}`,
     description: [countsLabel(operation), description, posix.parse(path).dir].filter(Boolean).join(" · "),
     detail: AGENTS[agent].title,
@@ -31,11 +31,11 @@ export function operationRow(root: string, operation: Operation): LiveRow {
   };
 }
 
-function opening(root: string, id: string) {
+function commandRow(root: string, id: string) {
   return { root, id, command: { title: "", command: "kanzaki.live.show", arguments: [id] } };
 }
 
-/** A `file:` URI would bring the Git extension's letters, which count from HEAD and not from the baseline. */
+/** A `file:` URI would get the Git extension's badges. Those compare with HEAD, not with the baseline. */
 function iconUri(path: string): vscode.Uri {
   return vscode.Uri.from({ scheme: LIVE_SCHEME, path: `/${path}` });
 }

@@ -1,17 +1,23 @@
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Live } from "../../core/live/live";
-import { printable } from "../../core/system/text";
-import { baselineLabel, totalsLabel } from "../../core/watch/wording";
-import { warn } from "../command";
-import { plainText } from "../plain-text";
+import type { Live } from "../../../core/live/live";
+import { printable } from "../../../core/system/text";
+import { baselineLabel, totalsLabel } from "../../../core/watch/wording";
+import { Batch } from "../../batch";
+import { warn } from "../../command";
+import { plainText } from "../../plain-text";
+import { idOf } from "../diff/live-diff";
 import type { LiveList } from "./list";
 import { fileRow, operationRow } from "./rows";
 
-/** All that surrounds the diff: the list, the status bar, and word of a branch switch. */
-export class Summary implements vscode.Disposable {
+/** A burst of writes rebuilds the list only this often. */
+const REDRAW_MS = 100;
+
+/** Sums up the changes: the list, the status bar, and the warning after a branch switch. */
+export class Overview implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("kanzaki.live", vscode.StatusBarAlignment.Left);
+  private readonly drawing: Batch;
   private listed: unknown[] = [];
   private notice: string | undefined;
   private wasFollowing: boolean | undefined;
@@ -19,13 +25,27 @@ export class Summary implements vscode.Disposable {
   constructor(
     private readonly live: Live,
     private readonly list: LiveList,
+    log: vscode.LogOutputChannel,
   ) {
+    this.drawing = new Batch(REDRAW_MS, () => this.redraw(), log);
     this.item.name = t`Kanzaki Live View`;
     this.item.command = "kanzaki.live.show";
     setContext("watching", true);
   }
 
   draw(): void {
+    this.drawing.add();
+  }
+
+  dispose(): void {
+    this.drawing.dispose();
+    this.item.dispose();
+    this.list.setRows([]);
+    this.list.setHeading({ title: t`Changes`, description: undefined, message: undefined });
+    setContext("watching", false);
+  }
+
+  private redraw(): void {
     const { watch, stream, isStream, isFollowing, warning, shown } = this.live;
     const { files, seen, baseline, notice } = watch.state;
     const { operations } = stream.state;
@@ -34,17 +54,17 @@ export class Summary implements vscode.Disposable {
     const listed = isStream ? [operations] : [files, seen];
     if (listed.some((part, index) => part !== this.listed[index])) {
       this.listed = listed;
-      this.list.fill(
+      this.list.setRows(
         isStream ? operations.map((it) => operationRow(root, it)) : files.map((it) => fileRow(root, it, seen)),
       );
     }
-    this.list.select(shown?.operation?.id ?? shown?.position.file.path);
+    this.list.select(idOf(shown));
 
     const since = t`Baseline: ${baselineLabel(baseline)}`;
     const empty = isStream
       ? t`No operations yet. They come from an agent's hooks, which Connect Agent sets up.`
       : t`No changes yet.`;
-    this.list.frame({
+    this.list.setHeading({
       title: isStream ? t`Stream` : t`Changes`,
       description: `${totalsLabel(watch.state)} · ${baselineLabel(baseline)}`,
       message: warning ? plainText(warning) : shown ? undefined : empty,
@@ -64,13 +84,6 @@ export class Summary implements vscode.Disposable {
       warn(notice, { title: t`Reset Baseline`, command: "kanzaki.live.resetBaseline" });
     }
     this.notice = notice;
-  }
-
-  dispose(): void {
-    this.item.dispose();
-    this.list.fill([]);
-    this.list.frame({ title: t`Changes`, description: undefined, message: undefined });
-    setContext("watching", false);
   }
 }
 

@@ -1,15 +1,17 @@
 import * as vscode from "vscode";
-import { treeItemOf, type Node } from "../view/row";
-import { LIVE_VIEW } from "./names";
+import { treeItemOf, type Node } from "../../view/row";
+
+/** The view's id in package.json. */
+export const LIVE_VIEW = "kanzaki.live";
 
 export interface LiveRow extends Node {
   /** Chooses the file's icon. */
   resourceUri?: vscode.Uri;
 }
 
-type Frame = Pick<vscode.TreeView<LiveRow>, "title" | "description" | "message">;
+type Heading = Pick<vscode.TreeView<LiveRow>, "title" | "description" | "message">;
 
-/** The list beside the diff. It is there from activation on, and is empty while nothing is watched. */
+/** The list beside the diff. It exists from activation on, and is empty while nothing is watched. */
 export class LiveList implements vscode.Disposable {
   private rows: LiveRow[] = [];
   private selected: string | undefined;
@@ -24,11 +26,11 @@ export class LiveList implements vscode.Disposable {
   });
   private readonly visibility = this.view.onDidChangeVisibility(() => this.reveal());
 
-  frame(frame: Frame): void {
-    Object.assign(this.view, frame);
+  setHeading(heading: Heading): void {
+    Object.assign(this.view, heading);
   }
 
-  fill(rows: LiveRow[]): void {
+  setRows(rows: LiveRow[]): void {
     this.rows = rows;
     this.changes.fire(undefined);
     // The selected row may be among the new ones.

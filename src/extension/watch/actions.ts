@@ -6,31 +6,31 @@ import type { Wording } from "../../core/scars/wording";
 import type { Action } from "../../core/watch/actions";
 import { requestFor } from "../../core/watch/leave-scar";
 import { askWording } from "../scars/ask-wording";
-import { withUndo } from "../scars/change";
+import { withUndo, type ScarServices } from "../scars/change";
 import { unsavedDocument } from "../scars/documents";
 import { leaveScar } from "../scars/leave";
-import type { Services } from "../services";
 import { uriOf } from "../uris";
 
-type Key<Target = Shown> = (live: Live, shown: Target, services: Services, argument: unknown) => unknown;
+type Handler<Target = Shown> = (live: Live, shown: Target, services: ScarServices, argument: unknown) => unknown;
 
-/** In an empty view there is nothing to point at. */
-function pointing(key: Key): Key<Shown | undefined> {
-  return (live, shown, ...rest) => shown && key(live, shown, ...rest);
+/** Makes a handler do nothing in an empty view. */
+function ifShown(handler: Handler): Handler<Shown | undefined> {
+  return (live, shown, ...rest) => shown && handler(live, shown, ...rest);
 }
 
-export const KEYS: Record<Action, Key<Shown | undefined>> = {
+/** What each key of the live view does. */
+export const ACTION_HANDLERS: Record<Action, Handler<Shown | undefined>> = {
   nextHunk: (live) => live.move("nextHunk"),
   previousHunk: (live) => live.move("previousHunk"),
   nextFile: (live) => live.move("nextFile"),
   previousFile: (live) => live.move("previousFile"),
   follow: (live) => live.follow(),
-  ask: pointing(scar(() => ({ kind: "ask" }))),
-  reject: pointing(scar(() => ({ kind: "reject" }))),
-  comment: pointing(scar((live, given) => live.whileStill(() => askWording("free", given)))),
-  revert: pointing(revert),
-  edit: pointing(edit),
-  toggleSeen: pointing((live, { position }) => live.watch.toggleSeen(position)),
+  ask: ifShown(scar(() => ({ kind: "ask" }))),
+  reject: ifShown(scar(() => ({ kind: "reject" }))),
+  comment: ifShown(scar((live, argument) => live.whileStill(() => askWording("free", argument)))),
+  revert: ifShown(revert),
+  edit: ifShown(edit),
+  toggleSeen: ifShown((live, { position }) => live.watch.toggleSeen(position)),
   undo: (live) => live.watch.undo(),
   resetBaseline: (live) => live.watch.resetBaseline(),
   toggleStream: (live) => live.toggleStream(),
@@ -38,15 +38,16 @@ export const KEYS: Record<Action, Key<Shown | undefined>> = {
   help: () => vscode.commands.executeCommand("workbench.action.quickOpen", ">Kanzaki Live: "),
 };
 
-function scar(word: (live: Live, given: unknown) => Wording | Promise<Wording | undefined>): Key {
-  return async (live, shown, services, given) => {
-    const wording = await word(live, given);
+function scar(getWording: (live: Live, argument: unknown) => Wording | Promise<Wording | undefined>): Handler {
+  return async (live, shown, services, argument) => {
+    const wording = await getWording(live, argument);
     const buffer = bufferOf(live, shown, services);
     if (wording && buffer) {
       const target = await targetNow(live.watch.repository, shown.position, buffer.getText());
       const { line, kind, text } = requestFor(target, wording);
       await leaveScar(services, buffer, line, () => ({ kind, text }));
     } else if (wording) {
+      // Parsing the file is left to the core thread.
       await live.scar(shown, wording, async (repository, target) => {
         const request = requestFor(target, wording);
         const left = await services.thread.run("addScar", { repository, request, seenText: target.text });
@@ -56,7 +57,7 @@ function scar(word: (live: Live, given: unknown) => Wording | Promise<Wording | 
   };
 }
 
-async function revert(live: Live, shown: Shown, services: Services): Promise<void> {
+async function revert(live: Live, shown: Shown, services: ScarServices): Promise<void> {
   if (bufferOf(live, shown, services)) {
     throw new Error(
       t`${shown.position.file.path} has unsaved edits, which would bring the hunk back. Save or discard them first.`,
@@ -68,12 +69,12 @@ async function revert(live: Live, shown: Shown, services: Services): Promise<voi
   });
 }
 
-async function edit(live: Live, shown: Shown, services: Services): Promise<void> {
+async function edit(live: Live, shown: Shown, services: ScarServices): Promise<void> {
   const line = await live.lineToEdit(shown, bufferOf(live, shown, services)?.getText());
   const options = { selection: new vscode.Range(line - 1, 0, line - 1, 0) };
   await vscode.commands.executeCommand("vscode.open", uriOf(shown.root, shown.position.file.path), options);
 }
 
-function bufferOf({ watch }: Live, { position }: Shown, { repositories }: Services) {
+function bufferOf({ watch }: Live, { position }: Shown, { repositories }: ScarServices) {
   return unsavedDocument(repositories, { repository: watch.repository, path: position.file.path });
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { printable } from "../../core/system/text";
+import { printable } from "../../../core/system/text";
 
 const END_OF_LINE = 1e9;
 
@@ -9,7 +9,7 @@ export function lineStyle(options: vscode.DecorationRenderOptions): vscode.TextE
   return vscode.window.createTextEditorDecorationType({ isWholeLine: true, ...options });
 }
 
-export function remarkStyle(): vscode.TextEditorDecorationType {
+export function annotationStyle(): vscode.TextEditorDecorationType {
   return lineStyle({ after: { margin: "0 0 0 2em", fontStyle: "italic", color: color("descriptionForeground") } });
 }
 
@@ -17,8 +17,8 @@ export function linesAt(start: number, count = 1): vscode.Range[] {
   return count > 0 ? [new vscode.Range(start - 1, 0, start + count - 2, END_OF_LINE)] : [];
 }
 
-/** Words after the end of a line. */
-export function remark(line: number, text: string, colorId?: string): vscode.DecorationOptions {
+/** Text that is drawn after the end of a line. */
+export function annotation(line: number, text: string, colorId?: string): vscode.DecorationOptions {
   return {
     range: new vscode.Range(line - 1, END_OF_LINE, line - 1, END_OF_LINE),
     renderOptions: { after: { contentText: printable(text), color: colorId && color(colorId) } },

@@ -1,15 +1,16 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Shown } from "../../core/live/live";
-import type { Position } from "../../core/watch/position";
-import { timeOf } from "../../core/watch/wording";
-import { color, linesAt, lineStyle, remark, remarkStyle } from "./decorations";
-import { editorsOf, SIDES } from "./sides";
+import type { Shown } from "../../../core/live/live";
+import type { Position } from "../../../core/watch/position";
+import { timeOf } from "../../../core/watch/wording";
+import { editorsOf, SIDES } from "../diff/sides";
+import { annotation, annotationStyle, color, linesAt, lineStyle } from "./styles";
 
-const LARGEST_SMALL_GAP = 15;
+/** After a deletion of more lines than this, the lines above and below it may not both be on screen. */
+const LARGE_DELETION = 15;
 
 /** What is drawn over the diff: the file's name, the hunk that keys act on, seen hunks, and a note on the file. */
-export class Marks implements vscode.Disposable {
+export class HunkDecorations implements vscode.Disposable {
   private readonly styles = {
     name: lineStyle({
       after: { margin: "0 0 0 2em", color: color("button.foreground"), backgroundColor: color("button.background") },
@@ -17,7 +18,7 @@ export class Marks implements vscode.Disposable {
     top: lineStyle({ borderStyle: "solid", borderWidth: "1px 0 0 0", borderColor: color("focusBorder") }),
     bottom: lineStyle({ borderStyle: "solid", borderWidth: "0 0 1px 0", borderColor: color("focusBorder") }),
     seen: lineStyle({ opacity: "0.45" }),
-    remark: remarkStyle(),
+    annotation: annotationStyle(),
   };
 
   draw(shown: Shown | undefined, note: string | undefined, seenIds: ReadonlySet<string>): void {
@@ -38,17 +39,17 @@ export class Marks implements vscode.Disposable {
     for (const editor of editorsOf("after")) {
       editor.setDecorations(
         this.styles.name,
-        shown ? linesForName(editor.document, shown.position).map((it) => remark(it, nameOf(shown))) : [],
+        shown ? linesForName(editor.document, shown.position).map((it) => annotation(it, nameOf(shown))) : [],
       );
-      editor.setDecorations(this.styles.remark, [
-        ...(hint ? [remark(line, hint)] : []),
-        ...seen.map((it) => remark(it.after.start, `✓ ${t`seen`}`)),
+      editor.setDecorations(this.styles.annotation, [
+        ...(hint ? [annotation(line, hint)] : []),
+        ...seen.map((it) => annotation(it.after.start, `✓ ${t`seen`}`)),
       ]);
     }
   }
 
-  /** Or the next file's text would stand under this one's name for a moment. */
-  clearName(): void {
+  /** Call it before the text changes, so that the next file never shows under this file's name. */
+  clearFileName(): void {
     editorsOf("after").forEach((editor) => editor.setDecorations(this.styles.name, []));
   }
 
@@ -57,17 +58,16 @@ export class Marks implements vscode.Disposable {
   }
 }
 
-/** A tab cannot be renamed, so the name stands by the cursor, where the user looks. */
+/** The API cannot rename a tab, so the file's name is drawn beside the cursor. */
 function nameOf({ position: { file }, operation }: Shown): string {
   const name = operation ? `${file.path} · ${operation.tool} ${timeOf(operation)}` : file.path;
   return `\u00A0${name}\u00A0`;
 }
 
-/** Near the cursor, but not on its line, which may have remarks of its own. */
+/** Where the name goes: near the cursor, but not on its line, which may have other annotations. */
 function linesForName(document: vscode.TextDocument, { line, hunk: { before, after } }: Position): number[] {
-  // Only one end of the gap that many removed lines leave is on the screen.
-  const hasGap = after.count === 0 && before.count > LARGEST_SMALL_GAP;
-  const groups = hasGap
+  const isLargeDeletion = after.count === 0 && before.count > LARGE_DELETION;
+  const groups = isLargeDeletion
     ? [
         [after.start - 1, after.start - 2, after.start - 3],
         [after.start, after.start + 1],
@@ -77,7 +77,7 @@ function linesForName(document: vscode.TextDocument, { line, hunk: { before, aft
   return lines.length > 0 ? lines : [line];
 }
 
-/** The end of a long line is out of view. */
+/** The name follows the line's text, so after a long line it would be out of view. */
 function shortestOf(document: vscode.TextDocument, lines: number[]): number | undefined {
   const lengthOf = (line: number) => document.lineAt(line - 1).text.length;
   return lines.filter((it) => it >= 1 && it <= document.lineCount).sort((a, b) => lengthOf(a) - lengthOf(b))[0];

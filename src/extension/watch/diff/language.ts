@@ -1,0 +1,29 @@
+import { extname, join } from "node:path";
+import * as vscode from "vscode";
+import type { Shown } from "../../../core/live/live";
+import { LIVE_SCHEME } from "../../uris";
+import { documentOf, SIDES } from "./sides";
+
+/**
+ * Languages from package.json that only borrow TypeScript's colours. The real ones would start its language server,
+ * which spends a second on each text that is shown.
+ */
+const COLOURS_ONLY = { "kanzaki-ts": /^\.[cm]?ts$/, "kanzaki-tsx": /^\.([cm]?js|[jt]sx)$/ };
+
+/** Gives both sides of the diff the language of the file that they show. */
+export async function setLanguage(shown: Shown | undefined): Promise<void> {
+  const language = shown ? await languageOf(shown) : "plaintext";
+  const documents = SIDES.flatMap((side) => documentOf(side) ?? []).filter((it) => it.languageId !== language);
+  await Promise.all(documents.map((it) => vscode.languages.setTextDocumentLanguage(it, language)));
+}
+
+async function languageOf({ root, position: { file } }: Shown): Promise<string> {
+  const own = Object.entries(COLOURS_ONLY).find(([, pattern]) => pattern.test(extname(file.path)));
+  if (own) {
+    return own[0];
+  }
+  // The API gives a language only for a document. So open one with the file's path, and its shebang as the text.
+  const query = /^#!.{0,200}/.exec(file.after || file.before)?.[0] ?? "";
+  const uri = vscode.Uri.file(join(root, file.path)).with({ scheme: LIVE_SCHEME, query });
+  return (await vscode.workspace.openTextDocument(uri)).languageId;
+}
