@@ -25,7 +25,7 @@ const layers = {
 /** Libraries that only one folder may import. */
 const owners = { vscode: "extension", "simple-git": "git", openai: "models", "@anthropic-ai/sdk": "models" };
 
-function importRule(folder, bannedFolders) {
+function importRule(folder, bannedFolders, ...morePatterns) {
   const paths = Object.entries(owners)
     .filter(([, owner]) => owner !== folder)
     .map(([name, owner]) => ({ name, message: `Only ${owner}/ may import it.` }));
@@ -34,6 +34,7 @@ function importRule(folder, bannedFolders) {
       regex: `^(\\.\\./)+(${bannedFolders.join("|")})/`,
       message: "Imports point one way: see docs/architecture.md.",
     },
+    ...morePatterns,
   ];
   return { "no-restricted-imports": ["error", { paths, patterns }] };
 }
@@ -82,5 +83,11 @@ export default defineConfig(
   },
   coreLayers,
   { files: ["src/cli/**"], rules: importRule("cli", ["extension"]) },
-  { files: ["src/extension/**"], rules: importRule("extension", ["cli"]) },
+  {
+    files: ["src/extension/**"],
+    rules: importRule("extension", ["cli"], {
+      regex: "^(\\./|(\\.\\./)+)watch/(?!register$)",
+      message: "Import watch/register.",
+    }),
+  },
 );
