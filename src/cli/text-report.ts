@@ -140,5 +140,5 @@ function totals(result: ReviewResult): string {
       `${seconds.toFixed(1)} s`,
     ],
   ];
-  return `${bold(labels[conclusionOf(result)])}: ${groups.map((parts) => parts.join(", ")).join(dim(" · "))}`;
+  return `${bold(whyEmpty(result) ? yellow("Nothing checked") : labels[conclusionOf(result)])}: ${groups.map((parts) => parts.join(", ")).join(dim(" · "))}`;
 }

@@ -93,7 +93,7 @@ describe("kanzaki check in a pipeline", () => {
       "docs/owasp": "",
     });
 
-    assert.equal((await check(repo, "--range", "HEAD~1..HEAD")).code, 0);
+    assert.match((await check(repo, "--range", "HEAD~1..HEAD")).stdout, /^marked\.js:1[^]*^Failed: 1 error,/m);
     assert.match(
       (await check(repo, "--range", "HEAD~1..HEAD", "--policy-from", "HEAD~1")).stdout,
       /^Failed: 4 errors/m,

@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { KanzakiError } from "../../core/system/error";
-import { decodeSettings } from "../../core/system/text";
+import { decodeSettings } from "../../core/text/decode-lines";
 
 /** From a masked prompt, or from a pipe. It is never an argument, which the shell's history would keep. */
 export async function readKey(message: string): Promise<string> {

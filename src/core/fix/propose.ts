@@ -11,8 +11,9 @@ import { SKIP_REASONS } from "../review/skip";
 import type { CustomRules } from "../rules/checklist";
 import { KanzakiError } from "../system/error";
 import { confine, pathFrom } from "../system/files";
-import { withoutPrivateKeys } from "../system/secrets";
 import { oneLine } from "../system/text";
+import { holdsMask } from "../text/mask";
+import { maskLines } from "../text/mask-secrets";
 import { placeEdits, type LineEdit } from "./edits";
 import { fixPrompt, fixShape, linesToShow } from "./prompt";
 
@@ -35,7 +36,7 @@ export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
   const { model, finding, lines, line, signal } = request;
   await refuseUnlessShareable(request);
 
-  const shareable = withoutPrivateKeys(lines);
+  const shareable = maskLines(lines);
   const shown = linesToShow(shareable, line, model.contextTokens);
   if (!shown.has(line - 1)) {
     throw new KanzakiError("too-large", t`This line is too long to send to the model. Fix it by hand.`);
@@ -48,7 +49,9 @@ export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
     throw reply;
   }
 
-  const edits = placeEdits(reply.edits, lines, (index) => shown.has(index) && shareable[index] === lines[index]);
+  const edits = placeEdits(reply.edits, shareable, (index) => shown.has(index)).map((it) =>
+    unmasked(it, shareable, lines),
+  );
   if (edits.length === 0) {
     const obstacle = oneLine(reply.obstacle ?? t`Fix it by hand, or copy the feedback to a coding agent.`);
     throw new KanzakiError("bad-input", t`The model found no small fix in this file. ${obstacle}`);
@@ -57,6 +60,23 @@ export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
     throw new KanzakiError("bad-input", t`The model's fix still breaks the rule. Ask again, or fix it by hand.`);
   }
   return edits;
+}
+
+/** The model may remove a masked line or repeat it. A mask must never be written in place of its secret. */
+function unmasked(edit: LineEdit, masked: string[], lines: string[]): LineEdit {
+  const { start, count } = edit;
+  const replaced = masked
+    .slice(start, start + count)
+    .map((text, offset) => ({ text, real: lines[start + offset] ?? "" }));
+  const hadMask = masked.some((text, index) => text !== lines[index]);
+  const restore = (text: string) => {
+    const index = replaced.findIndex((it) => it.text === text);
+    if (index < 0 && hadMask && holdsMask(text)) {
+      throw new KanzakiError("bad-input", t`The model's fix rewrites a line that holds a secret. Fix it by hand.`);
+    }
+    return index < 0 ? text : (replaced.splice(index, 1)[0]?.real ?? text);
+  };
+  return { ...edit, lines: edit.lines.map(restore) };
 }
 
 /** Fix sends no file that a review would hold back. The file may have become a link since, so its target is judged. */

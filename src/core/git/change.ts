@@ -21,13 +21,15 @@ export interface Change {
   entries: Entry[];
   /** Where the reviewed content lives. */
   side: Side;
+  /** The revision that it is compared with. */
+  base?: string;
 }
 
 export async function listChange(project: Project, source: Source): Promise<Change> {
-  const { entries, side } = await listUnsorted(project, source);
+  const { entries, ...sides } = await listUnsorted(project, source);
   // A path that left the index but not the disk is both deleted and untracked. The file on disk counts.
   const distinct = new Map(entries.map((entry) => [entry.path, entry]));
-  return { side, entries: [...distinct.values()].sort((a, b) => (a.path < b.path ? -1 : 1)) };
+  return { ...sides, entries: [...distinct.values()].sort((a, b) => (a.path < b.path ? -1 : 1)) };
 }
 
 async function listUnsorted(project: Project, source: Source): Promise<Change> {
@@ -37,17 +39,18 @@ async function listUnsorted(project: Project, source: Source): Promise<Change> {
   const repository = requireRepository(project);
   switch (source.kind) {
     case "staged":
-      return { side: "index", entries: await againstParents(repository, "index") };
+      return { base: repository.parents[0], side: "index", entries: await againstParents(repository, "index") };
     case "working-tree": {
       const [tracked, untracked] = await Promise.all([
         againstParents(repository, "disk"),
         listPaths(repository, "untracked"),
       ]);
-      return { side: "disk", entries: [...tracked, ...entriesOnDisk(project.root, untracked, "added")] };
+      const entries = [...tracked, ...entriesOnDisk(project.root, untracked, "added")];
+      return { base: repository.parents[0], side: "disk", entries };
     }
     case "range": {
       const { base, side } = await resolveRange(repository, source.range);
-      return { side, entries: await diff(repository.git, base, side) };
+      return { base, side, entries: await diff(repository.git, base, side) };
     }
     case "all":
       return { side: "disk", entries: await listWorkingTree(repository, "tracked") };

@@ -1,6 +1,7 @@
-// Agent hooks load this after every edit, so it starts no git process.
+// Agent hooks load this after every edit, so it starts no git process unless it is asked to.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import type { Project, Repository } from "./repository";
 
 /** A `Repository` is one too. */
 export interface Checkout {
@@ -19,4 +20,11 @@ export function findCheckout(folder: string): Checkout | undefined {
     }
   }
   return dirname(folder) === folder ? undefined : findCheckout(dirname(folder));
+}
+
+/** For the few things that only git can tell about a checkout. */
+export async function projectOf(checkout: Checkout | Repository): Promise<Project> {
+  return "git" in checkout
+    ? { root: checkout.root, repository: checkout }
+    : (await import("./repository")).openProject(checkout.root);
 }

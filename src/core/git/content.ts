@@ -1,36 +1,53 @@
-import { randomUUID } from "node:crypto";
-import { lstatSync, readFileSync } from "node:fs";
+import { closeSync, lstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { hasErrno, KanzakiError } from "../system/error";
 import { groupBy } from "../system/group-by";
-import { encodingOf, splitLines, type Encoding } from "../system/text";
-import { MAX_PATCHED_BYTES } from "./diff";
+import { SAMPLE_BYTES } from "../text/binary";
+import { blobSizes, readBlobs } from "./blobs";
+import { binaryLines, isBinaryFile, textLines, type Versions } from "./compare";
+import { MAX_PATCHED_BYTES, type Side } from "./diff";
 import { declaredEncodings } from "./encoding";
-import { kindOfMode, type Entry } from "./entry";
-import { changedInBoth, compareLines, type Line } from "./lines";
+import type { Entry } from "./entry";
+import { lfsObjectId, lfsObjectPaths } from "./lfs";
+import type { Line } from "./lines";
 import type { Project } from "./repository";
-import { runCatFile, type Git } from "./run";
 
 export const MAX_FILE_BYTES = 20_000_000;
 const MAX_TOTAL_BYTES = 400_000_000;
 /** A line takes far more memory than its bytes, so tables of numbers would run out of it first. */
 const MAX_TOTAL_LINES = 10_000_000;
-
-export type Content = Line[] | "binary" | "oversized" | "unreadable";
-
 /** A batch of blobs that is only searched need not stay in memory. */
 const BATCH_BYTES = 32_000_000;
 
-const guesses = new WeakMap<Line[], string>();
-
-/** The encoding that these lines were read in, if it was a guess. */
-export function guessedEncodingOf(lines: Line[]): string | undefined {
-  return guesses.get(lines);
+export interface Content {
+  lines: Line[];
+  /** Why it has no text. */
+  skip?: "binary" | "oversized" | "unreadable" | "not-fetched";
 }
 
-/** Reads both sides of any number of files with a fixed number of git processes. */
-export async function readContents(project: Project, entries: Entry[]): Promise<Map<Entry, Content>> {
+type Loaded = Versions | NonNullable<Content["skip"]>;
+
+/** Reads both sides of any number of files with a fixed number of git processes. `side` has their attributes. */
+export async function readContents(project: Project, entries: Entry[], side?: Side): Promise<Map<Entry, Content>> {
+  const loaded = await withLfsContent(project, await loadVersions(project, entries));
+  const texts = [...loaded].flatMap(([entry, versions]) =>
+    typeof versions === "string" || isBinaryFile(entry.path, versions) ? [] : { entry, versions },
+  );
+  const sides = texts.flatMap(({ entry, versions }) => bytesOf(versions).map((bytes) => ({ path: entry.path, bytes })));
+  refuseTooManyLines(sides.map(({ bytes }) => bytes));
+  const declared = await declaredEncodings(project, sides, side);
+
+  const contents = new Map<Entry, Content>();
+  for (const { entry, versions } of texts) {
+    contents.set(entry, { lines: await textLines(versions, declared.get(entry.path)) });
+  }
+  const withoutText = (it: Loaded): Content =>
+    typeof it === "string" ? { lines: [], skip: it } : { lines: binaryLines(it), skip: "binary" };
+  return new Map([...loaded].map(([entry, versions]) => [entry, contents.get(entry) ?? withoutText(versions)]));
+}
+
+async function loadVersions(project: Project, entries: Entry[]): Promise<Map<Entry, Loaded>> {
   const sizes = await blobSizes(project, surelyFitIn(MAX_TOTAL_BYTES, entries) ? [] : entries.flatMap(blobsOf));
   const readable = entries
     .map((entry) => ({
@@ -38,40 +55,77 @@ export async function readContents(project: Project, entries: Entry[]): Promise<
       sizes: [...blobsOf(entry).map((blob) => sizes.get(blob) ?? 0), sizeOnDisk(project, entry)],
     }))
     .filter((file) => Math.max(...file.sizes) <= MAX_FILE_BYTES);
-  if (readable.flatMap((file) => file.sizes).reduce((sum, size) => sum + size, 0) > MAX_TOTAL_BYTES) {
-    throw new KanzakiError(
-      "too-large",
-      t`The files to review hold more than ${MAX_TOTAL_BYTES / 1e6} MB. Review fewer, or list the bulky ones in .kanzaki/ignore.`,
-    );
-  }
+  refuseTooManyBytes(readable.flatMap((file) => file.sizes).reduce((sum, size) => sum + size, 0));
 
   const blobs = await readBlobs(
     project,
     readable.flatMap(({ entry }) => blobsOf(entry)),
   );
-  const contents = new Map<Entry, Content>(entries.map((entry) => [entry, "oversized"]));
-  const texts = readable.flatMap(({ entry }) => {
+  const loaded = new Map<Entry, Loaded>(entries.map((entry) => [entry, "oversized"]));
+  for (const { entry } of readable) {
     const after = newSideOf(project, entry, blobs);
-    const bytes = after ?? blobs.get(entry.before ?? "") ?? Buffer.alloc(0);
-    if ((entry.onDisk && !after) || isBinary(bytes)) {
-      contents.set(entry, entry.onDisk && !after ? "unreadable" : "binary");
-      return [];
-    }
-    return { entry, path: entry.path, after, bytes };
-  });
-
-  refuseTooManyLines([...blobs.values(), ...texts.flatMap(({ entry, bytes }) => (entry.onDisk ? [bytes] : []))]);
-
-  const declared = await declaredEncodings(project, texts);
-  for (const { entry, after, bytes } of texts) {
-    const encoding = declared.get(entry.path) ?? (await encodingOf(bytes));
-    const lines = await linesOf(entry, after, blobs, encoding);
-    contents.set(entry, lines);
-    if (encoding.isGuess) {
-      guesses.set(lines, encoding.name);
-    }
+    const parents = entry.status === "present" ? [] : [entry, ...(entry.otherParents ?? [])];
+    const before = parents.map(({ before = "", edits }) => ({ bytes: blobs.get(before), edits }));
+    loaded.set(entry, entry.onDisk && !after ? "unreadable" : { before, after });
   }
-  return contents;
+  return loaded;
+}
+
+/** Puts each file in the place of its Git LFS pointer. */
+async function withLfsContent({ repository }: Project, loaded: Map<Entry, Loaded>): Promise<Map<Entry, Loaded>> {
+  const stored = [...loaded].filter(
+    (file): file is [Entry, Versions] => typeof file[1] !== "string" && bytesOf(file[1]).some(lfsObjectId),
+  );
+  if (!repository || stored.length === 0) {
+    return loaded;
+  }
+  const pathOf = await lfsObjectPaths(repository);
+  let total = 0;
+  const resolved = (path: string, bytes: Buffer | undefined) => {
+    const id = lfsObjectId(bytes);
+    const content = id === undefined ? bytes : readLfsObject(path, pathOf(id));
+    refuseTooManyBytes((total += typeof content === "string" ? 0 : (content?.length ?? 0)));
+    return content;
+  };
+
+  for (const [entry, versions] of stored) {
+    const after = resolved(entry.path, versions.after);
+    // Git's edits are those of the pointers. If the old side is not to be had, every line counts as added.
+    const before = versions.before
+      .map(({ bytes }) => resolved(entry.path, bytes))
+      .map((bytes) => ({ bytes: typeof bytes === "string" ? undefined : bytes, edits: undefined }));
+    loaded.set(entry, typeof after === "string" ? after : { before, after });
+  }
+  return loaded;
+}
+
+/** Most are large and binary, and their start is enough to tell. */
+function readLfsObject(path: string, objectPath: string): Buffer | NonNullable<Content["skip"]> {
+  const size = unlessUnreadable(() => lstatSync(objectPath).size);
+  if (size === undefined || size <= MAX_FILE_BYTES) {
+    return unlessUnreadable(() => readFileSync(objectPath)) ?? "not-fetched";
+  }
+  const start = Buffer.alloc(SAMPLE_BYTES);
+  const file = openSync(objectPath, "r");
+  try {
+    readSync(file, start);
+  } finally {
+    closeSync(file);
+  }
+  return isBinaryFile(path, { before: [], after: start }) ? "binary" : "oversized";
+}
+
+function bytesOf({ before, after }: Versions): Buffer[] {
+  return [after, ...before.map(({ bytes }) => bytes)].filter((bytes) => bytes !== undefined);
+}
+
+function refuseTooManyBytes(total: number): void {
+  if (total > MAX_TOTAL_BYTES) {
+    throw new KanzakiError(
+      "too-large",
+      t`The files to review hold more than ${MAX_TOTAL_BYTES / 1e6} MB. Review fewer, or list the bulky ones in .kanzaki/ignore.`,
+    );
+  }
 }
 
 /** The entries whose new side passes `test`. However many there are, few are in memory at once. */
@@ -141,71 +195,4 @@ export function surelyFitIn(bytes: number, entries: Entry[]): boolean {
 
 function blobsOf({ before, after, otherParents = [] }: Entry): string[] {
   return [before, after, ...otherParents.map((other) => other.before)].filter((blob) => blob !== undefined);
-}
-
-async function linesOf(entry: Entry, after: Buffer | undefined, blobs: Map<string, Buffer>, encoding: Encoding) {
-  const split = (bytes: Buffer | undefined) => (bytes ? splitLines(encoding.decode(bytes)) : []);
-  const current = split(after);
-  if (entry.status === "present") {
-    return current.map((text, index): Line => ({ kind: "kept", number: index + 1, text }));
-  }
-
-  const against = ({ before = "", edits }: Entry) => compareLines(split(blobs.get(before)), current, edits);
-  const others = await Promise.all((entry.otherParents ?? []).map(against));
-  return others.reduce(changedInBoth, await against(entry));
-}
-
-/** Git's own test, except that UTF-16 with a byte order mark is text. */
-export function isBinary(bytes: Buffer): boolean {
-  return !/^(fffe|feff)/.test(bytes.toString("hex", 0, 2)) && bytes.subarray(0, 8000).includes(0);
-}
-
-export async function blobSizes({ repository }: Project, blobs: string[]): Promise<Map<string, number>> {
-  const output = repository ? await runCatFile(repository.git, "--batch-check", [...new Set(blobs)]) : "";
-  return new Map(splitLines(output.toString()).map(parseHeader));
-}
-
-export async function readBlobs({ repository }: Project, blobs: string[]): Promise<Map<string, Buffer>> {
-  const output = repository ? await runCatFile(repository.git, "--batch", [...new Set(blobs)]) : Buffer.alloc(0);
-  const contents = new Map<string, Buffer>();
-  for (let offset = 0; offset < output.length;) {
-    const start = output.indexOf("\n", offset) + 1;
-    const [blob, size] = parseHeader(output.toString("utf8", offset, start - 1));
-    contents.set(blob, output.subarray(start, start + size));
-    offset = start + size + 1;
-  }
-  return contents;
-}
-
-/** Each blob as a checkout would write it at its path, with line ends, encoding and filters applied. */
-export async function readCheckedOut(
-  git: Git,
-  files: { blob: string; mode: string; path: string }[],
-): Promise<Buffer[]> {
-  // The size in git's header is the one before filtering, so a marker parts the files instead.
-  const marker = randomUUID();
-  // The path only selects attributes. The request cannot quote one, and a link's should match no pattern.
-  const requests = files.map(
-    ({ blob, mode, path }) => `${blob} ${kindOfMode(mode) === "symlink" ? marker : path.replace(/^\s|[\r\n]/g, "_")}`,
-  );
-  const output = await runCatFile(git, [`--batch=${marker}`, "--filters"], requests);
-
-  const contents: Buffer[] = [];
-  for (let start = output.indexOf(marker); start !== -1;) {
-    const next = output.indexOf(marker, start + 1);
-    contents.push(output.subarray(start + marker.length + 1, (next === -1 ? output.length : next) - 1));
-    start = next;
-  }
-  if (contents.length !== files.length) {
-    throw new KanzakiError("git-failed", t`Git cannot read some of its objects. Check the repository with git fsck.`);
-  }
-  return contents;
-}
-
-function parseHeader(header: string): [blob: string, size: number] {
-  const [blob = "", , size] = header.split(" ");
-  if (size === undefined) {
-    throw new KanzakiError("git-failed", t`Git cannot read the object ${blob}. Check the repository with git fsck.`);
-  }
-  return [blob, Number(size)];
 }

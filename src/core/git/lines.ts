@@ -1,7 +1,8 @@
+import type { Irregularity } from "../text/decode-lines";
 import type { Edits } from "./entry";
 
 /** A line of either side of a file. A removed line has the number of the line that now stands in its place. */
-export interface Line {
+export interface Line extends Irregularity {
   kind: "kept" | "added" | "removed";
   number: number;
   text: string;

@@ -1,6 +1,7 @@
 import { KanzakiError } from "../system/error";
 import { splitLines } from "../system/text";
-import { MAX_FILE_BYTES, readBlobs } from "./content";
+import { readBlobs } from "./blobs";
+import { MAX_FILE_BYTES } from "./content";
 import type { Repository } from "./repository";
 import { runCatFile, runGit, runGitForList } from "./run";
 

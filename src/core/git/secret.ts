@@ -1,8 +1,9 @@
 // Agent hooks load this after every edit, so it imports nothing heavy.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { unlessMissing } from "../system/files";
 import { isEncryptingFilter, isSecretPath } from "../system/secrets";
-import type { Checkout } from "./checkout";
+import { projectOf, type Checkout } from "./checkout";
 import type { Repository } from "./repository";
 
 /** By its name, or because a tool such as git-crypt keeps it plain on disk only. */
@@ -10,14 +11,17 @@ export async function isSecretFile(checkout: Checkout | Repository, path: string
   if (isSecretPath(path)) {
     return true;
   }
-  // Git is asked only in the few repositories that name such a filter at all.
-  if (!attributeFilesOf(checkout, path).some(namesEncryptingFilter)) {
+  if (!mayEncrypt(checkout, [path])) {
     return false;
   }
-  const [{ listAttributes }, { openProject }] = await Promise.all([import("./list"), import("./repository")]);
-  const project = "git" in checkout ? { root: checkout.root, repository: checkout } : await openProject(checkout.root);
-  const attributes = await listAttributes(project, "disk", [path], ["filter"]);
+  const { listAttributes } = await import("./list");
+  const attributes = await listAttributes(await projectOf(checkout), "disk", [path], ["filter"]);
   return isEncryptingFilter(attributes.get(path)?.filter);
+}
+
+/** Whether a .gitattributes on disk above these paths names such a filter at all. Few do, so git is seldom asked. */
+export function mayEncrypt(checkout: Checkout, paths: string[]): boolean {
+  return [...new Set(paths.flatMap((path) => attributeFilesOf(checkout, path)))].some(namesEncryptingFilter);
 }
 
 function attributeFilesOf({ root, gitDir }: Checkout, path: string): string[] {
@@ -28,5 +32,6 @@ function attributeFilesOf({ root, gitDir }: Checkout, path: string): string[] {
 }
 
 function namesEncryptingFilter(file: string): boolean {
-  return existsSync(file) && (readFileSync(file, "utf8").match(/filter=\S+/g) ?? []).some(isEncryptingFilter);
+  const text = unlessMissing(() => statSync(file))?.isFile() ? readFileSync(file, "utf8") : "";
+  return (text.match(/filter=\S+/g) ?? []).some(isEncryptingFilter);
 }

@@ -8,7 +8,6 @@ import { estimateTokens } from "../review/listing";
 import type { Task } from "../review/tasks";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
-import { withoutPrivateKeys } from "../system/secrets";
 
 /** A few questions, each with the asker's retries. */
 const REQUEST_LIMIT = 24;
@@ -35,9 +34,8 @@ export class Adviser {
   }
 
   /** Rejects with a `ModelError` when there is no usable reply. */
-  async ask<Shape extends z.ZodMiniType>(task: Task<Shape>, question: string): Promise<z.output<Shape>> {
+  async ask<Shape extends z.ZodMiniType>(task: Task<Shape>, user: string): Promise<z.output<Shape>> {
     const { name, system, shape } = task;
-    const user = withoutPrivateKeys(question.split("\n")).join("\n");
     if (estimateTokens(user) > this.roomFor(task)) {
       throw new KanzakiError(
         "too-large",

@@ -3,6 +3,7 @@ import { t } from "@vscode/l10n";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
 import { oneLine, printable } from "../system/text";
+import { maskSecrets } from "../text/mask-secrets";
 
 /** Each with its weight in the ranking. */
 export const CATEGORIES = { security: 4, correctness: 3, errors: 3, types: 2, design: 2, tests: 2, style: 1, other: 1 };
@@ -37,7 +38,7 @@ export type Diagnosis = "missing" | "ignored" | "noisy";
 const LONGEST_TEXT = 2000;
 
 export function typedReport(typed: string): Report {
-  const text = printable(oneLine(typed));
+  const text = printable(oneLine(maskSecrets(typed)));
   if (text === "" || text.length > LONGEST_TEXT) {
     throw new KanzakiError("bad-input", t`Say what went wrong, in at most ${LONGEST_TEXT} characters.`);
   }

@@ -1,15 +1,15 @@
 // Nothing goes to the model that a review would hold back.
-import { listAttributes } from "../git/list";
+import type { Entry } from "../git/entry";
 import type { Project } from "../git/repository";
-import { attributeNames, skipByName } from "../review/skip";
+import { attributesOnDisk } from "../review/attributes";
+import { skipByName } from "../review/skip";
 import type { Checklist } from "../rules/checklist";
 import type { Report } from "./complaints";
 
 export async function heldBack(paths: string[], project: Project, checklist: Checklist): Promise<Set<string>> {
-  const attributes = await listAttributes(project, "disk", paths, attributeNames("disk"));
-  return new Set(
-    paths.filter((path) => skipByName({ path, status: "present", kind: "file" }, attributes.get(path), checklist)),
-  );
+  const entries = paths.map((path): Entry => ({ path, status: "present", kind: "file" }));
+  const attributes = await attributesOnDisk(project, entries);
+  return new Set(entries.filter((it) => skipByName(it, attributes.get(it.path), checklist)).map(({ path }) => path));
 }
 
 export async function shareable(reports: Report[], project: Project, checklist: Checklist): Promise<Report[]> {

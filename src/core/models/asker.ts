@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import pLimit, { type LimitFunction } from "p-limit";
+import { maskSecrets } from "../text/mask-secrets";
 import { askInTime } from "./deadline";
 import { ModelError, type Model, type Prompt, type Reply } from "./model";
 
@@ -64,9 +65,10 @@ export class Asker {
   }
 
   private async askUntilRead<Answer>(prompt: Prompt, read: (text: string) => Answer | undefined) {
+    const user = maskSecrets(prompt.user);
     let stoppedBy: string | undefined;
     for (const reminder of ["", SECOND_TRY]) {
-      const reply = await this.askWithRetries({ ...prompt, user: prompt.user + reminder });
+      const reply = await this.askWithRetries({ ...prompt, user: user + reminder });
       if (reply instanceof ModelError) {
         return reply;
       }

@@ -1,6 +1,8 @@
 import type { Endpoint } from "./endpoint";
 import { explainFailure } from "./failure";
 import type { Call, Model, Prompt, Reply } from "./model";
+import { BY_DEFAULT } from "./sources";
+import { refuseIfCut } from "./truncation";
 
 type Adapter = (endpoint: Endpoint, prompt: Prompt, call: Call, env: NodeJS.ProcessEnv) => Promise<Reply>;
 
@@ -29,7 +31,12 @@ export function connect(endpoint: Endpoint, env = process.env): Model {
         if (endpoint.chatGpt) {
           authorized.apiKey = await (await import("./chatgpt/tokens")).freshAccessToken(url, env);
         }
-        return await ask(authorized, prompt, call, env);
+        const reply = await ask(authorized, prompt, call, env);
+        // The providers' own services refuse what does not fit.
+        if (!isCli && !endpoint.chatGpt && endpoint.origins.url.place !== BY_DEFAULT.place) {
+          refuseIfCut(prompt, reply, new URL(url).host);
+        }
+        return reply;
       } catch (error) {
         throw explainFailure(error, authorized);
       }

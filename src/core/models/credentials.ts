@@ -9,7 +9,7 @@ import { removeWithDrafts, writeAtomically } from "../storage/write";
 import { ownFolder } from "../system/home";
 import { withLock } from "../storage/lock";
 import { parseJson } from "../system/json";
-import { decodeSettings } from "../system/text";
+import { decodeSettings } from "../text/decode-lines";
 import { parseChoices, type Settings } from "./choices";
 
 const chatGptShape = z.object({

@@ -62,6 +62,8 @@ export class ModelError extends KanzakiError {
     readonly kind: FailureKind,
     message: string,
     readonly retryAfterSeconds?: number,
+    /** For an overflow: the most that the server was seen to read. */
+    readonly windowTokens?: number,
   ) {
     super("model-failed", message);
   }

@@ -59,6 +59,6 @@ export async function readApp(folder: string): Promise<SelectedFile[]> {
     entries.filter((entry) => !skipByName(entry, undefined, NO_RULES)),
   );
   return [...contents]
-    .flatMap(([entry, lines]) => (typeof lines === "string" || lines.length === 0 ? [] : { ...entry, lines }))
+    .flatMap(([entry, { lines, skip }]) => (skip || lines.length === 0 ? [] : { ...entry, lines }))
     .sort((a, b) => a.path.localeCompare(b.path));
 }

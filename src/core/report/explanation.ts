@@ -8,7 +8,8 @@ export function explanationLines({ path, skip, rules, context }: Explanation): s
   const background = context.length > 0 ? ["", t`Background:`, ...context.flatMap(indented)] : [];
   return [
     skip ? t`${path} is skipped (${SKIP_REASONS[skip]()}).` : t`${path} is reviewed.`,
-    ...(skip && skip !== "secret" ? [] : [...rules.flatMap(ruleLines), ...background]),
+    ...rules.flatMap(ruleLines),
+    ...background,
   ];
 }
 

@@ -75,7 +75,12 @@ export function whyEmpty({ source, isMerge, files, rules, unstaged }: ReviewResu
   if (rules.length === 0) {
     return t`No rules are written for these files. Add lines that start with "- [ ] " to the rules file.`;
   }
-  return rules.every(({ outcome }) => outcome === "not applicable") ? t`No rule applies to these files.` : undefined;
+  if (rules.some(({ outcome }) => outcome !== "not applicable")) {
+    return undefined;
+  }
+  return files.every(({ skip }) => skip && skip !== "no-rule")
+    ? t`Nothing was checked, because every file was skipped.`
+    : t`No rule applies to these files.`;
 }
 
 export function whyUnstaged({ paths }: Unstaged): string {

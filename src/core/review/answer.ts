@@ -27,7 +27,8 @@ export interface RuleAnswers {
   isUnsure: boolean;
 }
 
-export function answersFor(rule: Rule, batch: Batch, reply: Verdicts): RuleAnswers {
+/** `misfiled` are the claims under an unknown rule. Each may break this rule, so its file has no verdict. */
+export function answersFor(rule: Rule, batch: Batch, reply: Verdicts, misfiled: Claim[]): RuleAnswers {
   const rules = rulesOf(batch);
   const questions = batch.filter((question) => question.rule === rule);
   const own = questions.flatMap(pathsOf);
@@ -40,7 +41,7 @@ export function answersFor(rule: Rule, batch: Batch, reply: Verdicts): RuleAnswe
   const verdicts = reply.verdicts.filter((verdict) => ruleNamed(rules, verdict.rule) === rule);
   const claims = verdicts.flatMap((verdict) => verdict.findings);
   const claimsByPath = groupBy(claims, (claim) => ownPath(claim.path));
-  const needs = (reply.needWholeFile ?? []).filter((need) => ruleNamed(rules, need.rule) === rule);
+  const needs = (reply.needWholeFile ?? []).filter((need) => (ruleNamed(rules, need.rule) ?? rule) === rule);
   const needed = needs.flatMap(({ paths }) => (paths.length > 0 ? paths : [""]));
 
   const result: RuleAnswers = { answers: [], strays: undefined, unanswered: [], isUnsure: needs.length > 0 };
@@ -53,7 +54,8 @@ export function answersFor(rule: Rule, batch: Batch, reply: Verdicts): RuleAnswe
         ? needed
         : needed.filter((path) => [undefined, ...pathsOf(question)].includes(ownPath(path)));
     const needsWhole = unseenAmong(wanted, question);
-    const isOpen = verdicts.length === 0 || (wanted.length > 0 && !question.listings[0]?.file.skip);
+    const isInDoubt = misfiled.some(({ path }) => [undefined, ...pathsOf(question)].includes(matchPath(path, shown)));
+    const isOpen = verdicts.length === 0 || isInDoubt || (wanted.length > 0 && !question.listings[0]?.file.skip);
     if (needsWhole.length > 0 || about.length > 0 || !isOpen) {
       result.answers.push({ question, claims: about, needsWhole });
     }

@@ -3,7 +3,7 @@ import { readContents } from "../git/content";
 import type { Entry } from "../git/entry";
 import { entryAgainstHead } from "../git/head";
 import { compareLines } from "../git/lines";
-import { listAttributes, listPaths } from "../git/list";
+import { listPaths } from "../git/list";
 import type { Project } from "../git/repository";
 import { loadChecklist, type Checklist, type CustomRules } from "../rules/checklist";
 import { dismissalsOnDisk } from "./apply-dismissals";
@@ -12,7 +12,9 @@ import type { Finding } from "./finding";
 import { matchPattern } from "./patterns";
 import { policyOfCheckout } from "./policy";
 import { isRestatement } from "./restatement";
-import { attributeNames, skipByContent, skipByName, type SkipReason } from "./skip";
+import { attributesOnDisk } from "./attributes";
+import { classify, needsReading, withContent } from "./classify";
+import { skipByName, type SkipReason } from "./skip";
 
 export type BufferMatcher = (lines: string[]) => Promise<Finding[]>;
 
@@ -24,7 +26,7 @@ export async function checklistAbove(project: Project, paths: string[], custom?:
 
 /** Why a review would not send this file. */
 export async function skipOf(project: Project, entry: Entry, checklist: Checklist): Promise<SkipReason | undefined> {
-  const attributes = await listAttributes(project, "disk", [entry.path], attributeNames("disk"));
+  const attributes = await attributesOnDisk(project, [entry]);
   return skipByName(entry, attributes.get(entry.path), checklist);
 }
 
@@ -40,16 +42,15 @@ export async function bufferMatcher(project: Project, path: string, custom?: Cus
   if (!entry) {
     return nothing;
   }
-  const skip = await skipOf(project, entry, checklist);
-  const committed = skip && skip !== "secret" ? undefined : await committedLines(project, entry);
+  const [classified] = classify([entry], await attributesOnDisk(project, [entry]), checklist);
+  const committed = classified && needsReading(classified, checklist) && (await committedLines(project, classified));
   if (!committed) {
     return nothing;
   }
 
   const isDismissed = dismissalTest(await dismissalsOnDisk(project.root));
   return async (current) => {
-    const lines = await compareLines(committed, current);
-    const file = { ...entry, lines, skip: skip ?? skipByContent(entry, lines, checklist) };
+    const file = withContent(classified, { lines: await compareLines(committed, current) }, checklist);
     return rules
       .flatMap((rule) => matchPattern(rule, file))
       .filter((finding) => !isDismissed(finding) && !isRestatement(finding, [file]));
@@ -59,5 +60,5 @@ export async function bufferMatcher(project: Project, path: string, custom?: Cus
 async function committedLines(project: Project, { path, before }: Entry): Promise<string[] | undefined> {
   const committed: Entry = { path, status: "present", kind: "file", after: before };
   const content = (await readContents(project, [committed])).get(committed);
-  return Array.isArray(content) ? content.map((line) => line.text) : undefined;
+  return content?.skip ? undefined : content?.lines.map((line) => line.text);
 }

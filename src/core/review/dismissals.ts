@@ -6,6 +6,7 @@ import type { Policy } from "../rules/checklist";
 import { confine, pathFrom } from "../system/files";
 import { writeAtomically } from "../storage/write";
 import { parseJson } from "../system/json";
+import { maskSecrets } from "../text/mask-secrets";
 import { fingerprintOf, type Finding } from "./finding";
 
 /** One file for each dismissal, so that two branches never conflict. */
@@ -72,7 +73,9 @@ export function dismissalTest(dismissals: Dismissal[]): (finding: Finding) => bo
 /** Returns the path of the file to commit. */
 export function dismiss(root: string, finding: Dismissible, reason: string): string {
   const file = `${DISMISSALS_FOLDER}/${fingerprint(finding).slice(0, 16)}.json`;
-  const dismissal = { version: 1, reason, date: new Date().toISOString().slice(0, 10), ...finding };
+  const date = new Date().toISOString().slice(0, 10);
+  const quote = finding.quote && maskSecrets(finding.quote);
+  const dismissal = { version: 1, reason: maskSecrets(reason), date, ...finding, quote };
   writeAtomically(confine(root, file), `${JSON.stringify(dismissal, null, 2)}\n`);
   return file;
 }

@@ -6,6 +6,7 @@ import type { CustomRules } from "../rules/checklist";
 import type { Rule } from "../rules/rule";
 import { KanzakiError } from "../system/error";
 import { t } from "@vscode/l10n";
+import { needsReading } from "./classify";
 import { contextFor } from "./question";
 import { selectFrom } from "./select";
 import type { SkipReason } from "./skip";
@@ -14,7 +15,7 @@ export interface Explanation {
   path: string;
   /** Why a review would not read the file. */
   skip: SkipReason | undefined;
-  /** The rules whose folder and globs take the path. */
+  /** The rules that take the path. For a skipped file, those that still read it. */
   rules: Rule[];
   context: string[];
 }
@@ -32,7 +33,9 @@ export async function explainPath(project: Project, name: string, customRules?: 
   if (file?.path !== path) {
     throw new KanzakiError("bad-input", t`${name} is a folder. Name a file in it.`);
   }
-  const rules = selection.checklist.rules.filter((rule) => rule.covers(path));
+  const isReadBy = ({ forbid }: Rule) =>
+    !file.skip || file.skip === "secret" || (forbid !== undefined && needsReading(file, selection.checklist));
+  const rules = selection.checklist.rules.filter((rule) => rule.covers(path) && isReadBy(rule));
   const context = [...new Set(rules.flatMap((rule) => contextFor(rule, [file], selection)))];
   return { path, skip: file.skip ?? (rules.length === 0 ? "no-rule" : undefined), rules, context };
 }

@@ -4,7 +4,7 @@ import type { Rule } from "../rules/rule";
 import { digest } from "../system/digest";
 import { groupBy } from "../system/group-by";
 import { memoize } from "../system/memoize";
-import { shareableLines, type SelectedFile } from "./file";
+import { maskedLines, type SelectedFile } from "./file";
 
 /** Offsets into a line. */
 export interface Span {
@@ -33,7 +33,7 @@ const LONGEST_QUOTE = 240;
 
 export function findingOnLine(rule: Rule, reason: string, file: SelectedFile, index: number, span?: Span): Finding {
   const line = file.lines[index] as Line;
-  const text = shareableLines(file)[index]?.text;
+  const text = file.skip === "binary" && line.text === "" ? undefined : maskedLines(file)[index]?.text;
   const removed = line.kind === "removed";
   return withId({
     rule,
@@ -65,12 +65,17 @@ function withId(finding: Omit<Finding, "id">): Finding {
 }
 
 export const placeOfFile = memoize((file: SelectedFile) =>
-  file.lines.length > 0 ? digest(currentLines(file.lines).map((line) => line.text)) : digest(newBlobOf(file)),
+  file.lines.length > 0 && (!file.skip || file.skip === "secret" || file.skip === "minified")
+    ? digest(currentLines(file.lines).map((line) => line.text))
+    : digest(newBlobOf(file)),
 );
 
 export function placeOfLine(file: SelectedFile, line: Line): string {
-  // A digest of one short line could be guessed back, so in a secret file it takes in the whole file.
-  return file.skip === "secret" ? digest(placeOfFile(file), line.number) : digest(neighbourhoodOf(file, line));
+  // A digest of one short line could be guessed back, so in a secret file it takes in the whole file, as in a binary.
+  const isBinary = line.text === "" && line.ascii !== undefined;
+  return file.skip === "secret" || isBinary
+    ? digest(placeOfFile(file), line.number)
+    : digest(neighbourhoodOf(file, line));
 }
 
 /** A line with the two beside it, and a count that tells it from the same three lines further up. */

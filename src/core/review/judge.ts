@@ -6,7 +6,7 @@ import { answersFor, type Answer, type Verdicts } from "./answer";
 import { ruleNamed, rulesOf, type Batch } from "./prompt";
 import { uncheckedQuestion, type Question, type Unchecked } from "./question";
 import type { Session } from "./session";
-import { judgeTask } from "./tasks";
+import { judgeTask, type Claim } from "./tasks";
 
 export interface Judgement {
   answers: Answer[];
@@ -29,11 +29,14 @@ export async function judge(batch: Batch, session: Session): Promise<Judgement> 
     return { answers: [], again, unchecked, notices: [] };
   }
 
-  const byRule = rules.map((rule) => answersFor(rule, batch, reply));
-  const notices = claimsOfUnknownRules(reply, rules);
-  // A claim with no rule or no file of its own could be about any of them, so none of those is known to pass.
+  const misfiled = misfiledClaims(reply, rules);
+  const byRule = rules.map((rule) => answersFor(rule, batch, reply, misfiled));
+  const notices = misfiled.map(({ path, line, reason }) =>
+    oneLine(t`The model also reported this, under none of the rules: ${path}, line ${line}: ${reason}`),
+  );
+  // A claim with no file of its own could be about any of them, so none of those is known to pass.
   const settled = byRule.flatMap(({ answers, strays, unanswered }) =>
-    strays || notices.length > 0 ? [] : answers.filter(({ question }) => !unanswered.includes(question)),
+    strays || misfiled.length > 0 ? [] : answers.filter(({ question }) => !unanswered.includes(question)),
   );
   for (const { question, ...answer } of settled) {
     session.cache.set(session.keyOf(judgeTask, question), answer);
@@ -47,7 +50,7 @@ export async function judge(batch: Batch, session: Session): Promise<Judgement> 
       unanswered.filter((it) => !it.repeated).map((it) => ({ ...it, repeated: true })),
     ),
     unchecked: byRule.flatMap(({ unanswered, isUnsure }) =>
-      unanswered.filter((it) => it.repeated).map((it) => uncheckedQuestion(it, whyUnanswered(isUnsure))),
+      unanswered.filter((it) => it.repeated).map((it) => uncheckedQuestion(it, whyUnanswered(isUnsure, misfiled))),
     ),
     notices: saveFailure
       ? [...notices, t`Verdicts were not cached, so the next review asks again. ${saveFailure}`]
@@ -55,17 +58,19 @@ export async function judge(batch: Batch, session: Session): Promise<Judgement> 
   };
 }
 
-function whyUnanswered(isUnsure: boolean): string {
+function whyUnanswered(isUnsure: boolean, misfiled: Claim[]): string {
+  if (misfiled.length > 0) {
+    return t`The model reported a fault without saying which rule it breaks. Read the note with its words, and fix the fault or use another model.`;
+  }
   return isUnsure
     ? t`The model could not tell, even from the whole file. Reword the rule, or name the files that it needs with @state(...).`
     : t`The model left this rule out of its reply, twice. Review again, or use another model.`;
 }
 
-function claimsOfUnknownRules({ verdicts }: Verdicts, rules: Rule[]): string[] {
-  return verdicts
-    .filter((verdict) => !ruleNamed(rules, verdict.rule))
-    .flatMap(({ findings }) => findings)
-    .map(({ path, line, reason }) =>
-      oneLine(t`The model also reported this, under none of the rules: ${path}, line ${line}: ${reason}`),
-    );
+/** The faults that the reply files under no rule of the request, and that it does not also report under one. */
+function misfiledClaims({ verdicts }: Verdicts, rules: Rule[]): Claim[] {
+  const claimsOf = (isKnown: boolean) =>
+    verdicts.filter(({ rule }) => Boolean(ruleNamed(rules, rule)) === isKnown).flatMap(({ findings }) => findings);
+  const filed = claimsOf(true);
+  return claimsOf(false).filter(({ path, line }) => !filed.some((it) => it.path === path && it.line === line));
 }

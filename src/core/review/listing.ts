@@ -68,7 +68,14 @@ function listingOf(file: SelectedFile, context: number): Listing {
 
   const complete = !rows.includes(GAP);
   const heading = `${describeFile(file)}${complete ? "" : ", excerpt"}`;
-  return sealed({ file, family: file.path, context, heading, rows, complete });
+  return sealed({
+    file,
+    family: file.isShownAsNew ? `${file.path}\0new` : file.path,
+    context,
+    heading,
+    rows,
+    complete,
+  });
 }
 
 type Range = [start: number, end: number];
@@ -95,7 +102,7 @@ function rangesNearChanges(lines: Line[], context: number): Range[] {
 /** Every row starts with a number, a space or "-", so no content can pass for a heading of the prompt. */
 function rowOf({ kind, number, text }: Line, numberIfKept: boolean): string {
   const prefix = { added: `${number}+`, kept: numberIfKept ? `${number} ` : " ", removed: "-" }[kind];
-  return prefix + text.replace(/[\r\v\f\u0085\u2028\u2029]/g, "↵");
+  return prefix + text.replace(/[\r\v\f\u0085\u2028\u2029]/g, "↵").replaceAll("\0", "␀");
 }
 
 export function describeFile({ path, status, oldPath, modeChange, skip }: SelectedFile): string {

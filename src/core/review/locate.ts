@@ -13,7 +13,7 @@ export interface Location {
 const MOST_SKIPPED_LINES = 10;
 const ROW_PREFIX = /^(\d+[+ :]|[+-])/;
 
-const squeeze = (text: string) => text.normalize("NFC").replace(/\s+/g, " ").trim();
+const squeeze = (text: string) => text.normalize("NFC").replaceAll("␀", "\0").replace(/\s+/g, " ").trim();
 const squeezedLines = memoize((file: SelectedFile) => shareableLines(file).map((line) => squeeze(line.text)));
 
 /** Finds a quote in a file, removed lines included. Of several matches, the nearest to `statedLine` wins. */

@@ -21,10 +21,11 @@ export async function narrow(wide: Question[], selection: Selection, session: Se
 
   return wide.map((question) => {
     const kept = new Set(related.filter(({ rule }) => rule === question.rule).flatMap(filesOf));
+    const keptPaths = new Set([...kept].map((file) => file.path));
     return {
       ...question,
       listings: question.listings.filter(({ file }) => kept.has(file)),
-      unlisted: nameFiles(selection.files.filter((file) => !kept.has(file))),
+      unlisted: nameFiles(selection.files.filter((file) => !keptPaths.has(file.path))),
       dropped: filesOf(question).filter((file) => !kept.has(file)),
       final: true,
     };

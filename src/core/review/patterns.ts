@@ -1,7 +1,8 @@
 import { t } from "@vscode/l10n";
 import type { Rule } from "../rules/rule";
-import { isSubject, type SelectedFile } from "./file";
+import { asSeenBy, isSubject, type SelectedFile } from "./file";
 import { findingOnLine, type Finding } from "./finding";
+import { findInLine } from "./match-line";
 import type { Selection } from "./select";
 
 export function matchPatterns({ checklist, files }: Selection): Finding[] {
@@ -9,17 +10,19 @@ export function matchPatterns({ checklist, files }: Selection): Finding[] {
 }
 
 /** The findings of a `@forbid` rule in one file. No model is involved. */
-export function matchPattern(rule: Rule, file: SelectedFile): Finding[] {
+export function matchPattern(rule: Rule, selected: SelectedFile): Finding[] {
   const { forbid } = rule;
-  if (!forbid || !isSubject(file, rule)) {
+  if (!forbid || !isSubject(selected, rule)) {
     return [];
   }
+  const file = asSeenBy(rule, selected);
   const reason = t`Matches ${forbid.literal}`;
   const findings: Finding[] = [];
-  file.lines.forEach(({ kind, text }, index) => {
-    const span = kind === "added" || (kind === "kept" && rule.scope === "state") ? forbid.find(text) : undefined;
-    if (span) {
-      findings.push(findingOnLine(rule, reason, file, index, span));
+  file.lines.forEach((line, index) => {
+    const isJudged = line.kind === "added" || (line.kind === "kept" && rule.scope === "state");
+    const match = isJudged ? findInLine(forbid, line) : undefined;
+    if (match) {
+      findings.push(findingOnLine(rule, reason, file, index, match.span));
     }
   });
   return findings;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { t } from "@vscode/l10n";
-import { guessedEncodingOf, readContents, type Content } from "../git/content";
+import { readBlobs } from "../git/blobs";
 import type { Entry } from "../git/entry";
 import { listLeftOut, listSide } from "../git/list";
 import { resolveTree } from "../git/change";
@@ -9,7 +9,7 @@ import { requireRepository, type Project } from "../git/repository";
 import type { CustomRules, Policy } from "../rules/checklist";
 import { KanzakiError } from "../system/error";
 import { confine, isOutside, listIfPresent, pathFrom } from "../system/files";
-import { decodeSettings, notUtf8 } from "../system/text";
+import { decodeSettings } from "../text/decode-lines";
 
 const MAX_BYTES = 2_000_000;
 /** Both sides would count, so an ignore list would skip what one of them had taken out. */
@@ -70,19 +70,20 @@ export function policyIn(project: Project, entries: Entry[], revision: string): 
     list: (folder) => entries.map((entry) => entry.path).filter((path) => posix.dirname(path) === folder),
     async read(paths) {
       const wanted = new Set(paths);
-      const contents = await readContents(
+      const present = entries.filter((entry) => wanted.has(entry.path));
+      const blobs = await readBlobs(
         project,
-        entries.filter((entry) => wanted.has(entry.path)),
+        present.flatMap(({ kind, after = "" }) => (kind === "file" ? after : [])),
       );
-      return new Map([...contents].map(([entry, content]) => [entry.path, textOf(entry, content, revision)]));
+      const read = async ({ path, after = "" }: Entry) =>
+        [path, await textOf(path, blobs.get(after), revision)] as const;
+      return new Map(await Promise.all(present.map(read)));
     },
   };
 }
 
-function textOf({ path, kind }: Entry, content: Content, revision: string): string | Error {
-  if (typeof content === "string" || kind !== "file") {
-    return new KanzakiError("bad-input", t`${path} at ${revision} is not a text file. Commit it as one, in UTF-8.`);
-  }
-  const guess = guessedEncodingOf(content);
-  return guess ? notUtf8(path, guess) : content.map((line) => line.text).join("\n");
+async function textOf(path: string, bytes: Buffer | undefined, revision: string): Promise<string | Error> {
+  return bytes
+    ? decodeSettings(bytes, path).catch((error: unknown) => error as Error)
+    : new KanzakiError("bad-input", t`${path} at ${revision} is not a text file. Commit it as one, in UTF-8.`);
 }

@@ -50,7 +50,7 @@ export function bytesToRead(reaches: Map<Rule, Reach>, { files, references }: Se
     .sort((a, b) => b.context - a.context || 0);
   const consulted = new Set(readers.flatMap(({ rule }) => references.get(rule) ?? []));
   const contextOf = (file: SelectedFile) =>
-    consulted.has(file)
+    consulted.has(file) || readers.some(({ rule }) => file.newTo?.has(rule))
       ? Infinity
       : readers.find(({ rule, reach }) => reach === "change" || isSubject(file, rule))?.context;
 

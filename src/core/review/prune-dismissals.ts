@@ -6,12 +6,13 @@ import { listSide } from "../git/list";
 import { requireRepository, type Project } from "../git/repository";
 import { unstage } from "../git/staging";
 import type { CustomRules } from "../rules/checklist";
-import { isSecretPath } from "../system/secrets";
 import { loadAllRules } from "./all-rules";
 import { readDismissals, type Dismissal } from "./dismissals";
 import type { SelectedFile } from "./file";
 import { placeOfFile, placeOfLine } from "./finding";
 import { policyOnDisk } from "./policy";
+import { attributesOnDisk } from "./attributes";
+import { isSecret } from "./skip";
 
 /** A dismissal with no path was for one change, and nothing in the repository says whether that is over. */
 const DAYS_WITHOUT_PATH = 90;
@@ -24,14 +25,12 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
   const entries = (await Promise.all(sides.map((side) => listSide(project, side)))).flat();
   const { rules, files } = await loadAllRules(project, custom);
 
-  const contents = await readContents(
-    project,
-    entries.filter(({ path, kind }) => paths.has(path) && kind === "file"),
-  );
+  const named = entries.filter(({ path, kind }) => paths.has(path) && kind === "file");
+  const [contents, attributes] = await Promise.all([readContents(project, named), attributesOnDisk(project, named)]);
   const places = new Set(
     [...contents].flatMap(([entry, content]) => {
-      const skip = isSecretPath(entry.path) ? "secret" : undefined;
-      const file: SelectedFile = { ...entry, skip, lines: typeof content === "string" ? [] : content };
+      const skip = isSecret(entry, attributes.get(entry.path)) ? "secret" : content.skip;
+      const file: SelectedFile = { ...entry, skip, lines: content.lines };
       return [
         placeOfFile(file),
         placeOfFile({ ...file, lines: [] }),

@@ -3,7 +3,7 @@ import type { Rule } from "../rules/rule";
 import type { Reach } from "../rules/tags";
 import { groupBy } from "../system/group-by";
 import { memoize } from "../system/memoize";
-import { isSubject, type SelectedFile } from "./file";
+import { asSeenBy, isSubject, type SelectedFile } from "./file";
 import { contextLinesFor, describeFile, listingFor, wholeListing, type Listing } from "./listing";
 import type { Selection } from "./select";
 
@@ -48,7 +48,7 @@ export function questionsFor(rule: Rule, reach: Reach, selection: Selection): Qu
   const about = (files: SelectedFile[], unlisted: string): Question => ({
     rule,
     reach,
-    listings: files.map((file) => listingFor(file, contextLinesFor(rule, reach))),
+    listings: files.map((file) => listingFor(asSeenBy(rule, file), contextLinesFor(rule, reach))),
     references,
     context: contextFor(rule, files, selection),
     unlisted,

@@ -3,13 +3,13 @@ import { t } from "@vscode/l10n";
 import { readContents } from "../git/content";
 import type { Side } from "../git/diff";
 import type { Entry } from "../git/entry";
-import { listAttributes } from "../git/list";
 import type { Project } from "../git/repository";
 import type { Checklist } from "../rules/checklist";
 import { globTest, hasWildcard } from "../rules/globs";
 import type { Rule } from "../rules/rule";
+import { readAttributes } from "./attributes";
 import { triggers, type SelectedFile } from "./file";
-import { attributeNames, isSecret, SKIP_REASONS, type SkipReason } from "./skip";
+import { isSecret, SKIP_REASONS, type SkipReason } from "./skip";
 
 /** Reads what the `@state(...)` rules in play name, from the same side as the change. Globs match only listed files. */
 export async function readReferences(
@@ -55,12 +55,7 @@ export async function readReferences(
 }
 
 async function read(project: Project, side: Side, entries: Entry[], changed: SelectedFile[]) {
-  const attributes = await listAttributes(
-    project,
-    side,
-    entries.map((entry) => entry.path),
-    attributeNames(side),
-  );
+  const attributes = await readAttributes(project, { entries, side });
   // A file that is in the change too is the same object, so that a request shows it once.
   const known = new Map(changed.filter(({ skip }) => !skip || skip === "secret").map((file) => [file.path, file]));
   const barrier = (entry: Entry): SkipReason | undefined =>
@@ -68,14 +63,13 @@ async function read(project: Project, side: Side, entries: Entry[], changed: Sel
   const contents = await readContents(
     project,
     entries.filter((entry) => !known.has(entry.path) && !barrier(entry)),
+    side,
   );
 
   return new Map(
     entries.map((entry): [Entry, SelectedFile] => {
-      const content = contents.get(entry) ?? [];
-      const file =
-        typeof content === "string" ? { lines: [], skip: content } : { lines: content, skip: barrier(entry) };
-      return [entry, known.get(entry.path) ?? { ...entry, ...file }];
+      const content = contents.get(entry) ?? { lines: [], skip: barrier(entry) };
+      return [entry, known.get(entry.path) ?? { ...entry, ...content }];
     }),
   );
 }

@@ -44,10 +44,7 @@ async function readMarked(project: Project, files: SelectedFile[]): Promise<Sele
   );
   const marked = await entriesHolding(project, unread, hasMarker);
   const contents = await readContents(project, marked);
-  return marked.flatMap((file) => {
-    const lines = contents.get(file);
-    return Array.isArray(lines) ? { ...file, lines } : [];
-  });
+  return marked.map((file) => ({ ...file, lines: contents.get(file)?.lines ?? [] }));
 }
 
 /** It is written nowhere, so it points at the first scar. Its text is never translated, as dismissals are tied to it. */

@@ -2,15 +2,16 @@ import { t } from "@vscode/l10n";
 import { listChange, type Change, type Source } from "../git/change";
 import { readContents } from "../git/content";
 import type { Entry } from "../git/entry";
-import { listAttributes, listSide } from "../git/list";
+import { listSide } from "../git/list";
 import type { Project } from "../git/repository";
 import { loadChecklist, NO_RULES, type Checklist, type CustomRules, type Policy } from "../rules/checklist";
 import type { Rule } from "../rules/rule";
+import { isAttributesFile, readAttributes } from "./attributes";
+import { classify, needsReading, withContent } from "./classify";
 import { readDismissals, type Dismissal } from "./dismissals";
 import type { SelectedFile } from "./file";
 import { policyAt, policyOfCheckout } from "./policy";
 import { readReferences } from "./references";
-import { attributeNames, skipByContent, skipByName } from "./skip";
 
 export interface SelectOptions {
   project: Project;
@@ -42,11 +43,8 @@ export async function select(source: Source, options: SelectOptions): Promise<Se
 }
 
 /** `scope` replaces each rule's own. */
-export async function selectFrom(
-  { entries, side }: Change,
-  options: SelectOptions,
-  scope?: Rule["scope"],
-): Promise<Selection> {
+export async function selectFrom(change: Change, options: SelectOptions, scope?: Rule["scope"]): Promise<Selection> {
+  const { entries, side } = change;
   const { project, customRules: custom, policyFrom, mayBeEmpty } = options;
   if (entries.length === 0) {
     return { files: [], checklist: NO_RULES, references: new Map(), dismissals: [], notices: [] };
@@ -60,22 +58,20 @@ export async function selectFrom(
   const policy =
     options.policy ??
     (await (policyFrom === undefined ? policyOfCheckout(project, custom) : policyAt(project, policyFrom)));
-  // Git reads attributes from the change's own side, where it could mark its files as generated.
-  const distrusted = policyFrom !== undefined && paths.some(isAttributesFile);
-  const names = attributeNames(side, distrusted);
 
   const [attributes, written, dismissed] = await Promise.all([
-    names.length > 0 ? listAttributes(project, side, paths, names) : undefined,
+    readAttributes(project, change, policyFrom),
     loadChecklist({ root: project.root, policy, paths: [...paths, ...oldPaths], custom, allPaths, mayBeEmpty }),
     readDismissals(policy),
   ]);
   const checklist = { ...written, rules: written.rules.map((rule) => ({ ...rule, scope: scope ?? rule.scope })) };
-  const named = entries.map((entry) => ({
-    ...entry,
-    lines: [],
-    skip: skipByName(entry, attributes?.get(entry.path), checklist),
-  }));
-  const files = await withContent(project, named, checklist);
+  const classified = classify(entries, attributes, checklist);
+  const toRead = classified.filter((file) => needsReading(file, checklist));
+  const contents = await readContents(project, toRead, side);
+  const files = classified.map((file) => {
+    const content = contents.get(file);
+    return content ? withContent(file, content, checklist, policyFrom === undefined) : file;
+  });
   const { references, notices } = await readReferences(project, side, checklist, files, allEntries);
   return {
     files,
@@ -84,23 +80,6 @@ export async function selectFrom(
     dismissals: dismissed.dismissals,
     notices: [...checklist.notices, ...notices, ...dismissed.notices],
   };
-}
-
-function isAttributesFile(path: string): boolean {
-  return /(^|\/)\.gitattributes$/i.test(path);
-}
-
-async function withContent(project: Project, files: SelectedFile[], checklist: Checklist): Promise<SelectedFile[]> {
-  const contents = await readContents(
-    project,
-    files.filter(({ skip }) => !skip || skip === "secret"),
-  );
-  return files.map((file) => {
-    const content = contents.get(file) ?? [];
-    return typeof content === "string"
-      ? { ...file, skip: file.skip ?? content }
-      : { ...file, lines: content, skip: file.skip ?? skipByContent(file, content, checklist) };
-  });
 }
 
 /** A change can excuse itself by these files, so whoever reads the result is told. */

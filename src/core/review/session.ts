@@ -12,7 +12,7 @@ import type { Question } from "./question";
 import type { Task } from "./tasks";
 
 /** Raise it when prompt.ts lays a request out differently. A change to a task's own text is noticed without it. */
-const PROMPT_LAYOUT = 1;
+const PROMPT_LAYOUT = 2;
 /** The longest task's instructions and schema. */
 const INSTRUCTION_TOKENS = 700;
 
@@ -78,7 +78,7 @@ export class Session {
     });
     if (reply instanceof ModelError && reply.kind === "overflow") {
       const refused = estimateTokens(prompt().user) + INSTRUCTION_TOKENS;
-      this.contextTokens = Math.min(this.contextTokens, Math.floor(refused * 0.75));
+      this.contextTokens = Math.min(this.contextTokens, Math.floor(refused * 0.75), reply.windowTokens ?? Infinity);
     }
     return reply;
   }

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
-import type { Side } from "../git/diff";
 import type { Entry } from "../git/entry";
 import { MAX_FILE_BYTES } from "../git/content";
 import { isChanged, type Line } from "../git/lines";
 import type { Checklist } from "../rules/checklist";
 import { globTest } from "../rules/globs";
-import { isEncryptingFilter, isSecretPath } from "../system/secrets";
+import type { Rule } from "../rules/rule";
+import { isSecretPath } from "../system/secrets";
+import type { Attributes } from "./attributes";
 
 /** Why a file's content is not reviewed. */
 export const SKIP_REASONS = {
@@ -21,21 +22,19 @@ export const SKIP_REASONS = {
   minified: () => t`minified file`,
   oversized: () => t`larger than ${MAX_FILE_BYTES / 1e6} MB`,
   unreadable: () => t`it could not be opened`,
+  "not-fetched": () => t`it is in Git LFS, and has not been fetched`,
   merged: () => t`every line comes from a parent of the merge`,
   "no-rule": () => t`no rule applies`,
 };
 
 export type SkipReason = keyof typeof SKIP_REASONS;
 
-/** The attributes that can skip a file. A filter hides a secret only on disk, where it must hold even if `distrusted`. */
-export function attributeNames(side: Side, distrusted = false): string[] {
-  return [...(distrusted ? [] : ["linguist-generated", "diff"]), ...(side === "disk" ? ["filter"] : [])];
-}
-
 const SETTINGS = /(^|\/)\.kanzaki\/(rules\.md|ignore|\.gitignore|dismissals\/\w+\.json|reviews\/[\dT-]+\.md)$/;
 const SCRIPT_OR_STYLE = /\.([cm]?js|css)$/i;
 const NAMES: [SkipReason, RegExp][] = [
   ["binary", /\.(png|jpe?g|gif|webp|avif|heic|ico|bmp|tiff?|psd|pdf|docx?|xlsx?|pptx?|woff2?|[ot]tf|eot)$/i],
+  ["binary", /\.(icns|od[tsp]|ttc|aiff?|aac|mkv|rar|tar|war|apk|aar|whl|iso|dmg|deb|rpm|msi|node|pdb|sqlite3?)$/i],
+  ["binary", /\.(parquet|np[yz]|pkl|h5|onnx|pth?|ckpt|gguf|safetensors|glb|fbx|blend)$|(^|\/)\.DS_Store$/i],
   ["binary", /\.(mp[34]|m4a|mov|webm|avi|wav|flac|ogg|zip|t?gz|bz2|xz|zst|7z|jar|class|pyc|wasm|exe|dll|so|dylib)$/i],
   ["lock", /\.lock[b]?$|\.lockfile$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum)$/i],
   ["lock", /(^|\/)(packages\.lock\.json|Package\.resolved|\.terraform\.lock\.hcl)$/],
@@ -47,18 +46,20 @@ const NAMES: [SkipReason, RegExp][] = [
   ["generated", /(^|\/)(node_modules\/|\.yarn\/(releases|plugins|sdks)\/|\.pnp\.[\w.]+$)/],
 ];
 
-type Attributes = Record<string, string> | undefined;
-
 function isSettings(path: string, checklist: Checklist): boolean {
   return SETTINGS.test(path) || checklist.files.some((file) => file.path === path);
 }
 
-export function isSecret({ path, oldPath = path }: Entry, attributes: Attributes): boolean {
-  return isSecretPath(path) || isSecretPath(oldPath) || isEncryptingFilter(attributes?.filter);
+export function isSecret({ path, oldPath = path }: Entry, attributes?: Attributes): boolean {
+  return isSecretPath(path) || isSecretPath(oldPath) || attributes?.encrypted !== undefined;
 }
 
 /** What can be told without reading the file. */
-export function skipByName(entry: Entry, attributes: Attributes, checklist: Checklist): SkipReason | undefined {
+export function skipByName(
+  entry: Entry,
+  attributes: Attributes | undefined,
+  checklist: Checklist,
+): SkipReason | undefined {
   if (isSettings(entry.path, checklist)) {
     return "settings";
   }
@@ -72,43 +73,62 @@ export function skipByName(entry: Entry, attributes: Attributes, checklist: Chec
     return "secret";
   }
   const reason = machineMade(entry.path, attributes);
-  return reason && !isSpelledOut(entry.path, checklist) ? reason : undefined;
+  return reason && !isSpelledOut(entry.path, checklist.rules) ? reason : undefined;
 }
 
-export function skipByContent(entry: Entry, lines: Line[], checklist: Checklist): SkipReason | undefined {
+/** A change that cannot be trusted is not excused by how its lines look. */
+export function skipByContent(
+  entry: Entry,
+  lines: Line[],
+  checklist: Checklist,
+  isTrusted = true,
+): SkipReason | undefined {
   if (entry.otherParents?.length && !lines.some(isChanged)) {
     return "merged";
   }
-  // Both sides must be minified, so that one long line cannot take a hand-written file out of review.
+  // Both sides must be minified, so that minifying a hand-written file does not take that change out of review.
   const isMinified =
+    isTrusted &&
     SCRIPT_OR_STYLE.test(entry.path) &&
     lines.length > 0 &&
-    isLongWithout("removed", lines) &&
-    isLongWithout("added", lines);
-  return isMinified && !isSpelledOut(entry.path, checklist) ? "minified" : undefined;
+    isMinifierOutput(lines.filter((line) => line.kind !== "removed")) &&
+    isMinifierOutput(lines.filter((line) => line.kind !== "added"));
+  return isMinified && !isSpelledOut(entry.path, checklist.rules) ? "minified" : undefined;
 }
 
-/** Whether one side's lines are as long as a minifier's, or it has none. */
-function isLongWithout(otherSide: Line["kind"], lines: Line[]): boolean {
-  const side = lines.filter((line) => line.kind !== otherSide);
-  const length = side.reduce((sum, line) => sum + line.text.length, 0);
-  return side.length === 0 || (length > 1000 && length / side.length > 300);
-}
-
-function machineMade(path: string, attributes?: Attributes): SkipReason | undefined {
-  const generated = attributes?.["linguist-generated"];
-  if (generated !== undefined) {
-    return generated === "set" || generated === "true" ? "generated" : undefined;
+/** Whether all of a side's code is in long lines that are dense with statements. A long string or comment is not code. */
+function isMinifierOutput(side: Line[]): boolean {
+  if (!side.some(({ text }) => text.length > 1000)) {
+    return side.length === 0;
   }
-  return NAMES.find(([, name]) => name.test(path))?.[0] ?? (attributes?.diff === "unset" ? "binary" : undefined);
+  const isDense = (text: string) => text.length > 300 && (text.match(/[;{}(=]/g)?.length ?? 0) > text.length / 40;
+  let isInComment = false;
+  return side.every(({ text }) => {
+    const code = (isInComment ? `/*${text}` : text).trim().replace(/^\/\/.*|^\/\*.*?(\*\/|$)/s, "");
+    isInComment = (isInComment || text.trimStart().startsWith("/*")) && !text.includes("*/");
+    return code === "" || isDense(code);
+  });
+}
+
+/** Why the name alone keeps a file from the model, if it does. */
+export function kindByName(path: string): SkipReason | undefined {
+  return NAMES.find(([, name]) => name.test(path))?.[0];
+}
+
+function machineMade(path: string, { generated, binary }: Attributes = {}): SkipReason | undefined {
+  if (generated !== undefined) {
+    return generated ? "generated" : undefined;
+  }
+  return kindByName(path) ?? (binary ? "binary" : undefined);
 }
 
 /** Whether a heading asks for this very file, as `(yarn.lock)` or `(*.lock)` does and `(*.json)` does not. */
-function isSpelledOut(path: string, { rules }: Checklist): boolean {
+export function isSpelledOut(path: string, rules: Rule[]): boolean {
   const globs = new Set(rules.filter((rule) => rule.covers(path)).flatMap((rule) => rule.globs));
+  const namesSkippedKind = (name: string) => kindByName(name) !== undefined || isSecretPath(name);
   return [...globs]
     .filter((glob) => !glob.startsWith("!"))
     .map((glob) => posix.basename(glob))
-    .filter((name) => !name.includes("*") || machineMade(name.replaceAll("*", "any")))
+    .filter((name) => !name.includes("*") || namesSkippedKind(name.replaceAll("*", "any")))
     .some((name) => globTest([name], "")(posix.basename(path)));
 }

@@ -1,18 +1,18 @@
-import { t } from "@vscode/l10n";
 import { currentLines } from "../git/lines";
 import type { Rule } from "../rules/rule";
 import type { Reach } from "../rules/tags";
 import { groupBy } from "../system/group-by";
+import { memoize } from "../system/memoize";
 import type { Overturned } from "./anchor";
 import { dismissalTest } from "./dismissals";
-import { isSubject, isUnread, triggers, type SelectedFile } from "./file";
+import { isSubject, triggers, type SelectedFile } from "./file";
 import type { Finding } from "./finding";
-import { guesses } from "./guesses";
 import { pathsOf, type Question, type Unchecked } from "./question";
 import { isRestatement } from "./restatement";
 import type { FileOutcome, ReviewResult, RuleOutcome } from "./result";
 import type { Selection } from "./select";
-import { SKIP_REASONS } from "./skip";
+import { isSpelledOut } from "./skip";
+import { uncheckedForUnreadText } from "./unread";
 
 interface Piece {
   sent?: Question[];
@@ -30,15 +30,15 @@ export class Tally {
   private readonly sent: Question[] = [];
   private readonly isDismissed: (finding: Finding) => boolean;
   private readonly unchecked: Unchecked[];
+  private readonly hasContentFor = memoize((rule: Rule) => this.selection.files.some((it) => isEnoughToPass(it, rule)));
 
   constructor(
     private readonly selection: Selection,
     private readonly onFindings?: (findings: Finding[]) => void,
   ) {
     this.isDismissed = dismissalTest(selection.dismissals);
-    this.unchecked = unreadFiles(selection);
+    this.unchecked = uncheckedForUnreadText(selection);
     this.add({ notices: selection.notices });
-    this.add(guesses(selection));
   }
 
   add({ sent = [], findings = [], overturned = [], unchecked = [], notices = [] }: Piece): void {
@@ -47,7 +47,7 @@ export class Tally {
       (finding) => !this.findings.has(keyOf(finding)) && this.findings.set(keyOf(finding), finding),
     );
     overturned.forEach((it) => this.overturned.set(keyOf(it.finding), it));
-    unchecked.forEach((it) => this.unchecked.push(it));
+    unchecked.filter(({ rule }) => this.hasContentFor(rule)).forEach((it) => this.unchecked.push(it));
     sent.forEach((question) => this.sent.push(question));
     notices.forEach((notice) => this.notices.add(notice));
 
@@ -64,7 +64,7 @@ export class Tally {
     const consulted = [...new Set(asked.flatMap((question) => question.references))].map(({ file }) => file);
     const blamed = new Set(findings.map((finding) => finding.path));
     const withFindings = [...this.selection.files, ...consulted].filter(
-      ({ path, lines }) => blamed.has(path) && lines.length > 0,
+      ({ path, lines }) => blamed.has(path) && lines.some((line) => line.text !== ""),
     );
 
     return {
@@ -95,7 +95,7 @@ export class Tally {
         reason,
         paths: [...new Set(gaps.flatMap((gap) => gap.files).map((file) => file.path))].sort(),
       }));
-      const ran = rule.forbid ? this.selection.files.some((file) => isSubject(file, rule)) : reaches.has(rule);
+      const ran = (rule.forbid ?? reaches.has(rule)) && this.hasContentFor(rule);
       const outcome = broken.has(rule)
         ? "failed"
         : unchecked.length > 0
@@ -109,17 +109,17 @@ export class Tally {
   }
 
   private fileOutcomes(asked: Question[], blamed: Set<string | undefined>): FileOutcome[] {
-    const listed = new Set(asked.flatMap((question) => question.listings).map((listing) => listing.file));
-    const incomplete = new Set(this.unchecked.flatMap((gap) => gap.files));
+    const listed = new Set(asked.flatMap((question) => question.listings).map(({ file }) => file.path));
+    const incomplete = new Set(this.unchecked.flatMap((gap) => gap.files).map((file) => file.path));
     const patternRules = this.selection.checklist.rules.filter((rule) => rule.forbid);
     const wasRead = (file: SelectedFile) =>
-      listed.has(file) || blamed.has(file.path) || patternRules.some((rule) => isSubject(file, rule));
+      listed.has(file.path) || blamed.has(file.path) || patternRules.some((rule) => isSubject(file, rule));
 
     return this.selection.files.map((file) => ({
       path: file.path,
       status: file.status,
       skip: file.skip ?? (wasRead(file) ? undefined : "no-rule"),
-      incomplete: incomplete.has(file),
+      incomplete: incomplete.has(file.path),
     }));
   }
 }
@@ -136,18 +136,7 @@ function byPlace(a: Finding, b: Finding): number {
   );
 }
 
-/** A file that could not be read may break any rule that covers it. */
-function unreadFiles({ checklist, files, references }: Selection): Unchecked[] {
-  const changed = files.filter(isUnread);
-  const reasonFor = ({ skip = "unreadable" }: SelectedFile) =>
-    t`A file was not read (${SKIP_REASONS[skip]()}). If it needs no review, list it in .kanzaki/ignore.`;
-  return checklist.rules.flatMap((rule) =>
-    [...changed.filter((file) => triggers(file, rule)), ...(references.get(rule) ?? []).filter(isUnread)].map(
-      (file) => ({
-        rule,
-        files: [file],
-        reason: reasonFor(file),
-      }),
-    ),
-  );
+/** The name of a skipped file can break a rule. It is too little to pass one or to wait for, unless the rule is about that name. */
+function isEnoughToPass(file: SelectedFile, rule: Rule): boolean {
+  return rule.forbid ? isSubject(file, rule) : triggers(file, rule) && (!file.skip || isSpelledOut(file.path, [rule]));
 }

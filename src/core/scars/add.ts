@@ -30,7 +30,7 @@ export async function addScar(repository: Repository, request: ScarRequest, seen
   const { root } = repository;
   const { path, line } = request;
   const bytes = await readTarget(repository, path, seenText === "");
-  const source = await sourceOf(bytes ?? Buffer.alloc(0));
+  const source = await sourceOf(repository, path, bytes ?? Buffer.alloc(0));
   const around = (text: string) => anchorAt(anchorLines(text, false), line).lines.join("\n");
   if (seenText !== undefined && seenText !== source.text && around(seenText) !== around(source.text)) {
     throw new ChangedMeanwhile(path);

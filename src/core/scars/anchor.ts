@@ -1,6 +1,6 @@
 import { digest } from "../system/digest";
 import { memoize } from "../system/memoize";
-import { withoutPrivateKeys } from "../system/secrets";
+import { maskLines } from "../text/mask-secrets";
 import { Lines } from "./lines";
 
 /** A line, with enough of its surroundings to find it again. */
@@ -20,7 +20,7 @@ export function anchorLines(text: string, isSecret: boolean): string[] {
   const lines = new Lines(text).all();
   return isSecret
     ? lines.map((line) => digest(line).slice(0, 4))
-    : withoutPrivateKeys(lines).map((line) => line.trim().slice(0, MAX_LENGTH));
+    : maskLines(lines).map((line) => line.trim().slice(0, MAX_LENGTH));
 }
 
 export function anchorAt(lines: string[], line: number): Anchor {

@@ -17,7 +17,7 @@ export async function keepErased(
   open: Scar[],
   wasSeen: (record: ScarRecord) => boolean,
 ): Promise<boolean> {
-  const file = await scarredFile(repository, path, (await sourceOf(before)).text);
+  const file = await scarredFile(repository, path, (await sourceOf(repository, path, before)).text);
   const erased = new Set(sightingsIn(file));
   const standing = new Set(open.filter(({ comment }) => comment));
   pairOff(erased, standing, byWordsAndPlace);

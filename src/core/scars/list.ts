@@ -68,7 +68,7 @@ async function readFile(repository: Repository, path: string, isRecorded: boolea
   if (!isRecorded && !hasMarker(bytes)) {
     return [];
   }
-  const source = await sourceOf(bytes);
+  const source = await sourceOf(repository, path, bytes);
   const isUnsearched = content === "oversized" || content === "unreadable" || source.text.length > MAX_SEARCHED_LENGTH;
   return [{ ...(await scarredFile(repository, path, source.text)), source, isUnsearched }];
 }

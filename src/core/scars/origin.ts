@@ -14,7 +14,9 @@ export function sightingsIn({ lines, comments }: ScarredFile): Sighting[] {
 }
 
 async function sightingsInBlob(repository: Repository, path: string, bytes: Buffer): Promise<Sighting[]> {
-  return hasMarker(bytes) ? sightingsIn(await scarredFile(repository, path, (await sourceOf(bytes)).text)) : [];
+  return hasMarker(bytes)
+    ? sightingsIn(await scarredFile(repository, path, (await sourceOf(repository, path, bytes)).text))
+    : [];
 }
 
 /** Those of the files' scars that are in HEAD too, each with itself as it is there: the code under it may have changed. */

@@ -62,7 +62,11 @@ async function newerAmong(repository: Repository, paths: string[], time: number)
 /** One of the lines may have been rewritten on the way. */
 async function holds(repository: Repository, path: string, anchor: Anchor): Promise<boolean> {
   const bytes = readBytes(repository.root, path);
-  const { lines } = await storableFile(repository, path, typeof bytes === "string" ? "" : (await sourceOf(bytes)).text);
+  const { lines } = await storableFile(
+    repository,
+    path,
+    typeof bytes === "string" ? "" : (await sourceOf(repository, path, bytes)).text,
+  );
   const around = anchorAt(lines, follow(anchor, lines)).lines;
   return anchor.lines.filter((line, index) => line !== around[index]).length <= 1;
 }

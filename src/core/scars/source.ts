@@ -1,11 +1,14 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { t } from "@vscode/l10n";
-import { isBinary, MAX_FILE_BYTES } from "../git/content";
+import type { Checkout } from "../git/checkout";
+import { MAX_FILE_BYTES } from "../git/content";
+import { declaredEncoding } from "../git/encoding";
 import { entryOnDisk } from "../git/entry";
 import { hasErrno, KanzakiError } from "../system/error";
 import { isOutside } from "../system/files";
-import { encodingOf, type Encoding } from "../system/text";
+import { looksBinary } from "../text/binary";
+import { encodingOf, UTF8, type Encoding } from "../text/decode";
 import { applyEdit, type TextEdit } from "./span";
 
 /** A file's content, as bytes and as text. The text has no BOM, and is empty for a binary file. */
@@ -58,39 +61,34 @@ export function readBytes(
   }
 }
 
-export async function sourceOf(bytes: Buffer): Promise<Source> {
-  if (isBinary(bytes)) {
+export async function sourceOf(checkout: Checkout, path: string, bytes: Buffer): Promise<Source> {
+  if (looksBinary(bytes)) {
     return { bytes, text: "", edited: () => undefined };
   }
 
-  const encoding = await encodingOf(bytes);
+  const encoding = await encodingOf(bytes, await declaredEncoding(checkout, path, bytes));
   const text = encoding.decode(bytes);
   const edited = (...edits: TextEdit[]) => {
     const wanted = applyEdit(text, ...edits);
-    const result = asUnicode(bytes, text, wanted) ?? spliced(bytes, encoding, edits);
+    const result = reencoded(bytes, encoding, text, wanted) ?? spliced(bytes, encoding, edits);
     return result && encoding.decode(result) === wanted ? result : undefined;
   };
   return { bytes, text, edited };
 }
 
-/** Nothing unless `bytes` are exactly `text` in UTF-8 or UTF-16, after any BOM. */
-function asUnicode(bytes: Buffer, text: string, wanted: string): Buffer | undefined {
-  const start = bytes.toString("hex", 0, 2);
-  const encode = (it: string) => {
-    const encoded = Buffer.from(it, start === "fffe" || start === "feff" ? "utf16le" : "utf8");
-    return start === "feff" ? encoded.swap16() : encoded;
-  };
-  const body = encode(text);
-  const bom = bytes.subarray(0, bytes.length - body.length);
-  return Buffer.concat([bom, body]).equals(bytes) ? Buffer.concat([bom, encode(wanted)]) : undefined;
+/** Nothing unless `bytes` are exactly `text` in that encoding, after any BOM. */
+function reencoded(bytes: Buffer, encoding: Encoding, text: string, wanted: string): Buffer | undefined {
+  const body = encoding.encode(text);
+  const bom = bytes.subarray(0, Math.max(0, bytes.length - body.length));
+  return Buffer.concat([bom, body]).equals(bytes) ? Buffer.concat([bom, encoding.encode(wanted)]) : undefined;
 }
 
-/** Any other encoding is a guess, and ASCII is all that the candidates agree on. */
+/** For a file with bytes that did not decode. If its real encoding is unknown, only ASCII is safe to add. */
 function spliced(bytes: Buffer, encoding: Encoding, edits: TextEdit[]): Buffer | undefined {
   const at = (offset: number) => longestPrefix(bytes, (prefix) => encoding.decode(prefix).length <= offset);
   const splice = (result: Buffer, { start, end, text }: TextEdit) =>
-    Buffer.concat([result.subarray(0, at(start)), Buffer.from(text), result.subarray(at(end))]);
-  return edits.every(({ text }) => isAscii(text)) ? edits.reduce(splice, bytes) : undefined;
+    Buffer.concat([result.subarray(0, at(start)), encoding.encode(text), result.subarray(at(end))]);
+  return encoding !== UTF8 || edits.every(({ text }) => isAscii(text)) ? edits.reduce(splice, bytes) : undefined;
 }
 
 function longestPrefix(bytes: Buffer, fits: (prefix: Buffer) => boolean): number {

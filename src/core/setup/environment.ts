@@ -4,7 +4,7 @@ import { t } from "@vscode/l10n";
 import { parse } from "dotenv";
 import { listPaths } from "../git/list";
 import type { Project } from "../git/repository";
-import { encodingOf } from "../system/text";
+import { decode } from "../text/decode";
 
 /** A project's `.env` can set these and no others. Where code and keys are sent is not its choice. */
 const PROJECT_VARIABLES = ["KANZAKI_API_KEY", "KANZAKI_PROVIDER", "KANZAKI_MODEL", "KANZAKI_RULES_PATH"];
@@ -17,7 +17,7 @@ export interface DotEnv {
 /** Reads the `.env` at the root, unless it is tracked: then it came with the repository, and is not the user's word. */
 export async function readDotEnv({ root, repository }: Project): Promise<DotEnv> {
   const bytes = readIfPlainFile(join(root, ".env"));
-  const all = Object.entries(parse((await encodingOf(bytes)).decode(bytes)));
+  const all = Object.entries(parse(await decode(bytes)));
   const ours = all.filter(([name, value]) => name.startsWith("KANZAKI_") && value !== "");
 
   if (ours.length > 0 && repository && (await listPaths(repository, "tracked", ":(icase).env")).length > 0) {

@@ -1,12 +1,13 @@
-import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
-import { isBinary } from "../git/content";
 import { kindOfMode, type Entry } from "../git/entry";
+import { lfsObjectId } from "../git/lfs";
 import { digest } from "../system/digest";
-import { encodingOf, splitLines } from "../system/text";
+import { splitLines } from "../system/text";
+import { looksBinary } from "../text/binary";
+import { decode } from "../text/decode";
+import { splitRaw } from "../text/raw-lines";
 import { bytesOf, type OnDisk } from "./disk";
 import { findRuns, linesIn, type Hunk } from "./hunks";
-import { splitRaw } from "./raw-lines";
 
 /** A file that differs from the baseline. It never changes: a refresh keeps the object, or makes a new one. */
 export interface ChangedFile {
@@ -33,9 +34,10 @@ export interface Sides {
   /** As a checkout would write it, and empty for a new file. Nothing when it was not read. */
   before: Buffer | undefined;
   disk: OnDisk;
+  /** As .gitattributes names it. */
+  encoding?: string;
 }
 
-const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 const NO_LINES = { start: 1, count: 0 };
 
 /** Nothing when the two sides turn out to be the same. */
@@ -51,7 +53,7 @@ export async function describeFile(sides: Sides): Promise<ChangedFile | undefine
 
   const kind = kindOf(sides);
   const hasLines = before !== undefined && (kind === "text" || kind === "symlink");
-  const { hunks, ...texts } = hasLines ? await compare(entry, before, after) : { hunks: [], before: "", after: "" };
+  const { hunks, ...texts } = hasLines ? await compare(sides, before, after) : { hunks: [], before: "", after: "" };
   const [first = wholeFileHunk(sides), ...rest] = hunks;
   return {
     path,
@@ -82,19 +84,19 @@ function kindOf({ entry, before, disk }: Sides): ChangedFile["kind"] {
   if ("stamp" in disk) {
     return disk.kind;
   }
-  if (isBinary(bytesOf(disk)) || (before && isBinary(before))) {
+  if (looksBinary(bytesOf(disk)) || (before && looksBinary(before))) {
     return "binary";
   }
   if (!before) {
     return "oversized";
   }
-  if (before.toString("latin1", 0, LFS_POINTER.length) === LFS_POINTER) {
+  if (lfsObjectId(before) !== undefined) {
     return "lfs";
   }
   return involves(entry, "symlink") ? "symlink" : "text";
 }
 
-async function compare(entry: Entry, before: Buffer, after: Buffer) {
+async function compare({ entry, encoding }: Sides, before: Buffer, after: Buffer) {
   const [old, now] = [splitRaw(before), splitRaw(after)];
   const runs = await findRuns(old, now, entry.edits);
   // The place in the baseline tells equal hunks apart, and no edit elsewhere moves it.
@@ -103,11 +105,7 @@ async function compare(entry: Entry, before: Buffer, after: Buffer) {
     ...run,
   }));
 
-  // One guess serves both sides, so that a kept line reads the same in each, unless the file was converted.
-  const encoding = await encodingOf(isUtf8(after) ? before : after);
-  const isAlike = (bytes: Buffer) => !isUtf8(bytes) && (isUtf8(after) || bytes.includes(0) === after.includes(0));
-  const decode = async (bytes: Buffer) => (isAlike(bytes) ? encoding : await encodingOf(bytes)).decode(bytes);
-  return { hunks, before: await decode(before), after: await decode(after) };
+  return { hunks, before: await decode(before, encoding), after: await decode(after, encoding) };
 }
 
 function wholeFileHunk({ entry, disk }: Sides): Hunk {

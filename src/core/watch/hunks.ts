@@ -1,6 +1,6 @@
 import type { Edits } from "../git/entry";
 import { compareLines, interleave } from "../git/lines";
-import { endOf, splitRaw, withEnd } from "./raw-lines";
+import { endOf, splitRaw, withEnd } from "../text/raw-lines";
 
 /** Lines `start` to `start + count - 1`, from 1. With a count of 0, the gap above `start`. */
 export interface Span {

@@ -1,8 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { blobSizes, isBinary, readCheckedOut, surelyFitIn } from "../git/content";
+import { blobSizes, readCheckedOut } from "../git/blobs";
+import { surelyFitIn } from "../git/content";
+import { declaredEncodings } from "../git/encoding";
 import type { Entry } from "../git/entry";
 import type { Repository } from "../git/repository";
+import { looksBinary } from "../text/binary";
+import { isSelfEvident } from "../text/decode";
 import { ABSENT, bytesOf, isSame, readDisk } from "./disk";
 import { describeFile, involves, type ChangedFile, type Sides } from "./file";
 
@@ -17,7 +21,7 @@ export function heldBytes({ before, disk }: Sides): number {
   return (before?.length ?? 0) + bytesOf(disk).length;
 }
 
-/** Reads any number of files with at most two git processes, and with none if `known` has their baseline. */
+/** Reads any number of files with at most three git processes, and with none if they are UTF-8 and `known` has their baseline. */
 export async function loadFiles(
   repository: Repository,
   entries: Entry[],
@@ -26,11 +30,12 @@ export async function loadFiles(
 ): Promise<ChangedFile[]> {
   const allSides = await inTurns(entries, (entry) => {
     const disk = entry.onDisk ? readDisk(repository.root, entry.path, Math.min(room, MAX_SHOWN_BYTES)) : ABSENT;
-    const sides = { entry, disk, before: knownBefore(entry, known.get(entry.path)) };
+    const sides: Sides = { entry, disk, before: knownBefore(entry, known.get(entry.path)) };
     room = Math.max(0, room - heldBytes(sides));
     return sides;
   });
   await fillBefore(repository, allSides.filter(needsBefore), room);
+  await fillEncodings(repository, allSides);
 
   const files = await inTurns(allSides, (sides) => {
     const previous = known.get(sides.entry.path);
@@ -48,7 +53,7 @@ function knownBefore({ original }: Entry, previous: ChangedFile | undefined): Bu
 
 function needsBefore({ entry, before, disk }: Sides): boolean {
   // Without git's word that a binary file differs, only its bytes can tell.
-  const isShown = !("stamp" in disk) && !(entry.edits && isBinary(bytesOf(disk)));
+  const isShown = !("stamp" in disk) && !(entry.edits && looksBinary(bytesOf(disk)));
   return !before && isShown && !involves(entry, "submodule");
 }
 
@@ -74,9 +79,20 @@ async function fillBefore(repository: Repository, wanted: Sides[], room: number)
   fitting.forEach(({ sides }, index) => (sides.before = Buffer.from(contents[index] ?? [])));
 }
 
+async function fillEncodings(repository: Repository, allSides: Sides[]) {
+  const texts = allSides
+    .flatMap(({ entry: { path }, before, disk }) =>
+      [before ?? [], bytesOf(disk)].flat().map((bytes) => ({ path, bytes })),
+    )
+    .filter(({ bytes }) => !isSelfEvident(bytes) && !looksBinary(bytes));
+  const declared = await declaredEncodings({ root: repository.root, repository }, texts);
+  allSides.forEach((sides) => (sides.encoding = declared.get(sides.entry.path)));
+}
+
 function areSame(one: Sides, other: Sides): boolean {
   return (
     one.before?.length === other.before?.length &&
+    one.encoding === other.encoding &&
     isSame(one.disk, other.disk) &&
     isDeepStrictEqual(one.entry, other.entry)
   );

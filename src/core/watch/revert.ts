@@ -1,5 +1,6 @@
 import { t } from "@vscode/l10n";
-import { blobSizes, MAX_FILE_BYTES, readCheckedOut } from "../git/content";
+import { blobSizes, readCheckedOut } from "../git/blobs";
+import { MAX_FILE_BYTES } from "../git/content";
 import { kindOfMode } from "../git/entry";
 import type { Repository } from "../git/repository";
 import { startsWith } from "../storage/edit-in-place";
@@ -7,7 +8,7 @@ import { KanzakiError } from "../system/error";
 import { ABSENT, bytesOf, isSame, readDisk, type Item } from "./disk";
 import type { ChangedFile } from "./file";
 import { linesIn, restoredLines, type Hunk } from "./hunks";
-import { joinRaw, splitRaw } from "./raw-lines";
+import { joinRaw, splitRaw } from "../text/raw-lines";
 import { executable, replaceOnDisk } from "./replace";
 import { fingerprintOf } from "./undo-revert";
 import type { Reverted } from "./undo-store";

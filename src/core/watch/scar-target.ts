@@ -1,6 +1,6 @@
 import type { Checkout } from "../git/checkout";
 import { isSecretFile } from "../git/secret";
-import { withoutPrivateKeys } from "../system/secrets";
+import { maskLines } from "../text/mask-secrets";
 import { splitLines } from "../system/text";
 import { linesIn } from "./hunks";
 import { inHunk, type Position } from "./position";
@@ -27,5 +27,5 @@ export async function scarTarget(checkout: Checkout, { file, hunk, line }: Posit
 }
 
 async function quotable(checkout: Checkout, path: string, lines: string[]): Promise<string[]> {
-  return (await isSecretFile(checkout, path)) ? lines.map(() => "") : withoutPrivateKeys(lines);
+  return (await isSecretFile(checkout, path)) ? lines.map(() => "") : maskLines(lines);
 }

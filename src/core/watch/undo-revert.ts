@@ -5,7 +5,7 @@ import { MAX_FILE_BYTES } from "../git/content";
 import { KanzakiError } from "../system/error";
 import { bytesOf, isSame, readDisk, type Item } from "./disk";
 import { findRuns } from "./hunks";
-import { joinRaw, splitRaw } from "./raw-lines";
+import { joinRaw, splitRaw } from "../text/raw-lines";
 import { replaceOnDisk } from "./replace";
 import type { Reverted } from "./undo-store";
 

@@ -5,7 +5,7 @@ import { requireRepository } from "../../core/git/repository";
 import { typedReport, type Report } from "../../core/learn/complaints";
 import { keepTyped } from "../../core/learn/memory";
 import { DEFAULT_TEXT } from "../../core/scars/marker";
-import { withoutPrivateKeys } from "../../core/system/secrets";
+import { maskLines } from "../../core/text/mask-secrets";
 import { splitLines } from "../../core/system/text";
 import type { ScarHint } from "../scars/commands";
 import { fileOf } from "../scars/documents";
@@ -74,7 +74,7 @@ async function atCursor({ repositories, scars }: Services): Promise<Pointed> {
 
   const { start, end } = selection;
   const stop = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
-  const quote = withoutPrivateKeys(splitLines(document.getText())).slice(start.line, stop).join("\n");
+  const quote = maskLines(splitLines(document.getText())).slice(start.line, stop).join("\n");
   if (quote.length > LONGEST_SELECTION) {
     throw new Error(t`The selection is longer than ${LONGEST_SELECTION} characters. Select only the lines at fault.`);
   }

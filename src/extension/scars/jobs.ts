@@ -64,5 +64,5 @@ export const scarJobs = {
 
 async function savedText({ repository, path }: RepositoryFile): Promise<string> {
   const bytes = readBytes(repository.root, path);
-  return typeof bytes === "string" ? "" : (await sourceOf(bytes)).text;
+  return typeof bytes === "string" ? "" : (await sourceOf(repository, path, bytes)).text;
 }

@@ -1,7 +1,10 @@
 // What the core thread does. Nothing here may import `vscode`.
 import { readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Source } from "../../core/git/change";
+import { findCheckout } from "../../core/git/checkout";
 import { MAX_FILE_BYTES } from "../../core/git/content";
+import { decodeFile } from "../../core/git/encoding";
 import type { Report } from "../../core/learn/complaints";
 import { bufferMatcher, type BufferMatcher } from "../../core/review/buffer";
 import { rememberEditorModel } from "../../core/review/editor-verdicts";
@@ -9,7 +12,9 @@ import { followSpots, type Spot } from "../../core/review/follow";
 import { reviewUnlessLarge, type HoldOptions } from "../../core/review/hold";
 import { stampOf } from "../../core/review/stamp";
 import type { Setup } from "../../core/setup/setup";
-import { encodingOf, splitLines } from "../../core/system/text";
+import { pathFrom, realPath } from "../../core/system/files";
+import { splitLines } from "../../core/system/text";
+import { decode } from "../../core/text/decode";
 import type { EditorSetup } from "../model/setup";
 import type { WrittenRule } from "../../core/review/test-rule";
 import { scarJobs } from "../scars/jobs";
@@ -84,5 +89,7 @@ async function linesOf({ file, unsaved }: CurrentText): Promise<string[] | undef
     return undefined;
   }
   const bytes = stats.size > MAX_FILE_BYTES ? Buffer.alloc(0) : readFileSync(file);
-  return splitLines((await encodingOf(bytes)).decode(bytes));
+  const real = realPath(file);
+  const checkout = findCheckout(dirname(real));
+  return splitLines(await (checkout ? decodeFile(checkout, pathFrom(checkout.root, real), bytes) : decode(bytes)));
 }

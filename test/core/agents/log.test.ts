@@ -7,6 +7,7 @@ import { openOperation } from "../../../src/core/agents/log/operations";
 import { inHunk } from "../../../src/core/watch/position";
 import { filler, Repo } from "../../support/repo";
 import { open, operationsIn, Talk } from "./talk";
+import { GITHUB_TOKEN } from "../../support/secrets";
 
 describe("the edit log", () => {
   let repo: Repo;
@@ -83,13 +84,13 @@ describe("the edit log", () => {
     await agent.edit("link.txt", "A=hunter3\n");
     await agent.edit("vault.yml", "a: hunter4\n");
     await agent.edit("key.js", "`-----BEGIN RSA PRIVATE KEY-----\nhunter5`\n");
-    await agent.edit("plain.js", "visible();\n");
+    await agent.edit("plain.js", `visible("${GITHUB_TOKEN}");\n`);
 
     const paths = readdirSync(join(gitDir, "kanzaki"), { recursive: true }).map((it) =>
       join(gitDir, "kanzaki", `${it}`),
     );
     const stored = paths.filter((path) => statSync(path).isFile()).map((path) => readFileSync(path, "utf8"));
-    assert.deepEqual(stored.join().match(/hunter|visible/g), ["visible"]);
+    assert.deepEqual(stored.join().match(/hunter|ghp_|visible/g), ["visible"]);
     assert.deepEqual(
       paths.filter((path) => statSync(path).mode & 0o077),
       [],

@@ -7,6 +7,7 @@ import { splitLines } from "../../../src/core/system/text";
 import { type ModelServer, useModel } from "../../support/model-server";
 import { filler, Repo } from "../../support/repo";
 import { reviewOf } from "../../support/review";
+import { GITHUB_TOKEN } from "../../support/secrets";
 
 const RULES = "- [ ] @forbid(/beta/) No beta\n";
 const edit = (line: number, original: string[], replacement: string[]) => ({ line, original, replacement });
@@ -63,12 +64,13 @@ describe("a proposed fix", () => {
     assert.deepEqual(model.requests, []);
   });
 
-  it("neither sends nor overwrites a key that was pasted into a file", async () => {
-    const body = "A".repeat(64);
-    const repo = staged(`beta\n-----BEGIN PRIVATE KEY-----\n${body}\n-----END PRIVATE KEY-----\n`);
+  it("sends no secret, lets the model remove one, and never writes a mask in its place", async () => {
+    const [real, masked] = [GITHUB_TOKEN, "[masked github token]"].map((it) => `token("${it}")`);
+    const repo = staged(`beta\n${real}\n`);
 
-    await assert.rejects(fix(repo, [edit(3, ["[withheld]"], ["x"])]), /does not fit/);
-
-    assert.match(model.sent, /^3 \[withheld\]$/m);
+    assert.deepEqual(await fix(repo, [edit(1, ["beta", masked], ["gamma", masked])]), `gamma\n${real}`);
+    assert.deepEqual(await fix(repo, [edit(1, ["beta", masked], ["token(env)"])]), "token(env)");
+    await assert.rejects(fix(repo, [edit(2, [masked], [`${masked};`])]), /holds a secret/);
+    assert.ok(!model.sent.includes(GITHUB_TOKEN));
   });
 });

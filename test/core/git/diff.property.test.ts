@@ -57,11 +57,8 @@ describe("a parsed diff", () => {
 
       const project = await openProject(repo.root, { env: repo.env });
       for (const kind of ["staged", "working-tree"] as const) {
-        const read = [...(await readContents(project, (await listChange(project, { kind })).entries))] as [
-          any,
-          any[],
-        ][];
-        for (const [{ path }, lines] of read) {
+        const read = [...(await readContents(project, (await listChange(project, { kind })).entries))];
+        for (const [{ path }, { lines }] of read) {
           const without = (dropped: string) => lines.filter((it) => it.kind !== dropped).map((it) => it.text);
           const original = files.find((it) => it.path === path);
           assert.deepEqual(
@@ -71,7 +68,7 @@ describe("a parsed diff", () => {
         }
         const count = (lines: any[], wanted: string) => lines.filter((it) => it.kind === wanted).length;
         assert.deepEqual(
-          read.map(([{ path }, lines]) => `${count(lines, "added")}\t${count(lines, "removed")}\t${path}`).sort(),
+          read.map(([{ path }, { lines }]) => `${count(lines, "added")}\t${count(lines, "removed")}\t${path}`).sort(),
           counts,
         );
       }

@@ -43,13 +43,14 @@ describe("pattern rules on a buffer", () => {
     assert.deepEqual(await linesIn(repo, "new.txt", `${text}beta\n`), [7]);
   });
 
-  it("leave alone the files that a review skips, and quote no secret", async () => {
+  it("leave alone the files that are ignored, and quote no secret", async () => {
     const files = { ".gitignore": "out/\n", "out/a.txt": "", "yarn.lock": "", ".env": "" };
     const repo = Repo.with(RULES).write(files);
 
-    for (const path of ["out/a.txt", "yarn.lock", ".kanzaki/rules.md"]) {
+    for (const path of ["out/a.txt", ".kanzaki/rules.md"]) {
       assert.deepEqual(await linesIn(repo, path, "beta\n"), [], path);
     }
+    assert.deepEqual(await linesIn(repo, "yarn.lock", "beta\n"), [1]);
     assert.deepEqual(
       (await match(repo, ".env", "beta\n")).map(({ line, quote }) => [line, quote]),
       [[1, undefined]],

@@ -20,13 +20,13 @@ describe("a change that is mostly skipped files", () => {
     }
   });
 
-  it("still reports the scars that it adds to them, and quotes none", async () => {
+  it("still reports the scars that it adds to them, and quotes no ignored one", async () => {
     const repo = Repo.with(RULES, { ".kanzaki/ignore": "vendor/\n", "vendor/old.js": `${SCAR}a();\n` });
     repo.stage({ "vendor/old.js": `${SCAR}a();\nb();\n`, "vendor/a.js": `a();\n${SCAR}`, "a.generated.ts": SCAR });
     for (const source of [{ kind: "staged" }, { kind: "range", range: "HEAD" }] as const) {
       const result = await reviewOf(repo, undefined, { source });
       assert.deepEqual(locations(result), ["a.generated.ts:1", "vendor/a.js:2"]);
-      assert.ok(result.findings.every(({ quote }) => quote === undefined));
+      assert.equal(result.findings[1].quote, undefined);
     }
   });
 });

@@ -28,7 +28,7 @@ describe("selecting files", () => {
     });
     repo.stage({
       ...Object.fromEntries(Object.keys(reasons).map((path) => [path, "BAD\n"])),
-      blob: "BAD\0",
+      blob: "BAD\0\x01\x02\0",
       "bundle.js": MINIFIED,
       "a.js": "x\n",
     });

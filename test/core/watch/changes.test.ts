@@ -98,7 +98,7 @@ describe("the live view's list", () => {
     it(`reads and reverts ${encoding}`, async () => {
       const text = (word: string) => `これは日本語の文章です。上の行。\r\n${word}\r\nそして最後の行になります。`;
       const encode = (word: string) => iconv.encode(text(word), encoding, { addBOM: true });
-      const view = await Watching.of({ a: encode("古い表示") });
+      const view = await Watching.of({ a: encode("古い表示"), ".gitattributes": "a encoding=Shift_JIS\n" });
       await view.write({ a: encode("新しい表示") });
       assert.deepEqual([view.list, view.place], [["modified a +1 -1"], "a:2"]);
       assert.deepEqual([view.file("a").before, view.file("a").after], [text("古い表示"), text("新しい表示")]);

@@ -1,6 +1,8 @@
+import type { Checkout } from "../../git/checkout";
+import { decodeFile } from "../../git/encoding";
 import type { Scar } from "../../scars/scar";
 import { groupBy } from "../../system/group-by";
-import { encodingOf, splitLines } from "../../system/text";
+import { splitLines } from "../../system/text";
 import { bytesOf, readDisk } from "../../watch/disk";
 import type { ChangedFile } from "../../watch/file";
 import { MAX_SHOWN_BYTES } from "../../watch/load";
@@ -23,24 +25,28 @@ export async function scarsFor(session: Session, scars: Scar[]): Promise<Scar[]>
   for (const [path, inFile] of groupBy(fromUser, (scar) => scar.path)) {
     const history = edits.filter((edit) => edit.path === path);
     if (history.some((edit) => rivals.has(edit.session))) {
-      const authors = await authorsOf(await linesOf(session.root, path), inFile, history);
+      const authors = await authorsOf(session, await linesOf(session, path), inFile, history);
       inFile.filter((scar) => rivals.has(authors.get(scar))).forEach((scar) => theirs.add(scar));
     }
   }
   return fromUser.filter((scar) => !theirs.has(scar));
 }
 
-async function linesOf(root: string, path: string): Promise<string[]> {
-  const bytes = bytesOf(readDisk(root, path, MAX_SHOWN_BYTES));
-  return splitLines((await encodingOf(bytes)).decode(bytes));
+async function linesOf(checkout: Checkout, path: string): Promise<string[]> {
+  return splitLines(await decodeFile(checkout, path, bytesOf(readDisk(checkout.root, path, MAX_SHOWN_BYTES))));
 }
 
 /** The session of the latest edit that wrote each line, or deleted lines just above it. `history` is newest first. */
-async function authorsOf(now: string[], scars: Scar[], history: Edit[]): Promise<Map<Scar, string>> {
+async function authorsOf(
+  checkout: Checkout,
+  now: string[],
+  scars: Scar[],
+  history: Edit[],
+): Promise<Map<Scar, string>> {
   const authors = new Map<Scar, string>();
   const unknown = new Set(scars);
   for (const edit of history) {
-    const file = unknown.size > 0 ? await fileOf(edit) : undefined;
+    const file = unknown.size > 0 ? await fileOf(checkout, edit) : undefined;
     if (file?.kind !== "text" || now.length === 0) {
       unknown.forEach((scar) => authors.set(scar, edit.session));
       break;

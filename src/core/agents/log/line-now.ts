@@ -1,8 +1,9 @@
 import { t } from "@vscode/l10n";
 import type { Checkout } from "../../git/checkout";
+import { decodeFile } from "../../git/encoding";
 import { compareLines } from "../../git/lines";
 import { KanzakiError } from "../../system/error";
-import { encodingOf, printable, splitLines } from "../../system/text";
+import { printable, splitLines } from "../../system/text";
 import { bytesOf, readDisk } from "../../watch/disk";
 import { MAX_SHOWN_BYTES } from "../../watch/load";
 import type { Position } from "../../watch/position";
@@ -28,7 +29,7 @@ export async function targetNow(
   if (then.text === undefined) {
     return { ...then, isGone: false };
   }
-  const text = unsavedText ?? (await encodingOf(bytesOf(disk))).decode(bytesOf(disk));
+  const text = unsavedText ?? (await decodeFile(checkout, then.path, bytesOf(disk)));
   return { ...then, text, ...(await followLine(splitLines(then.text), then.line, splitLines(text))) };
 }
 

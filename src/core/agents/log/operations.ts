@@ -2,8 +2,9 @@
 import { setImmediate } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import type { Checkout } from "../../git/checkout";
+import { declaredEncoding } from "../../git/encoding";
 import type { Entry } from "../../git/entry";
-import { ABSENT, type OnDisk } from "../../watch/disk";
+import { ABSENT, bytesOf, type OnDisk } from "../../watch/disk";
 import { describeFile, type ChangedFile } from "../../watch/file";
 import { noteOn } from "../../watch/wording";
 import { describeChange } from "./description";
@@ -18,11 +19,11 @@ export interface Operation extends Pick<Edit, "time" | "agent" | "tool" | "path"
 }
 
 /** Oldest first. Pass the last list as `known`, and only the new operations are read. */
-export async function listOperations({ gitDir }: Checkout, known: Operation[] = []): Promise<Operation[]> {
+export async function listOperations(checkout: Checkout, known: Operation[] = []): Promise<Operation[]> {
   const byId = new Map(known.map((operation) => [operation.id, operation]));
   const operations: Operation[] = [];
-  for (const id of editIds(gitDir)) {
-    const operation = byId.get(id) ?? (await readOperation(gitDir, id));
+  for (const id of editIds(checkout.gitDir)) {
+    const operation = byId.get(id) ?? (await readOperation(checkout, id));
     operations.push(...(operation ? [operation] : []));
   }
   return operations;
@@ -32,16 +33,16 @@ export async function listOperations({ gitDir }: Checkout, known: Operation[] = 
  * The operation's own before, after and hunks, in the form that the live view shows. One whose content was not kept
  * has no lines, and its description says why. Nothing once it has been pruned.
  */
-export async function openOperation({ gitDir }: Checkout, id: string): Promise<ChangedFile | undefined> {
-  const edit = readEdit(gitDir, id);
-  return edit && fileOf(edit);
+export async function openOperation(checkout: Checkout, id: string): Promise<ChangedFile | undefined> {
+  const edit = readEdit(checkout.gitDir, id);
+  return edit && fileOf(checkout, edit);
 }
 
-async function readOperation(gitDir: string, id: string): Promise<Operation | undefined> {
+async function readOperation(checkout: Checkout, id: string): Promise<Operation | undefined> {
   // A full log must not keep the host from drawing.
   await setImmediate();
-  const edit = readEdit(gitDir, id);
-  const file = edit && (await fileOf(edit));
+  const edit = readEdit(checkout.gitDir, id);
+  const file = edit && (await fileOf(checkout, edit));
   if (!file) {
     return undefined;
   }
@@ -50,7 +51,7 @@ async function readOperation(gitDir: string, id: string): Promise<Operation | un
   return { id, time, agent, tool, path, added: file.added, removed: file.removed, description };
 }
 
-export function fileOf(edit: Edit): Promise<ChangedFile | undefined> {
+export async function fileOf(checkout: Checkout, edit: Edit): Promise<ChangedFile | undefined> {
   const { path, before, after, time } = edit;
   const entry: Entry = {
     path,
@@ -63,7 +64,9 @@ export function fileOf(edit: Edit): Promise<ChangedFile | undefined> {
     return describeFile({ entry, before: undefined, disk: { kind: "unreadable", stamp: String(time) } });
   }
   const disk: OnDisk = typeof after === "string" ? ABSENT : { kind: "file", bytes: after, mode: 0o644 };
-  return describeFile({ entry, before: typeof before === "string" ? Buffer.alloc(0) : before, disk });
+  const old = typeof before === "string" ? Buffer.alloc(0) : before;
+  const encoding = await declaredEncoding(checkout, path, old, bytesOf(disk));
+  return describeFile({ entry, before: old, disk, encoding });
 }
 
 function whyNotKept({ before, after }: Edit): string | undefined {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { KanzakiError } from "../../../../core/system/error";
 import { unlessMissing } from "../../../../core/system/files";
 import { homeFolder } from "../../../../core/system/home";
-import { decodeSettings } from "../../../../core/system/text";
+import { decodeSettings } from "../../../../core/text/decode-lines";
 import { DEFAULT_CONFIG, type Config } from "./config";
 
 const MAX_BYTES = 100_000;

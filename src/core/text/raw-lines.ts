@@ -1,12 +1,13 @@
 // Lines with their ends, one character for each byte. Joining them gives the same bytes, whatever the encoding.
+import { encodingOfMark } from "./decode";
 
 const UTF16_LINES: Record<string, RegExp> = {
-  fffe: /(?:[^][^])*?\n\0|[^]+/g,
-  feff: /(?:[^][^])*?\0\n|[^]+/g,
+  "UTF-16LE": /(?:[^][^])*?\n\0|[^]+/g,
+  "UTF-16BE": /(?:[^][^])*?\0\n|[^]+/g,
 };
 
-export function splitRaw(bytes: Buffer): string[] {
-  return bytes.toString("latin1").match(UTF16_LINES[bytes.toString("hex", 0, 2)] ?? /[^\n]*\n|[^\n]+/g) ?? [];
+export function splitRaw(bytes: Buffer, encoding = encodingOfMark(bytes)): string[] {
+  return bytes.toString("latin1").match(UTF16_LINES[encoding ?? ""] ?? /[^\n]*\n|[^\n]+/g) ?? [];
 }
 
 export function joinRaw(lines: string[]): Buffer {

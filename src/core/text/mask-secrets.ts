@@ -1,0 +1,85 @@
+// The one place where secrets are taken out of text. Every prompt, quote and stored line passes through it.
+import { findKnownTokens } from "./known-tokens";
+import { looksRandom, maskOf } from "./mask";
+import { maskPrivateKeys } from "./private-keys";
+
+const URL_PASSWORD = /(?<=:\/\/[^\s:/@"'`]{0,100}:)[^\s/@"'`]{3,200}(?=@[\w[])/g;
+const PASSWORD_NAME = /(pass(word|wd|phrase)|pwd|secret)$/i;
+/** As in `apiKey: "…"`, `const token: string = "…"`, `DB_PASSWORD=…` and `Authorization: Bearer …`. */
+const ASSIGNMENT = new RegExp(
+  String.raw`(?<name>pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth(?:orization)?|` +
+    String.raw`(?:api|access|private|secret|account|signing|encryption|master|client|license)[_.-]?key(?:_base|-data)?)` +
+    String.raw`(?<sign>["'\]]{0,2}\s{0,40}(?::\s?\w{1,12}\s?=|:=|=>|[:=])\s{0,40})(?<quote>["'\`]?)(?:(?:Bearer|Basic|token) )?` +
+    String.raw`(?<value>[^\s"'\`,;<>(){}[\]\\]{8,2000})(?=[\s"'\`,;})\\]|$)`,
+  "gi",
+);
+/** A variable, a format or a stand-in, where a value would be. */
+const PLACEHOLDER = /^[$%{<*#[]|^(password|pass|pwd|secret|x+|\.+)$|example|:\/\//i;
+/** A line with no run like this holds no token, which spares most lines the scanners. */
+const TOKEN_RUN = /[\w+/-]{20,}/g;
+
+/** `text` with a mask in place of each secret. It keeps its lines. */
+export function maskSecrets(text: string): string {
+  return maskLines(text.split("\n")).join("\n");
+}
+
+/** Give it all of a file: only the first line of a private key tells what the others are. */
+export function maskLines(lines: string[]): string[] {
+  const withoutKeys = maskPrivateKeys(lines);
+  const secrets = findTokens(withoutKeys);
+  const masked = withoutKeys.map((line) => maskByName(line, secrets));
+  if (secrets.size === 0) {
+    return masked;
+  }
+  // A secret that one line gives away is masked on the others too.
+  const longestFirst = [...secrets.keys()].sort((a, b) => b.length - a.length);
+  const anySecret = new RegExp(longestFirst.map((it) => it.replace(/\W/g, "\\$&")).join("|"), "g");
+  return masked.map((line) => line.replace(anySecret, (secret) => maskOf(secrets.get(secret) ?? "")));
+}
+
+/** Known tokens with their kinds, as they are written or in base64. */
+function findTokens(lines: string[]): Map<string, string> {
+  const suspects = lines.filter((line) => line.match(TOKEN_RUN)?.some(mayBeToken));
+  if (suspects.length === 0) {
+    return new Map();
+  }
+  const text = suspects.join("\n");
+  const tokens = findKnownTokens(text);
+  for (const base64 of text.match(/[A-Za-z0-9+/]{28,}={0,2}/g) ?? []) {
+    const decoded = Buffer.from(base64, "base64").toString("latin1");
+    const [kind] = /^[\t-~]+$/.test(decoded) ? findKnownTokens(decoded).values() : [];
+    if (kind) {
+      tokens.set(base64, kind);
+    }
+  }
+  return tokens;
+}
+
+/** Most long runs are names and paths. A token has a digit, or capitals side by side, or one of a few prefixes. */
+function mayBeToken(run: string): boolean {
+  return /\d|[A-Z]{2}[a-z]|[a-z][A-Z]{2}|[A-Za-z]{20}|^(glpat|xox.)-/.test(run);
+}
+
+/** Masks what only its place shows to be a secret. A long one goes into `secrets` instead, to be masked everywhere. */
+function maskByName(line: string, secrets: Map<string, string>): string {
+  const mask = (value: string, kind: string) => {
+    if (value.length < 16) {
+      return maskOf(kind);
+    }
+    secrets.set(value, secrets.get(value) ?? kind);
+    return value;
+  };
+  const withoutUrls = line.includes("://")
+    ? line.replace(URL_PASSWORD, (value) => (PLACEHOLDER.test(value) ? value : mask(value, "password")))
+    : line;
+
+  return withoutUrls.replace(ASSIGNMENT, (assignment, name: string, sign: string, quote: string, value: string) => {
+    const isPassword = PASSWORD_NAME.test(name);
+    // People choose passwords, so those are not random. Without quotes, only `NAME=value` is surely not code.
+    const isLiteral = quote !== "" || (sign === "=" && name === name.toUpperCase());
+    const isChosen = isPassword && isLiteral && /\d/.test(value) && /[a-z]/i.test(value);
+    return !PLACEHOLDER.test(value) && (isChosen || looksRandom(value))
+      ? assignment.slice(0, -value.length) + mask(value, isPassword ? "password or secret" : "key or token")
+      : assignment;
+  });
+}
