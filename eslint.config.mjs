@@ -10,6 +10,7 @@ const layers = {
   storage: ["system", "text"],
   git: ["system", "text", "storage"],
   rules: ["system", "text", "storage"],
+  "commit-hook": ["system", "storage", "git", "rules"],
   models: ["system", "text", "storage"],
   review: ["system", "text", "storage", "git", "rules", "models", "scars"],
   setup: ["system", "text", "storage", "git", "rules", "models"],

@@ -30,6 +30,6 @@ describe("the source", () => {
 
   it("has the folders of core that the map shows", () => {
     const map = readFileSync(join(__dirname, "../docs/architecture.md"), "utf8");
-    assert.deepEqual(map.match(/(?<=^\| `core\/)\w+/gm)!.sort(), readdirSync(join(SOURCE, "core")).sort());
+    assert.deepEqual(map.match(/(?<=^\| `core\/)[\w-]+/gm)!.sort(), readdirSync(join(SOURCE, "core")).sort());
   });
 });

@@ -4,6 +4,7 @@ import type { Source } from "../core/git/change";
 import type { Choices } from "../core/models/endpoint";
 import { writeFeedback } from "../core/report/feedback-file";
 import { editorVerdicts } from "../core/review/editor-verdicts";
+import { hasRules } from "../core/review/has-rules";
 import { conclusionOf, type ReviewResult } from "../core/review/result";
 import { review, type ReviewOptions } from "../core/review/review";
 import { loadSetup } from "../core/setup/setup";
@@ -21,6 +22,7 @@ export interface CheckFlags extends Choices {
   format: "text" | keyof typeof DOCUMENTS;
   rules?: string;
   policyFrom?: string;
+  ifRules?: boolean;
   cacheDir?: string;
   maxBytes?: string;
   verify?: boolean;
@@ -40,6 +42,10 @@ const DOCUMENTS = {
 export async function check(flags: CheckFlags): Promise<void> {
   const options = await reviewOptions(flags);
   const { format, verbose } = flags;
+  const hasChosenRules = options.customRules !== undefined || options.policyFrom !== undefined;
+  if (flags.ifRules && !hasChosenRules && !(await hasRules(options.project, options.source))) {
+    return;
+  }
   if (flags.preview) {
     if (format !== "text") {
       throw new KanzakiError("bad-input", "--preview prints text only. Leave out --format.");

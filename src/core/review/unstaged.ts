@@ -2,10 +2,10 @@
 import type { Source } from "../git/change";
 import { requireRepository, type Project } from "../git/repository";
 import { describeUnstaged, type Unstaged } from "../git/staging";
-import { RULES_PATH } from "../rules/checklist";
 import { KanzakiError } from "../system/error";
 import { dismissalTest, readDismissals, type Dismissal } from "./dismissals";
 import type { Finding } from "./finding";
+import { hasStagedRules } from "./has-rules";
 import { policyOfCheckout } from "./policy";
 import { isScarRule } from "./scars";
 import { select, type Selection, type SelectOptions } from "./select";
@@ -25,7 +25,7 @@ export async function selectEvenIfRulesAreDeleted(options: Options): Promise<Sel
     return await select(options.source, options);
   } catch (error) {
     const hasNoRules = error instanceof KanzakiError && error.code === "no-rules" && readsBothSides(options);
-    if (hasNoRules && (await readStagedFiles(options.project, [RULES_PATH])).length > 0) {
+    if (hasNoRules && (await hasStagedRules(options.project))) {
       return select(options.source, { ...options, mayBeEmpty: true });
     }
     throw error;

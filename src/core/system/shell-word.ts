@@ -1,4 +1,9 @@
-/** Quotes a word for a POSIX shell, if it needs quotes. */
+/** Quotes a word for a POSIX shell. */
+export function shellQuote(word: string): string {
+  return `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** Quotes it only if it needs quotes. */
 export function shellWord(word: string): string {
-  return /^[\w./:@+-][\w./:@+^~-]*$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+  return /^[\w./:@+-][\w./:@+^~-]*$/.test(word) ? word : shellQuote(word);
 }

@@ -3,7 +3,7 @@ import { t } from "@vscode/l10n";
 import { findNodeAtLocation, parseTree, type Node, type ParseError } from "jsonc-parser/lib/esm/main.js";
 import { KanzakiError } from "../../system/error";
 import { isOurCommand } from "./hook-entries";
-import { append, interiorOf, remove, withInterior } from "./json-edit";
+import { append, interiorOf, remove, withInterior } from "../../system/json-edit";
 
 /** What the file had before, by path such as "/hooks/Stop". An empty list or object has the blank space inside it. */
 export type Found = Record<string, string>;

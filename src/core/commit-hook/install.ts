@@ -1,0 +1,119 @@
+// Makes `git commit` run a review, from a place that the project's hook manager will not overwrite.
+import { renameSync } from "node:fs";
+import { t } from "@vscode/l10n";
+import { listIndex, listLeftOut } from "../git/list";
+import type { Repository } from "../git/repository";
+import { blobOnDisk, literal, stage } from "../git/staging";
+import { statePath } from "../git/state";
+import { withLock } from "../storage/lock";
+import { writeUserFile } from "../storage/user-file";
+import { KanzakiError } from "../system/error";
+import { isOutside, pathFrom, realPath } from "../system/files";
+import { hooksFolders, type HooksFolder } from "./folder";
+import { addToHook, hookIn, isOnlyOurs, keptIn, readHook, readKept, removeFromHook } from "./hook-file";
+import { GENERATED, MANAGERS, type Manager } from "./managers";
+import { ManualStep } from "./manual-step";
+import { BLOCK, namesReview, REVIEW_COMMAND, reviewBlock } from "./script";
+import { findSettings, planEdit, settingsNotFound, type SettingsEdit } from "./settings";
+
+export interface InstalledHook {
+  /** The files that name the review. */
+  paths: string[];
+  /** Settings that their manager runs only once they are staged, and whether they are. */
+  toStage: { path: string; isStaged: boolean }[];
+}
+
+/** Keeps any hook that is there. `command` starts this copy of Kanzaki. */
+export async function installCommitHook(repository: Repository, command: string[]): Promise<InstalledHook> {
+  const folders = await hooksFolders(repository);
+  await refuseIfUnreachable(repository, folders[0]);
+
+  // Two at once could each set a hook aside, the second over the user's own.
+  return withLock(statePath(repository, "hook"), async () => {
+    const [folder] = folders;
+    const owner = findOwner(folder);
+    const edits = planEdits(repository, folder, owner);
+    const isLeftToOwner = owner !== undefined && !owner.copiesSettings;
+
+    if (isLeftToOwner) {
+      // Otherwise the review would run twice. Both pre-commit and prek go on running the hook that they replaced.
+      [hookIn(folder), `${hookIn(folder)}.legacy`].forEach(removeFromHook);
+    }
+    const extended = isLeftToOwner ? [] : folders;
+    extended.forEach((it) => addToHook(it, blockFor(repository, it, command, edits)));
+
+    const toStage = await Promise.all(edits.map((edit) => save(repository, edit)));
+    return { paths: [...extended.map(hookIn), ...edits.map(({ path }) => path)], toStage: toStage.flat() };
+  });
+}
+
+async function refuseIfUnreachable(repository: Repository, folder: HooksFolder): Promise<void> {
+  const hook = pathFrom(repository.root, hookIn(folder));
+  if ((await listLeftOut(repository)).some(({ path }) => path === hook)) {
+    const advice = `git sparse-checkout add ${pathFrom(repository.root, folder.path)}`;
+    throw new KanzakiError("bad-input", t`The sparse checkout leaves out ${hook}. Run ${advice}, and try again.`);
+  }
+  if (folder.isIdle) {
+    throw new KanzakiError("bad-input", t`Git runs no hooks here until husky is installed. Install it, and try again.`);
+  }
+}
+
+/** The manager that wrote the hook. Version 0.1.0 set such a hook aside if it could not extend it, so it is put back. */
+function findOwner(folder: HooksFolder): Manager | undefined {
+  const ownerOf = (text = "") => (folder.husky ? undefined : MANAGERS.find(({ mark }) => mark.test(text)));
+  if (ownerOf(readKept(folder))) {
+    renameSync(keptIn(folder), hookIn(folder));
+  }
+  return ownerOf(readHook(hookIn(folder)));
+}
+
+/** The owner's settings. With no owner, those of each manager that could yet be installed over the hook. */
+function planEdits(repository: Repository, folder: HooksFolder, owner: Manager | undefined): SettingsEdit[] {
+  const { root, commonDir } = repository;
+  const hook = readHook(hookIn(folder))?.replace(BLOCK, "") ?? "";
+  if (owner) {
+    const path = findSettings(root, owner, hook);
+    if (path === undefined && !namesReview(hook)) {
+      throw settingsNotFound(owner);
+    }
+    return path === undefined ? [] : [planEdit(root, owner, path)];
+  }
+  if (GENERATED.test(hook) && !namesReview(hook)) {
+    throw new ManualStep(
+      t`Another tool writes ${hookIn(folder)}, so the review was not added. Add this command to that tool's settings:`,
+      REVIEW_COMMAND,
+    );
+  }
+
+  const isGlobal = [root, realPath(commonDir)].every((base) => isOutside(pathFrom(base, folder.path)));
+  const edits = (folder.husky || isGlobal ? [] : MANAGERS).flatMap((manager) => {
+    const path = findSettings(root, manager);
+    return path === undefined ? [] : planEdit(root, manager, path);
+  });
+  return edits.filter((edit) => edits.find(({ path }) => path === edit.path) === edit);
+}
+
+function blockFor(repository: Repository, folder: HooksFolder, command: string[], edits: SettingsEdit[]): string {
+  const text = readHook(hookIn(folder));
+  const path = BLOCK.test(text ?? "") ? realPath(hookIn(folder)) : hookIn(folder);
+  // A hook that others check out must hold no path of this machine.
+  const isShared =
+    !isOutside(pathFrom(repository.root, path)) && isOutside(pathFrom(realPath(repository.commonDir), path));
+  const comments = isOnlyOurs(text) && !folder.husky ? edits.map(({ manager }) => manager.replaces ?? "") : [];
+  return reviewBlock(isShared ? undefined : command, comments.join(""));
+}
+
+/** Stages the file too if its manager needs that, unless the user's own edits would be staged with it. */
+async function save(repository: Repository, { manager, path, text }: SettingsEdit): Promise<InstalledHook["toStage"]> {
+  if (text === undefined) {
+    return [];
+  }
+  const name = pathFrom(repository.root, path);
+  const [entry] = manager.needsStaging ? await listIndex(repository, literal(name)) : [];
+  const isStaged = entry !== undefined && entry.after === (await blobOnDisk(repository, name));
+  writeUserFile(path, text);
+  if (isStaged) {
+    await stage(repository, [name]);
+  }
+  return entry ? [{ path, isStaged }] : [];
+}

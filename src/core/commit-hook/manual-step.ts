@@ -1,0 +1,11 @@
+import { KanzakiError } from "../system/error";
+
+/** The review could not be put where it lasts. The message says where the user must add `lines`. */
+export class ManualStep extends KanzakiError {
+  constructor(
+    message: string,
+    readonly lines: string,
+  ) {
+    super("bad-input", message);
+  }
+}
