@@ -31,7 +31,7 @@ async function dismissByCommand(repo: Repo, ...flags: string[]): Promise<string>
 
 /** Runs the command that a review printed. */
 async function follow(repo: Repo, output: string, cwd = ""): Promise<void> {
-  const [command] = /git add .*/.exec(output)!;
+  const [command] = /(?<=stage them: ).*/.exec(output)!;
   assert.equal((await run(repo, ["sh", "-c", command], { cwd })).code, 0);
 }
 
@@ -117,6 +117,13 @@ describe("a staged review, with edits to its rules on disk only", () => {
     const repo = Repo.with(PATTERN, { ".gitignore": "ignore\n" }).stage({ "it's [a]/a.js": "BAD\n" });
     repo.write({ [`it's [a]/${IGNORE}`]: "a.js\n" });
     await follow(repo, (await kanzaki(repo, ["check"], { cwd: "it's [a]" })).stdout, "it's [a]");
+    assert.equal(conclusionOf(await reviewOf(repo)), "passed");
+  });
+
+  it("gives a command that works when git has been told to overlook the edit", async () => {
+    const repo = Repo.with(PATTERN).stage(CHANGE);
+    ["--assume-unchanged", "--skip-worktree"].forEach((flag) => repo.git("update-index", flag, ROOT));
+    await follow(repo, (await kanzaki(repo.write({ [ROOT]: OTHER }), ["check"], { cwd: "src" })).stdout, "src");
     assert.equal(conclusionOf(await reviewOf(repo)), "passed");
   });
 

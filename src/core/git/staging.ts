@@ -4,13 +4,15 @@ import { basename, join } from "node:path";
 import { unlessMissing } from "../system/files";
 import { listPaths } from "./list";
 import type { Repository } from "./repository";
-import { runGit } from "./run";
+import { runGit, runGitForList } from "./run";
 
 /** Files that the index does not have as they are on disk. */
 export interface Unstaged {
   paths: string[];
   /** What `git add` needs in order to take them. */
   flags: string[];
+  /** Git has been told to overlook edits to these, and adds none until it is given `flag`. */
+  overlooked: { path: string; flag: string }[];
   /** A hook is reviewing `git commit <path>`, which leaves out what else is staged. */
   isPartialCommit: boolean;
 }
@@ -40,12 +42,16 @@ export async function describeUnstaged(repository: Repository, paths: string[]):
   return {
     paths: distinct,
     flags: [...(isIgnored ? ["--force"] : []), ...(await sparseFlags(repository))],
+    overlooked: await listOverlooked(repository, distinct),
     isPartialCommit: basename(repository.git.env.GIT_INDEX_FILE ?? "").startsWith("next-index-"),
   };
 }
 
 /** Stages each file as it is on disk, or its deletion. */
 export async function stage(repository: Repository, paths: string[]): Promise<void> {
+  for (const { path, flag } of await listOverlooked(repository, paths)) {
+    await runGit(repository.git, ["update-index", flag, "--", path]);
+  }
   await runGit(repository.git, ["add", "--force", ...(await sparseFlags(repository)), "--", ...paths.map(literal)]);
 }
 
@@ -58,6 +64,14 @@ export async function unstage({ git }: Repository, paths: string[]): Promise<voi
 
 export async function removeFromIndex({ git }: Repository, paths: string[]): Promise<void> {
   await runGit(git, ["update-index", "--force-remove", "--", ...paths]);
+}
+
+/** `ls-files -v` prints "S path" for skip-worktree, and a small letter for assume-unchanged. */
+async function listOverlooked({ git }: Repository, paths: string[]): Promise<Unstaged["overlooked"]> {
+  const records = await runGitForList(git, ["ls-files", "-z", "-v", "--", ...paths.map(literal)]);
+  const marked = (tag: RegExp, flag: string) =>
+    records.filter((record) => tag.test(record)).map((record) => ({ path: record.slice(2), flag }));
+  return [...marked(/^[a-z]/, "--no-assume-unchanged"), ...marked(/^s/i, "--no-skip-worktree")];
 }
 
 /** Since version 2.34, git adds a file outside a sparse checkout only with this flag. Older ones do not know it. */

@@ -93,7 +93,12 @@ export function unstagedLines(unstaged: Unstaged | undefined, inSubfolder = fals
     return [];
   }
   const paths = unstaged.paths.map((path) => (inSubfolder || /^[-:]/.test(path) ? `:/${path}` : path));
-  const command = ["git", "add", ...unstaged.flags, ...paths].map(shellWord).join(" ");
+  // `update-index` knows no `:/`.
+  const atRoot = inSubfolder ? '-C "$(git rev-parse --show-toplevel)" ' : "";
+  const command = [
+    ...unstaged.overlooked.map(({ path, flag }) => `git ${atRoot}update-index ${flag} -- ${shellWord(path)}`),
+    ["git", "add", ...unstaged.flags, ...paths].map(shellWord).join(" "),
+  ].join(" && ");
   return [
     whyUnstaged(unstaged),
     t`Undo the edits, or stage them: ${command}`,
