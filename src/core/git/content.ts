@@ -1,7 +1,9 @@
-import { closeSync, lstatSync, openSync, readFileSync, readSync } from "node:fs";
-import { resolve } from "node:path";
+import { constants, readSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
 import { t } from "@vscode/l10n";
-import { hasErrno, KanzakiError } from "../system/error";
+import { readRegularFile, withFile } from "../storage/disk";
+import { KanzakiError } from "../system/error";
+import { statsAt } from "../system/files";
 import { groupBy } from "../system/group-by";
 import { SAMPLE_BYTES } from "../text/binary";
 import { blobSizes, readBlobs } from "./blobs";
@@ -101,17 +103,12 @@ async function withLfsContent({ repository }: Project, loaded: Map<Entry, Loaded
 
 /** Most are large and binary, and their start is enough to tell. */
 function readLfsObject(path: string, objectPath: string): Buffer | NonNullable<Content["skip"]> {
-  const size = unlessUnreadable(() => lstatSync(objectPath).size);
+  const size = statsAt(objectPath)?.size;
   if (size === undefined || size <= MAX_FILE_BYTES) {
-    return unlessUnreadable(() => readFileSync(objectPath)) ?? "not-fetched";
+    return readRegularFile(dirname(objectPath), basename(objectPath), MAX_FILE_BYTES) ?? "not-fetched";
   }
   const start = Buffer.alloc(SAMPLE_BYTES);
-  const file = openSync(objectPath, "r");
-  try {
-    readSync(file, start);
-  } finally {
-    closeSync(file);
-  }
+  withFile(objectPath, constants.O_RDONLY, (file) => readSync(file, start));
   return isBinaryFile(path, { before: [], after: start }) ? "binary" : "oversized";
 }
 
@@ -167,23 +164,11 @@ function refuseTooManyLines(files: Buffer[]): void {
 }
 
 function sizeOnDisk({ root }: Project, { onDisk, path }: Entry): number {
-  return (onDisk && unlessUnreadable(() => lstatSync(resolve(root, path)).size)) || 0;
+  return (onDisk && statsAt(resolve(root, path))?.size) || 0;
 }
 
 function newSideOf({ root }: Project, { onDisk, path, after = "" }: Entry, blobs: Map<string, Buffer>) {
-  return onDisk ? unlessUnreadable(() => readFileSync(resolve(root, path))) : blobs.get(after);
-}
-
-/** One file that is gone, closed to the user or held by another program is reported, and the others are reviewed. */
-function unlessUnreadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (hasErrno(error, "ENOENT", "ENOTDIR", "EISDIR", "EACCES", "EPERM", "EBUSY")) {
-      return undefined;
-    }
-    throw error;
-  }
+  return onDisk ? readRegularFile(root, path, MAX_FILE_BYTES) : blobs.get(after);
 }
 
 /** Git patches only small files, so an ordinary change needs no process to weigh it. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { readUnlessLink } from "../storage/disk";
 import { unlessMissing } from "../system/files";
 
 /** The line numbers that a change took from the old side and put into the new. */
@@ -68,6 +69,6 @@ export function newBlobOf({ after, afterId, absolutePath, kind }: Entry): string
   if (absolutePath === undefined || kind !== "file") {
     return after ?? afterId;
   }
-  const bytes = readFileSync(absolutePath);
+  const bytes = readUnlessLink(absolutePath);
   return createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { recordsPath } from "../scars/records-path";
 import { hasErrno } from "../system/error";
-import { statsAt } from "../watch/stats";
+import { statsAt } from "../system/files";
 import type { Live } from "./live";
 
 /** There one watch covers a whole tree at no cost. Elsewhere Node would put one on every file, ignored or not. */

@@ -1,11 +1,10 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import type { Checkout } from "../git/checkout";
 import { MAX_FILE_BYTES } from "../git/content";
 import { declaredEncoding } from "../git/encoding";
-import { entryOnDisk } from "../git/entry";
-import { hasErrno, KanzakiError } from "../system/error";
+import { readDisk } from "../storage/disk";
+import { KanzakiError } from "../system/error";
 import { isOutside } from "../system/files";
 import { looksBinary } from "../text/binary";
 import { encodingOf, UTF8, type Encoding } from "../text/decode";
@@ -39,25 +38,16 @@ export function readBytes(
   path: string,
 ): Buffer | "missing" | "link" | "folder" | "oversized" | "unreadable" {
   requireInside(path);
-  try {
-    const kind = entryOnDisk(root, path, "present")?.kind;
-    if (kind !== "file") {
-      return kind === undefined ? "missing" : kind === "symlink" ? "link" : "folder";
-    }
-    const file = openSync(join(root, path), constants.O_RDONLY | constants.O_NOFOLLOW);
-    try {
-      return fstatSync(file).size > MAX_FILE_BYTES ? "oversized" : readFileSync(file);
-    } finally {
-      closeSync(file);
-    }
-  } catch (error) {
-    if (hasErrno(error, "ENOENT", "ENOTDIR", "ELOOP")) {
-      return "missing";
-    }
-    if (hasErrno(error, "EACCES", "EPERM", "EBUSY")) {
-      return "unreadable";
-    }
-    throw error;
+  const item = readDisk(root, path, MAX_FILE_BYTES);
+  switch (item.kind) {
+    case "file":
+      return item.bytes;
+    case "absent":
+      return item.inTheWay ?? "missing";
+    case "symlink":
+      return "link";
+    default:
+      return item.kind;
   }
 }
 

@@ -1,9 +1,10 @@
 // Edits a file that another program is appending to. Each step is in the journal before it starts.
 import * as fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isUnwritable, onBehalfOf } from "../system/error";
+import { isUnwritable } from "../system/error";
 import { unlessMissing } from "../system/files";
 import { withLock } from "./lock";
+import { readUnlessLink, withFile } from "./disk";
 import { clearJournal, journalPath, readJournal, setJournalAside, writeJournal, type Replacement } from "./journal";
 import { BeingWritten, writersOf } from "./writers";
 
@@ -43,7 +44,7 @@ async function edit(gitDir: string, { path, before, after }: Replacement): Promi
       break;
     }
 
-    const current = read(path);
+    const current = readUnlessLink(path);
     if (!startsWith(current, before)) {
       return false;
     }
@@ -60,7 +61,7 @@ async function carryOut(gitDir: string, step: Replacement): Promise<boolean> {
   const { path, before, after } = step;
   writeJournal(gitDir, step);
   try {
-    let isDone = startsWith(read(path), before);
+    let isDone = startsWith(readUnlessLink(path), before);
     if (isDone && after.length > before.length) {
       // Only an append gets room that no other append can get too.
       withFile(path, fs.constants.O_WRONLY | fs.constants.O_APPEND, (file) => fs.writeFileSync(file, fillerFor(step)));
@@ -79,7 +80,7 @@ async function carryOut(gitDir: string, step: Replacement): Promise<boolean> {
 /** Moves the content into the filler that was appended for it. False if there is none, or too little. */
 async function fillRoom(gitDir: string, step: Replacement): Promise<boolean> {
   const { path, before, after } = step;
-  const current = read(path);
+  const current = readUnlessLink(path);
   const start = current.indexOf(FILLER, before.length);
   if (start < 0 || !startsWith(current, before)) {
     return false;
@@ -130,7 +131,7 @@ async function recover(gitDir: string): Promise<void> {
   }
 
   const { path, before, after } = step;
-  const current = unlessMissing(() => read(path)) ?? Buffer.alloc(0);
+  const current = unlessMissing(() => readUnlessLink(path)) ?? Buffer.alloc(0);
   const [shorter, longer] = after.length < before.length ? [after, before] : [before, after];
   const padded = Buffer.concat([shorter, fillerFor(step)]);
   const isHalfDone = longer.every((byte, index) => current[index] === byte || current[index] === padded[index]);
@@ -153,21 +154,8 @@ export function startsWith(bytes: Buffer, start: Buffer): boolean {
   return bytes.subarray(0, start.length).equals(start);
 }
 
-function read(path: string): Buffer {
-  return withFile(path, fs.constants.O_RDONLY, (file) => fs.readFileSync(file));
-}
-
 function writeAt(file: number, bytes: Buffer, position: number): void {
   for (let done = 0; done < bytes.length;) {
     done += fs.writeSync(file, bytes.subarray(done), 0, bytes.length - done, position + done);
-  }
-}
-
-function withFile<Result>(path: string, flags: number, use: (file: number) => Result): Result {
-  const file = fs.openSync(path, flags | fs.constants.O_NOFOLLOW);
-  try {
-    return onBehalfOf(path, () => use(file));
-  } finally {
-    fs.closeSync(file);
   }
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { t } from "@vscode/l10n";
 import { hasErrno, KanzakiError, onBehalfOf } from "./error";
@@ -21,6 +21,20 @@ export function readIfPresent(path: string): Buffer | undefined {
 
 export function listIfPresent(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+
+/** Nothing for a path that is missing or closed to us: neither may stop a view of the others. */
+export function statsAt(absolute: string): Stats | undefined {
+  try {
+    return lstatSync(absolute);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Outermost first, without the root. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
 /** `path` as git would name it from `root`. */

@@ -5,8 +5,8 @@ import type { Repository } from "../git/repository";
 import { readStatus, type Status } from "../git/status";
 import type { ChangedFile } from "./file";
 import { heldBytes, loadFiles, MAX_HELD_BYTES } from "./load";
-import { foldersAbove, isInScope, pathspecsOf, type Scope } from "./scope";
-import { statsAt } from "./stats";
+import { foldersAbove, statsAt } from "../system/files";
+import { isInScope, pathspecsOf, type Scope } from "./scope";
 
 /** The working tree against the baseline, as last seen. */
 export interface Changes extends Pick<Status, "branch" | "isRebasing"> {

@@ -6,7 +6,7 @@ import { splitLines } from "../system/text";
 import { looksBinary } from "../text/binary";
 import { decode } from "../text/decode";
 import { splitRaw } from "../text/raw-lines";
-import { bytesOf, type OnDisk } from "./disk";
+import { bytesOf, type OnDisk } from "../storage/disk";
 import { findRuns, linesIn, type Hunk } from "./hunks";
 
 /** A file that differs from the baseline. It never changes: a refresh keeps the object, or makes a new one. */

@@ -7,7 +7,7 @@ import type { Entry } from "../git/entry";
 import type { Repository } from "../git/repository";
 import { looksBinary } from "../text/binary";
 import { isSelfEvident } from "../text/decode";
-import { ABSENT, bytesOf, isSame, readDisk } from "./disk";
+import { ABSENT, bytesOf, isSame, readDisk } from "../storage/disk";
 import { describeFile, involves, type ChangedFile, type Sides } from "./file";
 
 /** A larger file is listed without its lines. */

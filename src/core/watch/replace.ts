@@ -8,7 +8,7 @@ import { keepingLateWrites, requireNoWriter } from "../storage/user-file";
 import { hasErrno, KanzakiError } from "../system/error";
 import { withLock } from "../storage/lock";
 import { writeAtomically } from "../storage/write";
-import { bytesOf, isBehindLink, isSame, readDisk, type Item } from "./disk";
+import { bytesOf, isBehindLink, isSame, readDisk, type Item } from "../storage/disk";
 
 /** Puts `next` in the place of `expected`, in turn with scars. Returns false if `expected` was not there. */
 export function replaceOnDisk(checkout: Checkout, path: string, expected: Item, next: Item): Promise<boolean> {

@@ -5,7 +5,7 @@ import { kindOfMode } from "../git/entry";
 import type { Repository } from "../git/repository";
 import { startsWith } from "../storage/edit-in-place";
 import { KanzakiError } from "../system/error";
-import { ABSENT, bytesOf, isSame, readDisk, type Item } from "./disk";
+import { ABSENT, bytesOf, isSame, readDisk, type Item } from "../storage/disk";
 import type { ChangedFile } from "./file";
 import { linesIn, restoredLines, type Hunk } from "./hunks";
 import { joinRaw, splitRaw } from "../text/raw-lines";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { statsAt } from "./stats";
+import { foldersAbove, statsAt } from "../system/files";
 
 /** The files and folders that a refresh looks at, from the root. The empty path is the root itself. */
 export type Scope = string[];
@@ -37,9 +37,4 @@ export function isInScope(scope: Scope, path: string): boolean {
 
 export function pathspecsOf(scope: Scope): string[] {
   return scope.filter((path) => path !== "").map((path) => `:(literal)${path}`);
-}
-
-/** Outermost first, without the root. */
-export function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

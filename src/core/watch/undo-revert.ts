@@ -3,7 +3,7 @@ import { t } from "@vscode/l10n";
 import type { Checkout } from "../git/checkout";
 import { MAX_FILE_BYTES } from "../git/content";
 import { KanzakiError } from "../system/error";
-import { bytesOf, isSame, readDisk, type Item } from "./disk";
+import { bytesOf, isSame, readDisk, type Item } from "../storage/disk";
 import { findRuns } from "./hunks";
 import { joinRaw, splitRaw } from "../text/raw-lines";
 import { replaceOnDisk } from "./replace";

@@ -7,7 +7,7 @@ import type { OpenOptions, Repository } from "../git/repository";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom } from "../system/files";
 import { isInIgnoredFolder } from "./changes";
-import { isSame, readDisk } from "./disk";
+import { isSame, readDisk } from "../storage/disk";
 import type { ChangedFile } from "./file";
 import { Inbox } from "./inbox";
 import { newestChange } from "./newest";

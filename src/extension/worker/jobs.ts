@@ -1,6 +1,5 @@
 // What the core thread does. Nothing here may import `vscode`.
-import { readFileSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Source } from "../../core/git/change";
 import { findCheckout } from "../../core/git/checkout";
 import { MAX_FILE_BYTES } from "../../core/git/content";
@@ -12,6 +11,7 @@ import { followSpots, type Spot } from "../../core/review/follow";
 import { reviewUnlessLarge, type HoldOptions } from "../../core/review/hold";
 import { stampOf } from "../../core/review/stamp";
 import type { Setup } from "../../core/setup/setup";
+import { bytesOf, readDisk } from "../../core/storage/disk";
 import { pathFrom, realPath } from "../../core/system/files";
 import { splitLines } from "../../core/system/text";
 import { decode } from "../../core/text/decode";
@@ -84,12 +84,12 @@ async function linesOf({ file, unsaved }: CurrentText): Promise<string[] | undef
   if (unsaved !== undefined) {
     return splitLines(unsaved);
   }
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats?.isFile()) {
+  const real = realPath(file);
+  const item = readDisk(dirname(real), basename(real), MAX_FILE_BYTES);
+  if (item.kind === "absent") {
     return undefined;
   }
-  const bytes = stats.size > MAX_FILE_BYTES ? Buffer.alloc(0) : readFileSync(file);
-  const real = realPath(file);
+  const bytes = bytesOf(item);
   const checkout = findCheckout(dirname(real));
   return splitLines(await (checkout ? decodeFile(checkout, pathFrom(checkout.root, real), bytes) : decode(bytes)));
 }

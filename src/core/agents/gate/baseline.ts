@@ -3,7 +3,7 @@ import { requireRepository, type Repository } from "../../git/repository";
 import { changedPaths, graft, newestCommitBefore, snapshot, withObjectsIn } from "../../git/snapshot";
 import { loadSetup } from "../../setup/setup";
 import { isOutside, pathFrom } from "../../system/files";
-import { bytesOf, readDisk, writtenAt } from "../../watch/disk";
+import { bytesOf, readDisk, writtenAt } from "../../storage/disk";
 import { forget, sessionPath, timeOf, type Session } from "../hooks/session";
 import { readEdits, type Edit } from "../log/log";
 import { settingsDigest } from "./settings";

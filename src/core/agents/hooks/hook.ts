@@ -1,7 +1,6 @@
 // Runs around every edit. With nothing to report it starts no process, and loads only what is imported at the top.
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { hasMarker } from "../../scars/marker";
+import { readRegularFile } from "../../storage/disk";
 import { AGENTS } from "../agents";
 import { visitsOf, type Visit } from "./checkouts";
 import { parseEvent, type HookEvent } from "./event";
@@ -79,7 +78,7 @@ async function afterTool({ session, paths }: Visit, event: HookEvent, request: H
 
   const { open, untold } = await scarredPaths(session);
   const edited = paths
-    .filter((path) => open.includes(path) || mayHoldScar(join(session.root, path)))
+    .filter((path) => open.includes(path) || hasMarker(readRegularFile(session.root, path, MAX_SEARCHED_BYTES) ?? ""))
     .filter((path) => claimReport(session, event, path));
   const overwritten = edits.flatMap(({ path, before }) =>
     typeof before !== "string" && hasMarker(before) ? { path, before } : [],
@@ -87,11 +86,6 @@ async function afterTool({ session, paths }: Visit, event: HookEvent, request: H
   return edited.length + untold.length + overwritten.length > 0
     ? { ...failure, ...(await (await import("./tell")).tell(session, event, { edited, untold, overwritten }, request)) }
     : failure;
-}
-
-function mayHoldScar(path: string): boolean {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isFile() === true && stats.size <= MAX_SEARCHED_BYTES && hasMarker(readFileSync(path));
 }
 
 async function failed({ command }: HookRequest, error: unknown): Promise<Outcome> {

@@ -3,7 +3,7 @@ import { decodeFile } from "../../git/encoding";
 import type { Scar } from "../../scars/scar";
 import { groupBy } from "../../system/group-by";
 import { splitLines } from "../../system/text";
-import { bytesOf, readDisk } from "../../watch/disk";
+import { bytesOf, readDisk } from "../../storage/disk";
 import type { ChangedFile } from "../../watch/file";
 import { MAX_SHOWN_BYTES } from "../../watch/load";
 import { lineFollower } from "../log/line-now";

@@ -1,7 +1,6 @@
-import { lstatSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Checkout } from "../../git/checkout";
 import { isSecretFile } from "../../git/secret";
+import { readDisk } from "../../storage/disk";
 import { maskSecrets } from "../../text/mask-secrets";
 import type { Content } from "./log";
 
@@ -9,18 +8,17 @@ const MAX_FILE_BYTES = 2_000_000;
 
 /** A file as the log may keep it. */
 export async function capture(checkout: Checkout, path: string): Promise<Content> {
-  const absolute = join(checkout.root, path);
-  const stats = lstatSync(absolute, { throwIfNoEntry: false });
-  if (!stats?.isFile()) {
+  const item = readDisk(checkout.root, path, MAX_FILE_BYTES);
+  if (item.kind === "absent" || item.kind === "symlink") {
     return "absent";
   }
   if (await isSecretFile(checkout, path)) {
     return "secret";
   }
-  if (stats.size > MAX_FILE_BYTES) {
-    return "oversized";
+  if (item.kind !== "file") {
+    return item.kind === "oversized" ? "oversized" : "unknown";
   }
-  const bytes = readFileSync(absolute);
+  const { bytes } = item;
   // Latin-1 gives every other byte back as it was. In UTF-16, a secret shows only once the NULs are gone.
   const text = bytes.toString("latin1");
   const narrow = text.replaceAll("\0", "");

@@ -4,7 +4,7 @@ import { decodeFile } from "../../git/encoding";
 import { compareLines } from "../../git/lines";
 import { KanzakiError } from "../../system/error";
 import { printable, splitLines } from "../../system/text";
-import { bytesOf, readDisk } from "../../watch/disk";
+import { bytesOf, readDisk } from "../../storage/disk";
 import { MAX_SHOWN_BYTES } from "../../watch/load";
 import type { Position } from "../../watch/position";
 import { scarTarget, type ScarTarget } from "../../watch/scar-target";

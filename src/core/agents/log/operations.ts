@@ -4,7 +4,7 @@ import { t } from "@vscode/l10n";
 import type { Checkout } from "../../git/checkout";
 import { declaredEncoding } from "../../git/encoding";
 import type { Entry } from "../../git/entry";
-import { ABSENT, bytesOf, type OnDisk } from "../../watch/disk";
+import { ABSENT, bytesOf, type OnDisk } from "../../storage/disk";
 import { describeFile, type ChangedFile } from "../../watch/file";
 import { noteOn } from "../../watch/wording";
 import { describeChange } from "./description";

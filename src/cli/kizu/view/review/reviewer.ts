@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { digest } from "../../../../core/system/digest";
 import { memoize } from "../../../../core/system/memoize";
-import { writtenAt } from "../../../../core/watch/disk";
+import { writtenAt } from "../../../../core/storage/disk";
 import type { ChangedFile } from "../../../../core/watch/file";
 import type { Watch } from "../../../../core/watch/watch";
 import type { Outcome } from "./outcome";

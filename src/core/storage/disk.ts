@@ -1,12 +1,12 @@
-import { lstatSync, readFileSync, readlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { hasErrno } from "../system/error";
-import { foldersAbove } from "./scope";
-import { statsAt } from "./stats";
+// The one way to read a file of the working tree. A clone can hold links, and must not reach the user's files by them.
+import { closeSync, constants, lstatSync, openSync, readFileSync, readlinkSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { hasErrno, onBehalfOf } from "../system/error";
+import { foldersAbove, statsAt } from "../system/files";
 
 /** What stands at a path, in enough detail to put it back. A link's bytes are its target's name. */
 export type Item =
-  | { kind: "absent" }
+  | { kind: "absent"; inTheWay?: "folder" | "link" }
   | { kind: "file"; bytes: Buffer; mode: number; obeysUmask?: true }
   | { kind: "symlink"; bytes: Buffer };
 
@@ -17,13 +17,13 @@ export const ABSENT: Item = { kind: "absent" };
 
 /** Follows no link. As for git, a folder is no file, and nor is what lies behind a linked folder. */
 export function readDisk(root: string, path: string, maxBytes: number): OnDisk {
-  const absolute = join(root, path);
+  const absolute = resolve(root, path);
   let stamp = "";
   try {
     const stats = lstatSync(absolute);
     stamp = `${stats.size} ${stats.mtimeMs}`;
     if (stats.isDirectory() || isBehindLink(root, path)) {
-      return ABSENT;
+      return { kind: "absent", inTheWay: stats.isDirectory() ? "folder" : "link" };
     }
     if (stats.isSymbolicLink()) {
       return { kind: "symlink", bytes: readlinkSync(absolute, "buffer") };
@@ -31,12 +31,31 @@ export function readDisk(root: string, path: string, maxBytes: number): OnDisk {
     if (!stats.isFile() || stats.size > maxBytes) {
       return { kind: stats.isFile() ? "oversized" : "unreadable", stamp };
     }
-    return { kind: "file", bytes: readFileSync(absolute), mode: stats.mode & 0o7777 };
+    return { kind: "file", bytes: readUnlessLink(absolute), mode: stats.mode & 0o7777 };
   } catch (error) {
     // A name that is not UTF-8 has lost its bytes on the way here. The file exists, but cannot be opened.
     return hasErrno(error, "ENOENT", "ENOTDIR", "ELOOP") && !path.includes("\uFFFD")
       ? ABSENT
       : { kind: "unreadable", stamp };
+  }
+}
+
+/** The bytes of an ordinary file, and nothing for anything else. */
+export function readRegularFile(root: string, path: string, maxBytes: number): Buffer | undefined {
+  const item = readDisk(root, path, maxBytes);
+  return item.kind === "file" ? item.bytes : undefined;
+}
+
+export function readUnlessLink(absolute: string): Buffer {
+  return withFile(absolute, constants.O_RDONLY, (file) => readFileSync(file));
+}
+
+export function withFile<Result>(absolute: string, flags: number, use: (file: number) => Result): Result {
+  const file = openSync(absolute, flags | constants.O_NOFOLLOW);
+  try {
+    return onBehalfOf(absolute, () => use(file));
+  } finally {
+    closeSync(file);
   }
 }
 
@@ -55,5 +74,5 @@ export function writtenAt(absolute: string): number {
 }
 
 export function isBehindLink(root: string, path: string): boolean {
-  return foldersAbove(path).some((folder) => statsAt(join(root, folder))?.isSymbolicLink());
+  return foldersAbove(path).some((folder) => statsAt(resolve(root, folder))?.isSymbolicLink());
 }
