@@ -10,7 +10,8 @@ function importsOf(file: string): string[] {
   const { importedFiles } = preProcessFile(readFileSync(join(SOURCE, file), "utf8"), true, true);
   return importedFiles
     .filter(({ fileName }) => fileName.startsWith("."))
-    .map(({ fileName }) => relative(SOURCE, join(SOURCE, dirname(file), `${fileName}.ts`)))
+    .flatMap(({ fileName }) => [`${fileName}.ts`, `${fileName}/index.ts`])
+    .map((fileName) => relative(SOURCE, join(SOURCE, dirname(file), fileName)))
     .filter((path) => files.includes(path));
 }
 

@@ -3,7 +3,7 @@ import { loadavg } from "node:os";
 import { openProject } from "../../src/core/git/repository";
 import { connect } from "../../src/core/models/connect";
 import { resolveEndpoint } from "../../src/core/models/endpoint";
-import { reviewUnlessLarge } from "../../src/core/review/hold";
+import { reviewUnlessLarge } from "../../src/core/review/run/confirm-large-review";
 import { review } from "../../src/core/review/review";
 import { ModelServer } from "../../test/support/model-server";
 import { filler, Repo } from "../../test/support/repo";

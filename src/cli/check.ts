@@ -3,10 +3,9 @@ import { version } from "../../package.json";
 import type { Source } from "../core/git/change";
 import type { Choices } from "../core/models/endpoint";
 import { writeFeedback } from "../core/report/feedback-file";
-import { editorVerdicts } from "../core/review/editor-verdicts";
-import { hasRules } from "../core/review/has-rules";
+import { hasRules, review, type ReviewOptions } from "../core/review";
 import { conclusionOf, type ReviewResult } from "../core/review/result";
-import { review, type ReviewOptions } from "../core/review/review";
+import { editorVerdicts } from "../core/setup/editor-verdicts";
 import { loadSetup } from "../core/setup/setup";
 import { KanzakiError, messageOf } from "../core/system/error";
 import { realPath } from "../core/system/files";
@@ -50,10 +49,7 @@ export async function check(flags: CheckFlags): Promise<void> {
     if (format !== "text") {
       throw new KanzakiError("bad-input", "--preview prints text only. Leave out --format.");
     }
-    const [{ preview }, { renderPreview }] = await Promise.all([
-      import("../core/review/preview"),
-      import("./preview-report"),
-    ]);
+    const [{ preview }, { renderPreview }] = await Promise.all([import("../core/review"), import("./preview-report")]);
     process.stdout.write(renderPreview(await preview(options), verbose));
     return;
   }

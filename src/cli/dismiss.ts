@@ -1,8 +1,6 @@
 import { accessSync, constants } from "node:fs";
 import { requireRepository, type Repository } from "../core/git/repository";
-import { dismiss, stageDismissal } from "../core/review/dismissals";
-import { pruneDismissals } from "../core/review/prune-dismissals";
-import { recallFinding } from "../core/review/recent-findings";
+import { dismiss, stageDismissal, pruneDismissals, recallFinding } from "../core/review";
 import { loadSetup } from "../core/setup/setup";
 import { KanzakiError } from "../core/system/error";
 import { printable } from "../core/system/text";

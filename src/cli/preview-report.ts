@@ -1,7 +1,6 @@
 import { describeSource, whyEmpty } from "../core/report/wording";
-import type { Preview } from "../core/review/preview";
-import type { RuleOutcome } from "../core/review/result";
-import { SKIP_REASONS } from "../core/review/skip";
+import type { Preview } from "../core/review";
+import { SKIP_REASONS, type RuleOutcome } from "../core/review/result";
 import { colors, count, plain } from "./terminal";
 import { paragraphs, severityOf } from "./text-report";
 

@@ -1,6 +1,6 @@
 import type { Choices } from "../core/models/endpoint";
-import { loadAllRules } from "../core/review/all-rules";
-import { describeTrial, testExamples, type Trial } from "../core/review/examples";
+import { loadAllRules } from "../core/review";
+import { describeExampleResult, testExamples, type ExampleResult } from "../core/rule-tests/test-examples";
 import { groupBy } from "../core/system/group-by";
 import { setupFor, type RulesFlags } from "./rules";
 import { colors, count, plain, ProgressLine } from "./terminal";
@@ -24,7 +24,7 @@ export async function testRules(flags: RulesTestFlags): Promise<void> {
     console.log(`${markOf(own)} ${plain(`${path}:${line}  ${text}`)}`);
     own
       .filter(({ outcome }) => outcome === "misjudged")
-      .forEach((trial) => console.log(plain(`    ${describeTrial(trial)}`)));
+      .forEach((trial) => console.log(plain(`    ${describeExampleResult(trial)}`)));
   }
   const obstacles = new Set(trials.flatMap(({ outcome, reason = "" }) => (outcome === "not checked" ? reason : [])));
   obstacles.forEach((reason) => console.log(`\n${colors.yellow("Not checked:")} ${plain(reason)}`));
@@ -48,11 +48,11 @@ export async function testRules(flags: RulesTestFlags): Promise<void> {
   process.exitCode = misjudged > 0 ? 1 : unchecked > 0 ? 2 : 0;
 }
 
-function countOf(outcome: Trial["outcome"], trials: Trial[]): number {
+function countOf(outcome: ExampleResult["outcome"], trials: ExampleResult[]): number {
   return trials.filter((trial) => trial.outcome === outcome).length;
 }
 
-function markOf(trials: Trial[]): string {
+function markOf(trials: ExampleResult[]): string {
   if (countOf("misjudged", trials) > 0) {
     return colors.red("✗");
   }

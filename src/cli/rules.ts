@@ -1,8 +1,7 @@
 import { resolve } from "node:path";
 import type { Choices } from "../core/models/endpoint";
 import { explanationLines } from "../core/report/explanation";
-import { loadAllRules } from "../core/review/all-rules";
-import { explainPath } from "../core/review/explain";
+import { loadAllRules, explainPath } from "../core/review";
 import { findUnmatched } from "../core/rules";
 import { loadSetup } from "../core/setup/setup";
 import { colors, count, plain } from "./terminal";

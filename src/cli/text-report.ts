@@ -1,7 +1,5 @@
 import { describeSource, gapsByReason, locationOf, totalsOf, unstagedLines, whyEmpty } from "../core/report/wording";
-import type { Finding } from "../core/review/finding";
-import { conclusionOf, type ReviewResult } from "../core/review/result";
-import { SKIP_REASONS } from "../core/review/skip";
+import { conclusionOf, SKIP_REASONS, type Finding, type ReviewResult } from "../core/review/result";
 import type { Rule } from "../core/rules/rule";
 import { groupBy } from "../core/system/group-by";
 import { colors, count, plain } from "./terminal";

@@ -1,9 +1,7 @@
 import * as vscode from "vscode";
 import type { Source } from "../core/git/change";
-import type { Finding } from "../core/review/finding";
-import type { Estimate } from "../core/review/hold";
-import type { ReviewResult } from "../core/review/result";
-import type { Stamp } from "../core/review/stamp";
+import type { Estimate, ChangeFingerprint } from "../core/review";
+import type { Finding, ReviewResult } from "../core/review/result";
 import type { RulesFormatError } from "../core/rules";
 import type { ErrorCode } from "../core/system/error";
 
@@ -26,7 +24,7 @@ export interface ReviewState {
   result?: ReviewResult;
   refusal?: Refusal;
   /** Taken just before the review. */
-  stamp?: Stamp;
+  stamp?: ChangeFingerprint;
   /** Why the result may no longer hold. */
   outdated?: string;
   /** Some rule needs a model, and none is set up. */

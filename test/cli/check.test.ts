@@ -4,7 +4,7 @@ import { marked } from "marked";
 import { openProject } from "../../src/core/git/repository";
 import { connect } from "../../src/core/models/connect";
 import { resolveEndpoint } from "../../src/core/models/endpoint";
-import { rememberEditorModel } from "../../src/core/review/editor-verdicts";
+import { rememberEditorModel } from "../../src/core/setup/editor-verdicts";
 import { kanzaki } from "../support/cli";
 import { useModel, type ModelServer } from "../support/model-server";
 import { Repo, tempFolder } from "../support/repo";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { openProject } from "../../src/core/git/repository";
-import { restoreFinding } from "../../src/core/review/apply-dismissals";
-import { dismiss, dismissibleOf } from "../../src/core/review/dismissals";
+import { restoreFinding } from "../../src/core/review/dismissals/apply";
+import { dismiss, dismissibleOf } from "../../src/core/review/dismissals/dismissals";
 import { conclusionOf } from "../../src/core/review/result";
 import { kanzaki, run } from "../support/cli";
 import { useModel, type ModelServer } from "../support/model-server";

@@ -45,7 +45,7 @@ function shop(): Repo {
 const CASES = {
   shop: { repo: shop, env: {}, verify: false },
   "second-look": { repo: () => ownCommit("lefthook"), env: { KANZAKI_CONCURRENCY: "1" }, verify: true },
-  "small-window": { repo: () => ownCommit("revert"), env: { KANZAKI_CONTEXT_TOKENS: "8192" }, verify: false },
+  "small-window": { repo: () => ownCommit("revert"), env: { KANZAKI_CONTEXT_TOKENS: "4096" }, verify: false },
 };
 
 function cacheKeysOf(repo: Repo): string {

@@ -2,8 +2,9 @@ import { openProject } from "../../src/core/git/repository";
 import { connect } from "../../src/core/models/connect";
 import { resolveEndpoint } from "../../src/core/models/endpoint";
 import { locationOf } from "../../src/core/report/wording";
+import type { ReviewOptions } from "../../src/core/review/options";
 import type { ReviewResult } from "../../src/core/review/result";
-import { review, type ReviewOptions } from "../../src/core/review/review";
+import { review } from "../../src/core/review/review";
 import type { ModelServer } from "./model-server";
 import type { Repo } from "./repo";
 

@@ -1,6 +1,6 @@
 import type { Choices } from "../../core/models/endpoint";
 import { noModel } from "../../core/models/model";
-import { probeModel } from "../../core/review/probe";
+import { probeModel } from "../../core/review";
 import { loadSetup } from "../../core/setup/setup";
 import { describeEndpoint, type StatusRow } from "../../core/setup/status";
 import { printable } from "../../core/system/text";

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { outputTokensFor, type Prompt } from "../models/model";
 import { strictSchemaOf } from "../models/reply";
-import type { Finding } from "../review/finding";
-import { estimateTokens } from "../review/listing";
-import { describeRule } from "../review/prompt";
+import { estimateTokens } from "../models/task";
+import { describeRule } from "../review";
+import type { Finding } from "../review/result";
 
 const SYSTEM = `You fix one finding of a review, with the smallest edit that makes the file follow the rule. Keep its behaviour, style and indentation, and change nothing else. Do not hide the fault from the reviewer, and use nothing that you cannot see to exist.
 

@@ -5,10 +5,9 @@ import type { Project } from "../git/repository";
 import { Asker } from "../models/asker";
 import { ModelError, type Model } from "../models/model";
 import { readReply } from "../models/reply";
-import { checklistAbove, skipOf } from "../review/buffer";
-import type { Finding } from "../review/finding";
-import { SKIP_REASONS } from "../review/skip";
-import type { CustomRules } from "../rules/checklist";
+import { skipOf, checklistAbove } from "../review";
+import { SKIP_REASONS, type Finding } from "../review/result";
+import { findPattern, type CustomRules } from "../rules";
 import { KanzakiError } from "../system/error";
 import { confine, pathFrom } from "../system/files";
 import { oneLine } from "../system/text";
@@ -56,7 +55,8 @@ export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
     const obstacle = oneLine(reply.obstacle ?? t`Fix it by hand, or copy the feedback to a coding agent.`);
     throw new KanzakiError("bad-input", t`The model found no small fix in this file. ${obstacle}`);
   }
-  if (edits.some((edit) => edit.lines.some((text) => finding.rule.forbid?.find(text)))) {
+  const { forbid } = finding.rule;
+  if (edits.some((edit) => edit.lines.some((text) => forbid && findPattern(forbid, text)))) {
     throw new KanzakiError("bad-input", t`The model's fix still breaks the rule. Ask again, or fix it by hand.`);
   }
   return edits;

@@ -3,9 +3,8 @@ import type * as z from "zod/mini";
 import { Asker } from "../models/asker";
 import { ModelError, outputTokensFor, type Model } from "../models/model";
 import { readReply, strictSchemaOf } from "../models/reply";
-import { Cache } from "../review/cache";
-import { estimateTokens } from "../review/listing";
-import type { Task } from "../review/tasks";
+import { estimateTokens, promptOf, type Task } from "../models/task";
+import { Cache } from "../storage/cache";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
 
@@ -46,7 +45,7 @@ export class Adviser {
     const reply =
       (this.mayRecall ? this.cache.get(key, shape) : undefined) ??
       (await this.asker.ask(
-        () => ({ system, user, schema: { name, json: strictSchemaOf(shape) } }),
+        () => promptOf(task, user),
         (text) => readReply(text, shape),
       ));
     if (reply instanceof ModelError) {

@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { estimateTokens } from "../review/listing";
-import type { Task } from "../review/tasks";
+import { estimateTokens, type Task } from "../models/task";
 import { diagnosisOf, type Complaint } from "./complaints";
 import type { Entry } from "./document";
 import { evidenceOf, fitting, RECORDS_ARE_DATA } from "./prompt";

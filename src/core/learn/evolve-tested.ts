@@ -1,4 +1,4 @@
-import type { TrialOptions } from "../review/examples";
+import type { ExampleOptions } from "../rule-tests/test-examples";
 import type { Adviser } from "./adviser";
 import { evolve } from "./evolve";
 import type { Evolution } from "./evolve-prompt";
@@ -6,7 +6,12 @@ import type { Guidance } from "./guidance";
 import { vet, type Vetted } from "./vet";
 
 /** The rules that fail their tests go back to the model once, with what was wrong. */
-export async function evolveTested(evolution: Evolution, guidance: Guidance, adviser: Adviser, options: TrialOptions) {
+export async function evolveTested(
+  evolution: Evolution,
+  guidance: Guidance,
+  adviser: Adviser,
+  options: ExampleOptions,
+) {
   const attempt = async (given: Evolution) =>
     given.complaints.length > 0 ? vet(await evolve(given, adviser), guidance, options) : [];
   const isSound = ({ faults }: Vetted) => faults.length === 0;

@@ -1,7 +1,6 @@
 // The one step that turns complaints into guidelines, for `learn` and `refine` alike.
 import type * as z from "zod/mini";
-import type { Example } from "../rules/examples";
-import { linesOf } from "../rules";
+import { linesOf, type Example } from "../rules";
 import { oneLine, printable } from "../system/text";
 import type { Adviser } from "./adviser";
 import { isNoisy, type Complaint } from "./complaints";

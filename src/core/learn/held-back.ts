@@ -1,9 +1,8 @@
 // Nothing goes to the model that a review would hold back.
 import type { Entry } from "../git/entry";
 import type { Project } from "../git/repository";
-import { attributesOnDisk } from "../review/attributes";
-import { skipByName } from "../review/skip";
-import type { Checklist } from "../rules/checklist";
+import { attributesOnDisk, skipByName } from "../review";
+import type { Checklist } from "../rules";
 import type { Report } from "./complaints";
 
 export async function heldBack(paths: string[], project: Project, checklist: Checklist): Promise<Set<string>> {

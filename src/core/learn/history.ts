@@ -1,10 +1,7 @@
 // What really happened in a repository, as reports.
 import type { Repository } from "../git/repository";
-import { dismissalsOnDisk } from "../review/apply-dismissals";
-import { fingerprint, type Dismissal, type Dismissible } from "../review/dismissals";
-import { recallRelapses } from "../review/recent-findings";
-import type { Checklist } from "../rules/checklist";
-import type { Rule } from "../rules/rule";
+import { dismissalsOnDisk, fingerprint, recallRelapses, type Dismissal, type Dismissible } from "../review";
+import type { Checklist, Rule } from "../rules";
 import { listScars } from "../scars/list";
 import { DEFAULT_TEXT } from "../scars/marker";
 import { readRecords } from "../scars/records";

@@ -1,9 +1,8 @@
 import { t } from "@vscode/l10n";
 import { requireRepository } from "../git/repository";
 import { noModel } from "../models/model";
-import { dismissalsOnDisk } from "../review/apply-dismissals";
-import type { TrialOptions } from "../review/examples";
-import { openCache } from "../review/open-cache";
+import { dismissalsOnDisk, openCache } from "../review";
+import type { ExampleOptions } from "../rule-tests/test-examples";
 import { KanzakiError } from "../system/error";
 import { Adviser } from "./adviser";
 import { isTyped, withReports, type Complaint, type Report } from "./complaints";
@@ -29,7 +28,7 @@ const MOST_NEW_RULES = 5;
 const MOST_DRAFTED_RULES = 20;
 
 /** Proposes edits from the repository's history, or from `given` alone. It changes no file. */
-export async function learn(options: TrialOptions, given?: Report[]): Promise<Learning> {
+export async function learn(options: ExampleOptions, given?: Report[]): Promise<Learning> {
   const { project, customRules } = options;
   const repository = requireRepository(project);
   const guidance = await readGuidance(project, customRules);
@@ -67,7 +66,7 @@ export async function learn(options: TrialOptions, given?: Report[]): Promise<Le
 }
 
 /** Proposes the rules that CLAUDE.md or AGENTS.md asks for, as one edit. */
-export async function draft(options: TrialOptions): Promise<Learning> {
+export async function draft(options: ExampleOptions): Promise<Learning> {
   const { project, customRules } = options;
   const guidance = await readGuidance(project, customRules);
   const guides = guidance.guidePaths.map((path): Report => {
@@ -112,7 +111,7 @@ function bundles(rules: Vetted[]): Vetted[][] {
 }
 
 /** Answers that led to a proposal are cached, so that what is accepted later is what was shown now. */
-async function withAdviser(options: TrialOptions, work: (adviser: Adviser) => Promise<Learning>): Promise<Learning> {
+async function withAdviser(options: ExampleOptions, work: (adviser: Adviser) => Promise<Learning>): Promise<Learning> {
   const model = options.model ?? noModel();
   const cache = await openCache(options.project, {});
   const learning = await work(new Adviser(model, options.signal, cache, options.cache));

@@ -1,5 +1,5 @@
 // How complaints and guidelines are shown to the model, and how its ids lead back to them.
-import { estimateTokens } from "../review/listing";
+import { estimateTokens } from "../models/task";
 import { reportsFrom, type Complaint, type Report } from "./complaints";
 
 const MOST_REPORTS = 3;

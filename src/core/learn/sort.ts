@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { estimateTokens } from "../review/listing";
-import type { Task } from "../review/tasks";
+import { estimateTokens, type Task } from "../models/task";
 import { groupBy } from "../system/group-by";
 import { oneLine } from "../system/text";
 import type { Adviser } from "./adviser";

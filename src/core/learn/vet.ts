@@ -1,8 +1,8 @@
 // No rule is offered until it parses, applies where the complaints were made, and judges its own examples rightly.
 import { t } from "@vscode/l10n";
 import { ModelError } from "../models/model";
-import { describeTrial, testExamples, type TrialOptions } from "../review/examples";
-import { examplesIn, parseRules, toRules, type Rule } from "../rules";
+import { describeExampleResult, testExamples, type ExampleOptions } from "../rule-tests/test-examples";
+import { examplesIn, parseRules, toRules, covers, type Rule } from "../rules";
 import { groupBy } from "../system/group-by";
 import { isNoisy } from "./complaints";
 import type { Guideline } from "./evolve";
@@ -18,7 +18,7 @@ export interface Vetted {
 }
 
 /** It rejects when the model fails, since that says nothing about the rules. */
-export async function vet(guidelines: Guideline[], guidance: Guidance, options: TrialOptions): Promise<Vetted[]> {
+export async function vet(guidelines: Guideline[], guidance: Guidance, options: ExampleOptions): Promise<Vetted[]> {
   const drafts = guidelines.map((guideline) => ({ guideline, ...asRule(guideline, guidance, options.project.root) }));
   const rules = drafts.flatMap(({ rule }) => rule ?? []);
   const { trials, result } = await testExamples({ ...guidance.checklist, rules }, options);
@@ -30,7 +30,7 @@ export async function vet(guidelines: Guideline[], guidance: Guidance, options: 
   const byRule = groupBy(trials, ({ rule }) => rule);
   return drafts.map(({ guideline, rulesPath, rule, faults }) => {
     const own = (rule && byRule.get(rule)) ?? [];
-    const failed = own.filter(({ outcome }) => outcome !== "right").map(describeTrial);
+    const failed = own.filter(({ outcome }) => outcome !== "right").map(describeExampleResult);
     return { guideline, rulesPath, examples: own.length, faults: [...faults, ...failed] };
   });
 }
@@ -67,11 +67,14 @@ function lossIn(rule: Rule, replaced: Rule[], { answers }: Guideline, paths: str
   const complainedOf = answers
     .filter((it) => !isNoisy(it))
     .flatMap((it) => it.reports.flatMap(({ path }) => path ?? []));
-  const isKept = (wanted: string[]) => (mayNarrow ? wanted.some(rule.covers) : wanted.every(rule.covers));
+  const isCovered = (path: string) => covers(rule, path);
+  const isKept = (wanted: string[]) => (mayNarrow ? wanted.some(isCovered) : wanted.every(isCovered));
   const leftOut = [
-    ...(complainedOf.some(rule.covers) ? [] : complainedOf),
-    ...replaced.map((old) => paths.filter(old.covers)).flatMap((covered) => (isKept(covered) ? [] : covered)),
-  ].find((path) => !rule.covers(path));
+    ...(complainedOf.some(isCovered) ? [] : complainedOf),
+    ...replaced
+      .map((old) => paths.filter((path) => covers(old, path)))
+      .flatMap((covered) => (isKept(covered) ? [] : covered)),
+  ].find((path) => !covers(rule, path));
 
   if (leftOut !== undefined) {
     return t`Its globs leave out ${leftOut}, which it must apply to.`;

@@ -1,5 +1,5 @@
 import { t } from "@vscode/l10n";
-import type { Dismissal } from "../review/dismissals";
+import type { Dismissal } from "../review";
 import { groupBy } from "../system/group-by";
 import { isNoisy, reportsFrom, type Complaint, type Report } from "./complaints";
 import type { Guideline } from "./evolve";

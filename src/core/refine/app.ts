@@ -4,9 +4,8 @@ import { readContents } from "../git/content";
 import { commissionClaudeCli, type Commission } from "../models/claude-cli";
 import type { Endpoint } from "../models/endpoint";
 import { explainFailure } from "../models/failure";
-import type { SelectedFile } from "../review/file";
-import { skipByName } from "../review/skip";
-import { NO_RULES } from "../rules/checklist";
+import { skipByName, type SelectedFile } from "../review";
+import { NO_RULES } from "../rules";
 
 export interface AppSpec {
   description: string;

@@ -1,9 +1,6 @@
 import { keyOf, type Entry } from "../learn/document";
-import type { SelectedFile } from "../review/file";
-import { reviewSelection, type ReviewOptions } from "../review/review";
-import { NO_RULES } from "../rules/checklist";
-import { dedent } from "../rules";
-import type { Rule } from "../rules/rule";
+import { reviewSelection, type SelectedFile, type ReviewOptions } from "../review";
+import { NO_RULES, dedent, type Rule } from "../rules";
 import { unscored, type Stage } from "./stage";
 
 /** Each guideline is a rule of an ordinary review. The score is the share of them that passed. */
@@ -29,6 +26,7 @@ export async function complianceReview(
 
 function ruleOf({ path, text, heading, source, start }: Entry): Rule {
   return {
+    kind: "checklist",
     text,
     detail: dedent(source.split("\n").slice(1)).join("\n").trim(),
     severity: "error",
@@ -37,7 +35,6 @@ function ruleOf({ path, text, heading, source, start }: Entry): Rule {
     references: [],
     group: heading,
     globs: [],
-    covers: () => true,
     folder: "",
     path,
     line: start + 1,

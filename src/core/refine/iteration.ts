@@ -10,7 +10,7 @@ import { guideEntries } from "../learn/guide";
 import { sortComplaints } from "../learn/sort";
 import { connect } from "../models/connect";
 import { resolveEndpoint, type Endpoint } from "../models/endpoint";
-import type { SelectedFile } from "../review/file";
+import type { SelectedFile } from "../review";
 import { messageOf } from "../system/error";
 import { realPath } from "../system/files";
 import { generate, readApp, type AppSpec } from "./app";

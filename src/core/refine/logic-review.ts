@@ -1,9 +1,8 @@
 import * as z from "zod/mini";
 import type { Adviser } from "../learn/adviser";
 import { topicOf } from "../learn/complaints";
-import type { SelectedFile } from "../review/file";
-import { wholeListing } from "../review/listing";
-import type { Task } from "../review/tasks";
+import type { Task } from "../models/task";
+import { wholeListing, type SelectedFile } from "../review";
 import { oneLine } from "../system/text";
 import type { Stage } from "./stage";
 

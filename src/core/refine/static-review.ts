@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import type { SelectedFile } from "../review/file";
+import type { SelectedFile } from "../review";
 import { LINTED, type Lint } from "./eslint";
 import { unscored, type Fault, type Stage } from "./stage";
 

@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
-import type { Explanation } from "../review/explain";
-import { SKIP_REASONS } from "../review/skip";
-import type { Rule } from "../rules/rule";
+import type { Explanation } from "../review";
+import { SKIP_REASONS } from "../review/result";
+import type { Rule } from "../rules";
 
 /** The rules for a path as lines of text, for a person or for an agent about to write the file. */
 export function explanationLines({ path, skip, rules, context }: Explanation): string[] {

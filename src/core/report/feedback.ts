@@ -1,6 +1,4 @@
-import type { Finding } from "../review/finding";
-import type { ReviewResult } from "../review/result";
-import { SKIP_REASONS } from "../review/skip";
+import { SKIP_REASONS, type Finding, type ReviewResult } from "../review/result";
 import { shellWord } from "../system/shell-word";
 import { printable } from "../system/text";
 import { describeSource, gapsByReason, locationOf, totalsOf } from "./wording";

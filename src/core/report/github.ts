@@ -1,5 +1,4 @@
-import type { ReviewResult } from "../review/result";
-import { SKIP_REASONS } from "../review/skip";
+import { SKIP_REASONS, type ReviewResult } from "../review/result";
 import { printable } from "../system/text";
 import { gapsByReason, levelOf, unstagedLines } from "./wording";
 

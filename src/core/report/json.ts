@@ -1,6 +1,5 @@
-import type { Finding } from "../review/finding";
-import { conclusionOf, type ReviewResult } from "../review/result";
-import type { Rule } from "../rules/rule";
+import { conclusionOf, type Finding, type ReviewResult } from "../review/result";
+import type { Rule } from "../rules";
 import { digest } from "../system/digest";
 import { totalsOf, unstagedLines } from "./wording";
 

@@ -1,7 +1,7 @@
-import { fingerprintOf, type Finding } from "../review/finding";
-import type { ReviewResult } from "../review/result";
-import { SKIP_REASONS } from "../review/skip";
-import type { Rule } from "../rules/rule";
+import { fingerprintOf } from "../review";
+import type { Finding } from "../review/result";
+import { SKIP_REASONS, type ReviewResult } from "../review/result";
+import type { Rule } from "../rules";
 import { ruleIdOf } from "./json";
 import { gapsByReason, levelOf, unstagedLines } from "./wording";
 

@@ -2,9 +2,8 @@
 import { t } from "@vscode/l10n";
 import type { Source } from "../git/change";
 import type { Unstaged } from "../git/staging";
-import type { Finding } from "../review/finding";
-import type { ReviewResult, RuleOutcome } from "../review/result";
-import type { Rule } from "../rules/rule";
+import type { Finding, ReviewResult, RuleOutcome } from "../review/result";
+import type { Rule } from "../rules";
 import { groupBy } from "../system/group-by";
 import { shellWord } from "../system/shell-word";
 

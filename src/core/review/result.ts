@@ -2,11 +2,14 @@ import type { Source } from "../git/change";
 import type { Entry } from "../git/entry";
 import type { Unstaged } from "../git/staging";
 import type { Usage } from "../models/asker";
-import type { Rule } from "../rules/rule";
-import type { Reach } from "../rules/tags";
-import type { Overturned } from "./anchor";
-import type { Finding } from "./finding";
-import type { SkipReason } from "./skip";
+import type { Rule, Reach } from "../rules";
+import type { Finding } from "./findings/finding";
+import type { Overturned } from "./findings/locate";
+import type { SkipReason } from "./select/skip-reasons";
+
+export type { Finding } from "./findings/finding";
+export type { ColumnRange } from "./select/match-line";
+export { SKIP_REASONS, type SkipReason } from "./select/skip-reasons";
 
 /** What every output renders. */
 export interface ReviewResult {

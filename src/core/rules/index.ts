@@ -4,8 +4,8 @@ export * from "./checklist";
 export { examplesIn, fenceOf, type Example } from "./examples";
 export { globTest, hasWildcard, isExclusion, type PathTest } from "./globs";
 export { matchesOf, type Matches } from "./matches";
-export { compilePattern, type Pattern } from "./pattern";
-export { globsOf, toRules, type Rule } from "./rule";
+export { findPattern, type Pattern } from "./pattern";
+export { covers, globsOf, toRules, type Rule } from "./rule";
 export type { Reach, Severity } from "./tags";
 
 export { gapFor, lineText, readBlocks, textStart } from "./markdown/blocks";

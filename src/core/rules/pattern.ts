@@ -1,19 +1,34 @@
 import { t } from "@vscode/l10n";
 import { RE2JS } from "re2js";
 import { messageOf } from "../system/error";
+import { memoize } from "../system/memoize";
 
 /** A user's regular expression. It runs in linear time, so no line can stall a review. */
 export interface Pattern {
   /** As written, with its slashes and flags. */
   literal: string;
-  /** The offsets of the first match. */
-  find(text: string): { start: number; end: number } | undefined;
 }
 
 const FLAGS: Record<string, number> = { i: RE2JS.CASE_INSENSITIVE, m: RE2JS.MULTILINE, s: RE2JS.DOTALL, g: 0, u: 0 };
 
 /** Throws when the pattern or a flag is not valid, with a message for the user. */
-export function compilePattern(source: string, flags: string): Pattern {
+export function checkedPattern(source: string, flags: string): Pattern {
+  const pattern = { literal: `/${source}/${flags}` };
+  compiledOf(pattern);
+  return pattern;
+}
+
+/** The offsets of the first match. */
+export function findPattern(pattern: Pattern, text: string): { start: number; end: number } | undefined {
+  const compiled = compiledOf(pattern);
+  // `test` is many times faster than locating a match, and nearly every line has none.
+  const matcher = compiled.test(text) ? compiled.matcher(text) : undefined;
+  return matcher?.find() ? { start: matcher.start(), end: matcher.end() } : undefined;
+}
+
+const compiledOf = memoize(({ literal }: Pattern): RE2JS => {
+  const end = literal.lastIndexOf("/");
+  const [source, flags] = [literal.slice(1, end), literal.slice(end + 1)];
   let bits = 0;
   for (const flag of flags) {
     const bit = FLAGS[flag];
@@ -28,16 +43,8 @@ export function compilePattern(source: string, flags: string): Pattern {
     );
   }
 
-  const compiled = compile(source, bits);
-  return {
-    literal: `/${source}/${flags}`,
-    find(text) {
-      // `test` is many times faster than locating a match, and nearly every line has none.
-      const matcher = compiled.test(text) ? compiled.matcher(text) : undefined;
-      return matcher?.find() ? { start: matcher.start(), end: matcher.end() } : undefined;
-    },
-  };
-}
+  return compile(source, bits);
+});
 
 function compile(source: string, bits: number): RE2JS {
   try {

@@ -1,12 +1,15 @@
-import { memoize, memoizeByText } from "../system/memoize";
-import { globTest, hasWildcard, type PathTest } from "./globs";
-import type { Heading } from "./parse/heading";
+import { memoize, memoizeBy, memoizeByText } from "../system/memoize";
+import { globTest, hasWildcard } from "./globs";
 import { matchesOf } from "./matches";
+import type { Heading } from "./parse/heading";
 import type { ParsedRules } from "./parse/parse-rules";
 import type { Pattern } from "./pattern";
 import type { Reach, Severity } from "./tags";
 
+/** Plain data, so that it can pass between threads. */
 export interface Rule {
+  /** Names the check that judges it. */
+  kind: "checklist" | "pattern" | "scar";
   text: string;
   /** Stored dismissals may name the rule by its first line alone, with any tag at the end. Set when that differs. */
   formerText?: string;
@@ -20,14 +23,22 @@ export interface Rule {
   when?: Pattern;
   group: string;
   globs: string[];
-  /** Whether the rule's folder and globs take a path. */
-  covers: PathTest;
+  /** Takes the place of the folder and the globs, for a rule that is tested on its examples. */
+  onlyPaths?: string[];
   /** The folder that its rules file governs: "" for the root. */
   folder: string;
   /** Where it is written. */
   path: string;
   line: number;
 }
+
+/** Whether the rule's folder and globs take a path. */
+export function covers({ globs, folder, onlyPaths }: Rule, path: string): boolean {
+  return onlyPaths ? onlyPaths.includes(path) : pathTestOf(globs, folder)(path);
+}
+
+/** The rules of a group share their list of globs, and so the answers. */
+const pathTestOf = memoizeBy((globs: string[], folder: string) => memoizeByText(globTest(globs, folder)));
 
 /** A bracket with no wildcard holds globs only if it names one of `paths`. "Security (OWASP)" is a title. */
 export function globsOf({ bracket }: Heading, folder: string, paths: string[]): string[] {
@@ -46,12 +57,12 @@ export function toRules(parsed: ParsedRules, where: { path: string; folder: stri
   const groupOf = memoize((heading: Heading) => {
     const globs = globsOf(heading, where.folder, paths);
     const group = globs.length > 0 ? heading.title : heading.text;
-    // The rules of a group share one cache, since they are tested on the same paths.
-    return { group, globs, covers: memoizeByText(globTest(globs, where.folder)) };
+    return { group, globs };
   });
   const noHeading = { line: 0, text: "", title: "", bracket: [] };
 
   return parsed.rules.map(({ heading = noHeading, severity = "error", scope = "diff", references = [], ...rule }) => ({
+    kind: rule.forbid ? "pattern" : "checklist",
     ...rule,
     ...where,
     ...groupOf(heading),

@@ -3,8 +3,8 @@ import { messageOf } from "../system/error";
 import { withAsciiSyntax } from "./markdown/ascii-syntax";
 import { findBrackets, readGlobs } from "./parse/glob-list";
 import type { LineRecorder } from "./parse/locations";
-import { compilePattern, type Pattern } from "./pattern";
 import { isTagName, tagNear, TAGS, type TagName } from "./parse/tag-names";
+import { checkedPattern, type Pattern } from "./pattern";
 
 export type Severity = "error" | "warn";
 /** Whether a rule can be judged on one file alone, or needs the whole change. */
@@ -126,7 +126,7 @@ function parsePattern({ source, ascii, record }: TagSource, name: TagName, start
 
   const end = open + literal.length;
   try {
-    return { tags: { [TAGS[name].sets]: compilePattern(body, flags) }, end };
+    return { tags: { [TAGS[name].sets]: checkedPattern(body, flags) }, end };
   } catch (error) {
     record.problem("invalid-pattern", start, end, messageOf(error));
     return { end };

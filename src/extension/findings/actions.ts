@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
-import type { Finding } from "../../core/review/finding";
+import type { Finding } from "../../core/review/result";
 import type { Rule } from "../../core/rules/rule";
 import { MAX_TEXT_LENGTH } from "../../core/scars/wording";
 import { printable } from "../../core/system/text";
@@ -34,7 +34,7 @@ export function registerFindingActions(services: Services): vscode.Disposable {
   async function dismiss({ root, finding }: FindingHint = findingAtCursor(services), given?: unknown): Promise<void> {
     const reason = typeof given === "string" ? given : await askForReason(finding);
     if (reason?.trim()) {
-      const dismissals = await import("../../core/review/dismissals");
+      const dismissals = await import("../../core/review");
       const file = dismissals.dismiss(root, dismissals.dismissibleOf(finding), reason.trim());
       const [state, repository] = [results.get(root), repositories.repositoryAt(root)];
       const isStaged = state?.source.kind === "staged" && state.findings.some(({ id }) => id === finding.id);
@@ -49,7 +49,7 @@ export function registerFindingActions(services: Services): vscode.Disposable {
 
   async function restore({ root, finding }: FindingHint): Promise<void> {
     const project = { root, repository: repositories.repositoryAt(root) };
-    await (await import("../../core/review/apply-dismissals")).restoreFinding(project, finding);
+    await (await import("../../core/review")).restoreFinding(project, finding);
     repositories.touch(root);
   }
 

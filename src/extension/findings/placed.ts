@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Finding } from "../../core/review/finding";
-import type { Position } from "../../core/review/follow";
+import type { Position } from "../../core/review/findings/follow";
+import type { Finding } from "../../core/review/result";
 import { groupBy } from "../../core/system/group-by";
 import type { ReviewState } from "../results";
 import { uriOf } from "../uris";

@@ -1,10 +1,10 @@
 import { stat } from "node:fs/promises";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Finding } from "../../core/review/finding";
+import type { Finding } from "../../core/review/result";
+import type { Basics } from "../basics";
 import { Batch } from "../batch";
 import type { ReviewState } from "../results";
-import type { Basics } from "../basics";
 import { uriOf } from "../uris";
 import { onEveryEvent } from "../watchers";
 import { byShownPath, currentText, isShownAlike, placedAt, placedAtRule, type Placed } from "./placed";

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { Repository } from "../../core/git/repository";
 import type { Settings } from "../../core/models/choices";
 import { ModelError, noModel, type Call, type Model, type Prompt, type Reply } from "../../core/models/model";
-import { editorVerdicts } from "../../core/review/editor-verdicts";
+import { editorVerdicts } from "../../core/setup/editor-verdicts";
 import { messageOf } from "../../core/system/error";
 import { oneLine } from "../../core/system/text";
 

@@ -37,7 +37,7 @@ export async function showDetails({ model, endpoint, notices }: EditorSetup): Pr
 
 export async function testModel({ reviewer }: Services, root: string): Promise<void> {
   const { model } = await reviewer.setup(root, { byUser: true });
-  const { probeModel } = await import("../../core/review/probe");
+  const { probeModel } = await import("../../core/review");
   const probe = await whileWaiting(t`Testing the model…`, (signal) => probeModel(model, signal));
   if (probe?.ok) {
     void vscode.window.showInformationMessage(plainText(probe.message));

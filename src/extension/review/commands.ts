@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
-import type { Estimate } from "../../core/review/hold";
+import type { Estimate } from "../../core/review";
 import { groupBy } from "../../core/system/group-by";
 import { registerCommands, warn } from "../command";
 import type { RootHint } from "../repositories";

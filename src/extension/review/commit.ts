@@ -39,7 +39,7 @@ export function registerReviewAndCommit(services: Services): vscode.Disposable {
     const { branch, commit, change } = await thread.run("stamp", { ...setup, source: STAGED });
     const hasMoved = branch !== state.stamp.branch || commit !== state.stamp.commit || change !== state.stamp.change;
     // A stamp leaves out the dismissals.
-    const { applyDismissals } = await import("../../core/review/apply-dismissals");
+    const { applyDismissals } = await import("../../core/review");
     if (hasMoved || !isCompletePass(await applyDismissals(setup.project, state.result))) {
       const again = { title: t`Review Staged and Commit`, command: "kanzaki.reviewAndCommit", arguments: [{ root }] };
       warn(t`Nothing was committed. The staged change or its rules were edited during the review.`, again);

@@ -1,7 +1,7 @@
 // What a review may have to ask the user before it sends anything.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Estimate } from "../../core/review/hold";
+import type { Estimate } from "../../core/review";
 import { plainText } from "../plain-text";
 import type { Services } from "../services";
 

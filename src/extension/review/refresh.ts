@@ -2,7 +2,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { gapsByReason } from "../../core/report/wording";
-import type { Stamp } from "../../core/review/stamp";
+import type { ChangeFingerprint } from "../../core/review";
 import { messageOf } from "../../core/system/error";
 import { Batch } from "../batch";
 import type { EditorSetup } from "../model/setup";
@@ -17,7 +17,7 @@ const DISK_PAUSE_MS = 1000;
 
 export function registerRefresh(services: Services): vscode.Disposable {
   const { log, repositories, results, reviewer, thread } = services;
-  const lastStaged = new Map<string, Stamp>();
+  const lastStaged = new Map<string, ChangeFingerprint>();
   const settling = new Map<string, NodeJS.Timeout>();
 
   async function refresh(root: string): Promise<void> {
@@ -60,7 +60,7 @@ export function registerRefresh(services: Services): vscode.Disposable {
     }
   }
 
-  function reviewOnceSettled({ project: { root }, model }: EditorSetup, staged: Stamp): void {
+  function reviewOnceSettled({ project: { root }, model }: EditorSetup, staged: ChangeFingerprint): void {
     async function review(): Promise<void> {
       const state = results.get(root);
       const isReviewed = state?.source.kind === "staged" && state.stamp?.change === staged.change && !state.recalled;
@@ -81,7 +81,7 @@ export function registerRefresh(services: Services): vscode.Disposable {
   }
 
   /** The cache's result when it is complete. Its part of one, only where it hides nothing that the user asked for. */
-  async function bestKnown(kept: ReviewState | undefined, setup: EditorSetup, stamp: Stamp) {
+  async function bestKnown(kept: ReviewState | undefined, setup: EditorSetup, stamp: ChangeFingerprint) {
     if (kept && isSettled(kept)) {
       return kept;
     }
@@ -129,7 +129,11 @@ function isSettled({ result, outdated }: ReviewState): boolean {
 }
 
 /** What is left of a review now. Nothing on another branch, or once its change is committed or withdrawn. */
-async function carriedOver(state: ReviewState, now: Stamp, { project }: EditorSetup): Promise<ReviewState | undefined> {
+async function carriedOver(
+  state: ReviewState,
+  now: ChangeFingerprint,
+  { project }: EditorSetup,
+): Promise<ReviewState | undefined> {
   const { stamp = now, source } = state;
   if (stamp.branch !== now.branch || (source.kind === "staged" && stamp.commit !== now.commit)) {
     return undefined;
@@ -140,7 +144,7 @@ async function carriedOver(state: ReviewState, now: Stamp, { project }: EditorSe
     return undefined;
   }
 
-  const { applyDismissals } = await import("../../core/review/apply-dismissals");
+  const { applyDismissals } = await import("../../core/review");
   const result = state.result && (await applyDismissals(project, state.result));
   const isSame = result === state.result && outdated === state.outdated && stamp === state.stamp;
   return isSame ? state : { ...state, stamp, outdated, result, findings: result?.findings ?? state.findings };

@@ -2,14 +2,13 @@ import { resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
-import type { Finding } from "../../core/review/finding";
-import type { Estimate } from "../../core/review/hold";
-import type { ReviewResult } from "../../core/review/result";
+import type { Estimate } from "../../core/review";
+import type { Finding, ReviewResult } from "../../core/review/result";
 import { messageOf } from "../../core/system/error";
 import { isOutside, pathFrom, realPath } from "../../core/system/files";
+import type { Basics } from "../basics";
 import type { EditorSetup } from "../model/setup";
 import type { ReviewState } from "../results";
-import type { Basics } from "../basics";
 import type { CallOptions } from "../worker/call";
 import { lend } from "../worker/lend";
 

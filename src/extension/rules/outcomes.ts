@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import type * as vscode from "vscode";
-import type { Finding } from "../../core/review/finding";
-import type { ReviewResult, RuleOutcome } from "../../core/review/result";
+import type { Finding, ReviewResult, RuleOutcome } from "../../core/review/result";
 import { toRules, type Reach, type Rule } from "../../core/rules";
 import { realPath } from "../../core/system/files";
 import type { Results } from "../results";

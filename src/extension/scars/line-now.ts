@@ -1,4 +1,4 @@
-import { followSpots } from "../../core/review/follow";
+import { followFindings } from "../../core/review/findings/follow";
 import { anchorAt, follow } from "../../core/scars/anchor";
 import { Lines } from "../../core/scars/lines";
 
@@ -21,6 +21,6 @@ export async function lineNow({ text, line, isCell }: Pointed, current: string):
     const stored = now.map((it) => /^\s*"(.*?)(\\n)?",?$/.exec(it)?.[1] ?? "");
     return follow(anchorAt(quoted, line), stored);
   }
-  const [position] = await followSpots([{ line: Math.min(line, seen.length) }], seen, now);
+  const [position] = await followFindings([{ line: Math.min(line, seen.length) }], seen, now);
   return position?.line ?? line;
 }

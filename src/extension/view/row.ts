@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Finding } from "../../core/review/finding";
+import type { Finding } from "../../core/review/result";
 import type { Rule } from "../../core/rules/rule";
 import { printable } from "../../core/system/text";
 

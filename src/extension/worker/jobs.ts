@@ -5,18 +5,22 @@ import { findCheckout } from "../../core/git/checkout";
 import { MAX_FILE_BYTES } from "../../core/git/content";
 import { decodeFile } from "../../core/git/encoding";
 import type { Report } from "../../core/learn/complaints";
-import { bufferMatcher, type BufferMatcher } from "../../core/review/buffer";
-import { rememberEditorModel } from "../../core/review/editor-verdicts";
-import { followSpots, type Spot } from "../../core/review/follow";
-import { reviewUnlessLarge, type HoldOptions } from "../../core/review/hold";
-import { stampOf } from "../../core/review/stamp";
+import {
+  bufferMatcher,
+  reviewUnlessLarge,
+  fingerprintChange,
+  type BufferMatcher,
+  type LargeReviewOptions,
+} from "../../core/review";
+import { followFindings, type FindingPlace } from "../../core/review/findings/follow";
+import type { WrittenRule } from "../../core/rule-tests/test-rule";
+import { rememberEditorModel } from "../../core/setup/editor-verdicts";
 import type { Setup } from "../../core/setup/setup";
 import { bytesOf, readDisk } from "../../core/storage/disk";
 import { pathFrom, realPath } from "../../core/system/files";
 import { splitLines } from "../../core/system/text";
 import { decode } from "../../core/text/decode";
 import type { EditorSetup } from "../model/setup";
-import type { WrittenRule } from "../../core/review/test-rule";
 import { scarJobs } from "../scars/jobs";
 import type { Caller } from "./call";
 import { borrow } from "./lend";
@@ -34,7 +38,7 @@ let matchers = { generation: 0, byFile: new Map<string, Promise<BufferMatcher>>(
 export const jobs = {
   ...scarJobs,
 
-  review(options: Omit<HoldOptions, "onHeld">, caller: Caller) {
+  review(options: Omit<LargeReviewOptions, "onHeld">, caller: Caller) {
     const { repository } = options.project;
     if (repository && options.model.unavailable === undefined) {
       rememberEditorModel(repository, options.model);
@@ -56,15 +60,16 @@ export const jobs = {
   },
 
   async testRule({ written, ...setup }: EditorSetup & { written: WrittenRule }, caller: Caller) {
-    return (await import("../../core/review/test-rule")).testRule(written, borrow(setup, caller));
+    return (await import("../../core/rule-tests/test-rule")).testRule(written, borrow(setup, caller));
   },
 
-  stamp: ({ project, source, customRules }: Place & { source: Source }) => stampOf(project, source, customRules),
+  stamp: ({ project, source, customRules }: Place & { source: Source }) =>
+    fingerprintChange(project, source, customRules),
 
   /** Nothing when the file is gone. */
-  async follow({ spots, reviewed, ...text }: CurrentText & { spots: Spot[]; reviewed: string[] | undefined }) {
+  async follow({ spots, reviewed, ...text }: CurrentText & { spots: FindingPlace[]; reviewed: string[] | undefined }) {
     const lines = await linesOf(text);
-    return lines && followSpots(spots, reviewed, lines);
+    return lines && followFindings(spots, reviewed, lines);
   },
 
   /** What was read from git is kept until `generation` changes, so typing starts no process. */

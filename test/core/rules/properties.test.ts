@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { covers } from "../../../src/core/rules";
 import { tagsAt } from "../../../src/core/rules/editing/completion";
-import { parseRules } from "../../../src/core/rules/parse/parse-rules";
 import { repairsFor } from "../../../src/core/rules/editing/repairs";
-import { toRules } from "../../../src/core/rules/rule";
 import { findUnmatched } from "../../../src/core/rules/editing/unmatched";
+import { parseRules } from "../../../src/core/rules/parse/parse-rules";
+import { toRules } from "../../../src/core/rules/rule";
 
 const options = { seed: 20240611, numRuns: 500 };
 
@@ -38,7 +39,7 @@ describe("any text as a rules file", () => {
     const property = fc.property(soup, (text) => {
       const parsed = parseRules(text);
       const lines = text.split(/\r\n|\r|\n/);
-      toRules(parsed, { path: "rules.md", folder: "" }, ["a.ts"]).forEach((rule) => rule.covers("a.ts"));
+      toRules(parsed, { path: "rules.md", folder: "" }, ["a.ts"]).forEach((rule) => covers(rule, "a.ts"));
       findUnmatched(parsed, "", ["a.ts"]);
       lines.forEach((line) => tagsAt(line, line.length));
       for (const problem of [...parsed.problems, ...parsed.plainLists]) {

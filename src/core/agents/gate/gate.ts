@@ -1,19 +1,17 @@
 import { t } from "@vscode/l10n";
 import { requireRepository } from "../../git/repository";
 import { gapsByReason, locationOf } from "../../report/wording";
-import type { Finding } from "../../review/finding";
-import { conclusionOf, type ReviewResult } from "../../review/result";
-import { review } from "../../review/review";
-import { isScarRule } from "../../review/scars";
+import { review } from "../../review";
+import { conclusionOf, type Finding, type ReviewResult } from "../../review/result";
 import { loadSetup } from "../../setup/setup";
 import { KanzakiError, messageOf } from "../../system/error";
 import { printable } from "../../system/text";
 import type { HookEvent } from "../hooks/event";
-import type { Outcome } from "../hooks/request";
+import { claim } from "../hooks/marks";
 import { listWithinLimit, placeOf } from "../hooks/message";
+import type { Outcome } from "../hooks/request";
 import { markPath, type Session } from "../hooks/session";
 import { HOLD, SIGNATURE } from "../hooks/turn";
-import { claim } from "../hooks/marks";
 import { gateRepository, turnChange } from "./baseline";
 import { settingsDigest } from "./settings";
 import { readBaseline, saveBaseline, type Baseline } from "./state";
@@ -32,7 +30,7 @@ export async function judgeTurn(session: Session, event: HookEvent, env: NodeJS.
   let notices: string[];
   try {
     const result = await reviewTurn(session, baseline, env);
-    const errors = result.findings.filter(({ rule }) => rule.severity === "error" && !isScarRule(rule));
+    const errors = result.findings.filter(({ rule }) => rule.severity === "error" && rule.kind !== "scar");
     const round = errors.length > 0 ? ROUNDS.find((it) => claim(markPath(session, "round", String(it)))) : undefined;
     if (round) {
       return { message: findingsMessage(errors, round, session, event) };

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { covers } from "../../../../src/core/rules";
 import { parseRules } from "../../../../src/core/rules/parse/parse-rules";
 import { toRules } from "../../../../src/core/rules/rule";
 
@@ -123,7 +124,7 @@ describe("a heading", () => {
 
   it("ends the globs of the one before, at any level", () => {
     const [, rule] = rulesIn("## Code (*.ts)\n- [ ] same\n  ### Other\n- [ ] same");
-    assert.ok(rule.covers("notes.md"));
+    assert.ok(covers(rule, "notes.md"));
   });
 
   it("names only files of its own folder", () => {

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { locationOf, whyEmpty } from "../../../../core/report/wording";
-import type { Finding } from "../../../../core/review/finding";
-import type { Estimate } from "../../../../core/review/hold";
-import { conclusionOf, type ReviewResult } from "../../../../core/review/result";
+import type { Estimate } from "../../../../core/review";
+import { conclusionOf, type Finding, type ReviewResult } from "../../../../core/review/result";
 import type { Rule } from "../../../../core/rules/rule";
 import { realPath } from "../../../../core/system/files";
 import { renderSummary } from "../../../text-report";

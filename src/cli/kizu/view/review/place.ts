@@ -1,4 +1,4 @@
-import { followSpots } from "../../../../core/review/follow";
+import { followFindings } from "../../../../core/review/findings/follow";
 import { splitLines } from "../../../../core/system/text";
 import type { ChangedFile } from "../../../../core/watch/file";
 import { allRows, type Row } from "../rows";
@@ -17,7 +17,7 @@ export async function placeFindings(outcome: Outcome | undefined, file: ChangedF
   if (findings.length === 0) {
     return [];
   }
-  const positions = await followSpots(findings, outcome?.reviewedLines.get(file.path), splitLines(file.after));
+  const positions = await followFindings(findings, outcome?.reviewedLines.get(file.path), splitLines(file.after));
   const rows = allRows(file);
   const byLine = new Map(rows.flatMap((row) => (row.kind === "removed" ? [] : [[row.line, row]])));
 

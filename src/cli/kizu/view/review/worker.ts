@@ -1,9 +1,8 @@
 // One review, on a thread of its own. Any message cancels it.
 import { parentPort, workerData } from "node:worker_threads";
 import { requireRepository } from "../../../../core/git/repository";
-import { editorVerdicts } from "../../../../core/review/editor-verdicts";
-import { reviewUnlessLarge, type Estimate } from "../../../../core/review/hold";
-import { review, type ReviewOptions } from "../../../../core/review/review";
+import { reviewUnlessLarge, review, type Estimate, type ReviewOptions } from "../../../../core/review";
+import { editorVerdicts } from "../../../../core/setup/editor-verdicts";
 import { loadSetup } from "../../../../core/setup/setup";
 import { messageOf } from "../../../../core/system/error";
 import { outcomeOf, type Outcome } from "./outcome";

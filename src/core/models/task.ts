@@ -1,0 +1,19 @@
+import type * as z from "zod/mini";
+import type { Prompt } from "./model";
+import { strictSchemaOf } from "./reply";
+
+/** One kind of request: its constant instructions, and the shape of its reply. */
+export interface Task<Shape extends z.ZodMiniType = z.ZodMiniType> {
+  name: string;
+  system: string;
+  shape: Shape;
+}
+
+export function promptOf({ name, system, shape }: Task, user: string): Prompt {
+  return { system, user, schema: { name, json: strictSchemaOf(shape) } };
+}
+
+/** Errs high: code takes about 3.5 bytes for a token, and Japanese about 3. */
+export function estimateTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 3);
+}

@@ -1,0 +1,57 @@
+// Rules that a model judges. The unit of work is a question: one rule, with everything that is read to judge it.
+import { locateClaims } from "../../findings/locate";
+import { refuseIfTooLarge } from "../../requests/limits";
+import { pathsOf, questionsFor, type Question, type Unchecked } from "../../requests/question";
+import { triggers } from "../../select/selected-file";
+import { isSpelledOut } from "../../select/skip";
+import type { Check, CheckJob } from "../check";
+import { findReaches } from "./find-reach";
+import { judge } from "./judge";
+import { withWholeFiles, type Answer } from "./read-verdicts";
+
+export const checklistCheck: Check = {
+  kind: "checklist",
+
+  async run(rules, job) {
+    const { selection, session, options, report } = job;
+    const asked = rules.filter((rule) => selection.files.some((file) => triggers(file, rule)));
+    // No rule reads less than a file rule does, so most refusals cost no request.
+    refuseIfTooLarge(new Map(asked.map((rule) => [rule, rule.reach ?? "file"])), selection, options);
+    const reaches = await findReaches(asked, session);
+    refuseIfTooLarge(reaches, selection, options);
+
+    const questions = [...reaches].flatMap(([rule, reach]) => questionsFor(rule, reach, selection));
+    const judged = questions.map(({ rule, reach, listings, references }) => ({
+      rule,
+      reach,
+      // The name of a skipped file can break a rule. It cannot pass one, unless the rule is about that name.
+      files: (reach === "file" ? listings.map(({ file }) => file) : selection.files).filter(
+        (file) => !file.skip || isSpelledOut(file.path, [rule]),
+      ),
+      consulted: references.map(({ file }) => file),
+    }));
+    report({ judged });
+
+    const withContent = new Set(judged.filter(({ files }) => files.length > 0).map(({ rule }) => rule));
+    await settle(questions, job, (gaps) => report({ unchecked: gaps.filter(({ rule }) => withContent.has(rule)) }));
+  },
+};
+
+/** A question comes back here when a reply leaves it out, and when it needs whole files. */
+async function settle(questions: Question[], job: CheckJob, onUnchecked: (gaps: Unchecked[]) => void): Promise<void> {
+  const { selection, session, options, report } = job;
+
+  async function accept(answers: Answer[], again: Question[]): Promise<void> {
+    const next = [...again, ...withWholeFiles(answers)];
+    await Promise.all([
+      locateClaims(answers, selection.files, session, options.verify).then(report),
+      next.length > 0 && settle(next, job, onUnchecked),
+    ]);
+  }
+
+  await judge(questions, job, ({ sent = [], answers = [], again = [], unchecked = [], notices }) => {
+    report({ notices, sent: sent.map((question) => ({ rule: question.rule, paths: pathsOf(question) })) });
+    onUnchecked(unchecked);
+    return accept(answers, again);
+  });
+}

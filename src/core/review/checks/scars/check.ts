@@ -1,0 +1,70 @@
+import { t } from "@vscode/l10n";
+import { entriesHolding, readContents } from "../../../git/content";
+import { currentLines } from "../../../git/lines";
+import type { Project } from "../../../git/repository";
+import type { Rule } from "../../../rules";
+import { hasMarker } from "../../../scars/marker";
+import { findingOnLine, type Finding } from "../../findings/finding";
+import type { SelectedFile } from "../../select/selected-file";
+import type { Check } from "../check";
+
+/** Reports the scars that a change would commit, under a rule that nobody has to write. */
+export const scarCheck: Check = {
+  kind: "scar",
+
+  async run(_rules, { selection, options: { project, source }, report }) {
+    if (source.kind === "staged" || source.kind === "range") {
+      report({ findings: await committedScars(project, selection.files) });
+    }
+  },
+};
+
+async function committedScars(project: Project, selected: SelectedFile[]): Promise<Finding[]> {
+  const files = [...selected, ...(await readMarked(project, selected))];
+  const findings: Finding[] = [];
+  for (const file of files.filter(({ lines }) => lines.some(({ kind, text }) => kind === "added" && hasMarker(text)))) {
+    const { findScars } = await import("../../../scars/find");
+    const scars = await findScars(
+      file.path,
+      currentLines(file.lines)
+        .map((line) => line.text)
+        .join("\n"),
+    );
+    for (const scar of scars) {
+      const index = file.lines.findIndex(({ kind, number }) => kind === "added" && number === scar.line);
+      if (index >= 0) {
+        const rule = findings[0]?.rule ?? scarRule(file.path, scar.line);
+        findings.push(findingOnLine(rule, t`Answer this scar, resolve it, and stage the file again.`, file, index));
+      }
+    }
+  }
+  return findings;
+}
+
+/** A scar can be left in any file, also in one that the review skips. */
+async function readMarked(project: Project, files: SelectedFile[]): Promise<SelectedFile[]> {
+  const unread = files.filter(
+    ({ kind, status, lines, skip, before, after }) =>
+      skip && lines.length === 0 && kind === "file" && status !== "deleted" && (!after || before !== after),
+  );
+  const marked = await entriesHolding(project, unread, hasMarker);
+  const contents = await readContents(project, marked);
+  return marked.map((file) => ({ ...file, lines: contents.get(file)?.lines ?? [] }));
+}
+
+/** It is written nowhere, so it points at the first scar. Its text is never translated, as dismissals are tied to it. */
+function scarRule(path: string, line: number): Rule {
+  return {
+    kind: "scar",
+    text: "No scar is committed",
+    folder: "",
+    globs: [],
+    group: "Kanzaki",
+    severity: "error",
+    scope: "diff",
+    detail: "",
+    references: [],
+    path,
+    line,
+  };
+}

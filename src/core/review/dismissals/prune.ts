@@ -1,0 +1,58 @@
+import { existsSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { readContents } from "../../git/content";
+import type { Side } from "../../git/diff";
+import { listSide } from "../../git/list";
+import { requireRepository, type Project } from "../../git/repository";
+import { unstage } from "../../git/staging";
+import type { CustomRules } from "../../rules";
+import { placeOfFile, placeOfLine } from "../findings/finding";
+import { attributesOnDisk } from "../select/attributes";
+import { loadAllRules } from "../select/load-rules";
+import { policyOnDisk } from "../select/policy";
+import type { SelectedFile } from "../select/selected-file";
+import { isSecret } from "../select/skip";
+import { readDismissals, type Dismissal } from "./dismissals";
+
+/** A dismissal with no path was for one change, and nothing in the repository says whether that is over. */
+const DAYS_WITHOUT_PATH = 90;
+
+/** Deletes the dismissals whose rule is gone, or whose line is in none of the working tree, the index and HEAD. */
+export async function pruneDismissals(project: Project, custom?: CustomRules): Promise<Dismissal[]> {
+  const { dismissals } = await readDismissals(policyOnDisk(project.root));
+  const paths = new Set(dismissals.flatMap(({ path }) => path ?? []));
+  const sides: Side[] = ["disk", "index", { tree: requireRepository(project).parents[0] }];
+  const entries = (await Promise.all(sides.map((side) => listSide(project, side)))).flat();
+  const { rules, files } = await loadAllRules(project, custom);
+
+  const named = entries.filter(({ path, kind }) => paths.has(path) && kind === "file");
+  const [contents, attributes] = await Promise.all([readContents(project, named), attributesOnDisk(project, named)]);
+  const places = new Set(
+    [...contents].flatMap(([entry, content]) => {
+      const skip = isSecret(entry, attributes.get(entry.path)) ? "secret" : content.skip;
+      const file: SelectedFile = { ...entry, skip, lines: content.lines };
+      return [
+        placeOfFile(file),
+        placeOfFile({ ...file, lines: [] }),
+        ...file.lines.map((line) => placeOfLine(file, line)),
+      ].map((place) => `${place} ${file.path}`);
+    }),
+  );
+
+  // A rule from a file that is not in use here, such as one given with --rules, may well be there still.
+  const isElsewhere = (file?: string) =>
+    file !== undefined && !files.some((it) => it.path === file) && existsSync(resolve(project.root, file));
+  const isLive = ({ rule, folder, rulesFile, path, place, date }: Dismissal) =>
+    (isElsewhere(rulesFile) || rules.some((it) => [it.text, it.formerText].includes(rule) && it.folder === folder)) &&
+    (path === undefined
+      ? !(Date.now() - Date.parse(date) > DAYS_WITHOUT_PATH * 86_400_000)
+      : places.has(`${place} ${path}`));
+  const stale = dismissals.filter((dismissal) => !isLive(dismissal));
+  stale.forEach(({ file }) => rmSync(join(project.root, file), { force: true }));
+  // One that was staged with its finding would still be committed.
+  await unstage(
+    requireRepository(project),
+    stale.map(({ file }) => file),
+  );
+  return stale;
+}

@@ -1,0 +1,116 @@
+import { newBlobOf } from "../../git/entry";
+import { currentLines, isChanged, type Line } from "../../git/lines";
+import type { Rule } from "../../rules";
+import { digest } from "../../system/digest";
+import { groupBy } from "../../system/group-by";
+import { memoize } from "../../system/memoize";
+import { maskedLines, type SelectedFile } from "../select/selected-file";
+import type { ColumnRange } from "../select/match-line";
+
+export interface Finding {
+  /** Short, and the same for everyone while the rule and the place are unchanged. */
+  id: string;
+  rule: Rule;
+  reason: string;
+  /** Without a path, it is shown at its rule. Without a line, at its file. */
+  path?: string;
+  line?: number;
+  span?: ColumnRange;
+  /** The line's own text. Never from a secret file. */
+  quote?: string;
+  /** The quote is of a removed line, and `line` is the one that now stands there. */
+  removed?: boolean;
+  /** Stands for the line with its neighbours or, with no line, for the content that was judged. */
+  place: string;
+}
+
+const LONGEST_QUOTE = 240;
+
+export function findingOnLine(
+  rule: Rule,
+  reason: string,
+  file: SelectedFile,
+  index: number,
+  span?: ColumnRange,
+): Finding {
+  const line = file.lines[index] as Line;
+  const text = file.skip === "binary" && line.text === "" ? undefined : maskedLines(file)[index]?.text;
+  const removed = line.kind === "removed";
+  return withId({
+    rule,
+    reason,
+    path: file.path,
+    line: removed ? Math.min(line.number, lineCount(file)) || undefined : line.number,
+    span: removed ? undefined : span,
+    quote: text === undefined ? undefined : clip(text, span?.start ?? 0),
+    removed,
+    place: placeOfLine(file, line),
+  });
+}
+
+export function findingOnFile(rule: Rule, reason: string, file: SelectedFile): Finding {
+  return withId({ rule, reason, path: file.path, place: placeOfFile(file) });
+}
+
+export function findingOnRule(rule: Rule, reason: string, judged: SelectedFile[]): Finding {
+  return withId({ rule, reason, place: digest(judged.map((file) => [file.path, placeOfFile(file)])) });
+}
+
+/** What a dismissal matches. Its first characters are the finding's id. */
+export function fingerprintOf(rule: Pick<Rule, "folder" | "text">, path: string | undefined, place: string): string {
+  return digest(rule.folder, rule.text, path ?? null, place);
+}
+
+function withId(finding: Omit<Finding, "id">): Finding {
+  return { id: fingerprintOf(finding.rule, finding.path, finding.place).slice(0, 8), ...finding };
+}
+
+export const placeOfFile = memoize((file: SelectedFile) =>
+  file.lines.length > 0 && (!file.skip || file.skip === "secret" || file.skip === "minified")
+    ? digest(currentLines(file.lines).map((line) => line.text))
+    : digest(newBlobOf(file)),
+);
+
+export function placeOfLine(file: SelectedFile, line: Line): string {
+  // A digest of one short line could be guessed back, so in a secret file it takes in the whole file, as in a binary.
+  const isBinary = line.text === "" && line.ascii !== undefined;
+  return file.skip === "secret" || isBinary
+    ? digest(placeOfFile(file), line.number)
+    : digest(neighbourhoodOf(file, line));
+}
+
+/** A line with the two beside it, and a count that tells it from the same three lines further up. */
+function neighbourhoodOf(file: SelectedFile, line: Line): string | undefined {
+  const side = (line.kind === "removed" ? oldSide : newSide)(file);
+  if (!side.described.has(line)) {
+    const seen = new Map<string, number>();
+    // Old lines are counted first, so that a new copy never takes over the count of a dismissed one.
+    const isNew = (index: number) => Number(isChanged(side.lines[index] as Line));
+    for (const index of side.alike.get(line.text.trim())?.sort((a, b) => isNew(a) - isNew(b)) ?? []) {
+      const text = [index - 1, index, index + 1].map((at) => side.lines[at]?.text.trim()).join("\n");
+      const count = (seen.get(text) ?? 0) + 1;
+      seen.set(text, count);
+      side.described.set(side.lines[index] as Line, `${count}\n${text}`);
+    }
+  }
+  return side.described.get(line);
+}
+
+const oldSide = memoize((file: SelectedFile) => sideOf(file.lines.filter((line) => line.kind !== "added")));
+const newSide = memoize((file: SelectedFile) => sideOf(currentLines(file.lines)));
+
+function sideOf(lines: Line[]) {
+  const alike = groupBy(lines.keys(), (index) => lines[index]?.text.trim());
+  return { lines, alike, described: new Map<Line, string>() };
+}
+
+const lineCount = memoize((file: SelectedFile) => currentLines(file.lines).length);
+
+function clip(text: string, around: number): string {
+  if (text.trim().length <= LONGEST_QUOTE) {
+    return text.trim();
+  }
+  const start = Math.max(0, around - LONGEST_QUOTE / 4);
+  const end = start + LONGEST_QUOTE;
+  return `${start > 0 ? "…" : ""}${text.slice(start, end).trim()}${end < text.length ? "…" : ""}`;
+}

@@ -1,0 +1,38 @@
+// What the rest of Kanzaki may import. Whoever only shows a result imports `result.ts`, which loads no engine.
+export type { ReviewOptions } from "./options";
+export { review, reviewSelection } from "./review";
+
+export { attributesOnDisk } from "./select/attributes";
+export { explainPath, type Explanation } from "./select/explain-path";
+export { hasRules } from "./select/has-rules";
+export { checklistAbove, loadAllRules } from "./select/load-rules";
+export { policyOnDisk } from "./select/policy";
+export { readReferences } from "./select/references";
+export type { SelectedFile } from "./select/selected-file";
+export { skipByName } from "./select/skip";
+
+export { bufferMatcher, skipOf, type BufferMatcher } from "./checks/patterns/buffer-matcher";
+
+export { wholeListing } from "./requests/listing";
+export { openCache } from "./requests/open-cache";
+export { describeRule } from "./requests/prompt";
+
+export { fingerprintOf } from "./findings/finding";
+
+export { applyDismissals, dismissalsOnDisk, restoreFinding } from "./dismissals/apply";
+export {
+  dismiss,
+  dismissibleOf,
+  fingerprint,
+  stageDismissal,
+  type Dismissal,
+  type Dismissible,
+} from "./dismissals/dismissals";
+export { pruneDismissals } from "./dismissals/prune";
+export { recallFinding, recallRelapses } from "./dismissals/recent-findings";
+
+export { fingerprintChange, type ChangeFingerprint } from "./run/change-fingerprint";
+export { reviewUnlessLarge, type Estimate, type LargeReviewOptions } from "./run/confirm-large-review";
+export { Delegation, type DelegationStep } from "./run/delegation";
+export { preview, type Preview } from "./run/preview";
+export { probeModel } from "./run/probe-model";

@@ -1,0 +1,67 @@
+import { lstatSync } from "node:fs";
+import { resolve } from "node:path";
+import { listChange, type Source } from "../../git/change";
+import { currentBranch } from "../../git/head";
+import type { Project } from "../../git/repository";
+import { statePath } from "../../git/state";
+import type { CustomRules } from "../../rules";
+import { digest } from "../../system/digest";
+import { KanzakiError } from "../../system/error";
+import { unlessMissing } from "../../system/files";
+import { isDismissalPath } from "../dismissals/dismissals";
+import { checklistAbove } from "../select/load-rules";
+
+/** What a review would rest on at one moment. A result is out of date when a later stamp differs. */
+export interface ChangeFingerprint {
+  branch: string | undefined;
+  commit: string | undefined;
+  /** Stands for the content and the rules. */
+  change: string;
+  isEmpty: boolean;
+  /** Moves whenever any process caches a verdict. */
+  cachedAt: number | undefined;
+}
+
+export async function fingerprintChange(
+  project: Project,
+  source: Source,
+  custom?: CustomRules,
+): Promise<ChangeFingerprint> {
+  const { repository } = project;
+  const [branch, parts] = await Promise.all([
+    repository && currentBranch(repository),
+    describeChange(project, source, custom).catch((error: unknown) => {
+      // A refusal lasts until its cause changes, as a result does.
+      if (error instanceof KanzakiError) {
+        return [error.message];
+      }
+      throw error;
+    }),
+  ]);
+  return {
+    branch,
+    commit: repository?.parents.join(),
+    change: digest(parts),
+    isEmpty: parts.length === 0,
+    cachedAt: repository && unlessMissing(() => lstatSync(statePath(repository, "cache")))?.mtimeMs,
+  };
+}
+
+async function describeChange(project: Project, source: Source, custom?: CustomRules): Promise<unknown[]> {
+  const { entries, side } = await listChange(project, source);
+  // Dismissing a finding writes a file here, and must not put the review that found it out of date.
+  const reviewed = entries.filter(({ path }) => side !== "disk" || !/(^|\/)\.kanzaki\//.test(path));
+  if (reviewed.length === 0) {
+    return [];
+  }
+
+  const paths = reviewed.map((entry) => entry.path);
+  const { rules, files, ignores } = await checklistAbove(project, paths, custom);
+  // A staged review stages the dismissal too.
+  const judged = reviewed.filter(({ path }) => !isDismissalPath(path));
+  const contents = judged.map(({ path, oldPath, kind, modeChange, before, after, onDisk }) => {
+    const stats = onDisk ? lstatSync(resolve(project.root, path), { throwIfNoEntry: false }) : undefined;
+    return [path, oldPath, kind, modeChange, before, after, stats?.mtimeMs, stats?.size, ignores(path)];
+  });
+  return [rules, files, contents];
+}

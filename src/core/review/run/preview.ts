@@ -1,0 +1,51 @@
+import type { Model, Prompt } from "../../models/model";
+import { estimateTokens } from "../../models/task";
+import { judgeTask } from "../checks/checklist/tasks";
+import type { ReviewOptions } from "../options";
+import { ESTIMATE, MOST_RULES } from "../requests/pack";
+import type { ReviewResult } from "../result";
+import { review } from "../review";
+
+export interface Preview {
+  /** Its files, its rules and what is sent for each are as in a review. Its passes mean nothing. */
+  planned: ReviewResult;
+  prompts: Prompt[];
+  inputTokens: number;
+  outputTokens: number;
+  /** Some requests depend on the answers to others, as for a new rule or a large change, so they may differ. */
+  provisional: boolean;
+}
+
+const ALL_IDS = Array.from({ length: MOST_RULES }, (_, index) => `R${index + 1}`);
+
+/** To every task: each rule is per-file, every file is related, and nothing is broken. */
+const STAND_IN_REPLY = JSON.stringify({
+  perFile: ALL_IDS,
+  related: [],
+  verdicts: ALL_IDS.map((rule) => ({ rule, findings: [] })),
+});
+
+/** What a review would send. It runs the review itself, against a stand-in that records, so the two cannot drift apart. */
+export async function preview(options: ReviewOptions): Promise<Preview> {
+  const prompts: Prompt[] = [];
+  const recorder: Model = {
+    ...(options.model ?? { id: "none", name: "", slots: 8, contextTokens: 200_000 }),
+    timeoutSeconds: 60,
+    unavailable: undefined,
+    ask(prompt) {
+      prompts.push(prompt);
+      return Promise.resolve({ text: STAND_IN_REPLY, inputTokens: 0, outputTokens: 0 });
+    },
+  };
+  const dry = { ...options, dryRun: true, onFindings: undefined, onProgress: undefined };
+  const planned = await review({ ...dry, model: recorder });
+
+  const sum = (measure: (prompt: Prompt) => number) => prompts.reduce((total, prompt) => total + measure(prompt), 0);
+  return {
+    planned: { ...planned, model: options.model?.name },
+    prompts,
+    inputTokens: sum(({ system, user, schema }) => estimateTokens(system + user + JSON.stringify(schema.json))),
+    outputTokens: sum(({ user }) => (user.match(/^R\d+ @/gm)?.length ?? 0) * ESTIMATE.writtenPerRule),
+    provisional: prompts.some(({ schema }) => schema.name !== judgeTask.name),
+  };
+}

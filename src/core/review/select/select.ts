@@ -1,0 +1,94 @@
+import { t } from "@vscode/l10n";
+import { listChange, type Change, type Source } from "../../git/change";
+import { readContents } from "../../git/content";
+import type { Entry } from "../../git/entry";
+import { listSide } from "../../git/list";
+import type { Project } from "../../git/repository";
+import { loadChecklist, NO_RULES, type Checklist, type CustomRules, type Policy, type Rule } from "../../rules";
+import { readDismissals, type Dismissal } from "../dismissals/dismissals";
+import { isAttributesFile, readAttributes } from "./attributes";
+import { classify, needsReading, withContent } from "./classify";
+import { policyAt, policyOfCheckout } from "./policy";
+import { readReferences } from "./references";
+import type { SelectedFile } from "./selected-file";
+
+export interface SelectOptions {
+  project: Project;
+  customRules?: CustomRules;
+  /** A revision to take the rules, the ignore list and the dismissals from, in place of the disk. */
+  policyFrom?: string;
+  /** Takes the place of both the disk and `policyFrom`. */
+  policy?: Policy;
+  /** Whether to go on when there is no rules file. */
+  mayBeEmpty?: boolean;
+}
+
+export interface Selection {
+  /** Every file of the change, skipped or not. */
+  files: SelectedFile[];
+  checklist: Checklist;
+  /** The files that each `@state(...)` rule names. */
+  references: Map<Rule, SelectedFile[]>;
+  dismissals: Dismissal[];
+  notices: string[];
+}
+
+/** Step 1. Lists the change, loads the rules above it, and reads what is not skipped. */
+export async function select(source: Source, options: SelectOptions): Promise<Selection> {
+  const change = await listChange(options.project, source);
+  const hasDiff = source.kind !== "files" && source.kind !== "all";
+  const selection = await selectFrom(change, options, hasDiff ? undefined : "state");
+  return { ...selection, notices: [...(hasDiff ? selfEdits(selection.files) : []), ...selection.notices] };
+}
+
+/** `scope` replaces each rule's own. */
+export async function selectFrom(change: Change, options: SelectOptions, scope?: Rule["scope"]): Promise<Selection> {
+  const { entries, side } = change;
+  const { project, customRules: custom, policyFrom, mayBeEmpty } = options;
+  if (entries.length === 0) {
+    return { files: [], checklist: NO_RULES, references: new Map(), dismissals: [], notices: [] };
+  }
+
+  let wholeSide: Promise<Entry[]> | undefined;
+  const allEntries = () => (wholeSide ??= listSide(project, side));
+  const allPaths = async () => (await allEntries()).map((entry) => entry.path);
+  const paths = entries.map((entry) => entry.path);
+  const oldPaths = entries.flatMap((entry) => entry.oldPath ?? []);
+  const policy =
+    options.policy ??
+    (await (policyFrom === undefined ? policyOfCheckout(project, custom) : policyAt(project, policyFrom)));
+
+  const [attributes, written, dismissed] = await Promise.all([
+    readAttributes(project, change, policyFrom),
+    loadChecklist({ root: project.root, policy, paths: [...paths, ...oldPaths], custom, allPaths, mayBeEmpty }),
+    readDismissals(policy),
+  ]);
+  const checklist = { ...written, rules: written.rules.map((rule) => ({ ...rule, scope: scope ?? rule.scope })) };
+  const classified = classify(entries, attributes, checklist);
+  const toRead = classified.filter((file) => needsReading(file, checklist));
+  const contents = await readContents(project, toRead, side);
+  const files = classified.map((file) => {
+    const content = contents.get(file);
+    return content ? withContent(file, content, checklist, policyFrom === undefined) : file;
+  });
+  const { references, notices } = await readReferences(project, side, checklist, files, allEntries);
+  return {
+    files,
+    checklist,
+    references,
+    dismissals: dismissed.dismissals,
+    notices: [...checklist.notices, ...notices, ...dismissed.notices],
+  };
+}
+
+/** A change can excuse itself by these files, so whoever reads the result is told. */
+function selfEdits(files: SelectedFile[]): string[] {
+  const attributesSkip = files.some(({ skip }) => skip === "generated" || skip === "binary" || skip === "secret");
+  const paths = files
+    .filter(
+      ({ skip, path }) =>
+        (skip === "settings" && !path.endsWith(".gitignore")) || (attributesSkip && isAttributesFile(path)),
+    )
+    .map(({ path }) => path.replace(/(?<=\/dismissals\/).*/, ""));
+  return paths.length > 0 ? [t`This change edits what it is reviewed by: ${[...new Set(paths)].join(", ")}`] : [];
+}

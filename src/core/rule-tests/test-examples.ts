@@ -1,0 +1,115 @@
+// Tests rules on their own examples, through the same steps as any review.
+import { t } from "@vscode/l10n";
+import type { Line } from "../git/lines";
+import { listSide } from "../git/list";
+import { readReferences, reviewSelection, type SelectedFile, type ReviewOptions } from "../review";
+import type { Finding, ReviewResult, RuleOutcome } from "../review/result";
+import { examplesIn, covers, type Checklist, type Example, type Rule } from "../rules";
+import { digest } from "../system/digest";
+import { groupBy } from "../system/group-by";
+
+export interface ExampleResult {
+  rule: Rule;
+  example: Example;
+  /** Counted from 1, among the rule's examples of its kind. */
+  number: number;
+  outcome: "right" | "misjudged" | "not checked";
+  /** What went wrong. */
+  reason?: string;
+}
+
+export type ExampleOptions = Omit<ReviewOptions, "source">;
+
+const EXTENSIONS: Record<string, string> = {
+  javascript: "js",
+  typescript: "ts",
+  python: "py",
+  ruby: "rb",
+  rust: "rs",
+  kotlin: "kt",
+  csharp: "cs",
+  markdown: "md",
+  bash: "sh",
+  shell: "sh",
+  text: "txt",
+  diff: "txt",
+  "": "txt",
+};
+
+/** One review judges them all. The model is shown no label, and no example as part of its rule. */
+export async function testExamples(
+  written: Checklist,
+  options: ExampleOptions,
+): Promise<{ trials: ExampleResult[]; result: ReviewResult }> {
+  const { project } = options;
+  const cases = written.rules.map(caseOf).filter(({ samples }) => samples.length > 0);
+  const checklist = { ...written, rules: cases.map(({ blind }) => blind) };
+  const files = cases.flatMap(({ samples }) => samples.map(({ file }) => file));
+  files.sort((a, b) => a.path.localeCompare(b.path));
+
+  const named = await readReferences(project, "disk", checklist, files, () => listSide(project, "disk"));
+  const selection = { files, checklist, dismissals: [], ...named };
+  const result = await reviewSelection(selection, { ...options, source: { kind: "files", paths: [] } });
+
+  const findings = groupBy(result.findings, (finding) => finding.rule);
+  const outcomes = new Map(result.rules.map((outcome) => [outcome.rule, outcome]));
+  const trials = cases.flatMap(({ rule, blind, samples }) =>
+    samples.map(({ example, number, file }) => ({
+      rule,
+      example,
+      number,
+      ...verdictOn(example, file.path, findings.get(blind) ?? [], outcomes.get(blind)?.unchecked ?? []),
+    })),
+  );
+  return { trials, result };
+}
+
+export function describeExampleResult({ example, number, reason = "" }: ExampleResult): string {
+  return example.kind === "bad" ? t`Bad example ${number}: ${reason}` : t`Good example ${number}: ${reason}`;
+}
+
+/** A rule as the model sees it, which applies to its own examples and to nothing else. */
+function caseOf(rule: Rule) {
+  const { examples, prose } = examplesIn(rule.detail);
+  const samples = examples.map((example, index) => ({
+    example,
+    number: examples.slice(0, index + 1).filter(({ kind }) => kind === example.kind).length,
+    file: fileOf(example, digest(rule.path, rule.group, rule.text, index).slice(0, 8)),
+  }));
+  const covered = samples.filter(({ example: { path } }) => path === undefined || covers(rule, path));
+  const onlyPaths = covered.map(({ file }) => file.path);
+  const blind: Rule = { ...rule, detail: prose, reach: "file", globs: [], onlyPaths };
+  return { rule, blind, samples };
+}
+
+function fileOf({ language, path, lines }: Example, id: string): SelectedFile {
+  const isDiff = language.toLowerCase() === "diff";
+  const name = path ?? `file.${EXTENSIONS[language.toLowerCase()] ?? language}`;
+  let number = 1;
+  return {
+    path: `${id}/${name}`,
+    status: isDiff ? "modified" : "added",
+    kind: "file",
+    lines: lines.map((text): Line => {
+      const kind = !isDiff || text.startsWith("+") ? "added" : text.startsWith("-") ? "removed" : "kept";
+      return { kind, number: kind === "removed" ? number : number++, text: isDiff ? text.replace(/^[-+ ]/, "") : text };
+    }),
+  };
+}
+
+function verdictOn(
+  { kind }: Example,
+  path: string,
+  findings: Finding[],
+  gaps: RuleOutcome["unchecked"],
+): Pick<ExampleResult, "outcome" | "reason"> {
+  const finding = findings.find((it) => it.path === path);
+  const gap = gaps.find(({ paths }) => paths.includes(path))?.reason;
+  if (finding) {
+    return kind === "bad" ? { outcome: "right" } : { outcome: "misjudged", reason: t`flagged. ${finding.reason}` };
+  }
+  if (gap !== undefined || findings.some((it) => it.path === undefined)) {
+    return { outcome: "not checked", reason: gap ?? t`The model found a fault, and did not say in which example.` };
+  }
+  return kind === "good" ? { outcome: "right" } : { outcome: "misjudged", reason: t`nothing was flagged.` };
+}
