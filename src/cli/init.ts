@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { ManualStep } from "../core/commit-hook/manual-step";
 import { listLeftOut } from "../core/git/list";
 import { openProject, requireRepository, type Project, type Repository } from "../core/git/repository";
-import { hasStagedRules } from "../core/review/select/has-rules";
+import { hasStagedRules } from "../core/review";
 import { initRules, isStarterName, RULES_PATH, STARTERS } from "../core/rules";
 import { KanzakiError } from "../core/system/error";
 import { printable } from "../core/system/text";

@@ -1,6 +1,6 @@
 import { describeSource, gapsByReason, locationOf, totalsOf, unstagedLines, whyEmpty } from "../core/report/wording";
 import { conclusionOf, SKIP_REASONS, type Finding, type ReviewResult } from "../core/review/result";
-import type { Rule } from "../core/rules/rule";
+import type { Rule } from "../core/rules";
 import { groupBy } from "../core/system/group-by";
 import { colors, count, plain } from "./terminal";
 

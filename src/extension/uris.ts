@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as vscode from "vscode";
-import type { Rule } from "../core/rules/rule";
+import type { Rule } from "../core/rules";
 import { isOutside, pathFrom, realPath } from "../core/system/files";
 import { memoize } from "../core/system/memoize";
 

@@ -4,7 +4,7 @@ export { review, reviewSelection } from "./review";
 
 export { attributesOnDisk } from "./select/attributes";
 export { explainPath, type Explanation } from "./select/explain-path";
-export { hasRules } from "./select/has-rules";
+export { hasRules, hasStagedRules } from "./select/has-rules";
 export { checklistAbove, loadAllRules } from "./select/load-rules";
 export { policyOnDisk } from "./select/policy";
 export { readReferences } from "./select/references";

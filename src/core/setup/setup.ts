@@ -3,7 +3,7 @@ import { connect } from "../models/connect";
 import { readCredentials, type Credentials } from "../models/credentials";
 import { resolveEndpoint, type Choices, type Endpoint } from "../models/endpoint";
 import { noModel, type Model } from "../models/model";
-import type { CustomRules } from "../rules/checklist";
+import type { CustomRules } from "../rules";
 import { readDotEnv } from "./environment";
 
 export interface SetupOptions extends OpenOptions {

@@ -2,7 +2,7 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
 import type { Finding } from "../../core/review/result";
-import type { Rule } from "../../core/rules/rule";
+import type { Rule } from "../../core/rules";
 import { MAX_TEXT_LENGTH } from "../../core/scars/wording";
 import { printable } from "../../core/system/text";
 import { registerCommands } from "../command";

@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Rule } from "../../core/rules/rule";
+import type { Rule } from "../../core/rules";
 import { groupBy } from "../../core/system/group-by";
 import { printable } from "../../core/system/text";
 import { Batch } from "../batch";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Finding } from "../../core/review/result";
-import type { Rule } from "../../core/rules/rule";
+import type { Rule } from "../../core/rules";
 import { printable } from "../../core/system/text";
 
 export interface Row {

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import { locationOf, whyEmpty } from "../../../../core/report/wording";
 import type { Estimate } from "../../../../core/review";
 import { conclusionOf, type Finding, type ReviewResult } from "../../../../core/review/result";
-import type { Rule } from "../../../../core/rules/rule";
+import type { Rule } from "../../../../core/rules";
 import { realPath } from "../../../../core/system/files";
 import { renderSummary } from "../../../text-report";
 
