@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
 import { readIfPresent } from "../system/files";
-import { writeAtomically } from "../storage/write";
+import { writeUserFile } from "../storage/user-file";
 import type { HooksFolder } from "./folder";
 import { ManualStep } from "./manual-step";
 import { BLOCK, KEPT_NAME, namesReview, OLD_RUN_KEPT, REVIEW_COMMAND, RUN_KEPT } from "./script";
@@ -64,7 +64,7 @@ export function readKept(folder: HooksFolder): string | undefined {
 
 function rewrite(path: string, text: string, mode?: number): void {
   const upgraded = text.replace(OLD_RUN_KEPT, () => RUN_KEPT);
-  writeAtomically(path, Buffer.from(upgraded, "latin1"), { mode });
+  writeUserFile(path, Buffer.from(upgraded, "latin1"), { mode });
 }
 
 function extend(text: string, block: string): string {
@@ -101,7 +101,7 @@ function replace(folder: HooksFolder, hook: string): void {
     accessSync(dirname(folder.path), constants.W_OK);
   }
   const next = `${path}.kanzaki`;
-  writeAtomically(next, (hasOwn ?? hasKept) ? hook + RUN_KEPT : hook, { mode: 0o755 });
+  writeUserFile(next, (hasOwn ?? hasKept) ? hook + RUN_KEPT : hook, { mode: 0o755 });
   if (hasOwn) {
     renameSync(path, kept);
   }

@@ -1,7 +1,7 @@
 import { accessSync, constants, cpSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { listIfPresent, readIfPresent } from "../system/files";
-import { writeAtomically } from "../storage/write";
+import { writeUserFile } from "../storage/user-file";
 import type { IterationRecord, RefineReport } from "./report";
 import { renderReport } from "./report-text";
 
@@ -65,7 +65,7 @@ export class Output {
   }
 
   private write(name: string, text: string): void {
-    writeAtomically(join(this.folder, name), text);
+    writeUserFile(join(this.folder, name), text);
   }
 }
 
