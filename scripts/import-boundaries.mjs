@@ -3,19 +3,20 @@ import { posix, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const BASE = ["system", "text", "storage"];
-const BELOW_REVIEW = [...BASE, "git", "rules", "models", "scars"];
+const BELOW_REVIEW = [...BASE, "syntax", "git", "rules", "models", "scars"];
 
 /** The folders of src/core, each with the folders that it may import. */
 const LAYERS = {
   system: [],
   text: ["system"],
   storage: ["system", "text"],
+  syntax: BASE,
   git: BASE,
   rules: BASE,
   models: BASE,
   "commit-hook": [...BASE, "git", "rules"],
   setup: [...BASE, "git", "rules", "models"],
-  scars: [...BASE, "git"],
+  scars: [...BASE, "git", "syntax"],
   watch: [...BASE, "git", "scars"],
   review: BELOW_REVIEW,
   "rule-tests": [...BELOW_REVIEW, "review"],
@@ -35,7 +36,12 @@ const PUBLIC_FILES = {
 };
 
 /** Libraries that only one folder may import. */
-const OWNERS = { vscode: "extension", "simple-git": "core/git", openai: "core/models", "@anthropic-ai/sdk": "core/models" };
+const OWNERS = {
+  vscode: "extension",
+  "simple-git": "core/git",
+  openai: "core/models",
+  "@anthropic-ai/sdk": "core/models",
+};
 
 const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 const isIn = (path, folder) => path === folder || path.startsWith(`${folder}/`);

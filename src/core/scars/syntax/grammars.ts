@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { HASH, SLASHES, STARS, type CommentStyle, type Language } from "./layout";
-import { loadParser } from "./tree";
+import { loadParser } from "../../syntax/parser";
 
 interface Grammar {
   style: CommentStyle;
