@@ -30,7 +30,7 @@ const LAYERS = {
 
 /** Folders whose other files are private. There is more than an index where a caller must not load all of the folder. */
 const PUBLIC_FILES = {
-  "core/review": ["index", "result", "findings/follow"],
+  "core/review": ["index", "result"],
   "core/rules": ["index"],
   "extension/watch": ["register"],
 };

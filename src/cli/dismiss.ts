@@ -3,7 +3,7 @@ import { requireRepository, type Repository } from "../core/git/repository";
 import { dismiss, stageDismissal, pruneDismissals, recallFinding } from "../core/review";
 import { loadSetup } from "../core/setup/setup";
 import { KanzakiError } from "../core/system/error";
-import { printable } from "../core/system/text";
+import { printable } from "../core/text/printable";
 import { count } from "./terminal";
 
 export interface DismissFlags {

@@ -6,7 +6,7 @@ import { openProject, requireRepository, type Project, type Repository } from ".
 import { hasStagedRules } from "../core/review";
 import { initRules, isStarterName, RULES_PATH, STARTERS } from "../core/rules";
 import { KanzakiError } from "../core/system/error";
-import { printable } from "../core/system/text";
+import { printable } from "../core/text/printable";
 import { ownCommand } from "./own-command";
 
 export interface InitFlags {

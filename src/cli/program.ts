@@ -1,7 +1,7 @@
 import nodeModule from "node:module";
 import type { Command } from "commander";
 import { hasErrno, KanzakiError, messageOf } from "../core/system/error";
-import { printable } from "../core/system/text";
+import { printable } from "../core/text/printable";
 
 /** Optimising a tree-sitter grammar takes longer than a command does, and Node waits for it before it exits. */
 export async function skipWasmOptimisation(): Promise<void> {

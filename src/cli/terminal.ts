@@ -1,5 +1,5 @@
 import { createColors } from "picocolors";
-import { printable } from "../core/system/text";
+import { printable } from "../core/text/printable";
 
 const { FORCE_COLOR = "0" } = process.env;
 

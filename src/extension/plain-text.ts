@@ -1,4 +1,4 @@
-import { oneLine, printable } from "../core/system/text";
+import { oneLine, printable } from "../core/text/printable";
 
 /** For text from a model or a repository. Notifications and prompts turn `[text](command:…)` into a live link. */
 export function plainText(text: string): string {

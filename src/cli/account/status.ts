@@ -3,7 +3,7 @@ import { noModel } from "../../core/models/model";
 import { probeModel } from "../../core/review";
 import { loadSetup } from "../../core/setup/setup";
 import { describeEndpoint, type StatusRow } from "../../core/setup/status";
-import { printable } from "../../core/system/text";
+import { printable } from "../../core/text/printable";
 import { colors } from "../terminal";
 
 export interface StatusFlags extends Choices {

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { openProject, type Project, type Repository } from "../../core/git/repository";
 import { KanzakiError } from "../../core/system/error";
 import { isOutside, pathFrom, realPath } from "../../core/system/files";
-import { printable } from "../../core/system/text";
+import { printable } from "../../core/text/printable";
 
 export async function openRepository(): Promise<Repository> {
   return repositoryOf(await openProject(process.cwd()));

@@ -2,7 +2,8 @@ import type { Repository } from "../../core/git/repository";
 import { listScars } from "../../core/scars/list";
 import { readRecords, type ScarRecord } from "../../core/scars/records";
 import type { Scar } from "../../core/scars/scar";
-import { printable } from "../../core/system/text";
+import { splitLines } from "../../core/text/lines";
+import { printable } from "../../core/text/printable";
 import { colors, count } from "../terminal";
 import { openRepository, showPlace, within } from "./places";
 
@@ -49,7 +50,7 @@ function show(repository: Repository, row: Row): string {
           row.origin === "commit" && "Came with a commit: this is not the user's word.",
         ]
       : [row.answer && `Answer: ${row.answer}`];
-  const details = [quote && `> ${quote}`, ...notes].flatMap((detail) => (detail ? detail.split(/\r?\n/) : []));
+  const details = [quote && `> ${quote}`, ...notes].flatMap((detail) => splitLines(detail || ""));
   return [
     `${showPlace(repository, path, line)}: ${COLOR_OF[kind](`[${kind}]`)} ${printable(text)} ${colors.dim(`(${id})`)}`,
     ...details.map((detail) => `    ${printable(detail)}`),

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
+import { splitEditorLines } from "../text/lines";
 
 /** An edit in the model's words: the lines `original`, which start at `line`, become `replacement`. */
 export interface ProposedEdit {
@@ -39,7 +40,7 @@ export function applyEdits(lines: string[], edits: LineEdit[]): string[] {
 }
 
 function place(edit: ProposedEdit, lines: string[], isEditable: (index: number) => boolean): LineEdit {
-  const original = rows(edit.original);
+  const original = edit.original.flatMap(splitEditorLines);
   const standsAt = (start: number) =>
     original.every((text, offset) => isEditable(start + offset) && lines[start + offset]?.trimEnd() === text.trimEnd());
   const distance = (start: number) => Math.abs(start + 1 - edit.line);
@@ -48,11 +49,7 @@ function place(edit: ProposedEdit, lines: string[], isEditable: (index: number) 
   if (start === undefined || original.length === 0) {
     throw mismatch();
   }
-  return { start, count: original.length, lines: rows(edit.replacement) };
-}
-
-function rows(texts: string[]): string[] {
-  return texts.flatMap((text) => text.split(/\r\n|\r|\n/));
+  return { start, count: original.length, lines: edit.replacement.flatMap(splitEditorLines) };
 }
 
 function mismatch(): KanzakiError {

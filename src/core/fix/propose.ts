@@ -10,9 +10,9 @@ import { SKIP_REASONS, type Finding } from "../review/result";
 import { findPattern, type CustomRules } from "../rules";
 import { KanzakiError } from "../system/error";
 import { confine, pathFrom } from "../system/files";
-import { oneLine } from "../system/text";
 import { holdsMask } from "../text/mask";
 import { maskLines } from "../text/mask-secrets";
+import { oneLine } from "../text/printable";
 import { placeEdits, type LineEdit } from "./edits";
 import { fixPrompt, fixShape, linesToShow } from "./prompt";
 

@@ -1,6 +1,7 @@
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
-import { kindOfMode, type Edits, type Entry } from "./entry";
+import type { Edits } from "../text/compare-lines";
+import { kindOfMode, type Entry } from "./entry";
 import { runGit, runGitWithin, type Git } from "./run";
 
 /** What a tree is compared with. */

@@ -3,12 +3,7 @@ import { lstatSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { readUnlessLink } from "../storage/disk";
 import { unlessMissing } from "../system/files";
-
-/** The line numbers that a change took from the old side and put into the new. */
-export interface Edits {
-  removed: Set<number>;
-  added: Set<number>;
-}
+import type { Edits } from "../text/compare-lines";
 
 /** A file in a change, before its content is read. */
 export interface Entry {

@@ -5,7 +5,7 @@ import { t } from "@vscode/l10n";
 import { recoverInterruptedEdit } from "../storage/edit-in-place";
 import { KanzakiError } from "../system/error";
 import { readIfPresent, realPath } from "../system/files";
-import { splitLines } from "../system/text";
+import { splitLines } from "../text/lines";
 import { gitNotFound, runGit, type Git } from "./run";
 
 /** A repository as it stood when it was opened. Open it again for each review. */

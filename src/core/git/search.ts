@@ -1,7 +1,7 @@
 import { KanzakiError } from "../system/error";
-import { splitLines } from "../system/text";
-import { readBlobs } from "./blobs";
-import { MAX_FILE_BYTES } from "./content";
+import { splitLines } from "../text/lines";
+import { readBlobs } from "./content/blobs";
+import { MAX_FILE_BYTES } from "./content/read";
 import type { Repository } from "./repository";
 import { runCatFile, runGit, runGitForList } from "./run";
 

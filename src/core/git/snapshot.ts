@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, cpSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isSecretPath } from "../system/secrets";
-import { MAX_FILE_BYTES } from "./content";
+import { MAX_FILE_BYTES } from "./content/read";
 import type { Repository } from "./repository";
 import { runGit, runGitForList, type Git } from "./run";
 

@@ -2,8 +2,8 @@
 import { t } from "@vscode/l10n";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
-import { oneLine, printable } from "../system/text";
 import { maskSecrets } from "../text/mask-secrets";
+import { oneLine, printable } from "../text/printable";
 
 /** Each with its weight in the ranking. */
 export const CATEGORIES = { security: 4, correctness: 3, errors: 3, types: 2, design: 2, tests: 2, style: 1, other: 1 };

@@ -1,8 +1,9 @@
 // Edits one list item of a Markdown file, and leaves every other byte as it was.
 import { t } from "@vscode/l10n";
-import { gapFor, linesOf, marginOf } from "../rules";
+import { gapFor, marginOf } from "../rules";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
+import { splitEditorLines, LineIndex } from "../text/lines";
 
 export interface Document {
   path: string;
@@ -62,10 +63,10 @@ export function revise(document: Document, entriesOf: (document: Document) => En
   const find = (text: string, entry: Entry) => findAgain(entry, entriesOf({ path, text }));
 
   const text = revision.removed.reduce(
-    (rest, entry) => spliced(rest, lineEnd, removalOf(find(rest, entry), linesOf(rest))),
+    (rest, entry) => spliced(rest, lineEnd, removalOf(find(rest, entry), splitEditorLines(rest))),
     document.text,
   );
-  const old = linesOf(text);
+  const old = splitEditorLines(text);
   const gapAt = (index: number) => (old[index]?.trim() ? [""] : []);
 
   if (inPlaceOf) {
@@ -113,8 +114,8 @@ function removalOf({ start, end }: Entry, lines: string[]): Splice {
 
 function spliced(text: string, lineEnd: string, { start, end, lines }: Splice): string {
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const old = text.slice(bom.length).split(/(?<=\n|\r(?!\n))/);
-  const before = old.slice(0, start).join("");
+  const old = new LineIndex(text.slice(bom.length));
+  const before = old.text.slice(0, old.start(start + 1));
   const ended = /[^\r\n]$/.test(before) ? before + lineEnd : before;
-  return [bom, ended, ...lines.map((line) => line + lineEnd), ...old.slice(end)].join("");
+  return [bom, ended, ...lines.map((line) => line + lineEnd), old.text.slice(old.start(end + 1))].join("");
 }

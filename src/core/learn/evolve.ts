@@ -1,7 +1,8 @@
 // The one step that turns complaints into guidelines, for `learn` and `refine` alike.
 import type * as z from "zod/mini";
-import { linesOf, type Example } from "../rules";
-import { oneLine, printable } from "../system/text";
+import type { Example } from "../rules";
+import { splitEditorLines } from "../text/lines";
+import { oneLine, printable } from "../text/printable";
 import type { Adviser } from "./adviser";
 import { isNoisy, type Complaint } from "./complaints";
 import type { Entry } from "./document";
@@ -78,5 +79,5 @@ function asPattern(text: string): string {
 /** Without the fence that some put around it. */
 function asCode(text: string): string[] {
   const code = /^\s*```.*\n([^]*)\n```\s*$/.exec(text)?.[1] ?? text;
-  return linesOf(code.replace(/^\s*\n/, "").trimEnd()).map(printable);
+  return splitEditorLines(code.replace(/^\s*\n/, "").trimEnd()).map(printable);
 }

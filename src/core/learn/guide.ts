@@ -1,5 +1,6 @@
 // A guide is what an agent reads before it works: CLAUDE.md or AGENTS.md. Its list items are its guidelines.
-import { fenceOf, linesOf, lineText, outline, textStart } from "../rules";
+import { fenceOf, lineText, outline, textStart } from "../rules";
+import { splitEditorLines } from "../text/lines";
 import { isNoisy, reportsFrom, typedWords, type Complaint } from "./complaints";
 import { entryAt, headingOf, itemOf, revise, type Document, type Entry } from "./document";
 import type { Guideline } from "./evolve";
@@ -8,7 +9,7 @@ const ASKED_FOR = "Asked for: ";
 
 /** An item that is nested in another is an entry of its own. */
 export function guideEntries({ path, text }: Document): Entry[] {
-  const lines = linesOf(text);
+  const lines = splitEditorLines(text);
   const textAt = (index: number) => lineText(lines[index] ?? "");
   return outline(lines, lineText).flatMap((section) => {
     const heading = section.heading ? textAt(section.heading.start) : "";

@@ -1,15 +1,7 @@
 // Reads a rules file's rules as entries, and writes a guideline into it as a rule.
 import { extname } from "node:path";
-import {
-  examplesIn,
-  fenceOf,
-  findCheckbox,
-  linesOf,
-  outline,
-  parseRules,
-  type Example,
-  type ParsedRule,
-} from "../rules";
+import { examplesIn, fenceOf, findCheckbox, outline, parseRules, type Example, type ParsedRule } from "../rules";
+import { splitEditorLines } from "../text/lines";
 import { reportsFrom } from "./complaints";
 import { bracketOf, entryAt, findAgain, headingOf, itemOf, revise, type Document, type Entry } from "./document";
 import type { Guideline } from "./evolve";
@@ -17,7 +9,7 @@ import type { Guideline } from "./evolve";
 const MOST_DISMISSED_LINES = 3;
 
 export function ruleEntries({ path, text }: Document): (Entry & { rule: ParsedRule })[] {
-  const lines = linesOf(text);
+  const lines = splitEditorLines(text);
   const entries = outline(lines, findCheckbox).flatMap((section) => section.entries);
   const ends = new Map(entries.map(({ item, end }) => [item.start + 1, end]));
   return parseRules(text).rules.map((rule) => {
@@ -36,7 +28,7 @@ export function withRule(file: Document, guideline: Guideline): string {
   const rules = replaced.map(({ rule }) => rule);
 
   const old = rules.map((rule) => examplesIn(rule.detail));
-  const paragraphs = [...new Set([...old.map(({ prose }) => prose), ...detail])].filter(Boolean).map(linesOf);
+  const paragraphs = [...new Set([...old.map(({ prose }) => prose), ...detail])].filter(Boolean).map(splitEditorLines);
   const examples = [...old.flatMap(({ examples }) => examples), ...guideline.examples, ...dismissedLines(guideline)];
   const fences = new Map(examples.map(fenceOf).map((lines) => [lines.join("\n"), lines]));
   const lines = itemOf("-", ["[ ]", ...tagsOf(rules, guideline), text].join(" "), ...paragraphs, ...fences.values());

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { estimateTokens, type Task } from "../models/task";
 import { groupBy } from "../system/group-by";
-import { oneLine } from "../system/text";
+import { oneLine } from "../text/printable";
 import type { Adviser } from "./adviser";
 import { CATEGORIES, isNoisy, ranked, type Category, type Complaint } from "./complaints";
 import type { Entry } from "./document";

@@ -1,8 +1,8 @@
-import { followLine } from "../agents/log/line-now";
 import type { Repository } from "../git/repository";
 import { survey } from "../scars/list";
 import type { Words } from "../scars/marker";
-import { splitLines } from "../system/text";
+import { lineFollower } from "../text/follow-line";
+import { splitLines } from "../text/lines";
 import type { ChangedFile } from "../watch/file";
 
 /** An open scar, on a line of a diff's new side. */
@@ -21,20 +21,16 @@ export async function scarsIn(
 ): Promise<ScarMark[]> {
   const { scars, files } = await survey(repository, [file.path]);
   const text = files[0]?.source.text ?? "";
-  const [now, shown] = [splitLines(text), splitLines(file.after)];
-  const lineShown = async (line: number) => {
-    const found =
-      text === file.after || file.kind !== "text" ? { line, isGone: false } : await followLine(now, line, shown);
+  const isOlder = scars.length > 0 && file.kind === "text" && text !== file.after;
+  const follow = isOlder ? await lineFollower(splitLines(text), splitLines(file.after)) : undefined;
+  const lineShown = (line: number) => {
+    const found = follow?.(line) ?? { line, isGone: false };
     return found.isGone ? undefined : found.line;
   };
 
-  const marks: ScarMark[] = [];
-  for (const { kind, text, comment, line: target } of scars) {
-    const own = comment && (await lineShown(comment.line));
-    const line = own ?? (await lineShown(target));
-    if (line !== undefined) {
-      marks.push({ kind, text, line, isBeside: own === undefined });
-    }
-  }
-  return marks;
+  return scars.flatMap(({ kind, text, comment, line: target }) => {
+    const own = comment && lineShown(comment.line);
+    const line = own ?? lineShown(target);
+    return line === undefined ? [] : { kind, text, line, isBeside: own === undefined };
+  });
 }

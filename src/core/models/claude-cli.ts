@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
 import { parseJson } from "../system/json";
-import { oneLine } from "../system/text";
+import { oneLine } from "../text/printable";
 import { runClaude, type ClaudeRun } from "./claude-process";
 import type { Endpoint } from "./endpoint";
 import { ModelError, type Call, type Prompt, type Reply } from "./model";

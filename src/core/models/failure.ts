@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import { messageOf } from "../system/error";
-import { oneLine } from "../system/text";
+import { oneLine } from "../text/printable";
 import type { Endpoint } from "./endpoint";
 import { ModelError } from "./model";
 

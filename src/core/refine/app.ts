@@ -1,6 +1,6 @@
 // The throwaway app. It is written and read, and never run or installed.
 import { listChange } from "../git/change";
-import { readContents } from "../git/content";
+import { readContents } from "../git/content/read";
 import { commissionClaudeCli, type Commission } from "../models/claude-cli";
 import type { Endpoint } from "../models/endpoint";
 import { explainFailure } from "../models/failure";

@@ -6,7 +6,7 @@ import type { Linter } from "eslint";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
 import { homeFolder } from "../system/home";
-import { oneLine } from "../system/text";
+import { oneLine } from "../text/printable";
 
 /** Pinned, so that scores can be compared between runs. */
 const PACKAGES = ["eslint@10.17.0", "typescript@6.0.3", "typescript-eslint@8.79.0", "eslint-plugin-security@4.2.1"];

@@ -3,7 +3,7 @@ import type { Adviser } from "../learn/adviser";
 import { topicOf } from "../learn/complaints";
 import type { Task } from "../models/task";
 import { wholeListing, type SelectedFile } from "../review";
-import { oneLine } from "../system/text";
+import { oneLine } from "../text/printable";
 import type { Stage } from "./stage";
 
 const logicTask = {

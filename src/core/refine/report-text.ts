@@ -1,4 +1,4 @@
-import { printable } from "../system/text";
+import { printable } from "../text/printable";
 import type { RefineReport } from "./report";
 
 const BAR_WIDTH = 40;

@@ -1,6 +1,6 @@
 import { SKIP_REASONS, type Finding, type ReviewResult } from "../review/result";
 import { shellWord } from "../system/shell-word";
-import { printable } from "../system/text";
+import { printable } from "../text/printable";
 import { describeSource, gapsByReason, locationOf, totalsOf } from "./wording";
 
 /** The result as instructions for a coding agent. */

@@ -1,5 +1,5 @@
 import { SKIP_REASONS, type ReviewResult } from "../review/result";
-import { printable } from "../system/text";
+import { printable } from "../text/printable";
 import { gapsByReason, levelOf, unstagedLines } from "./wording";
 
 /** GitHub Actions' workflow commands, one on each line. */

@@ -8,6 +8,7 @@ import type { Overturned } from "./findings/locate";
 import type { SkipReason } from "./select/skip-reasons";
 
 export type { Finding } from "./findings/finding";
+export { followFindings, type FindingPlace, type FindingPosition } from "./findings/follow";
 export type { ColumnRange } from "./select/match-line";
 export { SKIP_REASONS, type SkipReason } from "./select/skip-reasons";
 

@@ -1,12 +1,12 @@
 // Tests rules on their own examples, through the same steps as any review.
 import { t } from "@vscode/l10n";
-import type { Line } from "../git/lines";
 import { listSide } from "../git/list";
 import { readReferences, reviewSelection, type SelectedFile, type ReviewOptions } from "../review";
 import type { Finding, ReviewResult, RuleOutcome } from "../review/result";
 import { examplesIn, covers, type Checklist, type Example, type Rule } from "../rules";
 import { digest } from "../system/digest";
 import { groupBy } from "../system/group-by";
+import type { DiffLine } from "../text/compare-lines";
 
 export interface ExampleResult {
   rule: Rule;
@@ -90,7 +90,7 @@ function fileOf({ language, path, lines }: Example, id: string): SelectedFile {
     path: `${id}/${name}`,
     status: isDiff ? "modified" : "added",
     kind: "file",
-    lines: lines.map((text): Line => {
+    lines: lines.map((text): DiffLine => {
       const kind = !isDiff || text.startsWith("+") ? "added" : text.startsWith("-") ? "removed" : "kept";
       return { kind, number: kind === "removed" ? number : number++, text: isDiff ? text.replace(/^[-+ ]/, "") : text };
     }),

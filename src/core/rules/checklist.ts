@@ -3,6 +3,7 @@ import { t } from "@vscode/l10n";
 import ignore from "ignore";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom } from "../system/files";
+import { splitEditorLines } from "../text/lines";
 import type { PathTest } from "./globs";
 import { parseRules, type ParsedRules } from "./parse/parse-rules";
 import { plainListMessage } from "./parse/plain-list";
@@ -130,7 +131,7 @@ function foldersAbove(paths: string[]): string[] {
 function ignoreTest(files: { folder: string; text: string }[]): PathTest {
   const lists = files.map(({ folder, text }) => ({
     folder,
-    list: ignore({ ignorecase: false, allowRelativePaths: true }).add(text.normalize("NFC").split(/\r\n|\r|\n/)),
+    list: ignore({ ignorecase: false, allowRelativePaths: true }).add(splitEditorLines(text.normalize("NFC"))),
   }));
   return (path) =>
     lists.some(

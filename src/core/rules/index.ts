@@ -10,7 +10,7 @@ export type { Reach, Severity } from "./tags";
 
 export { gapFor, lineText, readBlocks, textStart } from "./markdown/blocks";
 export { findCheckbox } from "./markdown/checkbox";
-export { dedent, linesOf, marginOf } from "./markdown/lines";
+export { dedent, marginOf } from "./markdown/lines";
 export { outline } from "./markdown/outline";
 
 export { parseRules, type ParsedRule, type ParsedRules } from "./parse/parse-rules";

@@ -1,16 +1,16 @@
 import { t } from "@vscode/l10n";
-import { MAX_FILE_BYTES } from "../git/content";
+import { MAX_FILE_BYTES } from "../git/content/read";
 import { listPaths } from "../git/list";
 import type { Repository } from "../git/repository";
 import { BeingWritten } from "../storage/writers";
 import { KanzakiError } from "../system/error";
+import { applyEdit, type TextEdit } from "../text/ranges";
 import { anchorAt, anchorLines } from "./anchor";
 import { placeScar, type Placement } from "./place";
 import type { ScarRecord } from "./records";
 import { ChangedMeanwhile, isWritable, type Replacement } from "./replace";
 import { newRecord, scarOf, storableFile, type Scar } from "./scar";
 import { readBytes, requireInside, sourceOf } from "./source";
-import { applyEdit, type TextEdit } from "./span";
 import { updateRecords } from "./store";
 import { wordsOf, type Wording } from "./wording";
 

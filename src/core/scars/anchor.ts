@@ -1,7 +1,7 @@
 import { digest } from "../system/digest";
 import { memoize } from "../system/memoize";
+import { LineIndex } from "../text/lines";
 import { maskLines } from "../text/mask-secrets";
-import { Lines } from "./lines";
 
 /** A line, with enough of its surroundings to find it again. */
 export interface Anchor {
@@ -17,7 +17,7 @@ const MAX_LENGTH = 160;
 
 /** A file's lines as they may be stored: short, without indentation, and without secrets. */
 export function anchorLines(text: string, isSecret: boolean): string[] {
-  const lines = new Lines(text).all();
+  const lines = new LineIndex(text).all();
   return isSecret
     ? lines.map((line) => digest(line).slice(0, 4))
     : maskLines(lines).map((line) => line.trim().slice(0, MAX_LENGTH));

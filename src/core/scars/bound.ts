@@ -1,4 +1,4 @@
-import type { Lines } from "./lines";
+import type { LineIndex } from "../text/lines";
 
 /** Lines that work only at the very top. */
 const HEADER = new RegExp(
@@ -35,7 +35,7 @@ const DIRECTIVE = new RegExp(
 const TRAILING_DIRECTIVE = /@ts-(expect-error|ignore)|(disable|ignore|nolint)-?next/i;
 
 /** The first line that a scar may stand on. */
-export function firstFreeLine(lines: Lines): number {
+export function firstFreeLine(lines: LineIndex): number {
   // Python takes its encoding from the second line too, whatever comment is on the first.
   let line = /^#(?! @kizu).*coding[:=]/.test(lines.at(2)) ? 3 : 1;
   while (HEADER.test(lines.at(line))) {
@@ -47,7 +47,7 @@ export function firstFreeLine(lines: Lines): number {
 }
 
 /** Whether the line above must stay right above this one. */
-export function isBoundToLineAbove(lines: Lines, line: number, isComment: (offset: number) => boolean): boolean {
+export function isBoundToLineAbove(lines: LineIndex, line: number, isComment: (offset: number) => boolean): boolean {
   const above = lines.at(line - 1);
   if (above.endsWith("\\") || [above, lines.at(line)].every((text) => /^\s*\/\/\//.test(text))) {
     return true;

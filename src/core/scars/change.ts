@@ -1,6 +1,7 @@
 import { t } from "@vscode/l10n";
 import type { Repository } from "../git/repository";
 import { KanzakiError } from "../system/error";
+import { applyEdit } from "../text/ranges";
 import { withRoomFor } from "./add";
 import { findScars, type ScarComment } from "./find";
 import { fitsDeclaredEncoding } from "./place";
@@ -8,7 +9,6 @@ import type { ScarRecord } from "./records";
 import { cannotEncode, reopen, replacementsOf, type Reopened, type ScarKey } from "./reopen";
 import { rewording } from "./rewrite";
 import { newRecord, storableFile, type Scar } from "./scar";
-import { applyEdit } from "./span";
 import { updateRecords } from "./store";
 import { wordsOf, type Wording } from "./wording";
 

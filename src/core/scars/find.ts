@@ -1,14 +1,14 @@
-import { oneLine } from "../system/text";
-import { Lines } from "./lines";
+import { LineIndex } from "../text/lines";
+import { oneLine } from "../text/printable";
+import type { TextRange } from "../text/ranges";
 import { markersIn, type Words } from "./marker";
 import { lastOpenerIn, nextCommentIn, unescapeOpeners, type CommentContext } from "./shared-comment";
-import type { Span } from "./span";
 import { languageOf } from "./syntax/languages";
 import type { Layout } from "./syntax/layout";
 import { layoutOf } from "./syntax/read";
 
 /** A scar as it stands in a text. The span is its comment's, without any other comment that shares it. */
-export interface ScarComment extends Words, Span {
+export interface ScarComment extends Words, TextRange {
   line: number;
   /** The same as `line`, unless someone typed a comment of several lines. */
   lastLine: number;
@@ -19,7 +19,7 @@ export interface ScarComment extends Words, Span {
   /** Its text, and any other comment that follows inside its own. */
   fullText: string;
   /** From the marker to the end of the text. */
-  words: Span;
+  words: TextRange;
   /** What ends the comment, if not the line's end. */
   close: string;
   context: CommentContext;
@@ -39,7 +39,7 @@ export async function findScars(path: string, text: string): Promise<ScarComment
     return [];
   }
 
-  const lines = new Lines(text);
+  const lines = new LineIndex(text);
   const scars = markers.flatMap((marker) => scarAt(lines, layout, marker) ?? []);
   for (let index = scars.length - 1; index > 0; index--) {
     const [upper, lower] = [scars[index - 1], scars[index]] as [ScarComment, ScarComment];
@@ -50,7 +50,7 @@ export async function findScars(path: string, text: string): Promise<ScarComment
   return scars;
 }
 
-function scarAt(lines: Lines, layout: Layout, marker: Span & Pick<Words, "kind">): ScarComment | undefined {
+function scarAt(lines: LineIndex, layout: Layout, marker: TextRange & Pick<Words, "kind">): ScarComment | undefined {
   const { text } = lines;
   const comment = layout.commentAt(marker.start);
   const lead = comment ? text.slice(comment.start, marker.start) : "";

@@ -1,11 +1,11 @@
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
+import { LineIndex } from "../text/lines";
+import { applyEdit, type TextEdit } from "../text/ranges";
 import { firstFreeLine, isBoundToLineAbove } from "./bound";
 import { findScars, type ScarComment } from "./find";
-import { Lines } from "./lines";
 import { spell, type Words } from "./marker";
 import { isAscii } from "./source";
-import { applyEdit, type TextEdit } from "./span";
 import { languageOf } from "./syntax/languages";
 import type { Language, Layout } from "./syntax/layout";
 import { layoutOf } from "./syntax/read";
@@ -34,7 +34,7 @@ export async function placeScar(
   wording: Wording,
 ): Promise<Placement | "beside"> {
   const words = wordsOf(wording);
-  const lines = new Lines(text);
+  const lines = new LineIndex(text);
   if (!Number.isInteger(line) || line < 1 || line > lines.count + 1) {
     throw new KanzakiError("bad-input", t`${path} has no line ${line}. Its last line is ${lines.count}.`);
   }
@@ -70,7 +70,7 @@ export function fitsDeclaredEncoding(text: string, words: Words): boolean {
 }
 
 /** Upwards first, so that a scar is read before its line. */
-function* insertions(lines: Lines, target: number, words: Words, language: Language, layout: Layout) {
+function* insertions(lines: LineIndex, target: number, words: Words, language: Language, layout: Layout) {
   const end = lines.count === 0 || lines.ending(lines.count) ? lines.count + 1 : lines.count;
   const [first, last] = [Math.max(firstFreeLine(lines), target - REACH), Math.min(end, target + REACH)];
   const range = Array.from({ length: last - first + 1 }, (_, index) => first + index);
@@ -80,7 +80,7 @@ function* insertions(lines: Lines, target: number, words: Words, language: Langu
     const start = lines.start(line);
     const style = layout.styleAt(start);
     if (style && !isBoundToLineAbove(lines, line, isComment)) {
-      const indentation = style.isFlush ? "" : (/^[ \t]*/.exec(lines.nextFilled(line))?.[0] ?? "");
+      const indentation = style.isFlush ? "" : (/^[ \t]*/.exec(lines.nextNonBlank(line))?.[0] ?? "");
       const said = spell(defuse(words, style.close, { opener: style.open, isBesideCode: false }, language));
       const comment = `${style.open} ${said} ${style.close}`.trimEnd();
       yield { start, end: start, text: indentation + comment + (lines.ending(line) || lines.ending(line - 1) || "\n") };

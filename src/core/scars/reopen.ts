@@ -2,11 +2,11 @@
 import { t } from "@vscode/l10n";
 import type { Repository } from "../git/repository";
 import { KanzakiError } from "../system/error";
+import type { TextEdit } from "../text/ranges";
 import { survey } from "./list";
 import { isWritable, type Replacement } from "./replace";
 import type { Scar } from "./scar";
 import type { Source } from "./source";
-import type { TextEdit } from "./span";
 
 export type ScarKey = Pick<Scar, "id" | "path">;
 

@@ -1,12 +1,12 @@
 import type { Repository } from "../git/repository";
+import { LineIndex } from "../text/lines";
+import type { TextEdit } from "../text/ranges";
 import type { ScarComment } from "./find";
-import { Lines } from "./lines";
 import type { ScarRecord } from "./records";
 import { reopen, replacementsOf, type ScarKey } from "./reopen";
 import { ChangedMeanwhile, type Replacement } from "./replace";
 import { removal } from "./rewrite";
 import { resolved, type Scar } from "./scar";
-import type { TextEdit } from "./span";
 import { updateRecords } from "./store";
 import { withinLimit } from "./wording";
 
@@ -68,7 +68,7 @@ async function planRemovals(repository: Repository, keys: ScarKey[]) {
 
 /** From the end of the text, up to the first comment whose removal depends on that of the one below it. */
 function removalsOf(text: string, scars: Scar[]): Map<ScarComment, TextEdit> {
-  const lines = new Lines(text);
+  const lines = new LineIndex(text);
   const removals = new Map<ScarComment, TextEdit>();
   let below = { line: Infinity, start: Infinity };
   for (const comment of scars.flatMap((scar) => scar.comment ?? []).sort((a, b) => b.start - a.start)) {

@@ -1,13 +1,13 @@
+import { LineIndex } from "../text/lines";
+import type { TextEdit } from "../text/ranges";
 import type { ScarComment } from "./find";
-import { Lines } from "./lines";
 import { spell } from "./marker";
-import type { TextEdit } from "./span";
 import { languageOf } from "./syntax/languages";
 import { defuse, wordsOf, type Wording } from "./wording";
 
 /** The edit that takes a scar out of the text in which it was found. */
-export function removal(source: string | Lines, { start, end, line, lastLine, isAlone }: ScarComment): TextEdit {
-  const lines = typeof source === "string" ? new Lines(source) : source;
+export function removal(source: string | LineIndex, { start, end, line, lastLine, isAlone }: ScarComment): TextEdit {
+  const lines = typeof source === "string" ? new LineIndex(source) : source;
   const { text } = lines;
   if (isAlone) {
     // A file without a final newline stays so.

@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import type { Checkout } from "../git/checkout";
-import { MAX_FILE_BYTES } from "../git/content";
-import { declaredEncoding } from "../git/encoding";
+import { declaredEncoding } from "../git/content/encoding";
+import { MAX_FILE_BYTES } from "../git/content/read";
 import { readDisk } from "../storage/disk";
 import { KanzakiError } from "../system/error";
 import { isOutside } from "../system/files";
 import { looksBinary } from "../text/binary";
 import { encodingOf, UTF8, type Encoding } from "../text/decode";
-import { applyEdit, type TextEdit } from "./span";
+import { applyEdit, type TextEdit } from "../text/ranges";
 
 /** A file's content, as bytes and as text. The text has no BOM, and is empty for a binary file. */
 export interface Source {

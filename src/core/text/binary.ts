@@ -1,4 +1,5 @@
 import { encodingOfMark, UTF8 } from "./decode";
+import { splitLines } from "./lines";
 
 /** As far as git looks. */
 export const SAMPLE_BYTES = 8000;
@@ -15,9 +16,6 @@ export function looksBinary(bytes: Buffer): boolean {
 
 /** What `strings` would show of each line: its stretches of printable ASCII that are too long to be chance. */
 export function printableParts(bytes: Buffer): string[] {
-  return bytes
-    .toString("latin1")
-    .replace(/(?:[\t-~]\0{1,3}){4,}/g, (wide) => wide.replaceAll("\0", ""))
-    .split(/\r?\n/)
-    .map((line) => line.match(/^[\t -~]+$|[\t -~]{8,}/g)?.join("\r") ?? "");
+  const text = bytes.toString("latin1").replace(/(?:[\t-~]\0{1,3}){4,}/g, (wide) => wide.replaceAll("\0", ""));
+  return splitLines(text).map((line) => line.match(/^[\t -~]+$|[\t -~]{8,}/g)?.join("\r") ?? "");
 }

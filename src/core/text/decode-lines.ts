@@ -2,9 +2,8 @@
 import { isUtf8 } from "node:buffer";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
-import { splitLines } from "../system/text";
 import { encodingOf, isUtf16, UTF8, type Encoding } from "./decode";
-import { splitRaw } from "./raw-lines";
+import { splitLines, splitByteLines } from "./lines";
 
 /** What there is to add about a line that is not plain UTF-8. */
 export interface Irregularity {
@@ -30,7 +29,7 @@ export function decodeLines(bytes: Buffer, encoding: Encoding): DecodedLines {
     return { texts, irregular };
   }
 
-  splitRaw(bytes, encoding.name).forEach((raw, index) => {
+  splitByteLines(bytes, encoding.name).forEach((raw, index) => {
     const text = texts[index] ?? "";
     const line = Buffer.from(raw, "latin1");
     const ascii = asciiOf(raw);

@@ -1,12 +1,11 @@
 import { createHash } from "node:crypto";
+import { lfsObjectId } from "../git/content/lfs";
 import { kindOfMode, type Entry } from "../git/entry";
-import { lfsObjectId } from "../git/lfs";
+import { bytesOf, type OnDisk } from "../storage/disk";
 import { digest } from "../system/digest";
-import { splitLines } from "../system/text";
 import { looksBinary } from "../text/binary";
 import { decode } from "../text/decode";
-import { splitRaw } from "../text/raw-lines";
-import { bytesOf, type OnDisk } from "../storage/disk";
+import { splitLines, splitByteLines } from "../text/lines";
 import { findRuns, linesIn, type Hunk } from "./hunks";
 
 /** A file that differs from the baseline. It never changes: a refresh keeps the object, or makes a new one. */
@@ -97,7 +96,7 @@ function kindOf({ entry, before, disk }: Sides): ChangedFile["kind"] {
 }
 
 async function compare({ entry, encoding }: Sides, before: Buffer, after: Buffer) {
-  const [old, now] = [splitRaw(before), splitRaw(after)];
+  const [old, now] = [splitByteLines(before), splitByteLines(after)];
   const runs = await findRuns(old, now, entry.edits);
   // The place in the baseline tells equal hunks apart, and no edit elsewhere moves it.
   const hunks = runs.map((run) => ({

@@ -1,6 +1,5 @@
-import type { Edits } from "../git/entry";
-import { compareLines, interleave } from "../git/lines";
-import { endOf, splitRaw, withEnd } from "../text/raw-lines";
+import { compareLines, interleave, type Edits } from "../text/compare-lines";
+import { lineEndOf, splitByteLines, withLineEnd } from "../text/lines";
 
 /** Lines `start` to `start + count - 1`, from 1. With a count of 0, the gap above `start`. */
 export interface Span {
@@ -25,7 +24,7 @@ export function linesIn(lines: string[], { start, count }: Span): string[] {
 /** Where the two sides differ: as git found it if `edits` explain them, and otherwise byte for byte. */
 export async function findRuns(before: string[], after: string[], edits?: Edits): Promise<Run[]> {
   // Where git converts line ends, it keeps lines whose ends differ.
-  const unified = (lines: string[]) => lines.map((line) => withEnd(line, "\n"));
+  const unified = (lines: string[]) => lines.map((line) => withLineEnd(line, "\n"));
   const lines = (edits && interleave(unified(before), unified(after), edits)) ?? (await compareLines(before, after));
 
   const runs: Run[] = [];
@@ -48,7 +47,7 @@ export async function findRuns(before: string[], after: string[], edits?: Edits)
 
 /** The lines that take the place of `run` when it is reverted. */
 export function restoredLines(beforeBytes: Buffer, after: string[], runs: Run[], run: Run): string[] {
-  const before = splitRaw(beforeBytes);
+  const before = splitByteLines(beforeBytes);
   const lines = linesIn(before, run.before);
 
   // A kept line whose end differs shows that git converts them here. The file's own kind of end is then the right one.
@@ -57,5 +56,5 @@ export function restoredLines(beforeBytes: Buffer, after: string[], runs: Run[],
     [before[old.start - 1 + old.count], after[now.start - 1 + now.count]],
   ]);
   const converted = keptPairs.find(([old, now]) => old !== now)?.[1];
-  return converted === undefined ? lines : lines.map((line) => withEnd(line, endOf(converted)));
+  return converted === undefined ? lines : lines.map((line) => withLineEnd(line, lineEndOf(converted)));
 }

@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { blobSizes, readCheckedOut } from "../git/blobs";
-import { surelyFitIn } from "../git/content";
-import { declaredEncodings } from "../git/encoding";
+import { blobSizes, readCheckedOut } from "../git/content/blobs";
+import { declaredEncodings } from "../git/content/encoding";
+import { surelyFitIn } from "../git/content/read";
 import type { Entry } from "../git/entry";
 import type { Repository } from "../git/repository";
+import { ABSENT, bytesOf, isSame, readDisk } from "../storage/disk";
 import { looksBinary } from "../text/binary";
 import { isSelfEvident } from "../text/decode";
-import { ABSENT, bytesOf, isSame, readDisk } from "../storage/disk";
 import { describeFile, involves, type ChangedFile, type Sides } from "./file";
 
 /** A larger file is listed without its lines. */

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { splitLines } from "../system/text";
-import type { Changes } from "./changes";
 import { writtenAt } from "../storage/disk";
+import { splitLines } from "../text/lines";
+import type { Changes } from "./changes";
 import type { ChangedFile } from "./file";
 import { linesIn, type Hunk } from "./hunks";
 import { inHunk, type Position } from "./position";

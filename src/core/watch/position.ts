@@ -1,4 +1,5 @@
-import { splitLines } from "../system/text";
+import { lineFollower } from "../text/follow-line";
+import { splitLines } from "../text/lines";
 import type { ChangedFile } from "./file";
 import { linesIn, type Hunk, type Span } from "./hunks";
 
@@ -47,7 +48,17 @@ export function step(files: ChangedFile[], from: Position, kind: Step): Position
   return neighbour ? inHunk(neighbour, neighbour.hunks.at(direction === 1 ? 0 : -1)) : from;
 }
 
-/** The same place in a later version of the file. */
+/** Where the code at `from` is in a later version of the file. A hunk that has not changed needs no diff. */
+export async function followPosition(from: Position, file: ChangedFile): Promise<Position> {
+  const isInHunk = inHunk(from.file, from.hunk, from.line).line === from.line;
+  if (file === from.file || (isInHunk && file.hunks.some(({ id }) => id === from.hunk.id))) {
+    return carryOver(from, file);
+  }
+  const follow = await lineFollower(splitLines(from.file.after), splitLines(file.after));
+  return atLine(file, follow(from.line).line, "after");
+}
+
+/** A quick estimate of `followPosition`, for the cursor. It runs at every write, where a diff would delay the view. */
 export function carryOver(from: Position, file: ChangedFile): Position {
   if (file === from.file) {
     return from;
@@ -61,11 +72,11 @@ export function carryOver(from: Position, file: ChangedFile): Position {
   }
 
   // Lines may have come or gone above it, so look for its text: in the hunk, if that is where it was.
-  const text = splitLines(from.file.after)[from.line - 1];
+  const text = splitLines(from.file.after)[from.line - 1]?.trim();
   const wasInside = inHunk(from.file, from.hunk, from.line).line === from.line;
   const span = wasInside ? hunk.after : { start: 1, count: file.lineCount };
   const [first, ...others] = linesIn(splitLines(file.after), span).flatMap((candidate, index) =>
-    candidate === text ? [span.start + index] : [],
+    candidate.trim() === text ? [span.start + index] : [],
   );
   return first === undefined
     ? inHunk(file, hunk, expected)

@@ -1,14 +1,14 @@
 import { t } from "@vscode/l10n";
-import { blobSizes, readCheckedOut } from "../git/blobs";
-import { MAX_FILE_BYTES } from "../git/content";
+import { blobSizes, readCheckedOut } from "../git/content/blobs";
+import { MAX_FILE_BYTES } from "../git/content/read";
 import { kindOfMode } from "../git/entry";
 import type { Repository } from "../git/repository";
+import { ABSENT, bytesOf, isSame, readDisk, type Item } from "../storage/disk";
 import { startsWith } from "../storage/edit-in-place";
 import { KanzakiError } from "../system/error";
-import { ABSENT, bytesOf, isSame, readDisk, type Item } from "../storage/disk";
+import { joinByteLines, splitByteLines } from "../text/lines";
 import type { ChangedFile } from "./file";
 import { linesIn, restoredLines, type Hunk } from "./hunks";
-import { joinRaw, splitRaw } from "../text/raw-lines";
 import { executable, replaceOnDisk } from "./replace";
 import { fingerprintOf } from "./undo-revert";
 import type { Reverted } from "./undo-store";
@@ -78,10 +78,10 @@ function withoutHunk(file: ChangedFile, hunk: Hunk): { item: Item; deed: Reverte
     return undefined;
   }
   const { start, count } = hunk.after;
-  const lines = splitRaw(disk.bytes);
+  const lines = splitByteLines(disk.bytes);
   const restored = restoredLines(before, lines, file.hunks, hunk);
-  const bytes = joinRaw([...lines.slice(0, start - 1), ...restored, ...lines.slice(start - 1 + count)]);
-  const taken = joinRaw(linesIn(lines, hunk.after));
+  const bytes = joinByteLines([...lines.slice(0, start - 1), ...restored, ...lines.slice(start - 1 + count)]);
+  const taken = joinByteLines(linesIn(lines, hunk.after));
   return {
     item: { ...disk, bytes },
     deed: { kind: "lines", path: file.path, taken, written: bytes, span: { start, count: restored.length } },

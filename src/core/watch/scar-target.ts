@@ -1,7 +1,7 @@
 import type { Checkout } from "../git/checkout";
 import { isSecretFile } from "../git/secret";
+import { splitLines } from "../text/lines";
 import { maskLines } from "../text/mask-secrets";
-import { splitLines } from "../system/text";
 import { linesIn } from "./hunks";
 import { inHunk, type Position } from "./position";
 

@@ -3,7 +3,7 @@ import { t } from "@vscode/l10n";
 import type { Repository } from "../git/repository";
 import { hasObject } from "../git/status";
 import { messageOf } from "../system/error";
-import { printable } from "../system/text";
+import { printable } from "../text/printable";
 import { isIrrelevant, NO_CHANGES, scan, type Changes } from "./changes";
 import { mayBeHalfSaved, SAVE_MS } from "./half-saved";
 import type { Inbox, News } from "./inbox";

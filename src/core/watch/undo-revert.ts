@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { t } from "@vscode/l10n";
 import type { Checkout } from "../git/checkout";
-import { MAX_FILE_BYTES } from "../git/content";
-import { KanzakiError } from "../system/error";
+import { MAX_FILE_BYTES } from "../git/content/read";
 import { bytesOf, isSame, readDisk, type Item } from "../storage/disk";
+import { KanzakiError } from "../system/error";
+import { joinByteLines, splitByteLines } from "../text/lines";
 import { findRuns } from "./hunks";
-import { joinRaw, splitRaw } from "../text/raw-lines";
 import { replaceOnDisk } from "./replace";
 import type { Reverted } from "./undo-store";
 
@@ -39,8 +39,8 @@ async function withLinesBack({ span, taken, written }: Reverted & { kind: "lines
     return undefined;
   }
 
-  const lines = splitRaw(current.bytes);
-  const newer = await findRuns(splitRaw(written), lines);
+  const lines = splitByteLines(current.bytes);
+  const newer = await findRuns(splitByteLines(written), lines);
   const above = newer.filter(({ before }) => before.start + before.count < span.start);
   const below = newer.filter(({ before }) => before.start > span.start + span.count);
   if (above.length + below.length < newer.length) {
@@ -48,6 +48,10 @@ async function withLinesBack({ span, taken, written }: Reverted & { kind: "lines
   }
 
   const index = above.reduce((sum, { before, after }) => sum + after.count - before.count, span.start - 1);
-  const bytes = Buffer.concat([joinRaw(lines.slice(0, index)), taken, joinRaw(lines.slice(index + span.count))]);
+  const bytes = Buffer.concat([
+    joinByteLines(lines.slice(0, index)),
+    taken,
+    joinByteLines(lines.slice(index + span.count)),
+  ]);
   return { ...current, bytes };
 }

@@ -2,18 +2,18 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { t } from "@vscode/l10n";
 import pLimit from "p-limit";
-import { MAX_FILE_BYTES } from "../git/content";
+import { MAX_FILE_BYTES } from "../git/content/read";
 import type { OpenOptions, Repository } from "../git/repository";
+import { isSame, readDisk } from "../storage/disk";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom } from "../system/files";
 import { isInIgnoredFolder } from "./changes";
-import { isSame, readDisk } from "../storage/disk";
 import type { ChangedFile } from "./file";
 import { Inbox } from "./inbox";
 import { newestChange } from "./newest";
 import { openRepositoryToWatch } from "./open";
 import { Pacer, type Effort } from "./pacer";
-import { atLine, carryOver, inHunk, step, type Position, type Step } from "./position";
+import { atLine, followPosition, inHunk, step, type Position, type Step } from "./position";
 import { hunkChanged, prepareRevert } from "./revert";
 import { scarTarget, type ScarTarget } from "./scar-target";
 import { Shared } from "./shared";
@@ -139,7 +139,7 @@ export class Watch {
       if (!file) {
         throw new KanzakiError("busy", t`${path} has no changes any more, so no scar was left.`);
       }
-      return place(await scarTarget(this.repository, carryOver(position, file)));
+      return place(await scarTarget(this.repository, await followPosition(position, file)));
     });
   }
 

@@ -1,5 +1,5 @@
 import { t } from "@vscode/l10n";
-import { printable } from "../system/text";
+import { printable } from "../text/printable";
 import type { ChangedFile } from "./file";
 import type { Position } from "./position";
 import { revertsLines } from "./revert";

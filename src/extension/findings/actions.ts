@@ -4,7 +4,7 @@ import type { Source } from "../../core/git/change";
 import type { Finding } from "../../core/review/result";
 import type { Rule } from "../../core/rules";
 import { MAX_TEXT_LENGTH } from "../../core/scars/wording";
-import { printable } from "../../core/system/text";
+import { printable } from "../../core/text/printable";
 import { registerCommands } from "../command";
 import { requireGitRepository } from "../git-extension";
 import { plainText } from "../plain-text";

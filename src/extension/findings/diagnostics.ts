@@ -2,7 +2,7 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Rule } from "../../core/rules";
 import { groupBy } from "../../core/system/group-by";
-import { printable } from "../../core/system/text";
+import { printable } from "../../core/text/printable";
 import { Batch } from "../batch";
 import type { ReviewState } from "../results";
 import type { Services } from "../services";

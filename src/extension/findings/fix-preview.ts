@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { applyEdits, type LineEdit } from "../../core/fix/edits";
+import { splitEditorLines } from "../../core/text/lines";
 
 const SCHEME = "kanzaki-fix";
 
@@ -19,7 +20,7 @@ export class FixPreview implements vscode.Disposable {
   private hint: vscode.Disposable | undefined;
   private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     provideTextDocumentContent: () =>
-      this.proposal ? applyEdits(this.proposal.text.split(/\r?\n/), this.proposal.edits).join("\n") : "",
+      this.proposal ? applyEdits(splitEditorLines(this.proposal.text), this.proposal.edits).join("\n") : "",
   });
 
   async show(proposal: Proposal): Promise<void> {

@@ -1,5 +1,6 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
+import { splitEditorLines } from "../../core/text/lines";
 import { registerCommands } from "../command";
 import { setupToAsk } from "../model/ready";
 import type { Services } from "../services";
@@ -31,7 +32,7 @@ export function registerFix(services: Services): vscode.Disposable {
     const request = {
       ...setup,
       finding: { ...finding, path },
-      lines: text.split(/\r?\n/),
+      lines: splitEditorLines(text),
       line: placed.range.start.line + 1,
     };
     const edits = await whileWaiting(t`Asking for a fix…`, (signal) => proposeFix({ ...request, signal }));

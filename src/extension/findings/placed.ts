@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Position } from "../../core/review/findings/follow";
-import type { Finding } from "../../core/review/result";
+import type { FindingPosition, Finding } from "../../core/review/result";
 import { groupBy } from "../../core/system/group-by";
 import type { ReviewState } from "../results";
 import { uriOf } from "../uris";
@@ -20,7 +19,7 @@ export interface Placed {
   atRule?: boolean;
 }
 
-export function placedAt(root: string, finding: Finding, uri: vscode.Uri, position: Position): Placed {
+export function placedAt(root: string, finding: Finding, uri: vscode.Uri, position: FindingPosition): Placed {
   const { line, start, end, edited } = position;
   return { root, finding, uri, edited, range: new vscode.Range(line - 1, start, line - 1, end) };
 }

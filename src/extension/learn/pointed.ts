@@ -5,11 +5,11 @@ import { requireRepository } from "../../core/git/repository";
 import { typedReport, type Report } from "../../core/learn/complaints";
 import { keepTyped } from "../../core/learn/memory";
 import { DEFAULT_TEXT } from "../../core/scars/marker";
+import { splitLines } from "../../core/text/lines";
 import { maskLines } from "../../core/text/mask-secrets";
-import { splitLines } from "../../core/system/text";
+import { shownLine } from "../scars/appearance";
 import type { ScarHint } from "../scars/commands";
 import { fileOf } from "../scars/documents";
-import { shownLine } from "../scars/appearance";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 

@@ -6,7 +6,7 @@ import type { Settings } from "../../core/models/choices";
 import { ModelError, noModel, type Call, type Model, type Prompt, type Reply } from "../../core/models/model";
 import { editorVerdicts } from "../../core/setup/editor-verdicts";
 import { messageOf } from "../../core/system/error";
-import { oneLine } from "../../core/system/text";
+import { oneLine } from "../../core/text/printable";
 
 const ID_PREFIX = "vscode.lm";
 const OVERFLOW = /token limit|context (length|window)|too (long|many tokens)/i;

@@ -2,7 +2,7 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { describeSource, locationOf } from "../../core/report/wording";
 import { globsOf, matchesOf, TAGS } from "../../core/rules";
-import { oneLine, printable } from "../../core/system/text";
+import { oneLine, printable } from "../../core/text/printable";
 import type { Results } from "../results";
 import { countFindings } from "../view/headline";
 import { writeReach } from "./actions";

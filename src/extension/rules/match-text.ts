@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Matches } from "../../core/rules";
-import { printable } from "../../core/system/text";
+import { printable } from "../../core/text/printable";
 
 export function countMatches({ count }: Matches): string {
   return count === 0 ? t`No file matches` : count === 1 ? t`1 file matches` : t`${count.toLocaleString()} files match`;

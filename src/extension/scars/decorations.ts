@@ -2,7 +2,7 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { SCAR_KINDS, type ScarKind } from "../../core/scars/marker";
 import type { Scar } from "../../core/scars/scar";
-import { printable } from "../../core/system/text";
+import { printable } from "../../core/text/printable";
 import { Batch } from "../batch";
 import { wholeLine } from "../findings/placed";
 import type { Services } from "../services";

@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { TextEdit } from "../../core/scars/span";
 import { pathFrom, realPath } from "../../core/system/files";
+import type { TextEdit } from "../../core/text/ranges";
 import type { Repositories } from "../repositories";
 import { LIVE_SCHEME } from "../uris";
 import type { RepositoryFile } from "./jobs";

@@ -9,8 +9,8 @@ import type { ScarComment } from "../../core/scars/find";
 import { removal } from "../../core/scars/rewrite";
 import type { Scar } from "../../core/scars/scar";
 import { readBytes, sourceOf } from "../../core/scars/source";
-import type { TextEdit } from "../../core/scars/span";
 import type { Wording } from "../../core/scars/wording";
+import type { TextEdit } from "../../core/text/ranges";
 import { lineNow, type Pointed } from "./line-now";
 
 export interface RepositoryFile {

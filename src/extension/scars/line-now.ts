@@ -1,6 +1,6 @@
-import { followFindings } from "../../core/review/findings/follow";
 import { anchorAt, follow } from "../../core/scars/anchor";
-import { Lines } from "../../core/scars/lines";
+import { lineFollower } from "../../core/text/follow-line";
+import { LineIndex } from "../../core/text/lines";
 
 /** A line in the text that the user saw: the file a moment ago, an older version of it, or a notebook's cell. */
 export interface Pointed {
@@ -14,13 +14,12 @@ export async function lineNow({ text, line, isCell }: Pointed, current: string):
   if (text === current) {
     return line;
   }
-  const [seen, now] = [new Lines(text).all(), new Lines(current).all()];
+  const [seen, now] = [new LineIndex(text).all(), new LineIndex(current).all()];
   if (isCell) {
     // A notebook holds each line of a cell as a JSON string on a line of its own.
     const quoted = seen.map((it) => JSON.stringify(it).slice(1, -1));
     const stored = now.map((it) => /^\s*"(.*?)(\\n)?",?$/.exec(it)?.[1] ?? "");
     return follow(anchorAt(quoted, line), stored);
   }
-  const [position] = await followFindings([{ line: Math.min(line, seen.length) }], seen, now);
-  return position?.line ?? line;
+  return (await lineFollower(seen, now))(line).line;
 }

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { ScarRecord } from "../../core/scars/records";
 import type { Scar } from "../../core/scars/scar";
 import { groupBy } from "../../core/system/group-by";
-import { oneLine } from "../../core/system/text";
+import { oneLine } from "../../core/text/printable";
 import type { Services } from "../services";
 import { openAt, uriOf } from "../uris";
 import { group, type Row } from "../view/row";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Finding } from "../../core/review/result";
 import type { Rule } from "../../core/rules";
-import { printable } from "../../core/system/text";
+import { printable } from "../../core/text/printable";
 
 export interface Row {
   /** Tells it from its siblings while its label changes. */

@@ -2,8 +2,8 @@
 import { basename, dirname } from "node:path";
 import type { Source } from "../../core/git/change";
 import { findCheckout } from "../../core/git/checkout";
-import { MAX_FILE_BYTES } from "../../core/git/content";
-import { decodeFile } from "../../core/git/encoding";
+import { decodeFile } from "../../core/git/content/encoding";
+import { MAX_FILE_BYTES } from "../../core/git/content/read";
 import type { Report } from "../../core/learn/complaints";
 import {
   bufferMatcher,
@@ -12,14 +12,14 @@ import {
   type BufferMatcher,
   type LargeReviewOptions,
 } from "../../core/review";
-import { followFindings, type FindingPlace } from "../../core/review/findings/follow";
+import { followFindings, type FindingPlace } from "../../core/review/result";
 import type { WrittenRule } from "../../core/rule-tests/test-rule";
 import { rememberEditorModel } from "../../core/setup/editor-verdicts";
 import type { Setup } from "../../core/setup/setup";
 import { bytesOf, readDisk } from "../../core/storage/disk";
 import { pathFrom, realPath } from "../../core/system/files";
-import { splitLines } from "../../core/system/text";
 import { decode } from "../../core/text/decode";
+import { splitLines } from "../../core/text/lines";
 import type { EditorSetup } from "../model/setup";
 import { scarJobs } from "../scars/jobs";
 import type { Caller } from "./call";

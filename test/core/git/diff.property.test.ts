@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { listChange } from "../../../src/core/git/change";
-import { readContents } from "../../../src/core/git/content";
+import { readContents } from "../../../src/core/git/content/read";
 import { openProject } from "../../../src/core/git/repository";
 import { filler, Repo } from "../../support/repo";
 

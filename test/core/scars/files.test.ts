@@ -6,8 +6,8 @@ import { editScar, resolveScar } from "../../../src/core/scars/change";
 import { listScars } from "../../../src/core/scars/list";
 import { readRecords, recordsPath } from "../../../src/core/scars/records";
 import { resolveScars } from "../../../src/core/scars/resolve";
-import { applyEdit } from "../../../src/core/scars/span";
 import { updateRecords } from "../../../src/core/scars/store";
+import { applyEdit } from "../../../src/core/text/ranges";
 import { filler, Repo, type Files } from "../../support/repo";
 import { ask, open } from "./open";
 

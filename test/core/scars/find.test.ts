@@ -6,7 +6,7 @@ import { findScars } from "../../../src/core/scars/find";
 import { hasMarker } from "../../../src/core/scars/marker";
 import { placeScar } from "../../../src/core/scars/place";
 import { removal, rewording } from "../../../src/core/scars/rewrite";
-import { applyEdit } from "../../../src/core/scars/span";
+import { applyEdit } from "../../../src/core/text/ranges";
 
 const ROOT = join(__dirname, "../../..");
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { findScars } from "../../../src/core/scars/find";
 import { placeScar } from "../../../src/core/scars/place";
 import { removal } from "../../../src/core/scars/rewrite";
-import { applyEdit } from "../../../src/core/scars/span";
+import { applyEdit } from "../../../src/core/text/ranges";
 
 /** In `picture`, 👉 starts the line that is pointed at, and the line with a ★ is the scar that must appear. */
 async function check(path: string, picture: string, text = "why") {

@@ -148,6 +148,16 @@ describe("a scar from the live view", () => {
     assert.deepEqual(await targetOf(view), { path: "c", line: 1, text: "", deleted: ["1"] });
   });
 
+  it("lands on its line after that was wrapped in a block, and so does the cursor", async () => {
+    const view = await Watching.of({ a: numbered(5) });
+    await view.write({ a: numbered(5, { 3: "mine\n" }) });
+    view.watch.pause();
+    const pressed = view.position;
+    view.repo.write({ a: numbered(5, { 3: "if\n  log\n  mine\nend\n" }) });
+    assert.equal((await targetOf(view, pressed)).line, 5);
+    assert.equal(view.place, "a:5");
+  });
+
   it("lands on the code that the user meant, though the file changed while they typed", async () => {
     const view = await Watching.of({ a: "1\n" });
     await view.write({ b: numbered(9) });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { chmodSync, existsSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync } from "node:fs";
-import { MAX_FILE_BYTES } from "../../../src/core/git/content";
+import { MAX_FILE_BYTES } from "../../../src/core/git/content/read";
 import { MAX_SHOWN_BYTES } from "../../../src/core/watch/load";
 import { revertQuestion } from "../../../src/core/watch/wording";
 import { Repo, tempFolder } from "../../support/repo";

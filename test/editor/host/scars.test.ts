@@ -121,15 +121,16 @@ describe("a scar in the editor", () => {
     await expectRows([]);
   });
 
-  it("goes from the older side of a diff to where that line is now", async () => {
+  it("goes from the older side of a diff to where that line is now, inside a new block", async () => {
     const repo = await open(Repo.empty().commit({ "a.py": CODE }));
-    repo.write({ "a.py": `x = 1\ny = 2\n${CODE}` });
+    const wrapped = "x = 1\ndef f():\n    if x:\n        log()\n";
+    repo.write({ "a.py": `${wrapped}        return 1\n` });
     const file = vscode.Uri.file(repo.path("a.py"));
     const git = (await vscode.extensions.getExtension("vscode.git")!.activate()).getAPI(1);
     pointAt(await eventually(() => vscode.window.showTextDocument(git.toGitUri(file, "HEAD") as vscode.Uri)), 2);
 
     await run("kanzaki.scarAsk");
-    assert.equal(repo.read("a.py"), `x = 1\ny = 2\ndef f():\n    ${ASK}    return 1\n`);
+    assert.equal(repo.read("a.py"), `${wrapped}        ${ASK}        return 1\n`);
   });
 
   it("is listed when it comes from outside, and so is its answer", async () => {

@@ -1,6 +1,6 @@
 import { hasMarker } from "../../../core/scars/marker";
 import { memoize } from "../../../core/system/memoize";
-import { splitLines } from "../../../core/system/text";
+import { splitLines } from "../../../core/text/lines";
 import type { ChangedFile } from "../../../core/watch/file";
 import { linesIn, type Hunk } from "../../../core/watch/hunks";
 

@@ -5,7 +5,7 @@ import { review } from "../../review";
 import { conclusionOf, type Finding, type ReviewResult } from "../../review/result";
 import { loadSetup } from "../../setup/setup";
 import { KanzakiError, messageOf } from "../../system/error";
-import { printable } from "../../system/text";
+import { printable } from "../../text/printable";
 import type { HookEvent } from "../hooks/event";
 import { claim } from "../hooks/marks";
 import { listWithinLimit, placeOf } from "../hooks/message";

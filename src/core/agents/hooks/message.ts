@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Checkout } from "../../git/checkout";
 import type { Scar } from "../../scars/scar";
 import { realPath } from "../../system/files";
-import { printable } from "../../system/text";
+import { printable } from "../../text/printable";
 import { AGENTS } from "../agents";
 import { commandLine, findProgram } from "../setup/shell";
 import type { HookEvent } from "./event";

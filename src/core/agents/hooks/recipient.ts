@@ -1,12 +1,12 @@
 import type { Checkout } from "../../git/checkout";
-import { decodeFile } from "../../git/encoding";
+import { decodeFile } from "../../git/content/encoding";
 import type { Scar } from "../../scars/scar";
-import { groupBy } from "../../system/group-by";
-import { splitLines } from "../../system/text";
 import { bytesOf, readDisk } from "../../storage/disk";
+import { groupBy } from "../../system/group-by";
+import { lineFollower } from "../../text/follow-line";
+import { splitLines } from "../../text/lines";
 import type { ChangedFile } from "../../watch/file";
 import { MAX_SHOWN_BYTES } from "../../watch/load";
-import { lineFollower } from "../log/line-now";
 import { readEdits, type Edit } from "../log/log";
 import { fileOf } from "../log/operations";
 import { isPresent, othersThan, type Session } from "./session";

@@ -6,13 +6,13 @@ import { openProject, requireRepository } from "../../git/repository";
 import { listScars } from "../../scars/list";
 import type { Scar } from "../../scars/scar";
 import { hasErrno, messageOf } from "../../system/error";
-import { printable } from "../../system/text";
+import { printable } from "../../text/printable";
 import { isGated } from "../gate/state";
-import { claim } from "./marks";
 import type { HookEvent } from "./event";
-import type { HookRequest, Outcome } from "./request";
+import { claim } from "./marks";
 import { scarMessage } from "./message";
 import { scarsFor } from "./recipient";
+import type { HookRequest, Outcome } from "./request";
 import { markPath, scarMark, type Session } from "./session";
 import { HOLD } from "./turn";
 

@@ -1,6 +1,7 @@
 import { t } from "@vscode/l10n";
 import { hasMarker } from "../../scars/marker";
-import { printable, splitLines } from "../../system/text";
+import { splitLines } from "../../text/lines";
+import { printable } from "../../text/printable";
 import type { ChangedFile } from "../../watch/file";
 import { linesIn } from "../../watch/hunks";
 

@@ -2,7 +2,7 @@
 import { setImmediate } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import type { Checkout } from "../../git/checkout";
-import { declaredEncoding } from "../../git/encoding";
+import { declaredEncoding } from "../../git/content/encoding";
 import type { Entry } from "../../git/entry";
 import { ABSENT, bytesOf, type OnDisk } from "../../storage/disk";
 import { describeFile, type ChangedFile } from "../../watch/file";

@@ -1,6 +1,6 @@
 import * as oidc from "openid-client";
 import { messageOf } from "../../system/error";
-import { oneLine } from "../../system/text";
+import { oneLine } from "../../text/printable";
 import { isLoopback } from "../choices";
 import type { ChatGptTokens } from "../credentials";
 import { rootCause } from "../failure";

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { readContents } from "../../git/content";
+import { readContents } from "../../git/content/read";
 import type { Side } from "../../git/diff";
 import { listSide } from "../../git/list";
 import { requireRepository, type Project } from "../../git/repository";

@@ -1,6 +1,6 @@
-import { currentLines } from "../../git/lines";
 import type { Reach, Rule } from "../../rules";
 import { groupBy } from "../../system/group-by";
+import { currentLines } from "../../text/compare-lines";
 import { dismissalTest } from "../dismissals/dismissals";
 import type { ReviewOptions } from "../options";
 import type { Unchecked } from "../requests/question";

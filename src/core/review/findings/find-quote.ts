@@ -1,5 +1,6 @@
-import { isChanged, type Line } from "../../git/lines";
 import { memoize } from "../../system/memoize";
+import { isChanged, type DiffLine } from "../../text/compare-lines";
+import { splitLines } from "../../text/lines";
 import { shareableLines, type SelectedFile } from "../select/selected-file";
 
 export interface QuoteMatch {
@@ -18,11 +19,11 @@ const squeezedLines = memoize((file: SelectedFile) => shareableLines(file).map((
 
 /** Finds a quote in a file, removed lines included. Of several matches, the nearest to `statedLine` wins. */
 export function findQuote(file: SelectedFile, quote: string, statedLine: number): QuoteMatch | undefined {
-  const rows = quote.split(/\r?\n/).map((row) => squeeze(row).replace(/^(…|\.{3}) ?| ?(…|\.{3})$/g, ""));
+  const rows = splitLines(quote).map((row) => squeeze(row).replace(/^(…|\.{3}) ?| ?(…|\.{3})$/g, ""));
   const readings = [rows, rows.map((row) => row.replace(ROW_PREFIX, "").trim())].map((it) => it.filter(Boolean));
   const lines = shareableLines(file);
   const remoteness = ({ index }: QuoteMatch) => {
-    const line = lines[index] as Line;
+    const line = lines[index] as DiffLine;
     return Math.abs(line.number - statedLine) + { added: 0, kept: 0.25, removed: 0.5 }[line.kind];
   };
   return readings.flatMap((reading) => matchesOf(reading, file)).sort((a, b) => remoteness(a) - remoteness(b))[0];
@@ -35,7 +36,7 @@ function matchesOf(rows: string[], file: SelectedFile): QuoteMatch[] {
   return texts.flatMap((text, start) => {
     const run = first !== undefined && text.includes(first) ? follow(rows, texts, start) : undefined;
     // In a quote of several lines, the one that changed is the one to blame.
-    return run?.find(({ index }) => isChanged(lines[index] as Line)) ?? run?.[0] ?? [];
+    return run?.find(({ index }) => isChanged(lines[index] as DiffLine)) ?? run?.[0] ?? [];
   });
 }
 

@@ -1,11 +1,11 @@
 import { newBlobOf } from "../../git/entry";
-import { currentLines, isChanged, type Line } from "../../git/lines";
 import type { Rule } from "../../rules";
 import { digest } from "../../system/digest";
 import { groupBy } from "../../system/group-by";
 import { memoize } from "../../system/memoize";
-import { maskedLines, type SelectedFile } from "../select/selected-file";
+import { currentLines, isChanged, type DiffLine } from "../../text/compare-lines";
 import type { ColumnRange } from "../select/match-line";
+import { maskedLines, type SelectedFile } from "../select/selected-file";
 
 export interface Finding {
   /** Short, and the same for everyone while the rule and the place are unchanged. */
@@ -33,7 +33,7 @@ export function findingOnLine(
   index: number,
   span?: ColumnRange,
 ): Finding {
-  const line = file.lines[index] as Line;
+  const line = file.lines[index] as DiffLine;
   const text = file.skip === "binary" && line.text === "" ? undefined : maskedLines(file)[index]?.text;
   const removed = line.kind === "removed";
   return withId({
@@ -71,7 +71,7 @@ export const placeOfFile = memoize((file: SelectedFile) =>
     : digest(newBlobOf(file)),
 );
 
-export function placeOfLine(file: SelectedFile, line: Line): string {
+export function placeOfLine(file: SelectedFile, line: DiffLine): string {
   // A digest of one short line could be guessed back, so in a secret file it takes in the whole file, as in a binary.
   const isBinary = line.text === "" && line.ascii !== undefined;
   return file.skip === "secret" || isBinary
@@ -80,17 +80,17 @@ export function placeOfLine(file: SelectedFile, line: Line): string {
 }
 
 /** A line with the two beside it, and a count that tells it from the same three lines further up. */
-function neighbourhoodOf(file: SelectedFile, line: Line): string | undefined {
+function neighbourhoodOf(file: SelectedFile, line: DiffLine): string | undefined {
   const side = (line.kind === "removed" ? oldSide : newSide)(file);
   if (!side.described.has(line)) {
     const seen = new Map<string, number>();
     // Old lines are counted first, so that a new copy never takes over the count of a dismissed one.
-    const isNew = (index: number) => Number(isChanged(side.lines[index] as Line));
+    const isNew = (index: number) => Number(isChanged(side.lines[index] as DiffLine));
     for (const index of side.alike.get(line.text.trim())?.sort((a, b) => isNew(a) - isNew(b)) ?? []) {
       const text = [index - 1, index, index + 1].map((at) => side.lines[at]?.text.trim()).join("\n");
       const count = (seen.get(text) ?? 0) + 1;
       seen.set(text, count);
-      side.described.set(side.lines[index] as Line, `${count}\n${text}`);
+      side.described.set(side.lines[index] as DiffLine, `${count}\n${text}`);
     }
   }
   return side.described.get(line);
@@ -99,9 +99,9 @@ function neighbourhoodOf(file: SelectedFile, line: Line): string | undefined {
 const oldSide = memoize((file: SelectedFile) => sideOf(file.lines.filter((line) => line.kind !== "added")));
 const newSide = memoize((file: SelectedFile) => sideOf(currentLines(file.lines)));
 
-function sideOf(lines: Line[]) {
+function sideOf(lines: DiffLine[]) {
   const alike = groupBy(lines.keys(), (index) => lines[index]?.text.trim());
-  return { lines, alike, described: new Map<Line, string>() };
+  return { lines, alike, described: new Map<DiffLine, string>() };
 }
 
 const lineCount = memoize((file: SelectedFile) => currentLines(file.lines).length);

@@ -1,50 +1,40 @@
-import { compareLines, type Line } from "../../git/lines";
-import type { Finding } from "./finding";
+import { lineFollower } from "../../text/follow-line";
 import type { ColumnRange } from "../select/match-line";
+import type { Finding } from "./finding";
 
 /** Where a finding stands in text that may have been edited since the review. */
-export interface Position extends ColumnRange {
+export interface FindingPosition extends ColumnRange {
   line: number;
-  /** The reviewed line is no longer there, so the finding may no longer hold. */
+  /** The reviewed line has changed or gone, so the finding may no longer be true. */
   edited: boolean;
 }
 
 export type FindingPlace = Pick<Finding, "line" | "span" | "quote" | "removed">;
 
-/** A position for each spot. Until the reviewed lines are known, the quotes have to do. */
-export async function followFindings(spots: FindingPlace[], reviewed: string[] | undefined, current: string[]) {
-  const moves = reviewed && movesOf(await compareLines(reviewed, current));
+/** A position for each finding. While the review is running there are no `reviewed` lines, and its quote is used. */
+export async function followFindings(findings: FindingPlace[], reviewed: string[] | undefined, current: string[]) {
+  const follow = reviewed && (await lineFollower(reviewed, current));
+  const locate = (finding: FindingPlace) => {
+    const reviewedText = reviewed?.[(finding.line ?? 0) - 1];
+    if (!follow || finding.line === undefined || reviewedText === undefined) {
+      return { line: Math.max(1, Math.min(nearestQuote(finding, current), current.length)), edited: false };
+    }
+    const { line, isGone } = follow(finding.line);
+    return { line, edited: isGone || current[line - 1] !== reviewedText };
+  };
 
-  return spots.map((spot): Position => {
-    const move = spot.line === undefined ? { line: 1, edited: false } : moves?.[spot.line - 1];
-    const { line: wanted, edited } = move ?? { line: nearestQuote(spot, current), edited: false };
-    const line = Math.max(1, Math.min(wanted, current.length));
+  return findings.map((finding): FindingPosition => {
+    const { line, edited } = locate(finding);
     const text = current[line - 1] ?? "";
     const wholeLine = { start: Math.max(0, text.search(/\S/)), end: text.trimEnd().length };
-    return { line, edited, ...((edited ? undefined : spot.span) ?? wholeLine) };
+    return { line, edited, ...((edited ? undefined : finding.span) ?? wholeLine) };
   });
 }
 
-/** What became of each reviewed line. */
-function movesOf(lines: Line[]): Pick<Position, "line" | "edited">[] {
-  const added = lines.filter((line) => line.kind === "added");
-  const addedNumbers = new Set(added.map((line) => line.number));
-  // Blank lines and braces are added everywhere, and say nothing about where one went.
-  const moved = new Map(added.filter(({ text }) => /[\p{L}\p{N}]/u.test(text)).map((it) => [it.text, it.number]));
-
-  let replacement = 0;
-  return lines.flatMap(({ kind, number, text }, index) => {
-    if (kind !== "removed") {
-      return kind === "kept" ? { line: number, edited: false } : [];
-    }
-    // The lines of a replaced block pair up, in order, with the lines that replaced them.
-    const continuesBlock = lines[index - 1]?.kind === "removed";
-    replacement = !continuesBlock ? number : replacement + Number(addedNumbers.has(replacement + 1));
-    return { line: moved.get(text) ?? replacement, edited: !moved.has(text) };
-  });
-}
-
-function nearestQuote({ line = 1, quote, removed }: FindingPlace, current: string[]): number {
-  const matches = removed ? [] : current.flatMap((text, index) => (text.trim() === quote ? index + 1 : []));
+function nearestQuote({ line, quote, removed }: FindingPlace, current: string[]): number {
+  if (line === undefined || removed) {
+    return line ?? 1;
+  }
+  const matches = current.flatMap((text, index) => (text.trim() === quote ? index + 1 : []));
   return matches.sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0] ?? line;
 }

@@ -1,4 +1,4 @@
-import { oneLine } from "../../system/text";
+import { oneLine } from "../../text/printable";
 import { contextLinesFor, listingFor } from "../requests/listing";
 import { matchPath } from "../requests/prompt";
 import type { Question } from "../requests/question";

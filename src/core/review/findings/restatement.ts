@@ -1,6 +1,6 @@
-import { currentLines } from "../../git/lines";
 import { lineText, readBlocks } from "../../rules";
 import { memoize } from "../../system/memoize";
+import { currentLines } from "../../text/compare-lines";
 import type { SelectedFile } from "../select/selected-file";
 import type { Finding } from "./finding";
 

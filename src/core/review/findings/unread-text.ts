@@ -1,9 +1,9 @@
 // A rule is not checked on text that it covers and that could not be read.
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
-import type { Line } from "../../git/lines";
 import type { Rule } from "../../rules";
 import { memoize } from "../../system/memoize";
+import type { DiffLine } from "../../text/compare-lines";
 import { isUtf16 } from "../../text/decode";
 import type { Unchecked } from "../requests/question";
 import { mayMatchUndecoded } from "../select/match-line";
@@ -46,7 +46,7 @@ function whyUnjudged(rule: Rule, file: SelectedFile): string | undefined {
 
 /** On a line that the change did not touch, a stray byte blocks nothing. Whole words do, if all of the file is judged. */
 function whyUndecoded(file: SelectedFile, isJudgedWhole: boolean): string | undefined {
-  const counts = ({ kind, text }: Line) => kind === "added" || (isJudgedWhole && /\uFFFD.?\uFFFD/.test(text));
+  const counts = ({ kind, text }: DiffLine) => kind === "added" || (isJudgedWhole && /\uFFFD.?\uFFFD/.test(text));
   const encoding = undecodedIn(file).find(counts)?.undecoded;
   if (encoding === undefined) {
     return undefined;

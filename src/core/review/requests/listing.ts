@@ -1,8 +1,8 @@
-import { isChanged, type Line } from "../../git/lines";
 import { estimateTokens } from "../../models/task";
 import type { Rule, Reach } from "../../rules";
 import { digest } from "../../system/digest";
 import { memoizeBy } from "../../system/memoize";
+import { isChanged, type DiffLine } from "../../text/compare-lines";
 import { shareableLines, type SelectedFile } from "../select/selected-file";
 
 /** A file as the model reads it. */
@@ -75,7 +75,7 @@ function listingOf(file: SelectedFile, context: number): Listing {
 
 type Range = [start: number, end: number];
 
-function rangesNearChanges(lines: Line[], context: number): Range[] {
+function rangesNearChanges(lines: DiffLine[], context: number): Range[] {
   if (context === Infinity) {
     return [[0, lines.length]];
   }
@@ -95,7 +95,7 @@ function rangesNearChanges(lines: Line[], context: number): Range[] {
 }
 
 /** Every row starts with a number, a space or "-", so no content can pass for a heading of the prompt. */
-function rowOf({ kind, number, text }: Line, numberIfKept: boolean): string {
+function rowOf({ kind, number, text }: DiffLine, numberIfKept: boolean): string {
   const prefix = { added: `${number}+`, kept: numberIfKept ? `${number} ` : " ", removed: "-" }[kind];
   return prefix + text.replace(/[\r\v\f\u0085\u2028\u2029]/g, "↵").replaceAll("\0", "␀");
 }

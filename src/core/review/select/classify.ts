@@ -1,6 +1,6 @@
 // Decides who reads each file of a change: the model and the patterns, only the patterns, or nobody.
 import { posix } from "node:path";
-import type { Content } from "../../git/content";
+import type { Content } from "../../git/content/read";
 import type { Entry } from "../../git/entry";
 import { covers, type Checklist, type Rule } from "../../rules";
 import { isSecretPath } from "../../system/secrets";

@@ -1,5 +1,5 @@
-import type { Line } from "../../git/lines";
 import { findPattern, type Pattern } from "../../rules";
+import type { DiffLine } from "../../text/compare-lines";
 
 /** Offsets into a line. */
 export interface ColumnRange {
@@ -11,7 +11,7 @@ export interface ColumnRange {
 const OTHER_LINE_END = /[\r\u2028\u2029]|^\uFEFF/;
 
 /** Where a pattern matches a line, however its bytes are read. A match outside the line's text has no span. */
-export function findInLine(pattern: Pattern, { text, ascii }: Line): { span?: ColumnRange } | undefined {
+export function findInLine(pattern: Pattern, { text, ascii }: DiffLine): { span?: ColumnRange } | undefined {
   const isBinary = text === "" && ascii !== undefined;
   const span = isBinary ? undefined : findPattern(pattern, text);
   if (span) {

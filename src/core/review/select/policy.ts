@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { t } from "@vscode/l10n";
-import { readBlobs } from "../../git/blobs";
 import { resolveTree } from "../../git/change";
+import { readBlobs } from "../../git/content/blobs";
 import type { Entry } from "../../git/entry";
 import { listLeftOut, listSide } from "../../git/list";
 import { requireRepository, type Project } from "../../git/repository";

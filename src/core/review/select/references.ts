@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
-import { readContents } from "../../git/content";
+import { readContents } from "../../git/content/read";
 import type { Side } from "../../git/diff";
 import type { Entry } from "../../git/entry";
 import type { Project } from "../../git/repository";

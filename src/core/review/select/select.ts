@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import { listChange, type Change, type Source } from "../../git/change";
-import { readContents } from "../../git/content";
+import { readContents } from "../../git/content/read";
 import type { Entry } from "../../git/entry";
 import { listSide } from "../../git/list";
 import type { Project } from "../../git/repository";

@@ -1,14 +1,14 @@
 import type { Entry } from "../../git/entry";
-import { currentLines, isChanged, type Line } from "../../git/lines";
 import { covers, type Rule } from "../../rules";
 import { memoize, memoizeBy } from "../../system/memoize";
+import { currentLines, isChanged, type DiffLine } from "../../text/compare-lines";
 import { maskLines } from "../../text/mask-secrets";
 import { findInLine, mayMatchUndecoded } from "./match-line";
 import type { SkipReason } from "./skip-reasons";
 
 export interface SelectedFile extends Entry {
   /** Empty for a file that was not read. A skipped file can have some, for pattern rules. */
-  lines: Line[];
+  lines: DiffLine[];
   /** Why the model does not read it. */
   skip?: SkipReason;
   /** Only the change itself says that it is secret. It is not sent, and no rule of the model passes it. */
@@ -20,7 +20,7 @@ export interface SelectedFile extends Entry {
 }
 
 /** The lines as they may be quoted, at the same indexes as `file.lines`. */
-export const maskedLines = memoize((file: SelectedFile): Line[] => {
+export const maskedLines = memoize((file: SelectedFile): DiffLine[] => {
   if (file.skip === "secret" || file.skip === "ignored" || file.skip === "settings") {
     return [];
   }
@@ -29,10 +29,10 @@ export const maskedLines = memoize((file: SelectedFile): Line[] => {
   if (file.lines.some((line) => line.kind === "removed")) {
     sides.push(file.lines.filter((line) => line.kind !== "added"));
   }
-  const masked = new Map<Line, string>();
+  const masked = new Map<DiffLine, string>();
   for (const side of sides) {
     maskLines(side.map((line) => line.text)).forEach((text, index) => {
-      const line = side[index] as Line;
+      const line = side[index] as DiffLine;
       if (text !== line.text) {
         masked.set(line, text);
       }
@@ -42,7 +42,7 @@ export const maskedLines = memoize((file: SelectedFile): Line[] => {
 });
 
 /** The lines as they may be sent to a model. */
-export function shareableLines(file: SelectedFile): Line[] {
+export function shareableLines(file: SelectedFile): DiffLine[] {
   return file.skip ? [] : maskedLines(file);
 }
 

@@ -1,5 +1,5 @@
 import { t } from "@vscode/l10n";
-import { MAX_FILE_BYTES } from "../../git/content";
+import { MAX_FILE_BYTES } from "../../git/content/read";
 
 /** Why a file's content is not reviewed. */
 export const SKIP_REASONS = {

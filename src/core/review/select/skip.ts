@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Entry } from "../../git/entry";
-import { isChanged, type Line } from "../../git/lines";
 import { globTest, covers, type Checklist, type Rule } from "../../rules";
 import { isSecretPath } from "../../system/secrets";
+import { isChanged, type DiffLine } from "../../text/compare-lines";
 import type { Attributes } from "./attributes";
 import type { SkipReason } from "./skip-reasons";
 
@@ -56,7 +56,7 @@ export function skipByName(
 /** A change that cannot be trusted is not excused by how its lines look. */
 export function skipByContent(
   entry: Entry,
-  lines: Line[],
+  lines: DiffLine[],
   checklist: Checklist,
   isTrusted = true,
 ): SkipReason | undefined {
@@ -74,7 +74,7 @@ export function skipByContent(
 }
 
 /** Whether all of a side's code is in long lines that are dense with statements. A long string or comment is not code. */
-function isMinifierOutput(side: Line[]): boolean {
+function isMinifierOutput(side: DiffLine[]): boolean {
   if (!side.some(({ text }) => text.length > 1000)) {
     return side.length === 0;
   }

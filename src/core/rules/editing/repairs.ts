@@ -1,10 +1,11 @@
 import { t } from "@vscode/l10n";
+import { splitEditorLines } from "../../text/lines";
+import { withAsciiSyntax } from "../markdown/ascii-syntax";
 import { gapFor, readBlocks, textStart } from "../markdown/blocks";
 import { findCheckbox } from "../markdown/checkbox";
-import { withAsciiSyntax } from "../markdown/ascii-syntax";
-import { findUnclosed } from "../parse/hidden-rules";
-import { linesOf, marginOf } from "../markdown/lines";
+import { marginOf } from "../markdown/lines";
 import { outline } from "../markdown/outline";
+import { findUnclosed } from "../parse/hidden-rules";
 import { parseRules } from "../parse/parse-rules";
 import { BACKGROUND_MARK, type PlainList } from "../parse/plain-list";
 import type { Problem, ProblemCode } from "../parse/problem";
@@ -29,7 +30,7 @@ interface ProblemLine {
 
 /** The quick fixes for a problem in `text`, the most likely first. */
 export function repairsFor(problem: Problem | PlainList, text: string): Repair[] {
-  const lines = linesOf(text);
+  const lines = splitEditorLines(text);
   if (problem.code === "plain-list") {
     return plainListRepairs(problem, lines);
   }

@@ -13,11 +13,6 @@ export function dedent(lines: string[]): string[] {
   return lines.map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line.trimStart()));
 }
 
-/** Lines as an editor counts them. */
-export function linesOf(text: string): string[] {
-  return text.replace(/^\uFEFF/, "").split(/\r\n|\r|\n/);
-}
-
 /** A comment in the middle of a line stays, since a rule may be about comments. */
 export function withoutTrailingComment(line: string): string {
   const text = line.trimEnd();

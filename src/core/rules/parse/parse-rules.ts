@@ -1,13 +1,14 @@
 import { t } from "@vscode/l10n";
+import { splitEditorLines } from "../../text/lines";
 import { findCheckbox } from "../markdown/checkbox";
+import { dedent } from "../markdown/lines";
+import { outline, type ListItem, type Section } from "../markdown/outline";
+import type { Tags } from "../tags";
 import { parseHeading, type Heading } from "./heading";
 import { reportHiddenRules } from "./hidden-rules";
-import { dedent, linesOf } from "../markdown/lines";
 import { emptyLocations, recorderFor, type Locations } from "./locations";
-import { outline, type ListItem, type Section } from "../markdown/outline";
 import { findPlainLists, type PlainList } from "./plain-list";
 import { parseRuleText } from "./rule-text";
-import type { Tags } from "../tags";
 
 export interface ParsedRule extends Tags {
   line: number;
@@ -29,7 +30,7 @@ export interface ParsedRules extends Locations {
 
 /** Reads a rules file. It never throws: what is wrong comes back as problems. */
 export function parseRules(text: string): ParsedRules {
-  const lines = linesOf(text);
+  const lines = splitEditorLines(text);
   const locations = emptyLocations();
   const sections = outline(lines, findCheckbox);
   sections.forEach(({ blocks }) => blocks.forEach((block) => reportHiddenRules(block, lines, locations)));

@@ -1,11 +1,11 @@
-import type { Span } from "../span";
+import type { TextRange } from "../../text/ranges";
 import { nested, raw } from "./lexed";
 import { FRONT_MATTER } from "./markdown";
 
 export type Dialect = "html" | "vue" | "svelte" | "xml";
 
 /** The span is that of its content. */
-export interface Element extends Span {
+export interface Element extends TextRange {
   name: string;
   attributes: Record<string, string>;
   parent?: Element;
@@ -41,7 +41,7 @@ export async function readElements(text: string, dialect: Dialect) {
   const { Parser } = await import("htmlparser2");
   const masked = mask(text, dialect);
   const elements: Element[] = [];
-  const comments: Span[] = [];
+  const comments: TextRange[] = [];
   const lineStarts: { start: number; parent?: Element }[] = FRONT_MATTER.test(text) ? [] : [{ start: 0 }];
   let parent: Element | undefined;
   let inCdata = false;

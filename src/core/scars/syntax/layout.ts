@@ -1,4 +1,4 @@
-import type { Span } from "../span";
+import type { TextRange } from "../../text/ranges";
 
 export interface CommentStyle {
   open: string;
@@ -13,7 +13,7 @@ export interface Layout {
   /** How to write a comment on a new line at `offset`, a line's start. Nothing where one could change the meaning. */
   styleAt(offset: number): CommentStyle | undefined;
   /** The comment that holds the character at `offset`. */
-  commentAt(offset: number): Span | undefined;
+  commentAt(offset: number): TextRange | undefined;
 }
 
 export interface Language {

@@ -1,4 +1,4 @@
-import { spanAt } from "../span";
+import { rangeAt } from "../../text/ranges";
 import type { CommentStyle, Language } from "./layout";
 
 /** Enough of a language to tell code from comments and literals, for those that have no parser here. */
@@ -48,8 +48,8 @@ export function lexed({ style, comments, literals, hazards }: Lexicon): Language
         isComment: groups?.comment !== undefined,
       }));
       return Promise.resolve({
-        styleAt: (offset) => (spanAt(tokens, offset - 1) ? undefined : style),
-        commentAt: (offset) => [spanAt(tokens, offset)].find((it) => it?.isComment),
+        styleAt: (offset) => (rangeAt(tokens, offset - 1) ? undefined : style),
+        commentAt: (offset) => [rangeAt(tokens, offset)].find((it) => it?.isComment),
       });
     },
   };

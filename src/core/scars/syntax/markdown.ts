@@ -1,6 +1,6 @@
 import type { Token } from "marked";
-import { Lines } from "../lines";
-import { spanAt, type Span } from "../span";
+import { LineIndex } from "../../text/lines";
+import { rangeAt, type TextRange } from "../../text/ranges";
 import { ANGLES, TEMPLATE_TAGS, type Language } from "./layout";
 
 export const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?:[^]*?\n)??(?:\1|\.\.\.)[ \t]*(?:\r?\n|$)/;
@@ -21,20 +21,20 @@ export const markdown: Language = {
 
     return {
       styleAt(offset) {
-        const isInside = offset < bodyStart || [blocks, extensions].some((spans) => spanAt(spans, offset - 1));
+        const isInside = offset < bodyStart || [blocks, extensions].some((spans) => rangeAt(spans, offset - 1));
         // An indented block may belong to the one above, as in a footnote or an admonition.
         const isContinued = offset > bodyStart && /^\s*\n[ \t]+\S|^[ \t]+\S/.test(text.slice(offset, offset + 400));
         return isInside || isContinued ? undefined : { ...ANGLES, isFlush: true };
       },
       commentAt(offset) {
-        const block = spanAt(blocks, offset);
+        const block = rangeAt(blocks, offset);
         const start = text.lastIndexOf("<!--", offset);
         const end = text.indexOf("-->", start + 2) + 3;
         if (!block || start < block.start || end <= offset || end > block.end) {
           return undefined;
         }
 
-        let span: Span | undefined;
+        let span: TextRange | undefined;
         const probed = `${text.slice(block.start, offset)}${PROBE}${text.slice(offset, block.end)}`;
         void walkTokens(Lexer.lex(probed), (token) => {
           span = token.type === "html" && token.raw.includes(PROBE) ? { start, end } : span;
@@ -46,11 +46,11 @@ export const markdown: Language = {
 };
 
 /** Each block without the line break that ends it. Marked works on a text with LF alone, so this goes by lines. */
-function locate(text: string, bodyStart: number, lex: (body: string) => Token[]): Span[] {
-  const lines = new Lines(text);
-  const body = new Lines(text.slice(bodyStart).replace(/\r\n?/g, "\n"));
+function locate(text: string, bodyStart: number, lex: (body: string) => Token[]): TextRange[] {
+  const lines = new LineIndex(text);
+  const body = new LineIndex(text.slice(bodyStart).replace(/\r\n?/g, "\n"));
   const skipped = lines.lineOf(bodyStart) - 1;
-  const blocks: Span[] = [];
+  const blocks: TextRange[] = [];
   let cursor = 0;
 
   for (const token of lex(body.text)) {

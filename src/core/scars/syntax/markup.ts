@@ -1,4 +1,4 @@
-import { spanAt, type Span } from "../span";
+import { rangeAt, type TextRange } from "../../text/ranges";
 import { readElements, type Dialect, type Element } from "./elements";
 import { css, javascript, tsx, typescript } from "./grammars";
 import { ANGLES, anyOf, TEMPLATE_TAGS, type Language, type Layout } from "./layout";
@@ -28,7 +28,7 @@ function markup(dialect: Dialect, hazards: RegExp): Language {
     hazards,
     async read(text) {
       const { gaps, comments, elements } = await readElements(text, dialect);
-      const parts: (Span & { layout: Layout })[] = [];
+      const parts: (TextRange & { layout: Layout })[] = [];
       for (const element of dialect === "xml" ? [] : elements) {
         const { start, end } = element;
         const layout = await embeddedIn(element)?.read(text.slice(start, end));
@@ -38,20 +38,20 @@ function markup(dialect: Dialect, hazards: RegExp): Language {
 
       return {
         styleAt(offset) {
-          const part = spanAt(parts, offset);
+          const part = rangeAt(parts, offset);
           if (part && offset > part.start) {
             // A template's tag can make any part of a script a string.
             const isTemplate = dialect === "html" && /\{%|<[%?]/.test(text.slice(part.start, offset));
             return isTemplate ? undefined : part.layout.styleAt(offset - part.start);
           }
-          return spanAt(gaps, offset) ? ANGLES : undefined;
+          return rangeAt(gaps, offset) ? ANGLES : undefined;
         },
         commentAt(offset) {
-          const part = spanAt(parts, offset);
+          const part = rangeAt(parts, offset);
           const inner = part?.layout.commentAt(offset - part.start);
           return part && inner
             ? { start: part.start + inner.start, end: part.start + inner.end }
-            : spanAt(comments, offset);
+            : rangeAt(comments, offset);
         },
       };
     },

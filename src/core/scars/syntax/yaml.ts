@@ -1,4 +1,4 @@
-import { spanAt } from "../span";
+import { rangeAt } from "../../text/ranges";
 import { HASH, TEMPLATE_TAGS, type Language } from "./layout";
 
 /** A template, as in a Helm chart, can join lines or turn them into a string. */
@@ -32,8 +32,8 @@ export const yaml: Language = {
 
     const isTemplate = TEMPLATE_LINE.test(text);
     return {
-      styleAt: (offset) => (isTemplate || spanAt(tokens, offset - 1) ? undefined : HASH),
-      commentAt: (offset) => [spanAt(tokens, offset)].find((it) => it?.isComment),
+      styleAt: (offset) => (isTemplate || rangeAt(tokens, offset - 1) ? undefined : HASH),
+      commentAt: (offset) => [rangeAt(tokens, offset)].find((it) => it?.isComment),
     };
   },
 };

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { printable } from "../../../core/system/text";
+import { printable } from "../../../core/text/printable";
 
 const END_OF_LINE = 1e9;
 

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Live } from "../../../core/live/live";
-import { printable } from "../../../core/system/text";
+import { printable } from "../../../core/text/printable";
 import { baselineLabel, totalsLabel } from "../../../core/watch/wording";
 import { Batch } from "../../batch";
 import { warn } from "../../command";

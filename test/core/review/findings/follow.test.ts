@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { followFindings } from "../../../../src/core/review/findings/follow";
+import { followFindings } from "../../../../src/core/review/result";
 
 async function follow(line: number, reviewed: string, current: string) {
   const [position] = await followFindings([{ line }], reviewed.split(" "), current.split(" ").filter(Boolean));
@@ -19,6 +19,14 @@ describe("following a reviewed line", () => {
     assert.equal(await follow(3, "a b c d", "a B d"), "2 edited");
     assert.equal(await follow(2, "a b c", "a c"), "2 edited");
     assert.equal(await follow(2, "a b", ""), "1 edited");
+  });
+
+  it("finds it inside a new block, where its columns no longer apply", async () => {
+    const reviewed = ["a();", "b();", "c();"];
+    const current = ["a();", "if (x) {", "  b();", "  c();", "}"];
+    assert.deepEqual(await followFindings([{ line: 2, span: { start: 0, end: 1 } }], reviewed, current), [
+      { line: 3, start: 2, end: 6, edited: true },
+    ]);
   });
 
   it("keeps the span only while the line is unchanged", async () => {

@@ -6,10 +6,10 @@ import { mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 
 import { join } from "node:path";
 import fc from "fast-check";
 import { findScars } from "../../../../src/core/scars/find";
-import { Lines } from "../../../../src/core/scars/lines";
 import { placeScar } from "../../../../src/core/scars/place";
 import { removal } from "../../../../src/core/scars/rewrite";
-import { applyEdit } from "../../../../src/core/scars/span";
+import { LineIndex } from "../../../../src/core/text/lines";
+import { applyEdit } from "../../../../src/core/text/ranges";
 import { tempFolder } from "../../../support/repo";
 import { JUDGES, type Judge } from "./judges";
 import { SAMPLES } from "./samples";
@@ -48,8 +48,8 @@ function realTrials({ folders, extension }: Judge): Trial[] {
   for (const name of chosen) {
     const bytes = trials.length < FILES && statSync(name).size < 60_000 ? readFileSync(name) : Buffer.alloc(0);
     const text = new TextDecoder().decode(bytes);
-    if (isUtf8(bytes) && new Lines(text).count > 5) {
-      const line = fc.noBias(fc.integer({ min: 1, max: new Lines(text).count + 1 }));
+    if (isUtf8(bytes) && new LineIndex(text).count > 5) {
+      const line = fc.noBias(fc.integer({ min: 1, max: new LineIndex(text).count + 1 }));
       trials.push({ name, text, lines: fc.sample(line, { seed: SEED + trials.length, numRuns: SCARS_IN_A_FILE }) });
     }
   }
@@ -111,7 +111,7 @@ describe("a scar on any line leaves the program as its language's own tool sees 
       }
 
       const sample = SAMPLES[language];
-      const everyLine = Array.from({ length: new Lines(sample).count + 1 }, (_, index) => index + 1);
+      const everyLine = Array.from({ length: new LineIndex(sample).count + 1 }, (_, index) => index + 1);
       const real = realTrials(judge);
       const trials = [...everyLine.map((line) => ({ name: `sample:${line}`, text: sample, lines: [line] })), ...real];
       const scarred = [];
@@ -120,7 +120,7 @@ describe("a scar on any line leaves the program as its language's own tool sees 
       }
 
       // The same comment on every line, with no care. A judge that accepts that is no judge.
-      const comment = new Lines(scarred[0].text).all().find((line) => line.includes("@kizu"));
+      const comment = new LineIndex(scarred[0].text).all().find((line) => line.includes("@kizu"));
       const careless = sample.replace(/^/gm, () => `${comment}\n`);
       const seen = await seenBy(judge, [careless, ...[...trials, ...scarred].map(({ text }) => text)]);
       if (judge.needs && seen.get(sample) === null) {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { memoize } from "../../../../core/system/memoize";
-import { splitLines } from "../../../../core/system/text";
+import { splitLines } from "../../../../core/text/lines";
 import type { ChangedFile } from "../../../../core/watch/file";
 import type { Row } from "../rows";
 

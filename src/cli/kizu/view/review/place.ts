@@ -1,5 +1,5 @@
-import { followFindings } from "../../../../core/review/findings/follow";
-import { splitLines } from "../../../../core/system/text";
+import { followFindings } from "../../../../core/review/result";
+import { splitLines } from "../../../../core/text/lines";
 import type { ChangedFile } from "../../../../core/watch/file";
 import { allRows, type Row } from "../rows";
 import type { Outcome, Remark } from "./outcome";

@@ -1,6 +1,6 @@
 // All that reaches the screen passes through `cells`, so no text can give the terminal an order.
 import stringWidth from "string-width";
-import { printable } from "../../../../core/system/text";
+import { printable } from "../../../../core/text/printable";
 import type { Style } from "./style";
 
 /** One character as a reader counts them. */

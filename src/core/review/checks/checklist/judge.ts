@@ -2,7 +2,7 @@ import { t } from "@vscode/l10n";
 import { ModelError } from "../../../models/model";
 import type { Rule } from "../../../rules";
 import { groupBy } from "../../../system/group-by";
-import { oneLine } from "../../../system/text";
+import { oneLine } from "../../../text/printable";
 import type { Claim } from "../../findings/claim";
 import { pack, tokensOf, type Capacity } from "../../requests/pack";
 import { ruleNamed, rulesOf, type Batch } from "../../requests/prompt";

@@ -1,10 +1,10 @@
 // One file as it stands in an editor, saved or not.
-import { readContents } from "../../../git/content";
+import { readContents } from "../../../git/content/read";
 import type { Entry } from "../../../git/entry";
 import { entryAgainstHead } from "../../../git/head";
-import { compareLines } from "../../../git/lines";
 import type { Project } from "../../../git/repository";
 import { covers, type Checklist, type CustomRules } from "../../../rules";
+import { compareLines } from "../../../text/compare-lines";
 import { dismissalsOnDisk } from "../../dismissals/apply";
 import { dismissalTest } from "../../dismissals/dismissals";
 import type { Finding } from "../../findings/finding";

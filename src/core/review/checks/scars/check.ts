@@ -1,9 +1,9 @@
 import { t } from "@vscode/l10n";
-import { entriesHolding, readContents } from "../../../git/content";
-import { currentLines } from "../../../git/lines";
+import { entriesHolding, readContents } from "../../../git/content/read";
 import type { Project } from "../../../git/repository";
 import type { Rule } from "../../../rules";
 import { hasMarker } from "../../../scars/marker";
+import { currentLines } from "../../../text/compare-lines";
 import { findingOnLine, type Finding } from "../../findings/finding";
 import type { SelectedFile } from "../../select/selected-file";
 import type { Check } from "../check";

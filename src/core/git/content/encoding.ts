@@ -1,7 +1,7 @@
-import { decode, isSelfEvident } from "../text/decode";
-import { projectOf, type Checkout } from "./checkout";
-import type { Side } from "./diff";
-import type { Project, Repository } from "./repository";
+import { decode, isSelfEvident } from "../../text/decode";
+import { projectOf, type Checkout } from "../checkout";
+import type { Side } from "../diff";
+import type { Project, Repository } from "../repository";
 
 /** The first is git-gui's, and changes nothing in the repository. With the second, git stores the file as UTF-8. */
 const ATTRIBUTES = ["encoding", "working-tree-encoding"];
@@ -16,7 +16,7 @@ export async function declaredEncodings(
   const declared = new Map<string, string>();
   // A commit may be older than the line that names its encoding. A staged file is read as a clone will read it.
   for (const where of paths.length === 0 ? [] : typeof side === "object" ? ["disk" as const, side] : [side]) {
-    const { listAttributes } = await import("./list");
+    const { listAttributes } = await import("../list");
     for (const [path, values] of await listAttributes(project, where, paths, ATTRIBUTES)) {
       declared.set(path, values.encoding ?? values["working-tree-encoding"] ?? "");
     }

@@ -1,10 +1,9 @@
 // From the bytes of a file's sides to its lines.
-import { isSourcePath } from "../system/source-paths";
-import { looksBinary, printableParts, SAMPLE_BYTES } from "../text/binary";
-import { encodingOf } from "../text/decode";
-import { decodeLines, WIDE_TEXT, type DecodedLines } from "../text/decode-lines";
-import type { Edits } from "./entry";
-import { changedInBoth, compareLines, type Line } from "./lines";
+import { isSourcePath } from "../../system/source-paths";
+import { looksBinary, printableParts, SAMPLE_BYTES } from "../../text/binary";
+import { changedInBoth, compareLines, type Edits, type DiffLine } from "../../text/compare-lines";
+import { encodingOf } from "../../text/decode";
+import { decodeLines, WIDE_TEXT, type DecodedLines } from "../../text/decode-lines";
 
 export interface Versions {
   after: Buffer | undefined;
@@ -24,7 +23,7 @@ export function isBinaryFile(path: string, { before, after }: Versions): boolean
 }
 
 /** Each side is decoded on its own, since a change may convert a file. */
-export async function textLines({ before, after }: Versions, declared: string | undefined): Promise<Line[]> {
+export async function textLines({ before, after }: Versions, declared: string | undefined): Promise<DiffLine[]> {
   const read = async (bytes: Buffer = Buffer.alloc(0)) => decodeLines(bytes, await encodingOf(bytes, declared));
   const current = await read(after);
   const comparisons = await Promise.all(
@@ -35,7 +34,11 @@ export async function textLines({ before, after }: Versions, declared: string | 
     : current.texts.map((text, index) => ({ kind: "kept", number: index + 1, text, ...current.irregular.get(index) }));
 }
 
-async function compareDecoded(before: DecodedLines, after: DecodedLines, edits: Edits | undefined): Promise<Line[]> {
+async function compareDecoded(
+  before: DecodedLines,
+  after: DecodedLines,
+  edits: Edits | undefined,
+): Promise<DiffLine[]> {
   const lines = await compareLines(before.texts, after.texts, edits);
   return after.irregular.size === 0
     ? lines
@@ -43,9 +46,9 @@ async function compareDecoded(before: DecodedLines, after: DecodedLines, edits: 
 }
 
 /** A binary file has no text. Pattern rules still read the ASCII in it, so that no script can hide among its bytes. */
-export function binaryLines({ before, after }: Versions): Line[] {
+export function binaryLines({ before, after }: Versions): DiffLine[] {
   const old = new Set(before.flatMap(({ bytes }) => (bytes ? printableParts(bytes) : [])));
-  return (after ? printableParts(after) : []).flatMap((ascii, index): Line | [] =>
+  return (after ? printableParts(after) : []).flatMap((ascii, index): DiffLine | [] =>
     ascii === ""
       ? []
       : { kind: before.length === 0 || old.has(ascii) ? "kept" : "added", number: index + 1, text: "", ascii },

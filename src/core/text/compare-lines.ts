@@ -1,8 +1,13 @@
-import type { Irregularity } from "../text/decode-lines";
-import type { Edits } from "./entry";
+import type { Irregularity } from "./decode-lines";
+
+/** The line numbers that a change took from the old side and put into the new. */
+export interface Edits {
+  removed: Set<number>;
+  added: Set<number>;
+}
 
 /** A line of either side of a file. A removed line has the number of the line that now stands in its place. */
-export interface Line extends Irregularity {
+export interface DiffLine extends Irregularity {
   kind: "kept" | "added" | "removed";
   number: number;
   text: string;
@@ -15,13 +20,13 @@ const MAX_EDIT_LENGTH = 4000;
  * Both sides of a file in one list. Git's edits are used when they explain the two texts. They do not for
  * a file that git takes for binary (UTF-16), passes through a filter, or read before its latest write.
  */
-export async function compareLines(before: string[], after: string[], edits?: Edits): Promise<Line[]> {
+export async function compareLines(before: string[], after: string[], edits?: Edits): Promise<DiffLine[]> {
   return (edits && interleave(before, after, edits)) ?? interleave(before, after, await findEdits(before, after)) ?? [];
 }
 
-/** Nothing when the edits do not explain the two texts. */
-export function interleave(before: string[], after: string[], { removed, added }: Edits): Line[] | undefined {
-  const lines: Line[] = [];
+/** Undefined when the edits do not turn `before` into `after`. */
+export function interleave(before: string[], after: string[], { removed, added }: Edits): DiffLine[] | undefined {
+  const lines: DiffLine[] = [];
   for (let old = 1, number = 1; old <= before.length || number <= after.length;) {
     const oldText = before[old - 1];
     const text = after[number - 1];
@@ -62,7 +67,7 @@ async function findEdits(before: string[], after: string[]): Promise<Edits> {
 }
 
 /** Keeps the changes that are changes against another parent of a merge too. The rest came from that parent. */
-export function changedInBoth(lines: Line[], otherLines: Line[]): Line[] {
+export function changedInBoth(lines: DiffLine[], otherLines: DiffLine[]): DiffLine[] {
   const added = new Set(otherLines.filter((line) => line.kind === "added").map((line) => line.number));
   const removed = new Set(otherLines.filter((line) => line.kind === "removed").map((line) => line.text));
   return lines
@@ -70,11 +75,11 @@ export function changedInBoth(lines: Line[], otherLines: Line[]): Line[] {
     .map((line) => (line.kind === "added" && !added.has(line.number) ? { ...line, kind: "kept" } : line));
 }
 
-export function isChanged(line: Line): boolean {
+export function isChanged(line: DiffLine): boolean {
   return line.kind !== "kept";
 }
 
 /** The file as it stands after the change. */
-export function currentLines(lines: Line[]): Line[] {
+export function currentLines(lines: DiffLine[]): DiffLine[] {
   return lines.filter((line) => line.kind !== "removed");
 }

@@ -1,9 +1,3 @@
-/** Lines as git counts them, without their ends. */
-export function splitLines(text: string): string[] {
-  const lines = text.split(/\r?\n/);
-  return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
-}
-
 /** Shows control, direction and tag characters as escapes, so that nothing obeys what the reader cannot see. */
 export function printable(text: string): string {
   return text.replace(

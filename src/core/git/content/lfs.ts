@@ -1,7 +1,7 @@
 // Git LFS commits a pointer in place of a file, and keeps the file in a store of its own.
 import { join, resolve } from "node:path";
-import type { Repository } from "./repository";
-import { runGit } from "./run";
+import type { Repository } from "../repository";
+import { runGit } from "../run";
 
 const POINTER =
   /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:ext-\d-\w+ sha256:\w{64}\r?\n)*oid sha256:([0-9a-f]{64})\r?\nsize \d+\s*$/;

@@ -1,19 +1,19 @@
 import { constants, readSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { t } from "@vscode/l10n";
-import { readRegularFile, withFile } from "../storage/disk";
-import { KanzakiError } from "../system/error";
-import { statsAt } from "../system/files";
-import { groupBy } from "../system/group-by";
-import { SAMPLE_BYTES } from "../text/binary";
+import { readRegularFile, withFile } from "../../storage/disk";
+import { KanzakiError } from "../../system/error";
+import { statsAt } from "../../system/files";
+import { groupBy } from "../../system/group-by";
+import { SAMPLE_BYTES } from "../../text/binary";
+import type { DiffLine } from "../../text/compare-lines";
+import { MAX_PATCHED_BYTES, type Side } from "../diff";
+import type { Entry } from "../entry";
+import type { Project } from "../repository";
 import { blobSizes, readBlobs } from "./blobs";
-import { binaryLines, isBinaryFile, textLines, type Versions } from "./compare";
-import { MAX_PATCHED_BYTES, type Side } from "./diff";
 import { declaredEncodings } from "./encoding";
-import type { Entry } from "./entry";
 import { lfsObjectId, lfsObjectPaths } from "./lfs";
-import type { Line } from "./lines";
-import type { Project } from "./repository";
+import { binaryLines, isBinaryFile, textLines, type Versions } from "./to-lines";
 
 export const MAX_FILE_BYTES = 20_000_000;
 const MAX_TOTAL_BYTES = 400_000_000;
@@ -23,7 +23,7 @@ const MAX_TOTAL_LINES = 10_000_000;
 const BATCH_BYTES = 32_000_000;
 
 export interface Content {
-  lines: Line[];
+  lines: DiffLine[];
   /** Why it has no text. */
   skip?: "binary" | "oversized" | "unreadable" | "not-fetched";
 }

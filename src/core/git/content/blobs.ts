@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { t } from "@vscode/l10n";
-import { KanzakiError } from "../system/error";
-import { splitLines } from "../system/text";
-import { kindOfMode } from "./entry";
-import type { Project } from "./repository";
-import { runCatFile, type Git } from "./run";
+import { KanzakiError } from "../../system/error";
+import { splitLines } from "../../text/lines";
+import { kindOfMode } from "../entry";
+import type { Project } from "../repository";
+import { runCatFile, type Git } from "../run";
 
 export async function blobSizes({ repository }: Project, blobs: string[]): Promise<Map<string, number>> {
   const output = repository ? await runCatFile(repository.git, "--batch-check", [...new Set(blobs)]) : "";

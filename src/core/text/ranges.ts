@@ -1,11 +1,11 @@
-/** Offsets in UTF-16 code units, as JavaScript and VS Code count them. `end` is the first one after it. */
-export interface Span {
+/** Offsets in UTF-16 code units, as JavaScript and VS Code count them. `end` is the first one after the range. */
+export interface TextRange {
   start: number;
   end: number;
 }
 
-/** Puts `text` in the place of the span. */
-export interface TextEdit extends Span {
+/** Puts `text` in the place of the range. */
+export interface TextEdit extends TextRange {
   text: string;
 }
 
@@ -15,7 +15,7 @@ export function applyEdit(text: string, ...edits: TextEdit[]): string {
   return text.slice(0, edits.at(-1)?.start) + tails.reverse().join("");
 }
 
-/** A binary search. The index is -1 when every item comes later. */
+/** The index of the last item that starts at or before `offset`, or -1. */
 export function lastAtOrBefore<Item>(sorted: Item[], offset: number, startOf: (item: Item) => number): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
@@ -25,8 +25,8 @@ export function lastAtOrBefore<Item>(sorted: Item[], offset: number, startOf: (i
   return low - 1;
 }
 
-/** The span that holds the character at `offset`, of spans that are in order and do not overlap. */
-export function spanAt<Item extends Span>(spans: Item[], offset: number): Item | undefined {
-  const span = spans[lastAtOrBefore(spans, offset, ({ start }) => start)];
-  return span && offset < span.end ? span : undefined;
+/** The range that contains the character at `offset`. The ranges must be in order and not overlap. */
+export function rangeAt<Item extends TextRange>(ranges: Item[], offset: number): Item | undefined {
+  const range = ranges[lastAtOrBefore(ranges, offset, ({ start }) => start)];
+  return range && offset < range.end ? range : undefined;
 }
