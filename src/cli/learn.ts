@@ -1,9 +1,9 @@
 import { isCancel, select } from "@clack/prompts";
 import { structuredPatch } from "diff";
 import { requireRepository } from "../core/git/repository";
-import { draft, learn, type Learning } from "../core/learn/learn";
-import { keepTyped } from "../core/learn/memory";
-import { accept, changesOf, close, type FileChange } from "../core/learn/proposal";
+import { draft, learn, type LearnResult } from "../core/learn/learn";
+import { saveTyped } from "../core/learn/saved-complaints";
+import { acceptProposal, changesOf, settleProposal, type FileChange } from "../core/learn/proposal";
 import { describeComplaint, describeWithheld } from "../core/learn/wording";
 import type { Choices } from "../core/models/endpoint";
 import { loadSetup } from "../core/setup/setup";
@@ -16,13 +16,13 @@ export interface LearnFlags extends Choices {
   cache: boolean;
 }
 
-const MOST_WAITING = 10;
+const MAX_WAITING = 10;
 
 export async function learnCommand(flags: LearnFlags): Promise<void> {
   const setup = await loadSetup(process.cwd(), { choices: flags });
   const repository = requireRepository(setup.project);
   if (flags.grudge) {
-    await keepTyped(repository, flags.grudge);
+    await saveTyped(repository, flags.grudge);
   }
 
   const progress = new ProgressLine();
@@ -41,10 +41,10 @@ export async function learnCommand(flags: LearnFlags): Promise<void> {
 
     const answer = flags.yes ? "accept" : mayAsk ? await ask() : "later";
     if (answer === "accept") {
-      await accept(repository, proposal, changes);
+      await acceptProposal(repository, proposal, changes);
       console.log(`Wrote ${changes.map(({ path }) => plain(path)).join(" and ")}.\n`);
     } else if (answer === "refuse") {
-      await close(repository, proposal);
+      await settleProposal(repository, proposal);
     } else if (isCancel(answer)) {
       return;
     }
@@ -68,16 +68,16 @@ function ask() {
   });
 }
 
-function printLeftovers({ waiting, withheld }: Learning): void {
+function printLeftovers({ waiting, withheld }: LearnResult): void {
   const list = (title: string, rows: string[]) =>
     rows.length > 0 && console.log(`${[title, ...rows.map((row) => `    ${row}`)].map(plain).join("\n")}\n`);
 
-  const rest = waiting.length - MOST_WAITING;
+  const rest = waiting.length - MAX_WAITING;
   list("No rule yet for:", [
-    ...waiting.slice(0, MOST_WAITING).map(describeComplaint),
+    ...waiting.slice(0, MAX_WAITING).map(describeComplaint),
     ...(rest > 0 ? [`and ${count(rest, "other")}`] : []),
   ]);
-  withheld.forEach((vetted) => list(describeWithheld(vetted), vetted.faults));
+  withheld.forEach((tested) => list(describeWithheld(tested), tested.problems));
 }
 
 function renderDiff({ path, before, after }: FileChange): string {

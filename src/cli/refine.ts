@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { confirm } from "@clack/prompts";
-import { Output } from "../core/refine/output";
+import { OutputFolder } from "../core/refine/output-folder";
 import { refine } from "../core/refine/refine";
 import type { IterationRecord } from "../core/refine/report";
 import { dollars, renderReport } from "../core/refine/report-text";
@@ -31,7 +31,7 @@ const INTERRUPTED = 130;
 
 export async function refineCommand(flags: RefineFlags): Promise<void> {
   const { model, iterations, backend, database, styling } = flags;
-  const output = new Output(resolve(flags.output));
+  const output = new OutputFolder(resolve(flags.output));
   await askBeforeReplacing(output, flags);
   output.prepare();
 
@@ -69,7 +69,7 @@ export async function refineCommand(flags: RefineFlags): Promise<void> {
   process.exitCode = signal.aborted ? INTERRUPTED : isWhole ? 0 : 2;
 }
 
-async function askBeforeReplacing({ existing }: Output, { output, force }: RefineFlags): Promise<void> {
+async function askBeforeReplacing({ existing }: OutputFolder, { output, force }: RefineFlags): Promise<void> {
   if (existing.length === 0 || force) {
     return;
   }

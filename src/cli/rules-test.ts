@@ -13,30 +13,30 @@ export async function testRules(flags: RulesTestFlags): Promise<void> {
   const setup = await setupFor(flags);
   const checklist = await loadAllRules(setup.project, setup.customRules);
   const progress = new ProgressLine();
-  const { trials, result } = await testExamples(checklist, {
+  const { results, result } = await testExamples(checklist, {
     ...setup,
     cache: flags.cache,
     onProgress: ({ done, total }) => progress.show(`Testing… ${done} of ${total} requests answered`),
   }).finally(() => progress.show(""));
 
-  const byRule = groupBy(trials, ({ rule }) => rule);
+  const byRule = groupBy(results, ({ rule }) => rule);
   for (const [{ path, line, text }, own] of byRule) {
     console.log(`${markOf(own)} ${plain(`${path}:${line}  ${text}`)}`);
     own
       .filter(({ outcome }) => outcome === "misjudged")
-      .forEach((trial) => console.log(plain(`    ${describeExampleResult(trial)}`)));
+      .forEach((it) => console.log(plain(`    ${describeExampleResult(it)}`)));
   }
-  const obstacles = new Set(trials.flatMap(({ outcome, reason = "" }) => (outcome === "not checked" ? reason : [])));
+  const obstacles = new Set(results.flatMap(({ outcome, reason = "" }) => (outcome === "not checked" ? reason : [])));
   obstacles.forEach((reason) => console.log(`\n${colors.yellow("Not checked:")} ${plain(reason)}`));
   result.notices.forEach((notice) => console.log(`${colors.yellow("Note:")} ${plain(notice)}`));
 
   const [right, misjudged, unchecked] = [
-    countOf("right", trials),
-    countOf("misjudged", trials),
-    countOf("not checked", trials),
+    countOf("right", results),
+    countOf("misjudged", results),
+    countOf("not checked", results),
   ];
   const bare = checklist.rules.length - byRule.size;
-  const tally = `${count(trials.length, "example")}: ${right} right, ${misjudged} misjudged, ${unchecked} not checked.`;
+  const tally = `${count(results.length, "example")}: ${right} right, ${misjudged} misjudged, ${unchecked} not checked.`;
   const cost = `${result.model ?? ""}: ${count(result.usage.requests, "request")}, ${result.usage.cacheHits} cached.`;
   const summary = [
     tally,
@@ -44,17 +44,17 @@ export async function testRules(flags: RulesTestFlags): Promise<void> {
       `${count(bare, "rule")} without examples. Indent a \`\`\`js bad or \`\`\`js good fence under a rule to test it.`,
     result.model && plain(cost),
   ];
-  console.log(`${trials.length > 0 ? "\n" : ""}${summary.filter(Boolean).join("\n")}`);
+  console.log(`${results.length > 0 ? "\n" : ""}${summary.filter(Boolean).join("\n")}`);
   process.exitCode = misjudged > 0 ? 1 : unchecked > 0 ? 2 : 0;
 }
 
-function countOf(outcome: ExampleResult["outcome"], trials: ExampleResult[]): number {
-  return trials.filter((trial) => trial.outcome === outcome).length;
+function countOf(outcome: ExampleResult["outcome"], results: ExampleResult[]): number {
+  return results.filter((it) => it.outcome === outcome).length;
 }
 
-function markOf(trials: ExampleResult[]): string {
-  if (countOf("misjudged", trials) > 0) {
+function markOf(results: ExampleResult[]): string {
+  if (countOf("misjudged", results) > 0) {
     return colors.red("✗");
   }
-  return countOf("not checked", trials) > 0 ? colors.yellow("?") : colors.green("✓");
+  return countOf("not checked", results) > 0 ? colors.yellow("?") : colors.green("✓");
 }

@@ -1,6 +1,6 @@
 import { confirm, isCancel, multiselect, select } from "@clack/prompts";
 import { AGENT_IDS, AGENTS, type AgentId, type Scope } from "../../core/agents/agents";
-import type { Connection } from "../../core/agents/setup/connect";
+import type { Connection } from "../../core/agents/install/connect";
 
 interface Choices {
   agents?: AgentId[];

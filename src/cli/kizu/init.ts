@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { AGENT_IDS, AGENTS, type AgentId, type Scope } from "../../core/agents/agents";
-import { connectAgent, listConnections } from "../../core/agents/setup/connect";
-import { detectAgents } from "../../core/agents/setup/places";
+import { connectAgent, listConnections } from "../../core/agents/install/connect";
+import { detectAgents } from "../../core/agents/install/agent-files";
 import { openProject } from "../../core/git/repository";
 import { KanzakiError } from "../../core/system/error";
 import { ownCommand } from "../own-command";

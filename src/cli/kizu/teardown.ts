@@ -1,5 +1,5 @@
 import { AGENT_IDS, AGENTS } from "../../core/agents/agents";
-import { disconnectAgent, listConnections } from "../../core/agents/setup/connect";
+import { disconnectAgent, listConnections } from "../../core/agents/install/connect";
 import { openProject } from "../../core/git/repository";
 import { parseAgents, type InitFlags } from "./init";
 import { showPath } from "./places";

@@ -1,7 +1,7 @@
 // All that differs between agents. Hooks load this after every edit, so it imports nothing.
 
-/** The moments that hooks run at. */
-export type Moment = "prompt" | "beforeTool" | "afterTool" | "stop" | "end" | "settings";
+/** The events that hooks run on. */
+export type EventKind = "prompt" | "beforeTool" | "afterTool" | "stop" | "end" | "settings";
 
 export const SCOPES = ["project-local", "project-shared", "user"] as const;
 
@@ -9,27 +9,27 @@ export type Scope = (typeof SCOPES)[number];
 
 export interface Agent {
   title: string;
-  /** Its programs, and the files in a project that show it in use. */
-  signs: { programs: string[]; paths: string[] };
+  /** Programs on the PATH and files in a project that show that it is used. */
+  detectedBy: { programs: string[]; paths: string[] };
   /** Its folder in the home folder, and the variable that moves it. */
   home: { folder: string; variable?: string };
-  /** From the project's root, or for "user" from its own folder. */
+  /** Its settings files, from the project's root. The "user" one is from its folder in `home`. */
   settings: Record<Scope, string>;
-  /** What a settings file must hold beside its hooks. */
+  /** Keys that a settings file needs besides its hooks. */
   header?: { version: number };
-  events: Partial<Record<Moment, string>>;
-  /** Where it takes a hook that fails, as one does when kizu is not installed, for a veto. */
-  failureVetoes?: Moment[];
+  events: Partial<Record<EventKind, string>>;
+  /** Events that it blocks when a hook fails, as ours do where kizu is not installed. */
+  blocksOnFailure?: EventKind[];
   /** Patterns for the names of its tools. */
   tools: { edit: string; shell: string };
   /** What runs its hooks on Windows. */
   windowsShell: "sh" | "powershell";
   /** One item of an event's list in its settings. */
-  entry(command: string, seconds: number, matcher?: string): object;
-  /** The output that adds to what it knows after a tool. */
-  tell(text: string): object;
+  hookEntry(command: string, seconds: number, matcher?: string): object;
+  /** The hook output that adds text to its context after a tool call. */
+  contextOutput(text: string): object;
   /** The output that keeps it from stopping. */
-  hold(reason: string): object;
+  blockOutput(reason: string): object;
 }
 
 const EVENTS = {
@@ -40,7 +40,7 @@ const EVENTS = {
   end: "SessionEnd",
 };
 
-const grouped: Agent["entry"] = (command, timeout, matcher) => ({
+const groupedEntry: Agent["hookEntry"] = (command, timeout, matcher) => ({
   matcher,
   hooks: [{ type: "command", command, timeout }],
 });
@@ -51,7 +51,7 @@ const block = (reason: string) => ({ decision: "block", reason });
 
 const claudeCode: Agent = {
   title: "Claude Code",
-  signs: { programs: ["claude"], paths: [".claude", "CLAUDE.md"] },
+  detectedBy: { programs: ["claude"], paths: [".claude", "CLAUDE.md"] },
   home: { folder: ".claude", variable: "CLAUDE_CONFIG_DIR" },
   settings: {
     "project-local": ".claude/settings.local.json",
@@ -59,31 +59,31 @@ const claudeCode: Agent = {
     user: "settings.json",
   },
   events: { ...EVENTS, settings: "ConfigChange" },
-  // It is Copilot that does, when it runs these settings.
-  failureVetoes: ["beforeTool"],
+  // Claude Code does not block, but Copilot does, and it runs these settings too.
+  blocksOnFailure: ["beforeTool"],
   tools: { edit: "Write|Edit|NotebookEdit", shell: "Bash|PowerShell" },
   windowsShell: "sh",
-  entry: grouped,
-  tell: (text) => context("PostToolUse", text),
-  hold: block,
+  hookEntry: groupedEntry,
+  contextOutput: (text) => context("PostToolUse", text),
+  blockOutput: block,
 };
 
 const codex: Agent = {
   title: "Codex",
-  signs: { programs: ["codex"], paths: [".codex"] },
+  detectedBy: { programs: ["codex"], paths: [".codex"] },
   home: { folder: ".codex", variable: "CODEX_HOME" },
   settings: { "project-local": ".codex/hooks.json", "project-shared": ".codex/hooks.json", user: "hooks.json" },
   events: EVENTS,
   tools: { edit: "apply_patch", shell: "Bash" },
   windowsShell: "powershell",
-  entry: grouped,
-  tell: (text) => context("PostToolUse", text),
-  hold: block,
+  hookEntry: groupedEntry,
+  contextOutput: (text) => context("PostToolUse", text),
+  blockOutput: block,
 };
 
 const gemini: Agent = {
   title: "Gemini CLI",
-  signs: { programs: ["gemini"], paths: [".gemini", "GEMINI.md"] },
+  detectedBy: { programs: ["gemini"], paths: [".gemini", "GEMINI.md"] },
   home: { folder: ".gemini" },
   settings: {
     "project-local": ".gemini/settings.json",
@@ -91,18 +91,18 @@ const gemini: Agent = {
     user: "settings.json",
   },
   events: { ...EVENTS, prompt: "BeforeAgent", beforeTool: "BeforeTool", afterTool: "AfterTool", stop: "AfterAgent" },
-  failureVetoes: ["prompt", "beforeTool", "afterTool", "stop"],
+  blocksOnFailure: ["prompt", "beforeTool", "afterTool", "stop"],
   tools: { edit: "write_file|replace", shell: "run_shell_command" },
   windowsShell: "powershell",
-  entry: (command, seconds, matcher) => grouped(command, seconds * 1000, matcher),
-  tell: (text) => context("AfterTool", text),
-  hold: block,
+  hookEntry: (command, seconds, matcher) => groupedEntry(command, seconds * 1000, matcher),
+  contextOutput: (text) => context("AfterTool", text),
+  blockOutput: block,
 };
 
-/** The CLI and VS Code read the same files. Each finds its answer in a place of its own. */
+/** The CLI and VS Code read the same files, but different fields of the output, so both are written. */
 const copilot: Agent = {
   title: "GitHub Copilot",
-  signs: { programs: ["copilot"], paths: [".github/copilot-instructions.md", ".github/hooks"] },
+  detectedBy: { programs: ["copilot"], paths: [".github/copilot-instructions.md", ".github/hooks"] },
   home: { folder: ".copilot", variable: "COPILOT_HOME" },
   settings: {
     "project-local": ".github/hooks/kizu.local.json",
@@ -111,20 +111,20 @@ const copilot: Agent = {
   },
   header: { version: 1 },
   events: EVENTS,
-  failureVetoes: ["beforeTool"],
+  blocksOnFailure: ["beforeTool"],
   tools: {
     edit: "Write|Edit|create|edit|apply_patch|editFiles|create_file|insert_edit_into_file|edit_notebook_file|(multi_)?replace_string_in_file",
     shell: "Bash|bash|powershell|run_in_terminal",
   },
   windowsShell: "powershell",
-  entry: (command, timeout, matcher) => ({ type: "command", matcher, command, timeout }),
-  tell: (text) => ({ additionalContext: text, ...context("PostToolUse", text) }),
-  hold: (reason) => ({ ...block(reason), hookSpecificOutput: { hookEventName: "Stop", ...block(reason) } }),
+  hookEntry: (command, timeout, matcher) => ({ type: "command", matcher, command, timeout }),
+  contextOutput: (text) => ({ additionalContext: text, ...context("PostToolUse", text) }),
+  blockOutput: (reason) => ({ ...block(reason), hookSpecificOutput: { hookEventName: "Stop", ...block(reason) } }),
 };
 
 const cursor: Agent = {
   title: "Cursor",
-  signs: { programs: ["cursor", "cursor-agent"], paths: [".cursor", ".cursorrules"] },
+  detectedBy: { programs: ["cursor", "cursor-agent"], paths: [".cursor", ".cursorrules"] },
   home: { folder: ".cursor" },
   settings: { "project-local": ".cursor/hooks.json", "project-shared": ".cursor/hooks.json", user: "hooks.json" },
   header: { version: 1 },
@@ -137,9 +137,9 @@ const cursor: Agent = {
   },
   tools: { edit: "Write|Delete", shell: "Shell" },
   windowsShell: "powershell",
-  entry: (command, timeout, matcher) => ({ matcher, command, timeout }),
-  tell: (text) => ({ additional_context: text }),
-  hold: (reason) => ({ followup_message: reason }),
+  hookEntry: (command, timeout, matcher) => ({ matcher, command, timeout }),
+  contextOutput: (text) => ({ additional_context: text }),
+  blockOutput: (reason) => ({ followup_message: reason }),
 };
 
 export const AGENTS = { "claude-code": claudeCode, codex, gemini, copilot, cursor };

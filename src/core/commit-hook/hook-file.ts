@@ -5,9 +5,16 @@ import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
 import { readIfPresent } from "../system/files";
 import { writeUserFile } from "../storage/user-file";
-import type { HooksFolder } from "./folder";
+import type { HooksFolder } from "./hooks-folder";
 import { ManualStep } from "./manual-step";
-import { BLOCK, KEPT_NAME, namesReview, OLD_RUN_KEPT, REVIEW_COMMAND, RUN_KEPT } from "./script";
+import {
+  BLOCK,
+  PREVIOUS_HOOK_NAME,
+  runsReview,
+  OLD_RUN_PREVIOUS_HOOK,
+  REVIEW_COMMAND,
+  RUN_PREVIOUS_HOOK,
+} from "./script";
 
 const SHEBANG = "#!/bin/sh\n";
 const SHELL_SHEBANG = /^#!.*[/ ](ba|da|z|k)?sh( .*)?\r?\n/;
@@ -16,8 +23,8 @@ const RESTARTS_ITSELF = /\bexec["']? .*"\$0"/;
 /** Husky 5 to 8 start the script again from this line, so what stands above it would run twice. */
 const HUSKY_LINE = /^\. .*\/_\/husky\.sh"?\r?\n/m;
 
-export const hookIn = (folder: HooksFolder) => join(folder.path, "pre-commit");
-export const keptIn = (folder: HooksFolder) => join(folder.path, KEPT_NAME);
+export const hookPath = (folder: HooksFolder) => join(folder.path, "pre-commit");
+export const previousHookPath = (folder: HooksFolder) => join(folder.path, PREVIOUS_HOOK_NAME);
 
 export function readHook(path: string): string | undefined {
   return readIfPresent(path)?.toString("latin1");
@@ -29,13 +36,13 @@ export function isOnlyOurs(text: string | undefined): boolean {
 }
 
 export function addToHook(folder: HooksFolder, block: string): void {
-  const path = hookIn(folder);
+  const path = hookPath(folder);
   const text = readHook(path);
   if (text !== undefined && (BLOCK.test(text) || canExtend(folder, text))) {
     rewrite(path, extend(text, Buffer.from(block).toString("latin1")), statSync(path).mode | 0o111);
   } else if (text !== undefined && folder.husky) {
     // Husky finds its files from the script's own path.
-    if (!namesReview(text)) {
+    if (!runsReview(text)) {
       throw new ManualStep(t`${path} is not a shell script of its own. Make it run this:`, `${REVIEW_COMMAND} || exit`);
     }
   } else {
@@ -57,19 +64,19 @@ export function removeFromHook(path: string): void {
   }
 }
 
-/** The hook that was set aside, if ours still runs it. */
-export function readKept(folder: HooksFolder): string | undefined {
-  return readHook(hookIn(folder))?.includes(KEPT_NAME) ? readHook(keptIn(folder)) : undefined;
+/** The user's earlier hook, if ours still runs it. */
+export function readPreviousHook(folder: HooksFolder): string | undefined {
+  return readHook(hookPath(folder))?.includes(PREVIOUS_HOOK_NAME) ? readHook(previousHookPath(folder)) : undefined;
 }
 
 function rewrite(path: string, text: string, mode?: number): void {
-  const upgraded = text.replace(OLD_RUN_KEPT, () => RUN_KEPT);
+  const upgraded = text.replace(OLD_RUN_PREVIOUS_HOOK, () => RUN_PREVIOUS_HOOK);
   writeUserFile(path, Buffer.from(upgraded, "latin1"), { mode });
 }
 
 function extend(text: string, block: string): string {
   const rest = text.replace(BLOCK, "");
-  if (namesReview(text)) {
+  if (runsReview(text)) {
     return rest;
   }
   // At the top, because a script may end in `exit` or `exec`. A block that was moved down stays there.
@@ -80,30 +87,30 @@ function extend(text: string, block: string): string {
 
 /** A link's target is someone else's file, and a hook that is not executable was switched off. */
 function canExtend(folder: HooksFolder, text: string): boolean {
-  const stats = lstatSync(hookIn(folder));
+  const stats = lstatSync(hookPath(folder));
   const isOn = (stats.mode & 0o100) !== 0 || process.platform === "win32" || folder.husky === "wrapped";
   const isShell = SHELL_SHEBANG.test(text) || !(text.startsWith("#!") || text.includes("\0"));
   return stats.isFile() && isOn && isShell && !RESTARTS_ITSELF.test(text);
 }
 
-/** Sets the user's hook aside, to be run by ours. Ours is written first, so that a full disk leaves theirs in place. */
+/** Renames the user's hook, to be run by ours. Ours is written first, so that a full disk leaves theirs in place. */
 function replace(folder: HooksFolder, hook: string): void {
-  const [path, kept] = [hookIn(folder), keptIn(folder)];
-  const [hasOwn, hasKept] = [path, kept].map((it) => lstatSync(it, { throwIfNoEntry: false }));
-  if (hasOwn && hasKept) {
+  const [path, previous] = [hookPath(folder), previousHookPath(folder)];
+  const [hasOwn, hasPrevious] = [path, previous].map((it) => lstatSync(it, { throwIfNoEntry: false }));
+  if (hasOwn && hasPrevious) {
     throw new KanzakiError(
       "bad-input",
-      t`Both ${path} and ${kept} exist. Remove the one that you do not need, and run this again.`,
+      t`Both ${path} and ${previous} exist. Remove the one that you do not need, and run this again.`,
     );
   }
   if (hasOwn) {
-    // Each commit makes a temporary folder there.
+    // Our hook will need to make a temporary folder there.
     accessSync(dirname(folder.path), constants.W_OK);
   }
   const next = `${path}.kanzaki`;
-  writeUserFile(next, (hasOwn ?? hasKept) ? hook + RUN_KEPT : hook, { mode: 0o755 });
+  writeUserFile(next, (hasOwn ?? hasPrevious) ? hook + RUN_PREVIOUS_HOOK : hook, { mode: 0o755 });
   if (hasOwn) {
-    renameSync(path, kept);
+    renameSync(path, previous);
   }
   renameSync(next, path);
 }

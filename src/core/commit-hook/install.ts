@@ -9,15 +9,23 @@ import { withLock } from "../storage/lock";
 import { writeUserFile } from "../storage/user-file";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom, realPath } from "../system/files";
-import { hooksFolders, type HooksFolder } from "./folder";
-import { addToHook, hookIn, isOnlyOurs, keptIn, readHook, readKept, removeFromHook } from "./hook-file";
+import { hooksFolders, type HooksFolder } from "./hooks-folder";
+import {
+  addToHook,
+  hookPath,
+  isOnlyOurs,
+  previousHookPath,
+  readHook,
+  readPreviousHook,
+  removeFromHook,
+} from "./hook-file";
 import { GENERATED, MANAGERS, type Manager } from "./managers";
 import { ManualStep } from "./manual-step";
-import { BLOCK, namesReview, REVIEW_COMMAND, reviewBlock } from "./script";
-import { findSettings, planEdit, settingsNotFound, type SettingsEdit } from "./settings";
+import { BLOCK, runsReview, REVIEW_COMMAND, reviewBlock } from "./script";
+import { findSettings, planEdit, settingsNotFound, type SettingsEdit } from "./manager-settings";
 
 export interface InstalledHook {
-  /** The files that name the review. */
+  /** The files that now run the review. */
   paths: string[];
   /** Settings that their manager runs only once they are staged, and whether they are. */
   toStage: { path: string; isStaged: boolean }[];
@@ -28,7 +36,7 @@ export async function installCommitHook(repository: Repository, command: string[
   const folders = await hooksFolders(repository);
   await refuseIfUnreachable(repository, folders[0]);
 
-  // Two at once could each set a hook aside, the second over the user's own.
+  // Without the lock, a second install could rename our new hook over the user's earlier one.
   return withLock(statePath(repository, "hook"), async () => {
     const [folder] = folders;
     const owner = findOwner(folder);
@@ -37,50 +45,51 @@ export async function installCommitHook(repository: Repository, command: string[
 
     if (isLeftToOwner) {
       // Otherwise the review would run twice. Both pre-commit and prek go on running the hook that they replaced.
-      [hookIn(folder), `${hookIn(folder)}.legacy`].forEach(removeFromHook);
+      [hookPath(folder), `${hookPath(folder)}.legacy`].forEach(removeFromHook);
     }
     const extended = isLeftToOwner ? [] : folders;
     extended.forEach((it) => addToHook(it, blockFor(repository, it, command, edits)));
 
     const toStage = await Promise.all(edits.map((edit) => save(repository, edit)));
-    return { paths: [...extended.map(hookIn), ...edits.map(({ path }) => path)], toStage: toStage.flat() };
+    return { paths: [...extended.map(hookPath), ...edits.map(({ path }) => path)], toStage: toStage.flat() };
   });
 }
 
 async function refuseIfUnreachable(repository: Repository, folder: HooksFolder): Promise<void> {
-  const hook = pathFrom(repository.root, hookIn(folder));
+  const hook = pathFrom(repository.root, hookPath(folder));
   if ((await listLeftOut(repository)).some(({ path }) => path === hook)) {
     const advice = `git sparse-checkout add ${pathFrom(repository.root, folder.path)}`;
     throw new KanzakiError("bad-input", t`The sparse checkout leaves out ${hook}. Run ${advice}, and try again.`);
   }
-  if (folder.isIdle) {
+  if (folder.needsHuskyInstall) {
     throw new KanzakiError("bad-input", t`Git runs no hooks here until husky is installed. Install it, and try again.`);
   }
 }
 
-/** The manager that wrote the hook. Version 0.1.0 set such a hook aside if it could not extend it, so it is put back. */
+/** The manager that wrote the hook. If version 0.1.0 renamed that hook, it gets its name back. */
 function findOwner(folder: HooksFolder): Manager | undefined {
-  const ownerOf = (text = "") => (folder.husky ? undefined : MANAGERS.find(({ mark }) => mark.test(text)));
-  if (ownerOf(readKept(folder))) {
-    renameSync(keptIn(folder), hookIn(folder));
+  const ownerOf = (text = "") =>
+    folder.husky ? undefined : MANAGERS.find(({ hookPattern }) => hookPattern.test(text));
+  if (ownerOf(readPreviousHook(folder))) {
+    renameSync(previousHookPath(folder), hookPath(folder));
   }
-  return ownerOf(readHook(hookIn(folder)));
+  return ownerOf(readHook(hookPath(folder)));
 }
 
-/** The owner's settings. With no owner, those of each manager that could yet be installed over the hook. */
+/** The settings of the manager that wrote the hook. If none did, those of each that may overwrite it later. */
 function planEdits(repository: Repository, folder: HooksFolder, owner: Manager | undefined): SettingsEdit[] {
   const { root, commonDir } = repository;
-  const hook = readHook(hookIn(folder))?.replace(BLOCK, "") ?? "";
+  const hook = readHook(hookPath(folder))?.replace(BLOCK, "") ?? "";
   if (owner) {
     const path = findSettings(root, owner, hook);
-    if (path === undefined && !namesReview(hook)) {
+    if (path === undefined && !runsReview(hook)) {
       throw settingsNotFound(owner);
     }
     return path === undefined ? [] : [planEdit(root, owner, path)];
   }
-  if (GENERATED.test(hook) && !namesReview(hook)) {
+  if (GENERATED.test(hook) && !runsReview(hook)) {
     throw new ManualStep(
-      t`Another tool writes ${hookIn(folder)}, so the review was not added. Add this command to that tool's settings:`,
+      t`Another tool writes ${hookPath(folder)}, so the review was not added. Add this command to that tool's settings:`,
       REVIEW_COMMAND,
     );
   }
@@ -94,12 +103,12 @@ function planEdits(repository: Repository, folder: HooksFolder, owner: Manager |
 }
 
 function blockFor(repository: Repository, folder: HooksFolder, command: string[], edits: SettingsEdit[]): string {
-  const text = readHook(hookIn(folder));
-  const path = BLOCK.test(text ?? "") ? realPath(hookIn(folder)) : hookIn(folder);
+  const text = readHook(hookPath(folder));
+  const path = BLOCK.test(text ?? "") ? realPath(hookPath(folder)) : hookPath(folder);
   // A hook that others check out must hold no path of this machine.
   const isShared =
     !isOutside(pathFrom(repository.root, path)) && isOutside(pathFrom(realPath(repository.commonDir), path));
-  const comments = isOnlyOurs(text) && !folder.husky ? edits.map(({ manager }) => manager.replaces ?? "") : [];
+  const comments = isOnlyOurs(text) && !folder.husky ? edits.map(({ manager }) => manager.overwriteComment ?? "") : [];
   return reviewBlock(isShared ? undefined : command, comments.join(""));
 }
 

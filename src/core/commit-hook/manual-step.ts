@@ -1,6 +1,6 @@
 import { KanzakiError } from "../system/error";
 
-/** The review could not be put where it lasts. The message says where the user must add `lines`. */
+/** The review could not be installed. The message says where the user must add `lines`. */
 export class ManualStep extends KanzakiError {
   constructor(
     message: string,

@@ -9,8 +9,8 @@ export const REVIEW_COMMAND = `PATH="node_modules/.bin:$PATH" kanzaki ${CHECK}`;
 
 export const BLOCK = /# kanzaki: start\r?\n[^]*?# kanzaki: end\r?\n/;
 
-/** Whether someone runs the review in `text` by a line of their own. */
-export function namesReview(text: string): boolean {
+/** Whether `text` runs the review outside our block. */
+export function runsReview(text: string): boolean {
   return /^[^#\n]*\bkanzaki(\.js)?['"]? check\b/m.test(text.replace(BLOCK, ""));
 }
 
@@ -33,23 +33,23 @@ esac
 `;
 }
 
-export const KEPT_NAME = "pre-commit.before-kanzaki";
+export const PREVIOUS_HOOK_NAME = "pre-commit.before-kanzaki";
 
 /** Some `find` commands do not follow a link, so a `pre-commit.d` folder is copied. */
-export const RUN_KEPT = `
+export const RUN_PREVIOUS_HOOK = `
 # The earlier hook may go by its own name, and look for files beside it.
 # So it runs under that name, in a temporary folder of links to these files.
 hooks=$(CDPATH='' cd "$(dirname "$0")" && pwd -P)
 name=$(basename "$0" .legacy)
-[ -x "$hooks/${KEPT_NAME}" ] || exit 0
+[ -x "$hooks/${PREVIOUS_HOOK_NAME}" ] || exit 0
 mirror=$(mktemp -d "$hooks.XXXXXX") || exit
 trap 'rm -rf "$mirror"' EXIT
 trap 'exit 130' HUP INT TERM
 echo '*' >"$mirror/.gitignore"
-cp -Pp "$hooks/${KEPT_NAME}" "$mirror/$name"
+cp -Pp "$hooks/${PREVIOUS_HOOK_NAME}" "$mirror/$name"
 for file in "$hooks"/* "$hooks"/.[!.]*; do
   case \${file##*/} in
-    "$name" | ${KEPT_NAME} | .gitignore) ;;
+    "$name" | ${PREVIOUS_HOOK_NAME} | .gitignore) ;;
     "$name.d") cp -RPp "$file" "$mirror" ;;
     *) [ ! -e "$file" ] || ln -s "$file" "$mirror" ;;
   esac
@@ -64,4 +64,4 @@ exit $status
 `;
 
 /** As version 0.1.0 wrote it. It ran the hook under its new name. */
-export const OLD_RUN_KEPT = `kept="$(dirname "$0")/${KEPT_NAME}"\n[ ! -x "$kept" ] || exec "$kept" "$@"\n`;
+export const OLD_RUN_PREVIOUS_HOOK = `kept="$(dirname "$0")/${PREVIOUS_HOOK_NAME}"\n[ ! -x "$kept" ] || exec "$kept" "$@"\n`;

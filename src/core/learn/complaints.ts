@@ -1,4 +1,4 @@
-// The store of complaints that `learn` and `refine` share: reports, merged, counted, classed and ranked.
+// Complaints, for `learn` and `refine`. A complaint is a group of occurrences of the same mistake.
 import { t } from "@vscode/l10n";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
@@ -11,13 +11,13 @@ export const CATEGORIES = { security: 4, correctness: 3, errors: 3, types: 2, de
 export type Category = keyof typeof CATEGORIES;
 
 /** One time that something went wrong. */
-export interface Report {
+export interface Occurrence {
   id: string;
   source: "typed" | "scar" | "finding" | "dismissal" | "guide" | "static" | "logic" | "compliance";
   text: string;
   path?: string;
   quote?: string;
-  /** Reports with the same topic are one complaint, and no model need say so. */
+  /** Occurrences with the same topic are one complaint, without asking a model. */
   topic?: string;
   /** The key of the guideline that it is about, when that is known. */
   about?: string;
@@ -27,20 +27,19 @@ export interface Complaint {
   text: string;
   category: Category;
   about?: string;
-  /** It says that the guideline is at fault, and not the code. */
+  /** True if the complaint is that the guideline is wrong, and not the code. */
   tooStrict?: boolean;
-  /** Its count is their number. */
-  reports: Report[];
+  occurrences: Occurrence[];
 }
 
 export type Diagnosis = "missing" | "ignored" | "noisy";
 
-const LONGEST_TEXT = 2000;
+const MAX_TEXT_LENGTH = 2000;
 
-export function typedReport(typed: string): Report {
+export function typedOccurrence(typed: string): Occurrence {
   const text = printable(oneLine(maskSecrets(typed)));
-  if (text === "" || text.length > LONGEST_TEXT) {
-    throw new KanzakiError("bad-input", t`Say what went wrong, in at most ${LONGEST_TEXT} characters.`);
+  if (text === "" || text.length > MAX_TEXT_LENGTH) {
+    throw new KanzakiError("bad-input", t`Say what went wrong, in at most ${MAX_TEXT_LENGTH} characters.`);
   }
   return { id: digest(text), source: "typed", text, topic: topicOf(text) };
 }
@@ -53,37 +52,39 @@ export function topicOf(text: string): string {
     .replace(/\s|[.!。]+$/g, "");
 }
 
-/** Counts each report toward the complaint that has its topic, or opens one. */
-export function withReports(complaints: Complaint[], reports: Report[]): Complaint[] {
-  const all = complaints.map((complaint) => ({ ...complaint, reports: [...complaint.reports] }));
-  const keyOf = ({ topic, id }: Report) => topic ?? id;
-  const byTopic = new Map(all.flatMap((complaint) => complaint.reports.map((it) => [keyOf(it), complaint] as const)));
-  for (const report of reports) {
-    const known = byTopic.get(keyOf(report));
-    const complaint = known ?? { text: report.text, category: "other", reports: [] };
-    complaint.reports.push(report);
-    complaint.about = report.about ?? complaint.about;
+/** Adds each occurrence to the complaint with its topic, or to a new one. */
+export function withOccurrences(complaints: Complaint[], occurrences: Occurrence[]): Complaint[] {
+  const all = complaints.map((complaint) => ({ ...complaint, occurrences: [...complaint.occurrences] }));
+  const keyOf = ({ topic, id }: Occurrence) => topic ?? id;
+  const byTopic = new Map(
+    all.flatMap((complaint) => complaint.occurrences.map((it) => [keyOf(it), complaint] as const)),
+  );
+  for (const occurrence of occurrences) {
+    const known = byTopic.get(keyOf(occurrence));
+    const complaint = known ?? { text: occurrence.text, category: "other", occurrences: [] };
+    complaint.occurrences.push(occurrence);
+    complaint.about = occurrence.about ?? complaint.about;
     if (!known) {
       all.push(complaint);
-      byTopic.set(keyOf(report), complaint);
+      byTopic.set(keyOf(occurrence), complaint);
     }
   }
   return all;
 }
 
-export function reportsFrom(source: Report["source"], { reports }: Complaint): Report[] {
-  return reports.filter((report) => report.source === source);
+export function occurrencesFrom(source: Occurrence["source"], { occurrences }: Complaint): Occurrence[] {
+  return occurrences.filter((occurrence) => occurrence.source === source);
 }
 
 export function isTyped(complaint: Complaint): boolean {
-  return reportsFrom("typed", complaint).length > 0;
+  return occurrencesFrom("typed", complaint).length > 0;
 }
 
 export function diagnosisOf(complaint: Complaint): Diagnosis {
   if (complaint.about === undefined) {
     return "missing";
   }
-  return complaint.tooStrict || reportsFrom("dismissal", complaint).length > 0 ? "noisy" : "ignored";
+  return complaint.tooStrict || occurrencesFrom("dismissal", complaint).length > 0 ? "noisy" : "ignored";
 }
 
 export function isNoisy(complaint: Complaint): boolean {
@@ -91,11 +92,11 @@ export function isNoisy(complaint: Complaint): boolean {
 }
 
 export function typedWords(complaints: Complaint[]): string[] {
-  return [...new Set(complaints.flatMap((complaint) => reportsFrom("typed", complaint)).map(({ text }) => text))];
+  return [...new Set(complaints.flatMap((complaint) => occurrencesFrom("typed", complaint)).map(({ text }) => text))];
 }
 
-/** What the user typed comes first. Counts are damped, so that forty small faults do not bury one security hole. */
+/** Typed complaints come first. Counts are logarithmic, so that many small mistakes do not outrank a security hole. */
 export function ranked(complaints: Complaint[]): Complaint[] {
-  const weight = ({ category, reports }: Complaint) => CATEGORIES[category] * Math.log2(1 + reports.length);
+  const weight = ({ category, occurrences }: Complaint) => CATEGORIES[category] * Math.log2(1 + occurrences.length);
   return complaints.toSorted((a, b) => Number(isTyped(b)) - Number(isTyped(a)) || weight(b) - weight(a));
 }

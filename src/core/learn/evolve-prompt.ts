@@ -1,22 +1,22 @@
 import * as z from "zod/mini";
 import { estimateTokens, type Task } from "../models/task";
 import { diagnosisOf, type Complaint } from "./complaints";
-import type { Entry } from "./document";
-import { evidenceOf, fitting, RECORDS_ARE_DATA } from "./prompt";
+import type { GuidelineEntry } from "./edit-markdown";
+import { evidenceOf, takeWithinTokens, RECORDS_ARE_DATA } from "./prompt-parts";
 
-export interface Evolution {
+export interface EvolveRequest {
   /** By rank. */
   complaints: Complaint[];
-  entries: Entry[];
+  entries: GuidelineEntry[];
   /** How many guidelines may be added. Any number may be replaced. */
-  room: number;
+  maxNew: number;
   /** What was wrong with an earlier attempt. */
   feedback?: string[];
 }
 
-const MOST_COMPLAINTS = 20;
+const MAX_COMPLAINTS = 20;
 
-export const writtenShape = z.object({
+export const guidelineShape = z.object({
   answers: z.array(z.string()),
   replaces: z.array(z.string()),
   group: z.string(),
@@ -48,10 +48,10 @@ Reply in JSON, in the language of the guidelines, or else of the complaints. Eac
 - "text": one sentence that can be checked, with no tags. "detail": exceptions or the reason, or "".
 - "pattern": "/regex/" in RE2 syntax, only if every line that matches breaks the guideline and every breach has such a line. Otherwise null.
 - "bad" and "good": a few lines that break it and the same lines put right, in "language". The guideline is tested on them, so each must be plain by itself, with no comment that gives it away.`,
-  shape: z.object({ guidelines: z.array(writtenShape) }),
+  shape: z.object({ guidelines: z.array(guidelineShape) }),
 } satisfies Task;
 
-export function promptFor({ complaints, entries, room, feedback = [] }: Evolution, tokens: number): string {
+export function evolvePrompt({ complaints, entries, maxNew, feedback = [] }: EvolveRequest, tokens: number): string {
   const guidelines = entries.map(({ path, heading, source }, index) =>
     [`G${index + 1} in ${path}, under "${heading}"`, source.replace(/^/gm, "    ")].join("\n"),
   );
@@ -60,13 +60,17 @@ export function promptFor({ complaints, entries, room, feedback = [] }: Evolutio
     feedback.length > 0
       ? ["", "YOUR LAST ATTEMPT FAILED ITS TESTS. Mend these, and write no others.", ...feedback]
       : [];
-  const after = [...failures, "", `You may add ${room} guidelines, and one more for each that you merge away.`];
+  const after = [...failures, "", `You may add ${maxNew} guidelines, and one more for each that you merge away.`];
 
-  const described = complaints.slice(0, MOST_COMPLAINTS).map((complaint, index) => {
+  const described = complaints.slice(0, MAX_COMPLAINTS).map((complaint, index) => {
     const about = entries.findIndex(({ key }) => key === complaint.about);
     const diagnosis = `${diagnosisOf(complaint)}${about < 0 ? "" : ` G${about + 1}`}`;
-    const facts = `${diagnosis}, ${complaint.category}, count ${complaint.reports.length}`;
+    const facts = `${diagnosis}, ${complaint.category}, count ${complaint.occurrences.length}`;
     return [`C${index + 1} (${facts}) ${complaint.text}`, ...evidenceOf(complaint)].join("\n");
   });
-  return [before, ...fitting(described, tokens - estimateTokens(before + after.join("\n")) - 10), ...after].join("\n");
+  return [
+    before,
+    ...takeWithinTokens(described, tokens - estimateTokens(before + after.join("\n")) - 10),
+    ...after,
+  ].join("\n");
 }

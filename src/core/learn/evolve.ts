@@ -3,16 +3,16 @@ import type * as z from "zod/mini";
 import type { Example } from "../rules";
 import { splitEditorLines } from "../text/lines";
 import { oneLine, printable } from "../text/printable";
-import type { Adviser } from "./adviser";
+import type { TaskRunner } from "../models/task-runner";
 import { isNoisy, type Complaint } from "./complaints";
-import type { Entry } from "./document";
-import { evolveTask, promptFor, type Evolution, type writtenShape } from "./evolve-prompt";
-import { named } from "./prompt";
+import type { GuidelineEntry } from "./edit-markdown";
+import { evolveTask, evolvePrompt, type EvolveRequest, type guidelineShape } from "./evolve-prompt";
+import { itemsWithIds } from "./prompt-parts";
 
 export interface Guideline {
   answers: Complaint[];
   /** What it sharpens or merges. */
-  replaces: Entry[];
+  replaces: GuidelineEntry[];
   group: string;
   globs: string[];
   text: string;
@@ -22,32 +22,32 @@ export interface Guideline {
   examples: Example[];
 }
 
-/** No two of the guidelines replace the same entry, and each answers a complaint or merges entries. */
-export async function evolve(evolution: Evolution, adviser: Adviser): Promise<Guideline[]> {
-  const reply = await adviser.ask(evolveTask, promptFor(evolution, adviser.roomFor(evolveTask)));
+/** Asks the model for guidelines. Drops those that answer nothing, replace an entry twice, or exceed `maxNew`. */
+export async function evolve(request: EvolveRequest, runner: TaskRunner): Promise<Guideline[]> {
+  const reply = await runner.ask(evolveTask, evolvePrompt(request, runner.tokensAvailable(evolveTask)));
 
   const guidelines: Guideline[] = [];
-  let { room } = evolution;
-  for (const guideline of reply.guidelines.map((written) => guidelineOf(written, evolution))) {
+  let { maxNew } = request;
+  for (const guideline of reply.guidelines.map((written) => guidelineOf(written, request))) {
     const { answers, replaces } = guideline;
     const replaced = new Set(replaces.map(wordsOf)).size;
     const isTaken = guidelines.some((other) => other.replaces.some((entry) => replaces.includes(entry)));
-    if (!isTaken && (answers.length > 0 || replaced > 1) && (replaced > 0 || room > 0)) {
+    if (!isTaken && (answers.length > 0 || replaced > 1) && (replaced > 0 || maxNew > 0)) {
       guidelines.push(guideline);
-      room += replaced - 1;
+      maxNew += replaced - 1;
     }
   }
   return guidelines;
 }
 
-function guidelineOf(written: z.output<typeof writtenShape>, { complaints, entries }: Evolution): Guideline {
-  const answers = named(complaints, "C", written.answers);
+function guidelineOf(written: z.output<typeof guidelineShape>, { complaints, entries }: EvolveRequest): Guideline {
+  const answers = itemsWithIds(complaints, "C", written.answers);
   const noisy = entries.filter(({ key }) => answers.some((it) => isNoisy(it) && it.about === key));
-  const chosen = [...noisy, ...named(entries, "G", written.replaces)];
+  const chosen = [...noisy, ...itemsWithIds(entries, "G", written.replaces)];
   // A rule and the guide's item that repeats it change together.
-  const isTwin = (entry: Entry) =>
+  const isDuplicate = (entry: GuidelineEntry) =>
     chosen.some((it) => wordsOf(it) === wordsOf(entry) && (it.kind === "item" || entry.kind === "item"));
-  const replaces = [...new Set([...chosen, ...entries.filter(isTwin)])];
+  const replaces = [...new Set([...chosen, ...entries.filter(isDuplicate)])];
 
   const language = /^[\w+#-]*/.exec(written.language.trim())?.[0] ?? "";
   return {
@@ -62,7 +62,7 @@ function guidelineOf(written: z.output<typeof writtenShape>, { complaints, entri
   };
 }
 
-function wordsOf({ text }: Entry): string {
+function wordsOf({ text }: GuidelineEntry): string {
   return text.replaceAll("`", "");
 }
 

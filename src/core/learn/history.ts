@@ -1,44 +1,44 @@
-// What really happened in a repository, as reports.
+// Collects occurrences from a repository's scars, repeated findings, dismissals and typed complaints.
 import type { Repository } from "../git/repository";
 import { dismissalsOnDisk, fingerprint, recallRelapses, type Dismissal, type Dismissible } from "../review";
 import type { Checklist, Rule } from "../rules";
 import { listScars } from "../scars/list";
 import { DEFAULT_TEXT } from "../scars/marker";
 import { readRecords } from "../scars/records";
-import { topicOf, typedReport, type Report } from "./complaints";
-import { keyOf } from "./document";
-import { readMemory } from "./memory";
+import { topicOf, typedOccurrence, type Occurrence } from "./complaints";
+import { guidelineKey } from "./edit-markdown";
+import { readSavedComplaints } from "./saved-complaints";
 
-/** Two reviews that find a rule broken are only the rule at work. */
-const FEWEST_RELAPSES = 3;
+/** A rule that is broken once or twice is working, and needs no change. */
+const MIN_REPEATS = 3;
 
-/** Without what an earlier proposal has settled. */
-export async function readHistory(repository: Repository, { rules }: Checklist): Promise<Report[]> {
-  const memory = readMemory(repository);
-  const settled = new Set(memory.settled);
-  const isOpen = ({ id }: Report) => !settled.has(id);
-  const [scars, dismissals] = await Promise.all([scarReports(repository), dismissalsOnDisk(repository.root)]);
+/** Leaves out the occurrences of proposals that were accepted or refused. */
+export async function readHistory(repository: Repository, { rules }: Checklist): Promise<Occurrence[]> {
+  const saved = readSavedComplaints(repository);
+  const settled = new Set(saved.settled);
+  const isOpen = ({ id }: Occurrence) => !settled.has(id);
+  const [scars, dismissals] = await Promise.all([scarOccurrences(repository), dismissalsOnDisk(repository.root)]);
 
-  const dismissed = new Set(dismissals.map(lineOf));
-  const relapses = [...recallRelapses(repository, rules)]
+  const dismissed = new Set(dismissals.map(lineKey));
+  const repeats = [...recallRelapses(repository, rules)]
     .map(([rule, findings]) =>
       findings
-        .filter((finding) => !dismissed.has(lineOf(finding)))
-        .map((finding) => reportOn(rule, "finding", rule.text, finding))
+        .filter((finding) => !dismissed.has(lineKey(finding)))
+        .map((finding) => occurrenceOf(rule, "finding", rule.text, finding))
         .filter(isOpen),
     )
-    .filter((reports) => reports.length >= FEWEST_RELAPSES);
+    .filter((occurrences) => occurrences.length >= MIN_REPEATS);
 
   return [
-    ...memory.typed.map(typedReport),
+    ...saved.typed.map(typedOccurrence),
     ...scars.filter(isOpen),
-    ...relapses.flat(),
-    ...dismissalReports(dismissals, rules).filter(isOpen),
+    ...repeats.flat(),
+    ...dismissalOccurrences(dismissals, rules).filter(isOpen),
   ];
 }
 
-/** The user's own, newest first. One that came with a commit has no record. A bare question is no complaint. */
-async function scarReports(repository: Repository): Promise<Report[]> {
+/** The user's scars, newest first, except questions with no text. Listing them brings their records up to date. */
+async function scarOccurrences(repository: Repository): Promise<Occurrence[]> {
   await listScars(repository);
   return readRecords(repository.gitDir)
     .filter(({ text }) => text !== DEFAULT_TEXT.ask)
@@ -49,22 +49,22 @@ async function scarReports(repository: Repository): Promise<Report[]> {
     });
 }
 
-function dismissalReports(dismissals: Dismissal[], rules: Rule[]): Report[] {
+function dismissalOccurrences(dismissals: Dismissal[], rules: Rule[]): Occurrence[] {
   const byName = new Map(rules.map((rule) => [`${rule.folder}\n${rule.text}`, rule]));
   return dismissals
     .toSorted((a, b) => a.date.localeCompare(b.date))
     .flatMap((dismissal) => {
       const rule = byName.get(`${dismissal.folder}\n${dismissal.rule}`);
-      return rule ? reportOn(rule, "dismissal", dismissal.reason, dismissal) : [];
+      return rule ? occurrenceOf(rule, "dismissal", dismissal.reason, dismissal) : [];
     });
 }
 
-function reportOn(rule: Rule, source: Report["source"], text: string, finding: Dismissible): Report {
-  const about = keyOf(rule.path, rule.text);
+function occurrenceOf(rule: Rule, source: Occurrence["source"], text: string, finding: Dismissible): Occurrence {
+  const about = guidelineKey(rule.path, rule.text);
   const { path, quote } = finding;
   return { id: `${source} ${fingerprint(finding)}`, source, text, path, quote, about, topic: `${source} ${about}` };
 }
 
-function lineOf({ rule, path, quote }: Dismissible): string {
+function lineKey({ rule, path, quote }: Dismissible): string {
   return JSON.stringify([rule, path, quote]);
 }

@@ -4,61 +4,65 @@ import { noModel } from "../models/model";
 import { dismissalsOnDisk, openCache } from "../review";
 import type { ExampleOptions } from "../rule-tests/test-examples";
 import { KanzakiError } from "../system/error";
-import { Adviser } from "./adviser";
-import { isTyped, withReports, type Complaint, type Report } from "./complaints";
-import { evolveTested } from "./evolve-tested";
-import { readDocument, readGuidance } from "./guidance";
+import { TaskRunner } from "../models/task-runner";
+import { isTyped, withOccurrences, type Complaint, type Occurrence } from "./complaints";
+import { evolveAndValidate } from "./evolve-and-validate";
+import { readMarkdown, readGuidelineFiles } from "./guideline-files";
 import { inOwnWords } from "./guide";
-import { shareable } from "./held-back";
+import { withoutUnsendableQuotes } from "./unsendable";
 import { readHistory } from "./history";
 import type { Proposal } from "./proposal";
-import { sortComplaints } from "./sort";
-import type { Vetted } from "./vet";
+import { groupComplaints } from "./group-complaints";
+import type { TestedRule } from "./validate-rules";
 import { notesOn, titleOf } from "./wording";
 
-export interface Learning {
+export interface LearnResult {
   proposals: Proposal[];
   /** Rules that failed their tests twice. */
-  withheld: Vetted[];
+  withheld: TestedRule[];
   /** Complaints that were made only once, or that the model passed over. */
   waiting: Complaint[];
 }
 
-const MOST_NEW_RULES = 5;
-const MOST_DRAFTED_RULES = 20;
+const MAX_NEW_RULES = 5;
+const MAX_DRAFTED_RULES = 20;
 
 /** Proposes edits from the repository's history, or from `given` alone. It changes no file. */
-export async function learn(options: ExampleOptions, given?: Report[]): Promise<Learning> {
+export async function learn(options: ExampleOptions, given?: Occurrence[]): Promise<LearnResult> {
   const { project, customRules } = options;
   const repository = requireRepository(project);
-  const guidance = await readGuidance(project, customRules);
-  const { checklist, entries, guidePaths } = guidance;
+  const files = await readGuidelineFiles(project, customRules);
+  const { checklist, entries, guidePaths } = files;
 
-  const reports = await shareable(given ?? (await readHistory(repository, checklist)), project, checklist);
-  const merged = withReports([], reports);
-  if (reports.length < 2 && !merged.some(isTyped)) {
+  const occurrences = await withoutUnsendableQuotes(
+    given ?? (await readHistory(repository, checklist)),
+    project,
+    checklist,
+  );
+  const merged = withOccurrences([], occurrences);
+  if (occurrences.length < 2 && !merged.some(isTyped)) {
     return { proposals: [], withheld: [], waiting: merged };
   }
 
-  return withAdviser(options, async (adviser) => {
-    const complaints = await sortComplaints(merged, entries, adviser);
-    const due = complaints.filter((complaint) => isTyped(complaint) || complaint.reports.length > 1);
-    const room = Math.max(MOST_NEW_RULES, due.filter(isTyped).length);
-    const { passed, withheld } = await evolveTested({ complaints: due, entries, room }, guidance, adviser, options);
+  return withRunner(options, async (runner) => {
+    const complaints = await groupComplaints(merged, entries, runner);
+    const due = complaints.filter((complaint) => isTyped(complaint) || complaint.occurrences.length > 1);
+    const maxNew = Math.max(MAX_NEW_RULES, due.filter(isTyped).length);
+    const { passed, withheld } = await evolveAndValidate({ complaints: due, entries, maxNew }, files, runner, options);
 
     const answered = new Set(passed.flatMap(({ guideline }) => guideline.answers));
     const unanswered = complaints.filter((complaint) => !answered.has(complaint));
     const dismissals = await dismissalsOnDisk(project.root);
     const proposals = [
-      ...bundles(passed).map((rules) => ({
+      ...groupBySharedComplaint(passed).map((rules) => ({
         title: rules.map(({ guideline }) => titleOf(guideline)).join(" · "),
         notes: notesOn(rules, dismissals),
-        lessons: rules.map((vetted) => ({ ...vetted, guidePaths })),
+        edits: rules.map((tested) => ({ ...tested, guidePaths })),
       })),
       ...inOwnWords(unanswered, []).map((guideline) => ({
         title: t`In your own words: ${guideline.text}`,
         notes: [t`No tested rule came of this, so it is only for the agent to read.`],
-        lessons: [{ guideline, guidePaths }],
+        edits: [{ guideline, guidePaths }],
       })),
     ];
     return { proposals, withheld, waiting: unanswered.filter((complaint) => !isTyped(complaint)) };
@@ -66,43 +70,43 @@ export async function learn(options: ExampleOptions, given?: Report[]): Promise<
 }
 
 /** Proposes the rules that CLAUDE.md or AGENTS.md asks for, as one edit. */
-export async function draft(options: ExampleOptions): Promise<Learning> {
+export async function draft(options: ExampleOptions): Promise<LearnResult> {
   const { project, customRules } = options;
-  const guidance = await readGuidance(project, customRules);
-  const guides = guidance.guidePaths.map((path): Report => {
-    return { id: path, source: "guide", text: path, path, quote: readDocument(project.root, path).text };
+  const files = await readGuidelineFiles(project, customRules);
+  const guides = files.guidePaths.map((path): Occurrence => {
+    return { id: path, source: "guide", text: path, path, quote: readMarkdown(project.root, path).text };
   });
-  const sent = (await shareable(guides, project, guidance.checklist)).filter(({ quote }) => quote?.trim());
+  const sent = (await withoutUnsendableQuotes(guides, project, files.checklist)).filter(({ quote }) => quote?.trim());
   if (sent.length === 0) {
     throw new KanzakiError(
       "bad-input",
       t`There is no CLAUDE.md or AGENTS.md to draft from, or .kanzaki/ignore holds it back. Run kanzaki init instead.`,
     );
   }
-  // Without its path, since the rules are for other files.
-  const reports = sent.map((report) => ({ ...report, path: undefined }));
-  const evolution = {
-    complaints: [{ text: "A whole guide.", category: "other" as const, reports }],
-    entries: guidance.entries.filter(({ kind }) => kind === "rule"),
-    room: MOST_DRAFTED_RULES,
+  // Drop the guide's path, or the new rules would be required to cover it.
+  const occurrences = sent.map((occurrence) => ({ ...occurrence, path: undefined }));
+  const request = {
+    complaints: [{ text: "A whole guide.", category: "other" as const, occurrences }],
+    entries: files.entries.filter(({ kind }) => kind === "rule"),
+    maxNew: MAX_DRAFTED_RULES,
   };
 
-  return withAdviser(options, async (adviser) => {
-    const { passed, withheld } = await evolveTested(evolution, guidance, adviser, options);
+  return withRunner(options, async (runner) => {
+    const { passed, withheld } = await evolveAndValidate(request, files, runner, options);
     const proposal = {
       title: t`Rules drafted from ${sent.map(({ id }) => id).join(", ")}`,
       notes: notesOn(passed, await dismissalsOnDisk(project.root)),
-      lessons: passed.map((vetted) => ({ ...vetted, guidePaths: [] })),
+      edits: passed.map((tested) => ({ ...tested, guidePaths: [] })),
     };
     return { proposals: passed.length > 0 ? [proposal] : [], withheld, waiting: [] };
   });
 }
 
-/** An answer settles a complaint, so the rules that share one are offered together. */
-function bundles(rules: Vetted[]): Vetted[][] {
-  let made: Vetted[][] = [];
+/** Accepting or refusing a rule closes its complaints, so rules that share one must be offered together. */
+function groupBySharedComplaint(rules: TestedRule[]): TestedRule[][] {
+  let made: TestedRule[][] = [];
   for (const rule of rules) {
-    const sharesComplaint = ({ guideline }: Vetted) =>
+    const sharesComplaint = ({ guideline }: TestedRule) =>
       guideline.answers.some((it) => rule.guideline.answers.includes(it));
     const related = made.filter((bundle) => bundle.some(sharesComplaint));
     made = [...made.filter((bundle) => !related.includes(bundle)), [...related.flat(), rule]];
@@ -111,10 +115,13 @@ function bundles(rules: Vetted[]): Vetted[][] {
 }
 
 /** Answers that led to a proposal are cached, so that what is accepted later is what was shown now. */
-async function withAdviser(options: ExampleOptions, work: (adviser: Adviser) => Promise<Learning>): Promise<Learning> {
+async function withRunner(
+  options: ExampleOptions,
+  work: (runner: TaskRunner) => Promise<LearnResult>,
+): Promise<LearnResult> {
   const model = options.model ?? noModel();
   const cache = await openCache(options.project, {});
-  const learning = await work(new Adviser(model, options.signal, cache, options.cache));
+  const learning = await work(new TaskRunner(model, options.signal, cache, options.cache));
   if (learning.proposals.length > 0) {
     cache.save();
   }

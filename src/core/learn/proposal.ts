@@ -5,15 +5,15 @@ import { ignoreFeedbackFiles } from "../rules";
 import { confine } from "../system/files";
 import { writeUserFile } from "../storage/user-file";
 import { isNoisy } from "./complaints";
-import { editedMeanwhile } from "./document";
+import { staleProposalError } from "./edit-markdown";
 import type { Guideline } from "./evolve";
-import { readDocument } from "./guidance";
+import { readMarkdown } from "./guideline-files";
 import { withGuideline } from "./guide";
-import { settle } from "./memory";
+import { markSettled } from "./saved-complaints";
 import { withRule } from "./rules-file";
 
 /** A guideline, and the files that it goes into. */
-export interface Lesson {
+export interface GuidelineEdit {
   guideline: Guideline;
   rulesPath?: string;
   guidePaths: string[];
@@ -23,7 +23,7 @@ export interface Proposal {
   title: string;
   /** What it comes from, and how it was tested. */
   notes: string[];
-  lessons: Lesson[];
+  edits: GuidelineEdit[];
 }
 
 export interface FileChange {
@@ -32,19 +32,19 @@ export interface FileChange {
   after: string;
 }
 
-/** Against the files as they are now, so proposals can be accepted in any order. */
-export function changesOf(root: string, { lessons }: Proposal): FileChange[] {
+/** Computed from the files as they are now, so that proposals can be accepted in any order. */
+export function changesOf(root: string, { edits }: Proposal): FileChange[] {
   const changes = new Map<string, FileChange>();
   const edit = (path: string, title: string, change: (text: string) => string) => {
-    const before = changes.get(path)?.before ?? readDocument(root, path).text;
+    const before = changes.get(path)?.before ?? readMarkdown(root, path).text;
     changes.set(path, { path, before, after: change(changes.get(path)?.after ?? (before || `# ${title}\n`)) });
   };
 
-  for (const { guideline, rulesPath, guidePaths } of lessons) {
+  for (const { guideline, rulesPath, guidePaths } of edits) {
     if (rulesPath !== undefined) {
       edit(rulesPath, t`Review rules`, (text) => withRule({ path: rulesPath, text }, guideline));
     }
-    // A rule that cried wolf is the reviewer's fault, and no reason to tell the agent more.
+    // A noisy rule is narrowed for the reviewer only. The agent did nothing wrong, so its guide gets no new item.
     const addsToGuide = rulesPath === undefined || !guideline.answers.every(isNoisy);
     for (const path of guidePaths.filter((it) => addsToGuide || guideline.replaces.some((old) => old.path === it))) {
       edit(path, t`Coding guidelines`, (text) => withGuideline({ path, text }, guideline));
@@ -53,22 +53,22 @@ export function changesOf(root: string, { lessons }: Proposal): FileChange[] {
   return [...changes.values()].filter(({ before, after }) => before !== after);
 }
 
-/** Writes the changes that the user saw, or none if a file has moved since. */
-export async function accept(repository: Repository, proposal: Proposal, changes: FileChange[]): Promise<void> {
+/** Writes the changes that the user saw, or none if a file was edited since. */
+export async function acceptProposal(repository: Repository, proposal: Proposal, changes: FileChange[]): Promise<void> {
   const { root } = repository;
-  const moved = changes.find(({ path, before }) => readDocument(root, path).text !== before);
-  if (moved) {
-    throw editedMeanwhile(moved.path);
+  const edited = changes.find(({ path, before }) => readMarkdown(root, path).text !== before);
+  if (edited) {
+    throw staleProposalError(edited.path);
   }
   changes.forEach(({ path, after }) => writeUserFile(confine(root, path), after));
   if (changes.some(({ path, before }) => before === "" && path.startsWith(".kanzaki/"))) {
     ignoreFeedbackFiles(root);
   }
-  await close(repository, proposal);
+  await settleProposal(repository, proposal);
 }
 
-/** Its complaints are not brought up again. Refusing is this alone. */
-export function close(repository: Repository, { lessons }: Proposal): Promise<void> {
-  const reports = lessons.flatMap(({ guideline }) => guideline.answers.flatMap((complaint) => complaint.reports));
-  return settle(repository, reports);
+/** Keeps its complaints from being proposed again. This is all that refusing a proposal does. */
+export function settleProposal(repository: Repository, { edits }: Proposal): Promise<void> {
+  const occurrences = edits.flatMap(({ guideline }) => guideline.answers.flatMap((complaint) => complaint.occurrences));
+  return markSettled(repository, occurrences);
 }

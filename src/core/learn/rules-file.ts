@@ -2,13 +2,22 @@
 import { extname } from "node:path";
 import { examplesIn, fenceOf, findCheckbox, outline, parseRules, type Example, type ParsedRule } from "../rules";
 import { splitEditorLines } from "../text/lines";
-import { reportsFrom } from "./complaints";
-import { bracketOf, entryAt, findAgain, headingOf, itemOf, revise, type Document, type Entry } from "./document";
+import { occurrencesFrom } from "./complaints";
+import {
+  bracketOf,
+  entryAt,
+  findAgain,
+  headingOf,
+  itemOf,
+  applyListEdit,
+  type MarkdownFile,
+  type GuidelineEntry,
+} from "./edit-markdown";
 import type { Guideline } from "./evolve";
 
-const MOST_DISMISSED_LINES = 3;
+const MAX_DISMISSED_LINES = 3;
 
-export function ruleEntries({ path, text }: Document): (Entry & { rule: ParsedRule })[] {
+export function ruleEntries({ path, text }: MarkdownFile): (GuidelineEntry & { rule: ParsedRule })[] {
   const lines = splitEditorLines(text);
   const entries = outline(lines, findCheckbox).flatMap((section) => section.entries);
   const ends = new Map(entries.map(({ item, end }) => [item.start + 1, end]));
@@ -21,7 +30,7 @@ export function ruleEntries({ path, text }: Document): (Entry & { rule: ParsedRu
 }
 
 /** A replacement keeps the tags, the detail and the examples of what it replaces, so it is tested on those too. */
-export function withRule(file: Document, guideline: Guideline): string {
+export function withRule(file: MarkdownFile, guideline: Guideline): string {
   const { text, detail, group, globs } = guideline;
   const entries = ruleEntries(file);
   const replaced = guideline.replaces.filter(({ path }) => path === file.path).map((it) => findAgain(it, entries));
@@ -35,10 +44,10 @@ export function withRule(file: Document, guideline: Guideline): string {
 
   const inPlaceOf = replaced.find((entry) => String(entry.globs) === String(globs));
   const removed = replaced.filter((entry) => entry !== inPlaceOf);
-  return revise(file, ruleEntries, { lines, inPlaceOf, removed, heading: headingOf(group, globs) });
+  return applyListEdit(file, ruleEntries, { lines, inPlaceOf, removed, heading: headingOf(group, globs) });
 }
 
-/** Code decides the severity: a new rule blocks, and a merged one is as strict as the strictest. */
+/** The model does not choose the severity: a new rule is an error, and a merged one is as strict as the strictest. */
 function tagsOf(replaced: ParsedRule[], { pattern }: Guideline): string[] {
   const references = [...new Set(replaced.flatMap((rule) => rule.references ?? []))];
   const [only] = replaced.length === 1 ? replaced : [];
@@ -54,11 +63,11 @@ function tagsOf(replaced: ParsedRule[], { pattern }: Guideline): string[] {
 
 function dismissedLines({ answers }: Guideline): Example[] {
   return answers
-    .flatMap((complaint) => reportsFrom("dismissal", complaint))
+    .flatMap((complaint) => occurrencesFrom("dismissal", complaint))
     .flatMap(({ path, quote }): Example[] =>
       path && quote && !/^…|…$/.test(quote)
         ? [{ kind: "good", language: extname(path).slice(1), path, lines: [quote] }]
         : [],
     )
-    .slice(-MOST_DISMISSED_LINES);
+    .slice(-MAX_DISMISSED_LINES);
 }

@@ -1,9 +1,13 @@
 import { Anthropic } from "@anthropic-ai/sdk";
 import type { Endpoint } from "./endpoint";
-import { outputTokensFor, type Call, type Prompt, type Reply } from "./model";
+import { outputTokensFor, type RequestOptions, type Prompt, type Reply } from "./model";
 import { sdkOptions } from "./transport";
 
-export async function askMessages(endpoint: Endpoint, { system, user, schema }: Prompt, call: Call): Promise<Reply> {
+export async function askMessages(
+  endpoint: Endpoint,
+  { system, user, schema }: Prompt,
+  call: RequestOptions,
+): Promise<Reply> {
   const client = new Anthropic({
     // The SDK adds the version itself.
     baseURL: endpoint.url.replace(/\/v1$/, ""),
@@ -24,7 +28,7 @@ export async function askMessages(endpoint: Endpoint, { system, user, schema }: 
 
   const { content, stop_reason, usage } = await stream.on("streamEvent", call.onActivity).finalMessage();
   if (stop_reason === "model_context_window_exceeded") {
-    // A second try would end the same way. As a failure, it is taken for an overflow and planned again.
+    // A retry would end the same way. `explainFailure` turns this error into an overflow, so the request is split.
     throw new Error(stop_reason);
   }
   return {

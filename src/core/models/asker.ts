@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import pLimit, { type LimitFunction } from "p-limit";
 import { maskSecrets } from "../text/mask-secrets";
-import { askInTime } from "./deadline";
+import { askWithDeadline } from "./deadline";
 import { ModelError, type Model, type Prompt, type Reply } from "./model";
 
 export interface Usage {
@@ -19,11 +19,11 @@ export interface AskerOptions {
 }
 
 const TRANSIENT_RETRIES = 3;
-const LONGEST_WAIT_SECONDS = 60;
+const MAX_WAIT_SECONDS = 60;
 const FAILURES_IN_A_ROW = 3;
-const SECOND_TRY = "\n\nYour last reply could not be used. Reply with the complete JSON object and nothing else.";
+const RETRY_REMINDER = "\n\nYour last reply could not be used. Reply with the complete JSON object and nothing else.";
 
-/** Puts one job's questions to a model, within its slots, and gives up on a model that keeps failing. */
+/** Sends one job's requests to a model, with retries and a concurrency limit. It stops if the model keeps failing. */
 export class Asker {
   readonly usage: Usage = { requests: 0, inputTokens: 0, outputTokens: 0 };
   private readonly inSlot: LimitFunction;
@@ -43,18 +43,20 @@ export class Asker {
     setMaxListeners(0, this.signal);
   }
 
-  /** Resolves to what `read` makes of the reply, or to the failure. It rejects only when cancelled. */
+  /** Resolves to the reply as parsed by `read`, or to the failure. It rejects only when cancelled. */
   async ask<Answer>(prompt: () => Prompt, read: (text: string) => Answer | undefined): Promise<Answer | ModelError> {
     if (this.model.unavailable !== undefined) {
       return new ModelError("denied", this.model.unavailable);
     }
-    this.report(0, 1);
-    const answer = await this.inSlot(async () => this.stopped ?? this.noting(await this.askUntilRead(prompt(), read)));
-    this.report(1, 0);
+    this.reportProgress(0, 1);
+    const answer = await this.inSlot(
+      async () => this.stopped ?? this.recordOutcome(await this.askUntilValid(prompt(), read)),
+    );
+    this.reportProgress(1, 0);
     return answer;
   }
 
-  /** Why no more requests are made, once that is so. */
+  /** Why no more requests are made, if they have stopped. */
   get stoppedBy(): string | undefined {
     return this.model.unavailable ?? this.stopped?.message;
   }
@@ -64,10 +66,10 @@ export class Asker {
     this.closing.abort();
   }
 
-  private async askUntilRead<Answer>(prompt: Prompt, read: (text: string) => Answer | undefined) {
+  private async askUntilValid<Answer>(prompt: Prompt, read: (text: string) => Answer | undefined) {
     const user = maskSecrets(prompt.user);
     let stoppedBy: string | undefined;
-    for (const reminder of ["", SECOND_TRY]) {
+    for (const reminder of ["", RETRY_REMINDER]) {
       const reply = await this.askWithRetries({ ...prompt, user: user + reminder });
       if (reply instanceof ModelError) {
         return reply;
@@ -91,7 +93,7 @@ export class Asker {
         return reply;
       }
       const wait = reply.retryAfterSeconds ?? 0.25 * 2 ** retries * (1 + Math.random());
-      if (wait > LONGEST_WAIT_SECONDS) {
+      if (wait > MAX_WAIT_SECONDS) {
         return new ModelError("denied", reply.message);
       }
       await sleep(wait * 1000, undefined, { signal: this.signal });
@@ -111,7 +113,7 @@ export class Asker {
     }
 
     this.usage.requests++;
-    const reply = await askInTime(this.model, prompt, this.signal);
+    const reply = await askWithDeadline(this.model, prompt, this.signal);
     if (!(reply instanceof ModelError)) {
       this.usage.inputTokens += reply.inputTokens;
       this.usage.outputTokens += reply.outputTokens;
@@ -119,7 +121,7 @@ export class Asker {
     return reply;
   }
 
-  private noting<Answer>(answer: Answer | ModelError): Answer | ModelError {
+  private recordOutcome<Answer>(answer: Answer | ModelError): Answer | ModelError {
     if (!(answer instanceof ModelError)) {
       this.hasAnswered = true;
       this.failuresInARow = 0;
@@ -132,7 +134,7 @@ export class Asker {
     return answer;
   }
 
-  private report(done: number, total: number): void {
+  private reportProgress(done: number, total: number): void {
     this.progress.done += done;
     this.progress.total += total;
     this.options.onProgress?.({ ...this.progress });

@@ -34,7 +34,7 @@ export const VARIABLES = {
 
 /** As a person typed them. */
 export type Choices = Partial<Record<keyof typeof VARIABLES, string>>;
-export type Settings = ReturnType<typeof parseChoices>;
+export type ModelSettings = ReturnType<typeof parseChoices>;
 
 export function choicesIn(variables: NodeJS.ProcessEnv): Choices {
   return Object.fromEntries(Object.entries(VARIABLES).map(([choice, name]) => [choice, variables[name]]));

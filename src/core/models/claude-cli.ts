@@ -4,7 +4,7 @@ import { parseJson } from "../system/json";
 import { oneLine } from "../text/printable";
 import { runClaude, type ClaudeRun } from "./claude-process";
 import type { Endpoint } from "./endpoint";
-import { ModelError, type Call, type Prompt, type Reply } from "./model";
+import { ModelError, type RequestOptions, type Prompt, type Reply } from "./model";
 
 const OUTPUT = ["--print", "--output-format", "stream-json", "--verbose"];
 /** No hooks, plugins, CLAUDE.md or saved session. `--bare` would also turn off the subscription. */
@@ -37,19 +37,19 @@ const resultShape = z.object({
 });
 type Result = z.output<typeof resultShape>;
 
-export function askClaudeCli({ model }: Endpoint, prompt: Prompt, call: Call, env: NodeJS.ProcessEnv) {
-  // Streamed, so that a long answer shows signs of life.
+export function askClaudeCli({ model }: Endpoint, prompt: Prompt, call: RequestOptions, env: NodeJS.ProcessEnv) {
+  // Streamed, so that a long answer does not look like a timeout.
   const args = ["--tools=", "--include-partial-messages", "--json-schema", JSON.stringify(prompt.schema.json)];
-  return converse(model, args, {
+  return runForReply(model, args, {
     ...call,
-    // Retries are the caller's, who counts them.
+    // `Asker` does the retries, and counts them.
     env: { ...env, CLAUDE_CODE_MAX_RETRIES: "0" },
     input: prompt.user,
     files: { "system-prompt-file": prompt.system },
   });
 }
 
-export interface Commission extends Omit<ClaudeRun, "input" | "files"> {
+export interface GenerationRequest extends Omit<ClaudeRun, "input" | "files"> {
   task: string;
   /** Given to it as its CLAUDE.md would be. */
   guidelines: string;
@@ -57,13 +57,13 @@ export interface Commission extends Omit<ClaudeRun, "input" | "files"> {
   confined: boolean;
 }
 
-/** Has it write code in a folder. */
-export function commissionClaudeCli({ model }: Endpoint, { task, guidelines, confined, ...run }: Commission) {
+/** Has the Claude CLI write code in a folder. */
+export function generateWithClaudeCli({ model }: Endpoint, { task, guidelines, confined, ...run }: GenerationRequest) {
   const args = confined ? CONFINED : ["--dangerously-skip-permissions"];
-  return converse(model, args, { ...run, input: task, files: { "append-system-prompt-file": guidelines } });
+  return runForReply(model, args, { ...run, input: task, files: { "append-system-prompt-file": guidelines } });
 }
 
-async function converse(model: string, args: string[], { allowance, ...run }: ClaudeRun): Promise<Reply> {
+async function runForReply(model: string, args: string[], { allowance, ...run }: ClaudeRun): Promise<Reply> {
   const limit = allowance ? [`--max-budget-usd=${allowance.usd}`] : [];
   const { stdout, stderr } = await runClaude([...OUTPUT, ...PLAIN, ...args, ...limit, `--model=${model}`], run);
 

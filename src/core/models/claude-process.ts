@@ -3,15 +3,15 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { t } from "@vscode/l10n";
-import { ModelError, type Call } from "./model";
+import { ModelError, type RequestOptions } from "./model";
 
-/** A key would be billed in place of the subscription. The rest tie it to the project or the agent that runs us. */
-const WITHHELD = /^(ANTHROPIC_API_KEY|KANZAKI_.*|GIT_.*|CLAUDECODE|CLAUDE_PROJECT_DIR)$/i;
+/** With a key, it would bill that and not the subscription. The others point it at our project or parent agent. */
+const REMOVED_VARIABLES = /^(ANTHROPIC_API_KEY|KANZAKI_.*|GIT_.*|CLAUDECODE|CLAUDE_PROJECT_DIR)$/i;
 
 /** Otherwise "@path" in a diff makes it read that file and send it. */
-const PINNED = { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" };
+const FORCED_VARIABLES = { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" };
 
-export interface ClaudeRun extends Partial<Call> {
+export interface ClaudeRun extends Partial<RequestOptions> {
   env: NodeJS.ProcessEnv;
   input?: string;
   /** Flags that take a file, each with its content. An argument cannot hold a line break on Windows. */
@@ -30,10 +30,10 @@ export async function runClaude(args: string[], run: ClaudeRun) {
       writeFileSync(join(scratch, flag), content);
       return `--${flag}=${join(scratch, flag)}`;
     });
-    const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
+    const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !REMOVED_VARIABLES.test(name)));
     const claude = execa("claude", [...args, ...fileFlags], {
       cwd: folder ?? scratch,
-      env: { ...inherited, ...PINNED },
+      env: { ...inherited, ...FORCED_VARIABLES },
       extendEnv: false,
       input,
       cancelSignal: signal,

@@ -1,10 +1,10 @@
 import type { Endpoint } from "./endpoint";
 import { explainFailure } from "./failure";
-import type { Call, Model, Prompt, Reply } from "./model";
-import { BY_DEFAULT } from "./sources";
+import type { RequestOptions, Model, Prompt, Reply } from "./model";
+import { BY_DEFAULT } from "./precedence";
 import { refuseIfCut } from "./truncation";
 
-type Adapter = (endpoint: Endpoint, prompt: Prompt, call: Call, env: NodeJS.ProcessEnv) => Promise<Reply>;
+type Adapter = (endpoint: Endpoint, prompt: Prompt, call: RequestOptions, env: NodeJS.ProcessEnv) => Promise<Reply>;
 
 /** An SDK is loaded by the first request that needs it. */
 const ADAPTERS: Record<Endpoint["api"], () => Promise<Adapter>> = {

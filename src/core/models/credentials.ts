@@ -10,7 +10,7 @@ import { ownFolder } from "../system/home";
 import { withLock } from "../storage/lock";
 import { parseJson } from "../system/json";
 import { decodeSettings } from "../text/decode-lines";
-import { parseChoices, type Settings } from "./choices";
+import { parseChoices, type ModelSettings } from "./choices";
 
 const chatGptShape = z.object({
   /** Who issued the tokens, and the API that they are for. They go to no other address. */
@@ -45,7 +45,7 @@ export function credentialsPath(env: NodeJS.ProcessEnv): string {
   return join(ownFolder(env), "credentials.json");
 }
 
-export function settingsOf({ provider, apiKey, baseUrl, model, ...counts }: Credentials): Settings {
+export function settingsOf({ provider, apiKey, baseUrl, model, ...counts }: Credentials): ModelSettings {
   const [concurrency, contextTokens, timeout] = [counts.concurrency, counts.contextTokens, counts.timeout].map(
     (count) => count?.toString(),
   );
@@ -70,12 +70,12 @@ export function parseCredentials(text: string): Credentials {
     const names = error.issues.map(({ path }) => path.join(".")).join(", ");
     throw new KanzakiError("bad-input", t`A value is missing or wrong: ${names}.`);
   }
-  // A value that would be refused later is reported now, as this text's fault.
+  // Check the values now, so that an error names this file.
   settingsOf(credentials);
   return credentials;
 }
 
-/** A file that cannot be used is a problem and no failure, because a model may come from elsewhere. */
+/** An unusable file gives a `problem` and does not throw, because flags or variables may name a model. */
 export async function readCredentials(
   env: NodeJS.ProcessEnv,
 ): Promise<{ credentials?: Credentials; problem?: string }> {

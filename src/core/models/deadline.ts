@@ -1,17 +1,17 @@
 import { t } from "@vscode/l10n";
-import { LONGEST_TIMER_MS, ModelError, type Model, type Prompt, type Reply } from "./model";
+import { MAX_TIMER_MS, ModelError, type Model, type Prompt, type Reply } from "./model";
 
-/** A reply that keeps streaming is given this many times the timeout for silence. */
+/** The timeout is for silence. A reply that keeps streaming may take this many times as long. */
 const DEADLINE_IN_TIMEOUTS = 5;
 
 /** Makes one request, and resolves to its reply or its failure. It rejects only when cancelled. */
-export async function askInTime(model: Model, prompt: Prompt, signal?: AbortSignal): Promise<Reply | ModelError> {
+export async function askWithDeadline(model: Model, prompt: Prompt, signal?: AbortSignal): Promise<Reply | ModelError> {
   signal?.throwIfAborted();
   const seconds = model.timeoutSeconds;
   const request = new AbortController();
   const abort = () => request.abort();
-  const silence = setTimeout(abort, Math.min(seconds * 1000, LONGEST_TIMER_MS));
-  const deadline = setTimeout(abort, Math.min(seconds * 1000 * DEADLINE_IN_TIMEOUTS, LONGEST_TIMER_MS));
+  const silence = setTimeout(abort, Math.min(seconds * 1000, MAX_TIMER_MS));
+  const deadline = setTimeout(abort, Math.min(seconds * 1000 * DEADLINE_IN_TIMEOUTS, MAX_TIMER_MS));
   signal?.addEventListener("abort", abort);
   try {
     const reply = model.ask(prompt, { signal: request.signal, onActivity: () => void silence.refresh() });
@@ -33,7 +33,7 @@ export async function askInTime(model: Model, prompt: Prompt, signal?: AbortSign
   }
 }
 
-/** The deadline holds even if an adapter ignores its signal. */
+/** Ends the wait even if an adapter ignores its signal. */
 function rejectionOnAbort(signal: AbortSignal): Promise<never> {
   return new Promise((_, reject) => signal.addEventListener("abort", () => reject(new Error("aborted"))));
 }

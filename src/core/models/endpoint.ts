@@ -1,8 +1,8 @@
 import { t } from "@vscode/l10n";
 import { isLoopback, issuerOf, parseUrl, PROVIDERS, type Choices, type Provider } from "./choices";
 import type { Credentials } from "./credentials";
-import { BY_DEFAULT, chooseProvider, FROM_LOGIN, givenSources, sourcesFor, strongest } from "./sources";
-import type { Origin, Source, Sourced } from "./sources";
+import { BY_DEFAULT, chooseProvider, FROM_LOGIN, givenSources, sourcesFor, firstSetting } from "./precedence";
+import type { Origin, SettingsSource, WithOrigin } from "./precedence";
 
 export type { Choices } from "./choices";
 
@@ -25,7 +25,7 @@ export interface Endpoint {
 
 /** How a model is reached, with the defaults that go with that way. */
 interface Route extends Pick<Endpoint, "api" | "model" | "slots" | "contextTokens"> {
-  url: Sourced<string>;
+  url: WithOrigin<string>;
   chatGpt?: Endpoint["chatGpt"];
   unavailable?: string;
 }
@@ -43,18 +43,18 @@ export function resolveEndpoint(
   dotEnv: NodeJS.ProcessEnv = {},
 ): Endpoint | undefined {
   const given = givenSources(flags, env, dotEnv);
-  if (!stored && !strongest(given, "apiKey") && !strongest(given, "baseUrl")) {
+  if (!stored && !firstSetting(given, "apiKey") && !firstSetting(given, "baseUrl")) {
     return undefined;
   }
   const provider = chooseProvider(given, stored);
   const sources = sourcesFor(provider.value, given, stored);
   const route = routeTo(provider.value, sources, env, stored);
 
-  const apiKey = strongest(sources, "apiKey");
-  const model = strongest(sources, "model");
-  const slots = strongest(sources, "concurrency");
-  const contextTokens = strongest(sources, "contextTokens");
-  const timeout = strongest(sources, "timeout");
+  const apiKey = firstSetting(sources, "apiKey");
+  const model = firstSetting(sources, "model");
+  const slots = firstSetting(sources, "concurrency");
+  const contextTokens = firstSetting(sources, "contextTokens");
+  const timeout = firstSetting(sources, "timeout");
   return {
     provider: provider.value,
     api: route.api,
@@ -78,9 +78,9 @@ export function resolveEndpoint(
   };
 }
 
-function routeTo(provider: Provider, sources: Source[], env: NodeJS.ProcessEnv, stored?: Credentials): Route {
-  const baseUrl = strongest(sources, "baseUrl");
-  const apiKey = strongest(sources, "apiKey");
+function routeTo(provider: Provider, sources: SettingsSource[], env: NodeJS.ProcessEnv, stored?: Credentials): Route {
+  const baseUrl = firstSetting(sources, "baseUrl");
+  const apiKey = firstSetting(sources, "apiKey");
   if (baseUrl) {
     return routeToServer(provider, baseUrl, apiKey);
   }
@@ -116,8 +116,8 @@ function routeToProvider(provider: Provider, env: NodeJS.ProcessEnv): Route {
   };
 }
 
-function routeToServer(provider: Provider, url: Sourced<string>, apiKey: Sourced<string> | undefined): Route {
-  // Either the key or the code would go where the user may not expect it.
+function routeToServer(provider: Provider, url: WithOrigin<string>, apiKey: WithOrigin<string> | undefined): Route {
+  // A provider's key with a saved server: it is unclear which is meant, and a guess could leak the key or the code.
   const strayKeyOf = url.origin.place === "login" && apiKey?.origin.place !== "login" && issuerOf(apiKey?.value);
   return {
     ...capacityOfServer(new URL(url.value)),

@@ -12,7 +12,7 @@ const NO_CREDIT = /insufficient_quota|credit balance|usage_limit_exceeded/i;
 const BUSY = /overloaded|rate_limit|server_error|api_error/i;
 const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)|CERT_/;
 /** Local servers take any word for a key, and hiding "x" would garble the message. */
-const SHORTEST_SECRET = 8;
+const MIN_SECRET_LENGTH = 8;
 
 /** What the SDKs' and the Claude CLI's errors have in common. */
 interface RequestError {
@@ -22,7 +22,7 @@ interface RequestError {
   headers?: Headers;
 }
 
-/** Sorts any failure of a request into what to do about it, and words the next step. */
+/** Turns any failure of a request into a `ModelError`, whose message gives the next step. */
 export function explainFailure(error: unknown, endpoint: Endpoint): ModelError {
   if (error instanceof ModelError) {
     return error;
@@ -32,7 +32,7 @@ export function explainFailure(error: unknown, endpoint: Endpoint): ModelError {
   const host = new URL(url).host;
   const cause = rootCause(error);
   const said = oneLine(messageOf(cause));
-  const detail = (apiKey.length < SHORTEST_SECRET ? said : said.replaceAll(apiKey, "[key]")).slice(0, 300);
+  const detail = (apiKey.length < MIN_SECRET_LENGTH ? said : said.replaceAll(apiKey, "[key]")).slice(0, 300);
   const clues = `${String(code)} ${String(type)} ${said}`;
 
   if (status === 402 || NO_CREDIT.test(clues)) {
@@ -104,7 +104,7 @@ function secondsUntil(retryAfter: string | null | undefined): number | undefined
   return Number.isNaN(seconds) ? undefined : Math.max(seconds, 0);
 }
 
-/** A stream without its final event may hold any part of a reply. */
+/** For a stream that ends without its final event, since the reply may be incomplete. */
 export function brokenStream(): Error {
   return new Error(t`the reply ended early`);
 }

@@ -2,7 +2,7 @@ import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
 
 /** A timer that is set for longer than this fires at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface Prompt {
   system: string;
@@ -19,11 +19,11 @@ export interface Reply {
   outputTokens: number;
 }
 
-export interface Call {
+export interface RequestOptions {
   signal: AbortSignal;
-  /** To be called at each sign of life. A request that stays silent too long is aborted. */
+  /** Called whenever data arrives. A request that stays silent too long is aborted. */
   onActivity: () => void;
-  /** Only the Claude CLI knows its price, so only it heeds this. */
+  /** A cost limit. Only the Claude CLI knows its prices, so other adapters ignore this. */
   allowance?: Allowance;
 }
 
@@ -43,7 +43,7 @@ export interface Model {
   /** How long a request may stay silent. */
   timeoutSeconds: number;
   /** Makes one request, with no retry. It fails with a `ModelError`. */
-  ask(prompt: Prompt, call: Call): Promise<Reply>;
+  ask(prompt: Prompt, call: RequestOptions): Promise<Reply>;
   /** When set, nothing is asked: cached verdicts are used, and other rules are not checked for this reason. */
   unavailable?: string;
 }

@@ -1,18 +1,22 @@
 import { OpenAI } from "openai";
 import type { Endpoint } from "./endpoint";
 import { brokenStream } from "./failure";
-import type { Call, Prompt, Reply } from "./model";
+import type { RequestOptions, Prompt, Reply } from "./model";
 import { sdkOptions } from "./transport";
 
 /** Compatible servers have their own words for it. */
 const NORMAL_END = /^(stop|eos(_token)?|end_turn)$/i;
 
-function client(endpoint: Endpoint, call: Call): OpenAI {
+function client(endpoint: Endpoint, call: RequestOptions): OpenAI {
   const options = sdkOptions(endpoint, (key) => ["authorization", `Bearer ${key}`], call);
   return new OpenAI({ baseURL: endpoint.url, ...options });
 }
 
-export async function askResponses(endpoint: Endpoint, { system, user, schema }: Prompt, call: Call): Promise<Reply> {
+export async function askResponses(
+  endpoint: Endpoint,
+  { system, user, schema }: Prompt,
+  call: RequestOptions,
+): Promise<Reply> {
   const stream = await client(endpoint, call).responses.create(
     {
       model: endpoint.model,
@@ -49,7 +53,11 @@ export async function askResponses(endpoint: Endpoint, { system, user, schema }:
   throw brokenStream();
 }
 
-export async function askChat(endpoint: Endpoint, { system, user, schema }: Prompt, call: Call): Promise<Reply> {
+export async function askChat(
+  endpoint: Endpoint,
+  { system, user, schema }: Prompt,
+  call: RequestOptions,
+): Promise<Reply> {
   const stream = await client(endpoint, call).chat.completions.create(
     {
       model: endpoint.model,

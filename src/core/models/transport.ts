@@ -1,12 +1,12 @@
 import type { Dispatcher } from "undici";
 import { isLoopback } from "./choices";
 import type { Endpoint } from "./endpoint";
-import { LONGEST_TIMER_MS, type Call } from "./model";
+import { MAX_TIMER_MS, type RequestOptions } from "./model";
 
-/** Headers that an SDK is entitled to send. It adds others from variables meant for other programs. */
+/** The only headers that are sent. The SDKs add others from environment variables meant for other programs. */
 const OWN_HEADERS = /^(accept|content-type|user-agent|anthropic-version)$/;
 /** Node's own fetch gives up after this much silence, which a large model on a laptop can exceed. */
-const NODE_PATIENCE_SECONDS = 300;
+const NODE_FETCH_TIMEOUT_SECONDS = 300;
 
 type Fetch = (url: unknown, init: object) => Promise<Response>;
 
@@ -15,15 +15,19 @@ let dispatchers: Record<"direct" | "proxied", Dispatcher> | undefined;
 /** Node's own fetch where it will do: it costs nothing to load, and VS Code adds its proxy and certificates to it. */
 export async function fetchFor(address: string, timeoutSeconds = 0): Promise<Fetch> {
   const isProxied = (proxyFor("http") ?? proxyFor("https")) !== undefined && !staysOnMachine(new URL(address));
-  if (!isProxied && timeoutSeconds < NODE_PATIENCE_SECONDS) {
+  if (!isProxied && timeoutSeconds < NODE_FETCH_TIMEOUT_SECONDS) {
     return fetch as Fetch;
   }
 
   const undici = await import("undici");
-  const patience = { headersTimeout: 0, bodyTimeout: 0 };
+  const noTimeouts = { headersTimeout: 0, bodyTimeout: 0 };
   dispatchers ??= {
-    direct: new undici.Agent(patience),
-    proxied: new undici.EnvHttpProxyAgent({ ...patience, httpProxy: proxyFor("http"), httpsProxy: proxyFor("https") }),
+    direct: new undici.Agent(noTimeouts),
+    proxied: new undici.EnvHttpProxyAgent({
+      ...noTimeouts,
+      httpProxy: proxyFor("http"),
+      httpsProxy: proxyFor("https"),
+    }),
   };
   const dispatcher = isProxied ? dispatchers.proxied : dispatchers.direct;
   return (url, init) => (undici.fetch as unknown as Fetch)(url, { ...init, dispatcher });
@@ -41,8 +45,8 @@ function proxyFor(scheme: "http" | "https"): string | undefined {
   return proxy ? proxy.replace(/^(?!\w+:\/\/)/, "http://") : undefined;
 }
 
-/** The options that both SDKs take. Retries and deadlines are the caller's, who counts them. */
-export function sdkOptions(endpoint: Endpoint, keyHeader: (key: string) => [string, string], call: Call) {
+/** The options that both SDKs take. Their own retries and timeouts are off, because `Asker` does both. */
+export function sdkOptions(endpoint: Endpoint, keyHeader: (key: string) => [string, string], call: RequestOptions) {
   const guardedFetch: typeof fetch = async (url, init) => {
     const send = await fetchFor(endpoint.url, endpoint.timeoutSeconds);
     const headers = [...new Headers(init?.headers)].filter(([name]) => OWN_HEADERS.test(name));
@@ -59,7 +63,7 @@ export function sdkOptions(endpoint: Endpoint, keyHeader: (key: string) => [stri
     apiKey: "set-by-fetch",
     fetch: guardedFetch,
     maxRetries: 0,
-    timeout: LONGEST_TIMER_MS,
+    timeout: MAX_TIMER_MS,
     logLevel: "off",
   } as const;
 }

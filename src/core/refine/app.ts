@@ -1,7 +1,7 @@
 // The throwaway app. It is written and read, and never run or installed.
 import { listChange } from "../git/change";
 import { readContents } from "../git/content/read";
-import { commissionClaudeCli, type Commission } from "../models/claude-cli";
+import { generateWithClaudeCli, type GenerationRequest } from "../models/claude-cli";
 import type { Endpoint } from "../models/endpoint";
 import { explainFailure } from "../models/failure";
 import { skipByName, type SelectedFile } from "../review";
@@ -16,21 +16,21 @@ export interface AppSpec {
 
 const DEADLINE_MINUTES = 60;
 
-/** Resolves to why the app is unfinished, if it is. It rejects when cancelled, and when no call could succeed. */
+/** Resolves to the reason if the app is unfinished. Rejects when cancelled, or when a retry would fail too. */
 export async function generate(
   endpoint: Endpoint,
   spec: AppSpec,
-  commission: Omit<Commission, "task"> & { signal: AbortSignal },
+  request: Omit<GenerationRequest, "task"> & { signal: AbortSignal },
 ): Promise<string | undefined> {
   const deadline = AbortSignal.timeout(DEADLINE_MINUTES * 60_000);
   try {
-    const signal = AbortSignal.any([commission.signal, deadline]);
-    const { stoppedBy } = await commissionClaudeCli(endpoint, { ...commission, task: taskFor(spec), signal });
+    const signal = AbortSignal.any([request.signal, deadline]);
+    const { stoppedBy } = await generateWithClaudeCli(endpoint, { ...request, task: taskFor(spec), signal });
     return stoppedBy === "error_max_budget_usd"
       ? "Generation used up its share of the budget. Raise --budget, or describe a smaller app."
       : stoppedBy && `The Claude CLI stopped early (${stoppedBy}).`;
   } catch (error) {
-    commission.signal.throwIfAborted();
+    request.signal.throwIfAborted();
     if (deadline.aborted) {
       return `Generation took more than ${DEADLINE_MINUTES} minutes. Describe a smaller app.`;
     }

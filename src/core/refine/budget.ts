@@ -6,10 +6,10 @@ export type Phase = "generation" | "review" | "evolution";
 const SHARES: Record<Phase, number> = { generation: 0.7, review: 0.5, evolution: 1 };
 const SMALLEST_USD = 0.00001;
 
-/** One iteration's money. The CLI limits only one call, and checks late, so the calls are added up here. */
+/** One iteration's budget. The Claude CLI can limit only a single call, so the calls are added up here. */
 export class Budget {
   readonly spent: Record<Phase, number> = { generation: 0, review: 0, evolution: 0 };
-  /** The limits of the calls that have not said what they cost. One that was killed never does. */
+  /** The limits of calls whose cost is not known yet. A killed call never reports one, so its limit stays reserved. */
   private readonly open = new Set<Allowance>();
 
   constructor(private readonly usd: number) {}

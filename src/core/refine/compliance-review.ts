@@ -1,4 +1,4 @@
-import { keyOf, type Entry } from "../learn/document";
+import { guidelineKey, type GuidelineEntry } from "../learn/edit-markdown";
 import { reviewSelection, type SelectedFile, type ReviewOptions } from "../review";
 import { NO_RULES, dedent, type Rule } from "../rules";
 import { unscored, type Stage } from "./stage";
@@ -6,7 +6,7 @@ import { unscored, type Stage } from "./stage";
 /** Each guideline is a rule of an ordinary review. The score is the share of them that passed. */
 export async function complianceReview(
   files: SelectedFile[],
-  guidelines: Entry[],
+  guidelines: GuidelineEntry[],
   options: Pick<ReviewOptions, "project" | "model" | "signal">,
 ): Promise<Stage> {
   const checklist = { ...NO_RULES, rules: guidelines.map(ruleOf) };
@@ -14,7 +14,7 @@ export async function complianceReview(
   const result = await reviewSelection(selection, { ...options, source: { kind: "all" } });
 
   const findings = result.findings.map(({ rule, reason, path, line, quote }) => {
-    const about = keyOf(rule.path, rule.text);
+    const about = guidelineKey(rule.path, rule.text);
     return { text: reason || rule.text, about, topic: about, path, line, quote };
   });
   const gap = result.rules.find(({ outcome }) => outcome === "not checked")?.unchecked[0];
@@ -24,7 +24,7 @@ export async function complianceReview(
     : { score: Math.round((100 * passed.length) / guidelines.length), findings };
 }
 
-function ruleOf({ path, text, heading, source, start }: Entry): Rule {
+function ruleOf({ path, text, heading, source, start }: GuidelineEntry): Rule {
   return {
     kind: "checklist",
     text,

@@ -29,7 +29,7 @@ export async function provideEslint(env: NodeJS.ProcessEnv, signal: AbortSignal,
   }
 }
 
-/** The folder appears by a rename, so a run that is killed leaves no half of it. */
+/** Installs into a temporary folder and renames it, so that a killed run leaves no partial install. */
 async function install(folder: string, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<void> {
   const { execa } = await import("execa");
   mkdirSync(dirname(folder), { recursive: true });
@@ -58,7 +58,7 @@ async function install(folder: string, env: NodeJS.ProcessEnv, signal: AbortSign
   }
 }
 
-/** It is given text alone. So it loads no configuration of the app's, and obeys no `eslint-disable`. */
+/** The linter gets text only, so it loads none of the app's configuration. It also ignores `eslint-disable`. */
 function load(folder: string): Lint {
   const installed = createRequire(join(folder, "index.js"));
   const eslint = installed("eslint") as { Linter: typeof Linter };

@@ -3,11 +3,11 @@ import { mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Adviser } from "../learn/adviser";
-import { withReports, type Complaint } from "../learn/complaints";
-import type { Document } from "../learn/document";
+import { TaskRunner } from "../models/task-runner";
+import { withOccurrences, type Complaint } from "../learn/complaints";
+import type { MarkdownFile } from "../learn/edit-markdown";
 import { guideEntries } from "../learn/guide";
-import { sortComplaints } from "../learn/sort";
+import { groupComplaints } from "../learn/group-complaints";
 import { connect } from "../models/connect";
 import { resolveEndpoint, type Endpoint } from "../models/endpoint";
 import type { SelectedFile } from "../review";
@@ -19,10 +19,10 @@ import { complianceReview } from "./compliance-review";
 import type { Lint } from "./eslint";
 import { logicReview } from "./logic-review";
 import { evolveGuide, withTypedComplaints } from "./next-guide";
-import { attempt, STAGE_NAMES, unscored, type Stage, type StageName } from "./stage";
+import { runStage, STAGE_NAMES, unscored, type Stage, type StageName } from "./stage";
 import { staticReview } from "./static-review";
 
-export interface Workshop {
+export interface IterationContext {
   app: AppSpec;
   models: Record<Phase, string>;
   skipPermissions: boolean;
@@ -36,29 +36,29 @@ export interface Workshop {
 }
 
 /** What one iteration hands to the next. */
-export interface Progress {
-  guide: Document;
+export interface LoopState {
+  guide: MarkdownFile;
   complaints: Complaint[];
 }
 
-export interface Iteration extends Progress {
+export interface Iteration extends LoopState {
   files: string[];
   stages: Record<StageName, Stage>;
-  /** Why another iteration would only repeat this one. */
+  /** Set if the iteration failed in a way that the next would repeat. */
   failure?: string;
 }
 
-export async function iterate(number: number, last: Progress, workshop: Workshop): Promise<Iteration> {
+export async function iterate(number: number, last: LoopState, context: IterationContext): Promise<Iteration> {
   const folder = realPath(mkdtempSync(join(tmpdir(), "kanzaki-app-")));
   try {
-    const { files, unfinished } = await build(folder, last.guide, workshop);
-    const reviewed = files.length > 0 ? await review(folder, files, last.guide, workshop) : undefined;
-    // Half an app has few faults, so it teaches and is not scored.
+    const { files, unfinished } = await build(folder, last.guide, context);
+    const reviewed = files.length > 0 ? await review(folder, files, last.guide, context) : undefined;
+    // An unfinished app has few findings and would score too well. Its findings are used, but it gets no score.
     const stageOf = (name: StageName) =>
       reviewed && !unfinished ? reviewed[name] : unscored(unfinished ?? "", reviewed?.[name].findings);
     const stages = { static: stageOf("static"), logic: stageOf("logic"), compliance: stageOf("compliance") };
 
-    const { guide, complaints, failure } = await learnFrom(number, stages, last, workshop);
+    const { guide, complaints, failure } = await learnFrom(number, stages, last, context);
     return {
       files: files.map(({ path }) => path),
       stages,
@@ -71,32 +71,32 @@ export async function iterate(number: number, last: Progress, workshop: Workshop
   }
 }
 
-async function build(folder: string, guide: Document, workshop: Workshop) {
-  const { app, env, signal, budget } = workshop;
-  workshop.onPhase("generation");
-  const stopped = await generate(endpointFor("generation", workshop), app, {
+async function build(folder: string, guide: MarkdownFile, context: IterationContext) {
+  const { app, env, signal, budget } = context;
+  context.onPhase("generation");
+  const stopped = await generate(endpointFor("generation", context), app, {
     folder,
     env,
     signal,
     guidelines: guide.text,
-    confined: !workshop.skipPermissions,
+    confined: !context.skipPermissions,
     allowance: budget.allowance("generation"),
   });
-  workshop.onApp(folder);
+  context.onApp(folder);
   const files = await readApp(folder);
   const empty = files.length === 0 ? "The Claude CLI wrote no file. Check --app-description." : undefined;
   return { files, unfinished: stopped ?? empty };
 }
 
-async function review(folder: string, files: SelectedFile[], guide: Document, workshop: Workshop) {
-  const { signal, lint } = workshop;
-  const model = modelFor("review", workshop);
+async function review(folder: string, files: SelectedFile[], guide: MarkdownFile, context: IterationContext) {
+  const { signal, lint } = context;
+  const model = modelFor("review", context);
   const project = { root: folder, repository: undefined };
-  workshop.onPhase("review");
+  context.onPhase("review");
   const [logic, compliance, linted] = await Promise.all([
-    attempt(() => logicReview(files, new Adviser(model, signal)), signal),
-    attempt(() => complianceReview(files, guideEntries(guide), { project, model, signal }), signal),
-    attempt(() => staticReview(files, lint), signal),
+    runStage(() => logicReview(files, new TaskRunner(model, signal)), signal),
+    runStage(() => complianceReview(files, guideEntries(guide), { project, model, signal }), signal),
+    runStage(() => staticReview(files, lint), signal),
   ]);
   return { static: linted, logic, compliance };
 }
@@ -104,37 +104,39 @@ async function review(folder: string, files: SelectedFile[], guide: Document, wo
 async function learnFrom(
   number: number,
   stages: Iteration["stages"],
-  last: Progress,
-  workshop: Workshop,
-): Promise<Progress & { failure?: string }> {
-  const reports = STAGE_NAMES.flatMap((source) =>
-    stages[source].findings.map((fault, index) => ({ ...fault, source, id: `${number} ${source} ${index + 1}` })),
+  last: LoopState,
+  context: IterationContext,
+): Promise<LoopState & { failure?: string }> {
+  const occurrences = STAGE_NAMES.flatMap((source) =>
+    stages[source].findings.map((finding, index) => ({ ...finding, source, id: `${number} ${source} ${index + 1}` })),
   );
-  // An old complaint that did not come back has been answered. The typed ones are new in the first iteration.
-  const fresh = new Set(number === 1 ? [...reports, ...last.complaints.flatMap((it) => it.reports)] : reports);
-  let complaints = withReports(last.complaints, reports);
+  // Only complaints with a new occurrence need an answer. Typed ones are new in the first iteration.
+  const fresh = new Set(
+    number === 1 ? [...occurrences, ...last.complaints.flatMap((it) => it.occurrences)] : occurrences,
+  );
+  let complaints = withOccurrences(last.complaints, occurrences);
   if (fresh.size === 0) {
     return last;
   }
 
-  workshop.onPhase("evolution");
+  context.onPhase("evolution");
   try {
-    const adviser = new Adviser(modelFor("evolution", workshop), workshop.signal);
-    complaints = await sortComplaints(complaints, guideEntries(last.guide), adviser);
-    const due = complaints.filter((complaint) => complaint.reports.some((report) => fresh.has(report)));
-    return { complaints, guide: await evolveGuide(last.guide, due, adviser) };
+    const runner = new TaskRunner(modelFor("evolution", context), context.signal);
+    complaints = await groupComplaints(complaints, guideEntries(last.guide), runner);
+    const due = complaints.filter((complaint) => complaint.occurrences.some((occurrence) => fresh.has(occurrence)));
+    return { complaints, guide: await evolveGuide(last.guide, due, runner) };
   } catch (error) {
-    workshop.signal.throwIfAborted();
+    context.signal.throwIfAborted();
     return { complaints, guide: last.guide, failure: `The guidelines were not evolved. ${messageOf(error)}` };
   }
 }
 
-function modelFor(phase: Phase, workshop: Workshop) {
-  return workshop.budget.metered(connect(endpointFor(phase, workshop), workshop.env), phase);
+function modelFor(phase: Phase, context: IterationContext) {
+  return context.budget.metered(connect(endpointFor(phase, context), context.env), phase);
 }
 
 /** Always the Claude CLI, whatever reviews commits. With one slot, a review reads the app as few times as it can. */
-function endpointFor(phase: Phase, { models, env }: Workshop): Endpoint {
+function endpointFor(phase: Phase, { models, env }: IterationContext): Endpoint {
   const login = { provider: "anthropic", useClaudeCli: true } as const;
   const choices = { model: models[phase], concurrency: "1" };
   const { KANZAKI_CONTEXT_TOKENS, KANZAKI_TIMEOUT } = env;

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { Adviser } from "../learn/adviser";
+import type { TaskRunner } from "../models/task-runner";
 import { topicOf } from "../learn/complaints";
 import type { Task } from "../models/task";
 import { wholeListing, type SelectedFile } from "../review";
@@ -19,9 +19,9 @@ Reply in JSON. Each of "faults" has the path, the line number, that line quoted 
   }),
 } satisfies Task;
 
-export async function logicReview(files: SelectedFile[], adviser: Adviser): Promise<Stage> {
+export async function logicReview(files: SelectedFile[], runner: TaskRunner): Promise<Stage> {
   const listings = files.map(wholeListing).map(({ heading, rows }) => [`=== ${heading}`, ...rows].join("\n"));
-  const { faults, score } = await adviser.ask(logicTask, listings.join("\n"));
+  const { faults, score } = await runner.ask(logicTask, listings.join("\n"));
   return {
     score,
     findings: faults.map(({ habit, ...place }) => ({ text: oneLine(habit), topic: topicOf(habit), ...place })),

@@ -1,12 +1,12 @@
 // From one version of CLAUDE.md to the next.
-import type { Adviser } from "../learn/adviser";
+import type { TaskRunner } from "../models/task-runner";
 import type { Complaint } from "../learn/complaints";
-import type { Document } from "../learn/document";
+import type { MarkdownFile } from "../learn/edit-markdown";
 import { evolve, type Guideline } from "../learn/evolve";
 import { guideEntries, inOwnWords, withGuideline } from "../learn/guide";
 
-/** As plain as a file that nobody has worked on, but with something to comply with. */
-export const FIRST_GUIDE: Document = {
+/** Deliberately generic, but with a few guidelines for the first compliance review to check. */
+export const FIRST_GUIDE: MarkdownFile = {
   path: "CLAUDE.md",
   text: `# Coding guidelines
 
@@ -19,20 +19,24 @@ export const FIRST_GUIDE: Document = {
 `,
 };
 
-const MOST_GUIDELINES = 20;
-const MOST_NEW_GUIDELINES = 6;
+const MAX_GUIDELINES = 20;
+const MAX_NEW_GUIDELINES = 6;
 
-export async function evolveGuide(guide: Document, complaints: Complaint[], adviser: Adviser): Promise<Document> {
+export async function evolveGuide(
+  guide: MarkdownFile,
+  complaints: Complaint[],
+  runner: TaskRunner,
+): Promise<MarkdownFile> {
   const entries = guideEntries(guide);
-  const room = Math.max(0, Math.min(MOST_NEW_GUIDELINES, MOST_GUIDELINES - entries.length));
-  return withAll(guide, await evolve({ complaints, entries, room }, adviser));
+  const maxNew = Math.max(0, Math.min(MAX_NEW_GUIDELINES, MAX_GUIDELINES - entries.length));
+  return withAll(guide, await evolve({ complaints, entries, maxNew }, runner));
 }
 
 /** The user's own words are in every later version, whether or not the model answered them. */
-export function withTypedComplaints(guide: Document, complaints: Complaint[]): Document {
+export function withTypedComplaints(guide: MarkdownFile, complaints: Complaint[]): MarkdownFile {
   return withAll(guide, inOwnWords(complaints, guideEntries(guide)));
 }
 
-function withAll(guide: Document, guidelines: Guideline[]): Document {
+function withAll(guide: MarkdownFile, guidelines: Guideline[]): MarkdownFile {
   return guidelines.reduce((next, guideline) => ({ ...next, text: withGuideline(next, guideline) }), guide);
 }

@@ -1,28 +1,31 @@
-import { typedReport, withReports } from "../learn/complaints";
+import { typedOccurrence, withOccurrences } from "../learn/complaints";
 import { KanzakiError, messageOf } from "../system/error";
 import { Budget, type Phase } from "./budget";
 import { provideEslint } from "./eslint";
-import { iterate, type Progress, type Workshop } from "./iteration";
+import { iterate, type LoopState, type IterationContext } from "./iteration";
 import { FIRST_GUIDE } from "./next-guide";
-import type { Output } from "./output";
+import type { OutputFolder } from "./output-folder";
 import { recordOf, reportOf, type IterationRecord, type RefineReport } from "./report";
 
-export interface RefineOptions extends Pick<Workshop, "app" | "models" | "skipPermissions" | "env" | "signal"> {
+export interface RefineOptions extends Pick<IterationContext, "app" | "models" | "skipPermissions" | "env" | "signal"> {
   iterations: number;
   grudges: string[];
   /** For each iteration. */
   budgetUsd: number;
-  output: Output;
+  output: OutputFolder;
   preserveProjects: boolean;
   onInstall: () => void;
   onPhase: (iteration: number, phase: Phase) => void;
   onIteration: (record: IterationRecord) => void;
 }
 
-/** Each iteration is saved as it ends. It rejects only when the first one did not. */
+/** Each iteration is saved as it ends. Rejects only if the first one fails. */
 export async function refine(options: RefineOptions): Promise<RefineReport> {
   const { env, signal, output } = options;
-  let progress: Progress = { guide: FIRST_GUIDE, complaints: withReports([], options.grudges.map(typedReport)) };
+  let progress: LoopState = {
+    guide: FIRST_GUIDE,
+    complaints: withOccurrences([], options.grudges.map(typedOccurrence)),
+  };
   const lint = await provideEslint(env, signal, options.onInstall);
 
   const records: IterationRecord[] = [];
@@ -30,7 +33,7 @@ export async function refine(options: RefineOptions): Promise<RefineReport> {
   const saveReport = (stoppedBecause?: string) =>
     output.saveReport(reportOf(options, records, budgets, stoppedBecause));
 
-  /** Resolves to why no more should follow, if that is so. */
+  /** Resolves to the reason to stop, if there is one. */
   async function runNext(): Promise<string | undefined> {
     const number = records.length + 1;
     const budget = new Budget(options.budgetUsd);

@@ -2,7 +2,7 @@ import { printable } from "../text/printable";
 import type { RefineReport } from "./report";
 
 const BAR_WIDTH = 40;
-const MOST_COMPLAINTS = 20;
+const MAX_COMPLAINTS = 20;
 
 export function renderReport(report: RefineReport): string {
   const { settings, versions, stoppedBecause, costUsd: cost } = report;
@@ -11,7 +11,7 @@ export function renderReport(report: RefineReport): string {
     "",
     "Scores",
     ...versions.flatMap(chartOf),
-    ...verdictOf(report),
+    ...bestVersionLines(report),
     "",
     "Complaints",
     ...complaintsOf(report),
@@ -37,7 +37,7 @@ function barOf(score: number): string {
   return "█".repeat(Math.round((score / 100) * BAR_WIDTH)).padEnd(BAR_WIDTH, "·");
 }
 
-function verdictOf({ bestVersion, untriedVersion, versions }: RefineReport): string[] {
+function bestVersionLines({ bestVersion, untriedVersion, versions }: RefineReport): string[] {
   const best = versions.find(({ version }) => version === bestVersion)?.scores.total;
   return [
     typeof best === "number"
@@ -48,7 +48,7 @@ function verdictOf({ bestVersion, untriedVersion, versions }: RefineReport): str
 }
 
 function complaintsOf({ grudges }: RefineReport): string[] {
-  const shown = grudges.filter(({ typed }, index) => typed ?? index < MOST_COMPLAINTS);
+  const shown = grudges.filter(({ typed }, index) => typed ?? index < MAX_COMPLAINTS);
   const rows = shown.map(
     ({ count, category, text, typed }) =>
       `${`${count}×`.padStart(6)} ${category.padEnd(12)}${text}${typed ? ` (typed: ${typed.join("; ")})` : ""}`,

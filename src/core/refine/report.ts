@@ -3,7 +3,7 @@ import { diagnosisOf, isTyped, typedWords, type Complaint } from "../learn/compl
 import { guideEntries } from "../learn/guide";
 import { groupBy } from "../system/group-by";
 import type { Budget, Phase } from "./budget";
-import type { Iteration, Workshop } from "./iteration";
+import type { Iteration, IterationContext } from "./iteration";
 import { STAGE_NAMES, totalOf } from "./stage";
 
 export type IterationRecord = ReturnType<typeof recordOf>;
@@ -13,7 +13,7 @@ export function recordOf(number: number, { stages, files, complaints, guide, fai
   const { static: linted, logic, compliance } = stages;
   return {
     iteration: number,
-    /** The one that the app was written by. */
+    /** The version of the guide that the app was generated with. */
     version: number - 1,
     scores: { total: totalOf(stages), static: linted.score, logic: logic.score, compliance: compliance.score },
     failures: [...new Set([...STAGE_NAMES.map((name) => stages[name].failure), failure])].filter(
@@ -30,7 +30,12 @@ export function recordOf(number: number, { stages, files, complaints, guide, fai
 }
 
 export function reportOf(
-  { app, models, iterations, budgetUsd }: Pick<Workshop, "app" | "models"> & { iterations: number; budgetUsd: number },
+  {
+    app,
+    models,
+    iterations,
+    budgetUsd,
+  }: Pick<IterationContext, "app" | "models"> & { iterations: number; budgetUsd: number },
   records: IterationRecord[],
   budgets: Budget[],
   stoppedBecause: string | undefined,
@@ -52,13 +57,13 @@ export function reportOf(
 }
 
 function summaryOf(complaint: Complaint) {
-  const { text, category, reports } = complaint;
-  const sources = [...new Set(reports.map(({ source }) => source))];
+  const { text, category, occurrences } = complaint;
+  const sources = [...new Set(occurrences.map(({ source }) => source))];
   return {
     text,
     category,
     diagnosis: diagnosisOf(complaint),
-    count: reports.length,
+    count: occurrences.length,
     sources,
     typed: isTyped(complaint) ? typedWords([complaint]) : undefined,
   };

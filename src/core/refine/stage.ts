@@ -1,27 +1,27 @@
-import type { Report } from "../learn/complaints";
+import type { Occurrence } from "../learn/complaints";
 import { messageOf } from "../system/error";
 
-export const WEIGHTS = { static: 0.25, logic: 0.4, compliance: 0.35 };
+const WEIGHTS = { static: 0.25, logic: 0.4, compliance: 0.35 };
 
 export type StageName = keyof typeof WEIGHTS;
 
 export const STAGE_NAMES = Object.keys(WEIGHTS) as StageName[];
 
-export type Fault = Omit<Report, "id" | "source"> & { line?: number };
+export type StageFinding = Omit<Occurrence, "id" | "source"> & { line?: number };
 
 /** One of the three reviews. It has a score from 0 to 100, or the reason why not. */
 export interface Stage {
   score: number | null;
   failure?: string;
-  findings: Fault[];
+  findings: StageFinding[];
 }
 
-export function unscored(failure: string, findings: Fault[] = []): Stage {
+export function unscored(failure: string, findings: StageFinding[] = []): Stage {
   return { score: null, failure, findings };
 }
 
-/** One stage's failure leaves the others standing. */
-export async function attempt(stage: () => Promise<Stage>, signal: AbortSignal): Promise<Stage> {
+/** Turns a failure into an unscored stage, so that the other stages still count. */
+export async function runStage(stage: () => Promise<Stage>, signal: AbortSignal): Promise<Stage> {
   try {
     return await stage();
   } catch (error) {
@@ -30,7 +30,7 @@ export async function attempt(stage: () => Promise<Stage>, signal: AbortSignal):
   }
 }
 
-/** Only with all three: an average of the rest could make a version look best because its hardest review failed. */
+/** Needs all three scores. Otherwise a version could look best because its hardest review failed. */
 export function totalOf(stages: Record<StageName, Stage>): number | null {
   const total = STAGE_NAMES.reduce((sum, name) => sum + (stages[name].score ?? NaN) * WEIGHTS[name], 0);
   return Number.isNaN(total) ? null : Math.round(total * 10) / 10;

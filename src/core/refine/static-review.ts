@@ -1,7 +1,7 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { SelectedFile } from "../review";
 import { LINTED, type Lint } from "./eslint";
-import { unscored, type Fault, type Stage } from "./stage";
+import { unscored, type StageFinding, type Stage } from "./stage";
 
 const ERROR = 2;
 
@@ -12,11 +12,11 @@ export async function staticReview(files: SelectedFile[], lint: Lint): Promise<S
     return unscored("The app has no JavaScript or TypeScript file.");
   }
 
-  const findings: Fault[] = [];
+  const findings: StageFinding[] = [];
   let penalty = 0;
   for (const { path, lines } of sources) {
-    // ESLint holds the thread, and the other two reviews are under way on it.
-    await breathe();
+    // ESLint is synchronous, so let the other two reviews run between files.
+    await nextTurn();
     const texts = lines.map(({ text }) => text);
     for (const { ruleId, message, line, severity } of lint(path, texts.join("\n"))) {
       const topic = ruleId ?? "syntax";

@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { ReviewResult } from "../review/result";
 import { ignoreFeedbackFiles } from "../rules";
-import { hasErrno, onBehalfOf } from "../system/error";
+import { hasErrno, withErrorPath } from "../system/error";
 import { confine, listIfPresent } from "../system/files";
 import { removeWithDrafts, writeAtomically } from "../storage/write";
 import { renderFeedback } from "./feedback";
@@ -22,7 +22,7 @@ export function writeFeedback(result: ReviewResult, time = new Date()): string |
     .sort();
 
   ignoreFeedbackFiles(result.root);
-  const path = onBehalfOf(folder, () => reserve(folder, time.getTime()));
+  const path = withErrorPath(folder, () => reserve(folder, time.getTime()));
   try {
     writeAtomically(path, renderFeedback(result, time), { fsync: false });
   } catch (error) {
@@ -33,21 +33,21 @@ export function writeFeedback(result: ReviewResult, time = new Date()): string |
   return `${FEEDBACK_FOLDER}/${basename(path)}`;
 }
 
-/** Takes the first free name. Several reviews can end within the second that a name can tell apart. */
-function reserve(folder: string, stamp: number): string {
-  const path = join(folder, nameAt(stamp));
+/** Creates an empty file under the first free name, since two reviews can end in the same second. */
+function reserve(folder: string, time: number): string {
+  const path = join(folder, nameAt(time));
   mkdirSync(folder, { recursive: true });
   try {
     writeFileSync(path, "", { flag: "wx" });
     return path;
   } catch (error) {
     if (hasErrno(error, "EEXIST")) {
-      return reserve(folder, stamp + 1000);
+      return reserve(folder, time + 1000);
     }
     throw error;
   }
 }
 
-function nameAt(stamp: number): string {
-  return `${new Date(stamp).toISOString().slice(0, 19).replaceAll(":", "-")}.md`;
+function nameAt(time: number): string {
+  return `${new Date(time).toISOString().slice(0, 19).replaceAll(":", "-")}.md`;
 }

@@ -51,7 +51,7 @@ function findingBlocks(finding: Finding): string[] {
   ];
 }
 
-/** A fix counts only once it is where the review reads. */
+/** Tells the agent to stage or commit, if the review would not see its fixes otherwise. */
 function howToHandIn({ source }: ReviewResult): string {
   if (source.kind === "staged") {
     return "stage the fixes with `git add` and ";

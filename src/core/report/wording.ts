@@ -12,7 +12,7 @@ export function locationOf({ path, line, rule }: Finding): string {
   return path === undefined ? `${rule.path}:${rule.line}` : line === undefined ? path : `${path}:${line}`;
 }
 
-/** As GitHub and SARIF call a severity. */
+/** The name of a severity in GitHub annotations and SARIF. */
 export function levelOf({ severity }: Rule): "error" | "warning" {
   return severity === "error" ? "error" : "warning";
 }
@@ -86,7 +86,7 @@ export function whyUnstaged({ paths }: Unstaged): string {
   return t`The review relied on edits that are not staged, so a clone could fail this change: ${paths.join(", ")}`;
 }
 
-/** Why the review stops, and the command that ends it. Git takes `:/` for the root, from any folder. */
+/** Says which edits are not staged, and how to stage them. In a git path, `:/` is the root from any folder. */
 export function unstagedLines(unstaged: Unstaged | undefined, inSubfolder = false): string[] {
   if (!unstaged) {
     return [];

@@ -36,14 +36,14 @@ const EXTENSIONS: Record<string, string> = {
   "": "txt",
 };
 
-/** One review judges them all. The model is shown no label, and no example as part of its rule. */
+/** Judges all examples in one review. The model is not told which are good or bad. */
 export async function testExamples(
   written: Checklist,
   options: ExampleOptions,
-): Promise<{ trials: ExampleResult[]; result: ReviewResult }> {
+): Promise<{ results: ExampleResult[]; result: ReviewResult }> {
   const { project } = options;
   const cases = written.rules.map(caseOf).filter(({ samples }) => samples.length > 0);
-  const checklist = { ...written, rules: cases.map(({ blind }) => blind) };
+  const checklist = { ...written, rules: cases.map(({ isolated }) => isolated) };
   const files = cases.flatMap(({ samples }) => samples.map(({ file }) => file));
   files.sort((a, b) => a.path.localeCompare(b.path));
 
@@ -53,22 +53,22 @@ export async function testExamples(
 
   const findings = groupBy(result.findings, (finding) => finding.rule);
   const outcomes = new Map(result.rules.map((outcome) => [outcome.rule, outcome]));
-  const trials = cases.flatMap(({ rule, blind, samples }) =>
+  const results = cases.flatMap(({ rule, isolated, samples }) =>
     samples.map(({ example, number, file }) => ({
       rule,
       example,
       number,
-      ...verdictOn(example, file.path, findings.get(blind) ?? [], outcomes.get(blind)?.unchecked ?? []),
+      ...outcomeOf(example, file.path, findings.get(isolated) ?? [], outcomes.get(isolated)?.unchecked ?? []),
     })),
   );
-  return { trials, result };
+  return { results, result };
 }
 
 export function describeExampleResult({ example, number, reason = "" }: ExampleResult): string {
   return example.kind === "bad" ? t`Bad example ${number}: ${reason}` : t`Good example ${number}: ${reason}`;
 }
 
-/** A rule as the model sees it, which applies to its own examples and to nothing else. */
+/** Makes a file of each example, and a copy of the rule that has no examples and covers only those files. */
 function caseOf(rule: Rule) {
   const { examples, prose } = examplesIn(rule.detail);
   const samples = examples.map((example, index) => ({
@@ -78,8 +78,8 @@ function caseOf(rule: Rule) {
   }));
   const covered = samples.filter(({ example: { path } }) => path === undefined || covers(rule, path));
   const onlyPaths = covered.map(({ file }) => file.path);
-  const blind: Rule = { ...rule, detail: prose, reach: "file", globs: [], onlyPaths };
-  return { rule, blind, samples };
+  const isolated: Rule = { ...rule, detail: prose, reach: "file", globs: [], onlyPaths };
+  return { rule, isolated, samples };
 }
 
 function fileOf({ language, path, lines }: Example, id: string): SelectedFile {
@@ -97,7 +97,7 @@ function fileOf({ language, path, lines }: Example, id: string): SelectedFile {
   };
 }
 
-function verdictOn(
+function outcomeOf(
   { kind }: Example,
   path: string,
   findings: Finding[],

@@ -22,6 +22,6 @@ export async function testRule(
   const known = paths.map((path) => posix.join(where.folder, path));
   const checklist = { ...NO_RULES, rules: toRules(alone, where, known), files: [{ ...parsed, ...where }] };
 
-  const { trials } = await testExamples(checklist, options);
-  return trials.filter(({ outcome }) => outcome !== "right").map(describeExampleResult);
+  const { results } = await testExamples(checklist, options);
+  return results.filter(({ outcome }) => outcome !== "right").map(describeExampleResult);
 }

@@ -6,7 +6,7 @@ import { statePath } from "../git/state";
 import { noModel, type Model } from "../models/model";
 import { Cache } from "../storage/cache";
 
-/** All that decides where a model's verdicts are cached. */
+/** The fields of a model that its cache keys depend on. */
 const identityShape = z.object({ id: z.string(), name: z.string(), slots: z.number(), contextTokens: z.number() });
 const KEY = { page: "model", entry: "latest" };
 
@@ -18,7 +18,7 @@ export function rememberEditorModel(repository: Repository, model: Model): void 
   store.save();
 }
 
-/** A model that has the editor's cached verdicts, and can be asked nothing. */
+/** A model that answers only from the editor's cached verdicts. */
 export function editorVerdicts(repository: Repository | undefined): Model | undefined {
   const identity = repository && storeOf(repository).get(KEY, identityShape);
   const reason = t`The editor has not reviewed this content. Review it there, or set up a model here with kanzaki login.`;

@@ -6,7 +6,7 @@ import { listPaths } from "../git/list";
 import type { Project } from "../git/repository";
 import { decode } from "../text/decode";
 
-/** A project's `.env` can set these and no others. Where code and keys are sent is not its choice. */
+/** A project's `.env` can set only these, so that it cannot choose where code and keys are sent. */
 const PROJECT_VARIABLES = ["KANZAKI_API_KEY", "KANZAKI_PROVIDER", "KANZAKI_MODEL", "KANZAKI_RULES_PATH"];
 
 export interface DotEnv {
@@ -14,7 +14,7 @@ export interface DotEnv {
   notices: string[];
 }
 
-/** Reads the `.env` at the root, unless it is tracked: then it came with the repository, and is not the user's word. */
+/** Reads the `.env` at the root. A tracked one is ignored, because the user may not have written it. */
 export async function readDotEnv({ root, repository }: Project): Promise<DotEnv> {
   const bytes = readIfPlainFile(join(root, ".env"));
   const all = Object.entries(parse(await decode(bytes)));
@@ -31,7 +31,7 @@ export async function readDotEnv({ root, repository }: Project): Promise<DotEnv>
   };
 }
 
-/** It may be a Python environment's folder, a secret manager's pipe, or a container's file that is closed to us. */
+/** `.env` may be a Python environment's folder, a secret manager's pipe, or an unreadable file. */
 function readIfPlainFile(path: string): Buffer {
   try {
     return statSync(path).isFile() ? readFileSync(path) : Buffer.alloc(0);

@@ -5,7 +5,7 @@ import { issuerOf, parseChoices, type Choices } from "../models/choices";
 import { removeCredentials, type Credentials } from "../models/credentials";
 import { KanzakiError, messageOf } from "../system/error";
 
-/** What any login can remember beside the way in. */
+/** Settings that any kind of login can save. */
 export type Preferences = Pick<Choices, "model" | "concurrency" | "contextTokens" | "timeout">;
 
 export function loginWithKey(choices: Preferences & Pick<Choices, "provider" | "apiKey">): Credentials {
@@ -41,7 +41,7 @@ export async function loginWithClaudeCli(choices: Preferences, env: NodeJS.Proce
   return { provider: "anthropic", useClaudeCli: true, ...preferences };
 }
 
-/** These must be kept in the file, where every process finds the latest tokens. Rejects when cancelled. */
+/** The result must be saved in the file, where every process finds the renewed tokens. Rejects when cancelled. */
 export async function loginWithChatGpt(choices: Preferences, options: SignInOptions): Promise<Credentials> {
   const preferences = preferencesIn(choices);
   const { signIn } = await import("../models/chatgpt/sign-in");

@@ -14,7 +14,7 @@ export interface SetupOptions extends OpenOptions {
   rulesPath?: string;
 }
 
-/** What flags, variables and stored credentials come to in one project. Both hosts start here, so they agree. */
+/** The result of flags, variables and the saved login in one project. The editor and the commands both start here. */
 export interface Setup {
   project: Project;
   endpoint: Endpoint | undefined;

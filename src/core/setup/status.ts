@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import type { Endpoint } from "../models/endpoint";
-import type { Origin } from "../models/sources";
+import type { Origin } from "../models/precedence";
 
 export interface StatusRow {
   label: string;
@@ -10,9 +10,9 @@ export interface StatusRow {
 }
 
 /** The end of a shorter key would give too much of it away. */
-const SHORTEST_HINTED_KEY = 20;
+const MIN_KEY_LENGTH_FOR_HINT = 20;
 
-/** What is in effect, for people. It never holds a whole key. */
+/** The rows of `kanzaki status`. They never show a whole key. */
 export function describeEndpoint(endpoint: Endpoint): StatusRow[] {
   const { provider, model, url, slots, contextTokens, timeoutSeconds, origins } = endpoint;
   const row = (label: string, value: string, origin: Origin) => ({ label, value, from: describeOrigin(origin) });
@@ -39,7 +39,7 @@ function describeAccess({ api, apiKey, chatGpt }: Endpoint): string {
   if (!apiKey) {
     return t`no key`;
   }
-  return apiKey.length < SHORTEST_HINTED_KEY ? t`a key` : t`a key ending in ${apiKey.slice(-4)}`;
+  return apiKey.length < MIN_KEY_LENGTH_FOR_HINT ? t`a key` : t`a key ending in ${apiKey.slice(-4)}`;
 }
 
 export function describeOrigin({ place, variable = "" }: Origin): string {

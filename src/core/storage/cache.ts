@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { messageOf, onBehalfOf } from "../system/error";
+import { messageOf, withErrorPath } from "../system/error";
 import { listIfPresent, readIfPresent } from "../system/files";
 import { writeAtomically } from "./write";
 import { parseJson } from "../system/json";
@@ -67,7 +67,7 @@ export class Cache {
       return;
     }
     const failure = this.tryInFolder((folder) =>
-      onBehalfOf(folder, () => {
+      withErrorPath(folder, () => {
         mkdirSync(folder, { recursive: true, mode: 0o700 });
         this.unsaved.forEach((added, name) => this.write(join(folder, name), this.page(name), added));
         // The editor learns of another process's verdicts from this time, which adding to a page does not move.

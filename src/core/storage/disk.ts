@@ -1,7 +1,7 @@
 // The one way to read a file of the working tree. A clone can hold links, and must not reach the user's files by them.
 import { closeSync, constants, lstatSync, openSync, readFileSync, readlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { hasErrno, onBehalfOf } from "../system/error";
+import { hasErrno, withErrorPath } from "../system/error";
 import { foldersAbove, statsAt } from "../system/files";
 
 /** What stands at a path, in enough detail to put it back. A link's bytes are its target's name. */
@@ -53,7 +53,7 @@ export function readUnlessLink(absolute: string): Buffer {
 export function withFile<Result>(absolute: string, flags: number, use: (file: number) => Result): Result {
   const file = openSync(absolute, flags | constants.O_NOFOLLOW);
   try {
-    return onBehalfOf(absolute, () => use(file));
+    return withErrorPath(absolute, () => use(file));
   } finally {
     closeSync(file);
   }

@@ -1,7 +1,7 @@
 // write-file-atomic will not do: on a full disk it puts the part that fitted in place of the file, and reports success.
 import { chmodSync, chownSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { hasErrno, onBehalfOf } from "../system/error";
+import { hasErrno, withErrorPath } from "../system/error";
 import { listIfPresent, realPath } from "../system/files";
 
 interface WriteOptions {
@@ -24,7 +24,7 @@ const RENAME_WAITS_MS = process.platform === "win32" ? [5, 20, 50, 125, 300, 500
 
 /** Readers see the old content or the new, never a part. A link is followed, and the file's owner is kept. */
 export function writeAtomically(path: string, content: string | Buffer, options: WriteOptions = {}): void {
-  onBehalfOf(path, () => {
+  withErrorPath(path, () => {
     const target = realPath(path);
     mkdirSync(dirname(target), { recursive: true, mode: options.private ? 0o700 : undefined });
     const old = statSync(target, { throwIfNoEntry: false });

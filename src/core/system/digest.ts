@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 
-/** 128 bits that stand for `parts`. Dismissals store these, so the recipe must never change. */
+/** A 128-bit hash of `parts`. Dismissals store these, so it must never change. */
 export function digest(...parts: unknown[]): string {
   return hash("sha256", JSON.stringify(parts)).slice(0, 32);
 }

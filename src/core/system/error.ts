@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 
-/** Hosts key their next step on this, such as a button that creates the rules file. */
+/** The editor and the commands choose their next step by this, such as a button that creates the rules file. */
 export type ErrorCode =
   | "bad-input"
   | "busy"
@@ -65,8 +65,8 @@ export function isUnwritable(error: unknown): boolean {
   return hasErrno(error, "ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES", "EPERM");
 }
 
-/** A failure of an open file names no path, and that of a temporary file the wrong one. */
-export function onBehalfOf<Value>(path: string, action: () => Value): Value {
+/** Sets `path` on any error. Node names no path for an open file, and the wrong one for a temporary file. */
+export function withErrorPath<Value>(path: string, action: () => Value): Value {
   try {
     return action();
   } catch (error) {

@@ -1,7 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { t } from "@vscode/l10n";
-import { hasErrno, KanzakiError, onBehalfOf } from "./error";
+import { hasErrno, KanzakiError, withErrorPath } from "./error";
 import { isSecretPath } from "./secrets";
 
 export function unlessMissing<Value>(read: () => Value): Value | undefined {
@@ -16,14 +17,26 @@ export function unlessMissing<Value>(read: () => Value): Value | undefined {
 }
 
 export function readIfPresent(path: string): Buffer | undefined {
-  return unlessMissing(() => onBehalfOf(path, () => readFileSync(path)));
+  return unlessMissing(() => withErrorPath(path, () => readFileSync(path)));
+}
+
+/** Keeps the BOM and line ends. Refuses another encoding, which an edit would damage. `name` is for that message. */
+export function readUtf8ToEdit(path: string, name = path): string | undefined {
+  const bytes = readIfPresent(path);
+  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) {
+    throw new KanzakiError(
+      "bad-input",
+      t`${name} is in another encoding than UTF-8, so it cannot be edited. Save it as UTF-8.`,
+    );
+  }
+  return bytes?.toString();
 }
 
 export function listIfPresent(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }
 
-/** Nothing for a path that is missing or closed to us: neither may stop a view of the others. */
+/** Nothing for a path that is missing or unreadable, so that one such path does not stop a listing. */
 export function statsAt(absolute: string): Stats | undefined {
   try {
     return lstatSync(absolute);
@@ -54,7 +67,7 @@ export function realPath(path: string): string {
   );
 }
 
-/** Resolves a path that the repository chose. A clone can hold links, and must not reach the user's files by them. */
+/** Resolves a path named by the repository, and refuses one that leads outside it, into `.git` or to a secret file. */
 export function confine(root: string, path: string): string {
   const real = realPath(resolve(root, path));
   const inside = pathFrom(root, real);

@@ -1,5 +1,11 @@
-// Edits to JSON with comments, each the exact inverse of the other. jsonc-parser's own reformat the neighbours.
-import { createScanner, type Node } from "jsonc-parser/lib/esm/main.js";
+// Edits to JSON with comments. `remove` undoes `append` exactly, while jsonc-parser's own edits reformat nearby lines.
+import { createScanner, parseTree, type Node, type ParseError } from "jsonc-parser/lib/esm/main.js";
+
+/** A BOM is parsed as a space, so that offsets stay right. */
+export function parseJsonTree(text: string): { tree: Node | undefined; errors: ParseError[] } {
+  const errors: ParseError[] = [];
+  return { tree: parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true }), errors };
+}
 
 /** Adds a last item to an array, or with `key` a last property to an object. */
 export function append(text: string, parent: Node, value: unknown, key?: string): string {
@@ -57,10 +63,10 @@ function commaAfter(text: string, node: Node): number | undefined {
   return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
 }
 
-function endOf({ offset, length }: Node): number {
-  return offset + length;
+export function splice(text: string, start: number, end: number, inserted: string): string {
+  return text.slice(0, start) + inserted + text.slice(end);
 }
 
-function splice(text: string, start: number, end: number, inserted: string): string {
-  return text.slice(0, start) + inserted + text.slice(end);
+function endOf({ offset, length }: Node): number {
+  return offset + length;
 }

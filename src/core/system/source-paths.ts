@@ -4,7 +4,7 @@ const EXTENSIONS = new Set(
   bash zsh fish ps1 psm1 bat cmd sql proto graphql tf sol md mdx rst adoc tex`.split(/\s+/),
 );
 
-/** Whether the name is that of a program or a document: something that a person writes, whatever its bytes look like. */
+/** Whether the extension is that of source code or a document. The content is not looked at. */
 export function isSourcePath(path: string): boolean {
   return EXTENSIONS.has(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "");
 }

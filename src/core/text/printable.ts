@@ -1,4 +1,4 @@
-/** Shows control, direction and tag characters as escapes, so that nothing obeys what the reader cannot see. */
+/** Escapes control, direction and tag characters, which could hide text from a reader or command a terminal. */
 export function printable(text: string): string {
   return text.replace(
     /(?!\t)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu,

@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { AGENTS } from "../../core/agents/agents";
-import { disconnectAgent, listConnections } from "../../core/agents/setup/connect";
+import { disconnectAgent, listConnections } from "../../core/agents/install/connect";
 import { openProject } from "../../core/git/repository";
 import { editorGit } from "../git-extension";
 import { describeScope } from "./scopes";

@@ -1,7 +1,7 @@
 import { delimiter } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Launchers } from "../../core/agents/setup/launchers";
+import type { Launchers } from "../../core/agents/install/launchers";
 import { registerCommands } from "../command";
 import type { RootHint } from "../repositories";
 import type { Services } from "../services";
@@ -36,7 +36,7 @@ export function registerAgents(services: Services): vscode.Disposable {
 }
 
 async function installLaunchers(context: vscode.ExtensionContext): Promise<Launchers> {
-  const { writeLaunchers } = await import("../../core/agents/setup/launchers");
+  const { writeLaunchers } = await import("../../core/agents/install/launchers");
   const launchers = writeLaunchers(process.execPath, context.asAbsolutePath("dist"));
 
   // Last, so that a copy which the user installed wins. Again after the shell's profile, which may reset the PATH.

@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { requireRepository } from "../../core/git/repository";
-import type { Report } from "../../core/learn/complaints";
+import type { Occurrence } from "../../core/learn/complaints";
 import { describeComplaint, describeWithheld } from "../../core/learn/wording";
 import { warn } from "../command";
 import { setupToAsk } from "../model/ready";
@@ -24,7 +24,7 @@ export async function draftRules(services: Services, hint: RootHint): Promise<vo
 
 export async function makeRule(services: Services, hint?: ScarHint | vscode.Uri): Promise<void> {
   const pointed = await complaintAt(services, hint instanceof vscode.Uri ? undefined : hint);
-  await teach(services, pointed?.root, t`Writing and testing a rule…`, "learn", pointed?.reports);
+  await teach(services, pointed?.root, t`Writing and testing a rule…`, "learn", pointed?.occurrences);
 }
 
 async function teach(
@@ -32,20 +32,20 @@ async function teach(
   root: string | undefined,
   title: string,
   job: "learn" | "draft",
-  reports?: Report[],
+  occurrences?: Occurrence[],
 ): Promise<void> {
   const setup = root === undefined ? undefined : await setupToAsk(services, root);
   const learning =
     setup &&
     (await whileWaiting(title, (signal) =>
-      services.thread.run(job, { ...setup, reports }, { signal, handlers: lend(setup.model) }),
+      services.thread.run(job, { ...setup, occurrences }, { signal, handlers: lend(setup.model) }),
     ));
   if (!setup || !learning) {
     return;
   }
 
   const { proposals, withheld, waiting } = learning;
-  withheld.forEach((vetted) => warn([describeWithheld(vetted), ...vetted.faults].join(" ")));
+  withheld.forEach((tested) => warn([describeWithheld(tested), ...tested.problems].join(" ")));
   if (proposals.length > 0) {
     await offer(requireRepository(setup.project), proposals);
   } else if (withheld.length === 0) {

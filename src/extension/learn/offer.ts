@@ -2,7 +2,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Repository } from "../../core/git/repository";
-import { accept, changesOf, close, type FileChange, type Proposal } from "../../core/learn/proposal";
+import { acceptProposal, changesOf, settleProposal, type FileChange, type Proposal } from "../../core/learn/proposal";
 import { plainText } from "../plain-text";
 import { uriOf } from "../uris";
 
@@ -23,10 +23,10 @@ export async function offer(repository: Repository, proposals: Proposal[]): Prom
     }
     if (answer === "accept") {
       refuseIfUnsaved(root, changes);
-      await accept(repository, proposal, changes);
+      await acceptProposal(repository, proposal, changes);
       written.push(...changes);
     } else if (answer === "refuse") {
-      await close(repository, proposal);
+      await settleProposal(repository, proposal);
     }
   }
 
@@ -74,10 +74,10 @@ async function whileShown<Answer>(root: string, title: string, changes: FileChan
 }
 
 /** It stays up while the diff is scrolled. */
-async function ask(step: string, { title, notes, lessons }: Proposal) {
+async function ask(step: string, { title, notes, edits }: Proposal) {
   // A draft comes of no complaint, so there is none to refuse.
-  const reports = lessons.flatMap(({ guideline }) => guideline.answers.flatMap((complaint) => complaint.reports));
-  const isDraft = reports.every(({ source }) => source === "guide");
+  const occurrences = edits.flatMap(({ guideline }) => guideline.answers.flatMap((complaint) => complaint.occurrences));
+  const isDraft = occurrences.every(({ source }) => source === "guide");
   const items = [
     { answer: "accept", label: `$(check) ${t`Accept`}`, detail: plainText(notes.join(" · ")) },
     { answer: "later", label: `$(history) ${t`Not Now`}` },

@@ -2,8 +2,8 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { requireRepository } from "../../core/git/repository";
-import { typedReport, type Report } from "../../core/learn/complaints";
-import { keepTyped } from "../../core/learn/memory";
+import { typedOccurrence, type Occurrence } from "../../core/learn/complaints";
+import { saveTyped } from "../../core/learn/saved-complaints";
 import { DEFAULT_TEXT } from "../../core/scars/marker";
 import { splitLines } from "../../core/text/lines";
 import { maskLines } from "../../core/text/mask-secrets";
@@ -21,9 +21,9 @@ export async function complaintAt(services: Services, hint?: ScarHint) {
   if (words === undefined) {
     return undefined;
   }
-  const typed = { ...typedReport(words), path, quote };
-  const reports: Report[] = id === undefined ? [typed] : [typed, { ...typed, id, source: "scar" }];
-  return { root, reports };
+  const typed = { ...typedOccurrence(words), path, quote };
+  const occurrences: Occurrence[] = id === undefined ? [typed] : [typed, { ...typed, id, source: "scar" }];
+  return { root, occurrences };
 }
 
 /** The words are kept at once, so that a failing model does not lose them. */
@@ -36,7 +36,7 @@ async function askWhatIsWrong({ repositories }: Services, root: string): Promise
   if (!words?.trim()) {
     return undefined;
   }
-  await keepTyped(requireRepository({ root, repository: repositories.repositoryAt(root) }), [words]);
+  await saveTyped(requireRepository({ root, repository: repositories.repositoryAt(root) }), [words]);
   return words;
 }
 

@@ -1,7 +1,7 @@
 import { delimiter } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { writeLaunchers } from "../../core/agents/setup/launchers";
+import { writeLaunchers } from "../../core/agents/install/launchers";
 import type { RootHint } from "../repositories";
 import type { Services } from "../services";
 

@@ -2,8 +2,8 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Repository } from "../../core/git/repository";
-import type { Settings } from "../../core/models/choices";
-import { ModelError, noModel, type Call, type Model, type Prompt, type Reply } from "../../core/models/model";
+import type { ModelSettings } from "../../core/models/choices";
+import { ModelError, noModel, type RequestOptions, type Model, type Prompt, type Reply } from "../../core/models/model";
 import { editorVerdicts } from "../../core/setup/editor-verdicts";
 import { messageOf } from "../../core/system/error";
 import { oneLine } from "../../core/text/printable";
@@ -12,7 +12,7 @@ const ID_PREFIX = "vscode.lm";
 const OVERFLOW = /token limit|context (length|window)|too (long|many tokens)/i;
 
 /** Only for a user's action, because the first request asks for consent. */
-export async function chatModel(settings: Settings): Promise<Model> {
+export async function chatModel(settings: ModelSettings): Promise<Model> {
   const wanted = settings.model;
   const offered = await vscode.lm.selectChatModels();
   const chat = offered.find((it) => !wanted || [fullIdOf(it), it.id, it.family, it.name].includes(wanted));
@@ -50,7 +50,11 @@ export function lastChatModel(repository: Repository | undefined): Model {
   return last?.id.startsWith(ID_PREFIX) ? { ...last, unavailable } : noModel(unavailable);
 }
 
-async function ask(chat: vscode.LanguageModelChat, { system, user, schema }: Prompt, call: Call): Promise<Reply> {
+async function ask(
+  chat: vscode.LanguageModelChat,
+  { system, user, schema }: Prompt,
+  call: RequestOptions,
+): Promise<Reply> {
   // The API has no system role and no schema option.
   const prompt = `${system}\n\nReply with one JSON object and nothing else. Its JSON Schema: ${JSON.stringify(schema.json)}\n\n${user}`;
   const cancellation = new vscode.CancellationTokenSource();

@@ -4,7 +4,7 @@ import type { Source } from "../../core/git/change";
 import { findCheckout } from "../../core/git/checkout";
 import { decodeFile } from "../../core/git/content/encoding";
 import { MAX_FILE_BYTES } from "../../core/git/content/read";
-import type { Report } from "../../core/learn/complaints";
+import type { Occurrence } from "../../core/learn/complaints";
 import {
   bufferMatcher,
   reviewUnlessLarge,
@@ -51,8 +51,8 @@ export const jobs = {
     });
   },
 
-  async learn({ reports, ...setup }: EditorSetup & { reports?: Report[] }, caller: Caller) {
-    return (await import("../../core/learn/learn")).learn(borrow(setup, caller), reports);
+  async learn({ occurrences, ...setup }: EditorSetup & { occurrences?: Occurrence[] }, caller: Caller) {
+    return (await import("../../core/learn/learn")).learn(borrow(setup, caller), occurrences);
   },
 
   async draft(setup: EditorSetup, caller: Caller) {

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { version } from "../../../package.json";
-import { hookEntries } from "../../../src/core/agents/setup/hook-entries";
+import { hookEntries } from "../../../src/core/agents/install/hook-entries";
 import { installAgent } from "../../support/agent-cli";
 import { converse, DRIVERS, projectWithSpace, runLoop } from "../../support/agent-loop";
 import { DIST, kizu } from "../../support/kizu";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { connectAgent, listConnections } from "../../../src/core/agents/setup/connect";
-import { writeLaunchers } from "../../../src/core/agents/setup/launchers";
-import { detectAgents } from "../../../src/core/agents/setup/places";
+import { connectAgent, listConnections } from "../../../src/core/agents/install/connect";
+import { writeLaunchers } from "../../../src/core/agents/install/launchers";
+import { detectAgents } from "../../../src/core/agents/install/agent-files";
 import { openProject } from "../../../src/core/git/repository";
 import { run } from "../../support/cli";
 import { DIST, kizu, runKizu } from "../../support/kizu";

@@ -13,9 +13,9 @@ describe("agents' payloads", () => {
       const events = JSON.parse(readFileSync(join(__dirname, `../../fixtures/payloads/${agent}.json`), "utf8")).map(
         parse,
       );
-      const during = events.filter(({ moment, prompt }) => moment !== "end" && !prompt.startsWith("[kizu]"));
+      const during = events.filter(({ kind, prompt }) => kind !== "end" && !prompt.startsWith("[kizu]"));
       assert.deepEqual(
-        during.map((it) => [it.agent, it.moment, ...it.paths].join(" ")),
+        during.map((it) => [it.agent, it.kind, ...it.paths].join(" ")),
         [
           "prompt",
           "beforeTool /project/price.js",
@@ -27,9 +27,9 @@ describe("agents' payloads", () => {
           "stop",
         ].map((it) => `${agent} ${it}`),
       );
-      assert.equal(events.at(-1).moment, "end");
+      assert.equal(events.at(-1).kind, "end");
       assert.equal(new Set(events.map(({ session }) => session)).size, 1);
-      assert.deepEqual([during[2].call === during[1].call, during[3].call === during[1].call], [true, false]);
+      assert.deepEqual([during[2].callId === during[1].callId, during[3].callId === during[1].callId], [true, false]);
     });
   }
 

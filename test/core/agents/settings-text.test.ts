@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { hookEntries, isOurCommand } from "../../../src/core/agents/setup/hook-entries";
-import { ourCommands, withHooks, withoutHooks } from "../../../src/core/agents/setup/settings-text";
+import { hookEntries, isOurCommand } from "../../../src/core/agents/install/hook-entries";
+import { ourCommands, withHooks, withoutHooks } from "../../../src/core/agents/install/settings-text";
 
 const gap = fc.constantFrom("", " ", "\n", "\r\n\t", "\n\n    ", " // a, note ]\n", "/* }, */");
 

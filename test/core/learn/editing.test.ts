@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { openProject } from "../../../src/core/git/repository";
 import { guideEntries, withGuideline } from "../../../src/core/learn/guide";
-import { accept, changesOf } from "../../../src/core/learn/proposal";
+import { acceptProposal, changesOf } from "../../../src/core/learn/proposal";
 import { ruleEntries, withRule } from "../../../src/core/learn/rules-file";
 import { examplesIn } from "../../../src/core/rules/examples";
 import { parseRules } from "../../../src/core/rules/parse/parse-rules";
@@ -76,13 +76,13 @@ describe("editing rules and guides", () => {
   it("writes nothing when a file was edited after its diff was shown", async () => {
     const repo = Repo.with("- [ ] One\n", { "CLAUDE.md": "# Guide\n" });
     const { repository } = await openProject(repo.root, { env: repo.env });
-    const answers = [{ reports: [] }];
+    const answers = [{ occurrences: [] }];
     const lesson = { guideline: guideline({ answers }), rulesPath: ".kanzaki/rules.md", guidePaths: ["CLAUDE.md"] };
-    const proposal = { title: "", notes: [], lessons: [lesson] };
+    const proposal = { title: "", notes: [], edits: [lesson] };
     const changes = changesOf(repo.root, proposal);
 
     repo.write({ "CLAUDE.md": "# Guide\n\nNewer.\n" });
-    await assert.rejects(accept(repository!, proposal, changes), /CLAUDE\.md was edited/);
+    await assert.rejects(acceptProposal(repository!, proposal, changes), /CLAUDE\.md was edited/);
     assert.equal(repo.read(".kanzaki/rules.md"), "- [ ] One\n");
   });
 });

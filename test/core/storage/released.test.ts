@@ -4,8 +4,8 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readBaseline } from "../../../src/core/agents/gate/state";
 import { readEdits } from "../../../src/core/agents/log/log";
-import { readReceipt } from "../../../src/core/agents/setup/receipt";
-import { readMemory } from "../../../src/core/learn/memory";
+import { readReceipt } from "../../../src/core/agents/install/receipt";
+import { readSavedComplaints } from "../../../src/core/learn/saved-complaints";
 import { readCredentials } from "../../../src/core/models/credentials";
 import { listScars } from "../../../src/core/scars/list";
 import { readRecords, recordsStore } from "../../../src/core/scars/records";
@@ -61,7 +61,7 @@ describe("data that release 0.1.0 stored", () => {
       ["Write d.js absent d();\n"],
     );
     assert.equal(readBaseline({ ...repository, id: "1fnfegf-111pq7i" })?.isJudged, false);
-    assert.deepEqual(readMemory(repository), { typed: ["Name things plainly"], settled: [] });
+    assert.deepEqual(readSavedComplaints(repository), { typed: ["Name things plainly"], settled: [] });
   });
 
   it("gives its login and the receipt of a connected agent", async () => {

@@ -4,12 +4,12 @@ import { changedPaths, graft, newestCommitBefore, snapshot, withObjectsIn } from
 import { loadSetup } from "../../setup/setup";
 import { isOutside, pathFrom } from "../../system/files";
 import { bytesOf, readDisk, writtenAt } from "../../storage/disk";
-import { forget, sessionPath, timeOf, type Session } from "../hooks/session";
+import { deleteState, sessionPath, recordedTime, type Session } from "../hooks/session";
 import { readEdits, type Edit } from "../log/log";
-import { settingsDigest } from "./settings";
-import { readBaseline, saveBaseline, type Baseline } from "./state";
+import { settingsDigest } from "./guard-settings";
+import { readBaseline, saveBaseline, type TurnBaseline } from "./state";
 
-/** Rules count even where the user keeps them out of git. */
+/** These are part of the snapshot even where git ignores them. */
 const POLICY = [".kanzaki/rules.md", ".kanzaki/ignore", ".kanzaki/dismissals"];
 
 export function gateRepository(session: Session, repository: Repository): Repository {
@@ -20,19 +20,19 @@ export async function takeBaseline(session: Session, env: NodeJS.ProcessEnv): Pr
   const time = Date.now();
   const earlier = readBaseline(session);
   if (earlier?.isJudged) {
-    forget(session, "gate");
+    deleteState(session, "gate");
   }
   const { project, customRules } = await loadSetup(session.root, { env });
   const repository = gateRepository(session, requireRepository(project));
   const tree = await snapshot(repository, policyPaths(session, customRules));
   const [head] = repository.parents;
   const settings = settingsDigest(session.root, env);
-  const baseline: Baseline = { time, tree, head, customRules, settings, isJudged: false };
+  const baseline: TurnBaseline = { time, tree, head, customRules, settings, isJudged: false };
 
-  // After an interruption, or a prompt in the middle of a turn, what the agent has edited is still to be judged.
+  // The last turn was interrupted, so its edits were never reviewed. Keep them in this turn's change.
   if (earlier?.isJudged === false) {
     const { own } = editedSince(session, earlier);
-    const byShell = (await changedPaths(repository, earlier.tree, tree)).filter((it) => mayBeByShell(session, it));
+    const byShell = (await changedPaths(repository, earlier.tree, tree)).filter((it) => mayBeFromShell(session, it));
     baseline.time = earlier.time;
     baseline.head = earlier.head;
     baseline.tree = await graft(repository, tree, earlier.tree, [...new Set([...own, ...byShell])]);
@@ -40,8 +40,8 @@ export async function takeBaseline(session: Session, env: NodeJS.ProcessEnv): Pr
   saveBaseline(session, baseline);
 }
 
-/** The turn's change, as two trees. What other agents edited, and commits that were pulled in, are on both sides. */
-export async function turnChange(session: Session, repository: Repository, baseline: Baseline) {
+/** The turn's change, as two trees. Other agents' edits and pulled commits are in both, so they are not reviewed. */
+export async function turnChange(session: Session, repository: Repository, baseline: TurnBaseline) {
   const { own, others } = editedSince(session, baseline);
   const policy = policyPaths(session, baseline.customRules);
   let after = await snapshot(repository, policy, baseline.tree);
@@ -55,19 +55,19 @@ export async function turnChange(session: Session, repository: Repository, basel
   const newer = older && older !== baseline.head ? new Set(await changedPaths(repository, older, after)) : undefined;
   const isOthers = (path: string) => {
     const last = others.get(path);
-    return last !== undefined && (!mayBeByShell(session, path) || isAsLeft(session, last));
+    return last !== undefined && (!mayBeFromShell(session, path) || isUnchangedSince(session, last));
   };
   const foreign = changed.filter((path) => !own.has(path) && (isOthers(path) || newer?.has(path) === false));
   return { before: await graft(repository, baseline.tree, after, foreign), after };
 }
 
-function policyPaths({ root }: Session, customRules: Baseline["customRules"]): string[] {
+function policyPaths({ root }: Session, customRules: TurnBaseline["customRules"]): string[] {
   const custom = customRules ? [pathFrom(root, resolve(root, customRules.path))] : [];
   return [...POLICY, ...custom.filter((path) => !isOutside(path))];
 }
 
 /** The paths that this agent's edit tools touched, and the last edit of each path by any other agent. */
-function editedSince({ gitDir, id }: Session, { time }: Baseline) {
+function editedSince({ gitDir, id }: Session, { time }: TurnBaseline) {
   const edits = readEdits(gitDir, time).reverse();
   return {
     own: new Set(edits.filter(({ session }) => session === id).map(({ path }) => path)),
@@ -75,12 +75,12 @@ function editedSince({ gitDir, id }: Session, { time }: Baseline) {
   };
 }
 
-/** No hook is told what a shell command wrote. It cannot be what was written after the last one had ended. */
-function mayBeByShell(session: Session, path: string): boolean {
-  return writtenAt(join(session.root, path)) <= timeOf(session, "shell");
+/** Hooks do not see what a shell command wrote. Any file written before the last command ended may be its work. */
+function mayBeFromShell(session: Session, path: string): boolean {
+  return writtenAt(join(session.root, path)) <= recordedTime(session, "shell");
 }
 
-function isAsLeft({ root }: Session, { path, after }: Edit): boolean {
+function isUnchangedSince({ root }: Session, { path, after }: Edit): boolean {
   return typeof after === "string"
     ? after !== "absent" || readDisk(root, path, 0).kind === "absent"
     : bytesOf(readDisk(root, path, after.length)).equals(after);

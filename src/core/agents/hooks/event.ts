@@ -1,13 +1,13 @@
 // Reads any agent's payload. Agents run each other's settings, so only the payload can tell who sent it.
 import { resolve } from "node:path";
-import { AGENTS, type AgentId, type Moment } from "../agents";
-import { nameFor } from "./marks";
+import { AGENTS, type AgentId, type EventKind } from "../agents";
+import { fileNameFor } from "./marks";
 
 type Fields = Record<string, unknown>;
 
 export interface HookEvent {
   agent: AgentId;
-  moment: Moment | undefined;
+  kind: EventKind | undefined;
   /** Safe as a file name. */
   session: string;
   /** Where the agent works. */
@@ -16,9 +16,9 @@ export interface HookEvent {
   /** The absolute paths that the tool edits. */
   paths: string[];
   /** The same before and after one tool call. */
-  call: string;
-  /** The same when one event comes twice, where the agent gives anything to tell that by. */
-  occurrence: string | undefined;
+  callId: string;
+  /** The same if one event is delivered twice. Not every agent sends it. */
+  deliveryId: string | undefined;
   prompt: string;
   /** What `kizu scar resolve` printed for the hook to do. */
   relayed: string[];
@@ -30,8 +30,8 @@ export const RELAY_PREFIX = "kizu-resolve:";
 
 const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)$/gm;
 
-/** `expected` stands in for an event name that the payload lacks. */
-export function parseEvent(json: string, expected: Moment, cwd: string, env: NodeJS.ProcessEnv): HookEvent {
+/** `expected` is used when the payload names no event. */
+export function parseEvent(json: string, expected: EventKind, cwd: string, env: NodeJS.ProcessEnv): HookEvent {
   const payload = payloadOf(json);
   const agent = senderOf(payload);
   const { events, tools } = AGENTS[agent];
@@ -39,21 +39,21 @@ export function parseEvent(json: string, expected: Moment, cwd: string, env: Nod
   const [session = ""] = strings(payload.session_id, payload.sessionId, payload.conversation_id);
   const [tool = ""] = strings(payload.tool_name);
   const [id] = strings(payload.tool_use_id);
-  const [occurrence] = strings(payload.timestamp);
+  const [timestamp] = strings(payload.timestamp);
 
   const [own = cwd, ...others] = strings(payload.cwd, payload.workspace_roots).map(nativePath);
   const edited = new RegExp(`^(${tools.edit})$`).test(tool) ? editedPaths(payload.tool_input) : [];
   const paths = [...new Set(edited.map((path) => resolve(own, nativePath(path))))];
   return {
     agent,
-    moment: name ? (Object.keys(events) as Moment[]).find((moment) => events[moment] === name) : expected,
-    session: nameFor(session),
+    kind: name ? (Object.keys(events) as EventKind[]).find((kind) => events[kind] === name) : expected,
+    session: fileNameFor(session),
     // The agent may have changed folder, even into another repository.
     folders: [...strings(agent === "claude-code" && env.CLAUDE_PROJECT_DIR), own, ...others],
     tool,
     paths,
-    call: nameFor(id ?? JSON.stringify([tool, payload.tool_input])),
-    occurrence: occurrence && nameFor(occurrence),
+    callId: fileNameFor(id ?? JSON.stringify([tool, payload.tool_input])),
+    deliveryId: timestamp && fileNameFor(timestamp),
     prompt: strings(payload.prompt).join(""),
     relayed: relayedIn(payload),
     isAborted: payload.status === "aborted" || payload.status === "error",
@@ -91,7 +91,7 @@ function editedPaths(input: unknown): string[] {
   return named.length > 0 ? named : [...patch.matchAll(PATCHED_FILE)].map(([, file = ""]) => file.trim());
 }
 
-/** Only from the command itself, so that showing a file cannot resolve a scar. */
+/** Reads only the output of `scar resolve`, so that printing a file cannot resolve a scar. */
 function relayedIn({ tool_input, tool_response, tool_result, tool_output }: Fields): string[] {
   const isResolve = strings(fieldsOf(tool_input).command).some((command) => /\bscar resolve\b/.test(command));
   const output = isResolve ? JSON.stringify([tool_response, tool_result, tool_output]) : "";

@@ -2,72 +2,76 @@
 import { hasMarker } from "../../scars/marker";
 import { readRegularFile } from "../../storage/disk";
 import { AGENTS } from "../agents";
-import { visitsOf, type Visit } from "./checkouts";
+import { splitByCheckout, type CheckoutEvent } from "./checkouts";
 import { parseEvent, type HookEvent } from "./event";
-import { scarredPaths } from "./news";
-import { claimReport, noteBefore, recordEdits } from "./record";
-import type { HookRequest, Outcome } from "./request";
-import { forget, stamp, touch } from "./session";
+import { scarredPaths } from "./scarred-paths";
+import { markReported, captureBefore, recordEdits } from "./record-edits";
+import type { HookRequest, HookOutcome } from "./request";
+import { deleteState, recordTime, markActive } from "./session";
 
 const MAX_SEARCHED_BYTES = 10_000_000;
 
 /** Never rejects: a failure is a notice. `output` is for standard output, with exit code 0. */
 export async function runHook(request: HookRequest): Promise<{ output?: object; notice?: string }> {
-  const outcomes: Outcome[] = [];
+  const outcomes: HookOutcome[] = [];
   const failure = (error: unknown) => failed(request, error);
-  let answer: ((message: string) => object) | undefined;
+  let outputFor: ((message: string) => object) | undefined;
   try {
     const { command, payload, cwd, env } = request;
     const event = parseEvent(payload, command === "hook-stop" ? "stop" : "afterTool", cwd, env);
-    answer = (message) => AGENTS[event.agent][event.moment === "afterTool" ? "tell" : "hold"](message);
-    for (const visit of visitsOf(event)) {
+    outputFor = (message) => AGENTS[event.agent][event.kind === "afterTool" ? "contextOutput" : "blockOutput"](message);
+    for (const part of splitByCheckout(event)) {
       if (event.relayed.length > 0 && command === "hook-post-tool") {
-        outcomes.push(await (await import("./relay")).carryOut(visit.session, event.relayed, env).catch(failure));
+        outcomes.push(await (await import("./relay")).resolveRelayed(part.session, event.relayed, env).catch(failure));
       }
-      const review = request.review && visit.isHome;
-      outcomes.push(await handle(visit, event, { ...request, review }).catch(failure));
+      const review = request.review && part.isWorkingFolder;
+      outcomes.push(await handle(part, event, { ...request, review }).catch(failure));
     }
   } catch (error) {
     outcomes.push(await failure(error));
   }
 
-  const joined = (field: keyof Outcome) => outcomes.flatMap((it) => it[field] ?? []).join("\n\n") || undefined;
+  const joined = (field: keyof HookOutcome) => outcomes.flatMap((it) => it[field] ?? []).join("\n\n") || undefined;
   const [message, notice] = [joined("message"), joined("notice")];
   return (message ?? notice)
-    ? { notice, output: { ...(message && answer?.(message)), ...(notice && { systemMessage: notice }) } }
+    ? { notice, output: { ...(message && outputFor?.(message)), ...(notice && { systemMessage: notice }) } }
     : {};
 }
 
-async function handle(visit: Visit, event: HookEvent, request: HookRequest): Promise<Outcome> {
-  const { session, paths } = visit;
-  touch(session);
-  switch (event.moment) {
+async function handle(part: CheckoutEvent, event: HookEvent, request: HookRequest): Promise<HookOutcome> {
+  const { session, paths } = part;
+  markActive(session);
+  switch (event.kind) {
     case "prompt":
       await (await import("./turn")).beginTurn(session, event, request);
       return {};
     case "beforeTool":
-      await noteBefore(session, event, paths);
+      await captureBefore(session, event, paths);
       return {};
     case "afterTool":
-      return afterTool(visit, event, request);
+      return afterTool(part, event, request);
     case "stop":
       return request.command === "hook-stop" ? (await import("./stop")).stop(session, event, request) : {};
     case "settings":
-      return (await import("../gate/settings")).guardSettings(session, request.env);
+      return (await import("../gate/guard-settings")).guardSettings(session, request.env);
     case "end":
-      forget(session);
+      deleteState(session);
       return {};
     default:
       return {};
   }
 }
 
-async function afterTool({ session, paths }: Visit, event: HookEvent, request: HookRequest): Promise<Outcome> {
+async function afterTool(
+  { session, paths }: CheckoutEvent,
+  event: HookEvent,
+  request: HookRequest,
+): Promise<HookOutcome> {
   if (event.paths.length === 0) {
-    stamp(session, "shell");
+    recordTime(session, "shell");
   }
   // A log that cannot be written must not keep a scar from the agent.
-  let failure: Outcome = {};
+  let failure: HookOutcome = {};
   const edits = await recordEdits(session, event, paths).catch(async (error: unknown) => {
     failure = await failed(request, error);
     return [];
@@ -76,19 +80,24 @@ async function afterTool({ session, paths }: Visit, event: HookEvent, request: H
     return failure;
   }
 
-  const { open, untold } = await scarredPaths(session);
+  const { open, unreported } = await scarredPaths(session);
   const edited = paths
     .filter((path) => open.includes(path) || hasMarker(readRegularFile(session.root, path, MAX_SEARCHED_BYTES) ?? ""))
-    .filter((path) => claimReport(session, event, path));
+    .filter((path) => markReported(session, event, path));
   const overwritten = edits.flatMap(({ path, before }) =>
     typeof before !== "string" && hasMarker(before) ? { path, before } : [],
   );
-  return edited.length + untold.length + overwritten.length > 0
-    ? { ...failure, ...(await (await import("./tell")).tell(session, event, { edited, untold, overwritten }, request)) }
+  return edited.length + unreported.length + overwritten.length > 0
+    ? {
+        ...failure,
+        ...(await (
+          await import("./report-scars")
+        ).reportScars(session, event, { edited, unreported, overwritten }, request)),
+      }
     : failure;
 }
 
-async function failed({ command }: HookRequest, error: unknown): Promise<Outcome> {
+async function failed({ command }: HookRequest, error: unknown): Promise<HookOutcome> {
   const { messageOf } = await import("../../system/error");
   return { notice: `kizu ${command} failed: ${messageOf(error)}` };
 }

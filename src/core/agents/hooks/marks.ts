@@ -1,10 +1,10 @@
-// Hooks that run at once agree by making empty files, and so need no lock.
+// A mark is an empty file. Hooks that run at the same time use marks in place of a lock.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { hasErrno } from "../../system/error";
 
-/** True for exactly one of all the processes that ask. */
-export function claim(path: string): boolean {
+/** Creates the mark. Returns true in only one of the processes that try. */
+export function markOnce(path: string): boolean {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
     writeFileSync(path, "", { flag: "wx", mode: 0o600 });
@@ -17,8 +17,8 @@ export function claim(path: string): boolean {
   }
 }
 
-/** A file name that stands for any text. It must be cheap, and need not be secure. */
-export function nameFor(text: string): string {
+/** A short hash that is safe as a file name. It must be cheap, and need not be secure. */
+export function fileNameFor(text: string): string {
   let [high, low] = [0x811c9dc5, 0x9e3779b9];
   for (let index = 0; index < text.length; index++) {
     high = Math.imul(high ^ text.charCodeAt(index), 0x01000193);

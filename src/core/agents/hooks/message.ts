@@ -1,14 +1,14 @@
-// What agents read, so none of it is translated.
+// Messages for agents. They are never translated.
 import { join } from "node:path";
 import type { Checkout } from "../../git/checkout";
 import type { Scar } from "../../scars/scar";
 import { realPath } from "../../system/files";
 import { printable } from "../../text/printable";
 import { AGENTS } from "../agents";
-import { commandLine, findProgram } from "../setup/shell";
+import { commandLine, findProgram } from "../install/shell";
 import type { HookEvent } from "./event";
 import type { HookRequest } from "./request";
-import { SIGNATURE } from "./turn";
+import { MESSAGE_PREFIX } from "./turn";
 
 /** Claude Code swaps a text of about 10,000 characters for a short preview. */
 const MAX_LIST_LENGTH = 6000;
@@ -23,13 +23,13 @@ export function scarMessage(lead: string, scars: Scar[], checkout: Checkout, eve
   const kizu = commandLine(shortestCommand(request), AGENTS[event.agent]);
   const items = scars.map(({ id, path, line, kind, text, quote, comment }) =>
     [
-      `- ${placeOf(checkout, event, path)}:${line} [${kind}] ${printable(text)} (id ${id})`,
+      `- ${pathForAgent(checkout, event, path)}:${line} [${kind}] ${printable(text)} (id ${id})`,
       ...(quote ? [`  The line: ${printable(quote)}`] : []),
       ...(comment ? [] : ["  This one has no comment in the file."]),
     ].join("\n"),
   );
   return [
-    `${SIGNATURE} ${lead}`,
+    `${MESSAGE_PREFIX} ${lead}`,
     listWithinLimit(items, `See them with: ${kizu} scar list --mine`),
     [...new Set(scars.map(({ kind }) => MEANINGS[kind]))].join("\n"),
     `Then resolve each, which takes its comment out and shows the user your answer:
@@ -45,12 +45,12 @@ export function listWithinLimit(items: string[], whereToLook: string): string {
   return [...shown, ...(rest > 0 ? [`There are ${rest} more. ${whereToLook}`] : [])].join("\n");
 }
 
-/** In full, unless the agent stands at the repository's root. */
-export function placeOf({ root }: Checkout, { folders }: HookEvent, path: string): string {
+/** The absolute path, unless the agent runs in the repository's root. */
+export function pathForAgent({ root }: Checkout, { folders }: HookEvent, path: string): string {
   return printable(folders.every((folder) => realPath(folder) === root) ? path : join(root, path));
 }
 
-/** Another program may have the name, so the one on the PATH must be this very one. */
+/** Plain `kizu` only if the one on the PATH is this program, since another package has the same name. */
 function shortestCommand({ kizu, env }: HookRequest): string[] {
   const onPath = findProgram("kizu", env);
   return onPath && realPath(onPath) === realPath(kizu.at(-1) ?? "") ? ["kizu"] : kizu;

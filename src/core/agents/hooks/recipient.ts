@@ -9,24 +9,24 @@ import type { ChangedFile } from "../../watch/file";
 import { MAX_SHOWN_BYTES } from "../../watch/load";
 import { readEdits, type Edit } from "../log/log";
 import { fileOf } from "../log/operations";
-import { isPresent, othersThan, type Session } from "./session";
+import { isActive, otherSessions, type Session } from "./session";
 
-/** Leaves out what is not the user's word, and scars on lines that another agent wrote, while that one is there. */
+/** The user's scars for this agent. A scar on a line that another active agent wrote waits for that agent. */
 export async function scarsFor(session: Session, scars: Scar[]): Promise<Scar[]> {
   const fromUser = scars.filter(({ origin }) => origin === "user");
-  const rivals = new Set<string | undefined>(
-    othersThan(session)
-      .filter(isPresent)
+  const otherAgents = new Set<string | undefined>(
+    otherSessions(session)
+      .filter(isActive)
       .map(({ id }) => id),
   );
-  const edits = fromUser.length > 0 && rivals.size > 0 ? readEdits(session.gitDir) : [];
+  const edits = fromUser.length > 0 && otherAgents.size > 0 ? readEdits(session.gitDir) : [];
 
   const theirs = new Set<Scar>();
   for (const [path, inFile] of groupBy(fromUser, (scar) => scar.path)) {
     const history = edits.filter((edit) => edit.path === path);
-    if (history.some((edit) => rivals.has(edit.session))) {
+    if (history.some((edit) => otherAgents.has(edit.session))) {
       const authors = await authorsOf(session, await linesOf(session, path), inFile, history);
-      inFile.filter((scar) => rivals.has(authors.get(scar))).forEach((scar) => theirs.add(scar));
+      inFile.filter((scar) => otherAgents.has(authors.get(scar))).forEach((scar) => theirs.add(scar));
     }
   }
   return fromUser.filter((scar) => !theirs.has(scar));
@@ -63,12 +63,12 @@ async function authorsOf(
   return authors;
 }
 
-/** What one edit did to the lines of those scars that it bears on. */
+/** For each scar, whether the edit wrote its line or deleted lines just above it. */
 async function rolesIn({ after, hunks }: ChangedFile, now: string[], scars: Scar[]) {
   const then = splitLines(after);
-  const spans = hunks.map((hunk) => hunk.after);
-  // Following lines is slow, and most edits have none that reads like a scar's.
-  const texts = spans.flatMap(({ start, count }) => then.slice(Math.max(start - 1, 0), start - 1 + (count || 1)));
+  const ranges = hunks.map((hunk) => hunk.after);
+  // Following lines is slow, so do it only for scars whose line has the text of an edited line.
+  const texts = ranges.flatMap(({ start, count }) => then.slice(Math.max(start - 1, 0), start - 1 + (count || 1)));
   const touched = new Set(texts.map((text) => text.trim()));
   const candidates = scars.filter(({ line }) => line > now.length || touched.has(now[line - 1]?.trim() ?? ""));
 
@@ -79,9 +79,9 @@ async function rolesIn({ after, hunks }: ChangedFile, now: string[], scars: Scar
   const follow = await lineFollower(now, then);
   for (const scar of candidates) {
     const { line, isGone } = follow(scar.line);
-    const span = spans.find(({ start, count }) => start <= line && line < start + (count || 1));
-    if (span && !isGone) {
-      roles.set(scar, span.count > 0 ? "written" : "under a deletion");
+    const range = ranges.find(({ start, count }) => start <= line && line < start + (count || 1));
+    if (range && !isGone) {
+      roles.set(scar, range.count > 0 ? "written" : "under a deletion");
     }
   }
   return roles;

@@ -10,12 +10,12 @@ import { resolveScar } from "../../scars/resolve";
 import { hasErrno } from "../../system/error";
 import { parseJson } from "../../system/json";
 import { RELAY_PREFIX } from "./event";
-import type { Outcome } from "./request";
-import { SIGNATURE } from "./turn";
+import type { HookOutcome } from "./request";
+import { MESSAGE_PREFIX } from "./turn";
 
 const requestShape = z.object({ ids: z.array(z.string()), answer: z.optional(z.string()) });
 
-/** Not where the files are closed too: the hook must do nothing to them that the command could not. */
+/** Only if the project's files are writable: the hook must not make an edit that the sandbox forbids. */
 export function needsRelay({ root, gitDir }: Checkout): boolean {
   return !isWritable(gitDir) && isWritable(root);
 }
@@ -24,7 +24,11 @@ export function relayLine(request: z.output<typeof requestShape>): string {
   return RELAY_PREFIX + Buffer.from(JSON.stringify(request)).toString("base64url");
 }
 
-export async function carryOut({ root }: Checkout, relayed: string[], env: NodeJS.ProcessEnv): Promise<Outcome> {
+export async function resolveRelayed(
+  { root }: Checkout,
+  relayed: string[],
+  env: NodeJS.ProcessEnv,
+): Promise<HookOutcome> {
   const repository = requireRepository(await openProject(root, { env }));
   const open = (await listScars(repository)).filter(({ origin }) => origin === "user");
   const requests = relayed.flatMap((it) => parseJson(Buffer.from(it, "base64url").toString(), requestShape) ?? []);
@@ -37,10 +41,10 @@ export async function carryOut({ root }: Checkout, relayed: string[], env: NodeJ
       resolved.push(scar.id);
     }
   }
-  return resolved.length > 0 ? { message: `${SIGNATURE} Resolved: ${resolved.join(", ")}.` } : {};
+  return resolved.length > 0 ? { message: `${MESSAGE_PREFIX} Resolved: ${resolved.join(", ")}.` } : {};
 }
 
-/** By trial, since on Windows `access` knows nothing of the permissions that a sandbox sets. */
+/** Tries to write, because on Windows `access` ignores the permissions that a sandbox sets. */
 function isWritable(folder: string): boolean {
   try {
     rmdirSync(mkdtempSync(join(folder, ".kizu-")));

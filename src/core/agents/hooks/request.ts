@@ -1,11 +1,11 @@
-// What a hook is asked, and what each of its steps answers.
+// A hook's input, and the result of each of its steps.
 export interface HookRequest {
   command: "hook-log-event" | "hook-post-tool" | "hook-stop";
   /** The agent's JSON. */
   payload: string;
   /** Whether the review gate is on. */
   review: boolean;
-  /** What started this process. */
+  /** The command that started this process. */
   kizu: string[];
   /** Called before source files are parsed for scars. */
   beforeParsing?: () => Promise<void>;
@@ -13,7 +13,7 @@ export interface HookRequest {
   env: NodeJS.ProcessEnv;
 }
 
-export interface Outcome {
+export interface HookOutcome {
   /** For the agent, which is never translated. */
   message?: string;
   /** For the user. */

@@ -4,10 +4,10 @@ import { dirname, join } from "node:path";
 import type { Checkout } from "../../git/checkout";
 import type { ScarRecord } from "../../scars/records";
 import { listIfPresent } from "../../system/files";
-import { nameFor } from "./marks";
+import { fileNameFor } from "./marks";
 
-/** An agent that has been silent for this long no longer keeps its scars from the others. */
-const PRESENT_MS = 30 * 60_000;
+/** After this long with no hook, an agent counts as gone, and its scars go to the others. */
+const ACTIVE_MS = 30 * 60_000;
 const MAX_SESSIONS = 20;
 
 export interface Session extends Checkout {
@@ -23,44 +23,44 @@ export function markPath(session: Session, kind: "told" | "held" | "call" | "sto
   return sessionPath(session, "turn", `${kind}-${name}`);
 }
 
-/** A scar with new words is a new scar. */
+/** "told": the agent was shown the scar. "held": the scar blocked its stop. Editing a scar's text resets both. */
 export function scarMark(session: Session, kind: "told" | "held", scar: Pick<ScarRecord, "id" | "kind" | "text">) {
-  return markPath(session, kind, nameFor(`${scar.id} ${scar.kind} ${scar.text}`));
+  return markPath(session, kind, fileNameFor(`${scar.id} ${scar.kind} ${scar.text}`));
 }
 
-export function touch(session: Session): void {
+export function markActive(session: Session): void {
   const isNew = mkdirSync(sessionPath(session), { recursive: true, mode: 0o700 }) !== undefined;
-  stamp(session, "seen");
+  recordTime(session, "seen");
   if (isNew) {
-    othersThan(session)
-      .sort((a, b) => timeOf(b, "seen") - timeOf(a, "seen"))
+    otherSessions(session)
+      .sort((a, b) => recordedTime(b, "seen") - recordedTime(a, "seen"))
       .slice(MAX_SESSIONS)
-      .filter((other) => !isPresent(other))
-      .forEach((other) => forget(other));
+      .filter((other) => !isActive(other))
+      .forEach((other) => deleteState(other));
   }
 }
 
-export function othersThan(session: Session): Session[] {
+export function otherSessions(session: Session): Session[] {
   const ids = listIfPresent(dirname(sessionPath(session))).filter((id) => id !== session.id);
   return ids.map((id) => ({ ...session, id }));
 }
 
-export function isPresent(session: Session): boolean {
-  return Date.now() - timeOf(session, "seen") < PRESENT_MS;
+export function isActive(session: Session): boolean {
+  return Date.now() - recordedTime(session, "seen") < ACTIVE_MS;
 }
 
-export function forget(session: Session, ...names: string[]): void {
+export function deleteState(session: Session, ...names: string[]): void {
   rmSync(sessionPath(session, ...names), { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** When a hook last ran, and when a shell command last ended. They are by the clock that files are stamped by. */
-type Stamp = "seen" | "shell";
+/** When a hook last ran, and when a shell command last ended. Kept as file times, to compare with other files'. */
+type TimeName = "seen" | "shell";
 
-export function stamp(session: Session, name: Stamp): void {
+export function recordTime(session: Session, name: TimeName): void {
   writeFileSync(sessionPath(session, name), "", { mode: 0o600 });
 }
 
-export function timeOf(session: Session, name: Stamp): number {
+export function recordedTime(session: Session, name: TimeName): number {
   const path = sessionPath(session, name);
   return existsSync(path) ? (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) : 0;
 }

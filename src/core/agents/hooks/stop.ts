@@ -9,20 +9,20 @@ import { hasErrno, messageOf } from "../../system/error";
 import { printable } from "../../text/printable";
 import { isGated } from "../gate/state";
 import type { HookEvent } from "./event";
-import { claim } from "./marks";
+import { markOnce } from "./marks";
 import { scarMessage } from "./message";
 import { scarsFor } from "./recipient";
-import type { HookRequest, Outcome } from "./request";
+import type { HookRequest, HookOutcome } from "./request";
 import { markPath, scarMark, type Session } from "./session";
-import { HOLD } from "./turn";
+import { DO_NOT_STOP } from "./turn";
 
-/** An event that comes twice, side by side or in a row, is answered once. */
-export async function stop(session: Session, event: HookEvent, request: HookRequest): Promise<Outcome> {
-  if (event.isAborted || (event.occurrence && !claim(markPath(session, "stop", event.occurrence)))) {
+/** An event that is delivered twice, at the same time or in a row, is answered once. */
+export async function stop(session: Session, event: HookEvent, request: HookRequest): Promise<HookOutcome> {
+  if (event.isAborted || (event.deliveryId && !markOnce(markPath(session, "stop", event.deliveryId)))) {
     return {};
   }
   const locking = { realpath: false, stale: 10_000, onCompromised: () => undefined };
-  // The lock goes with the turn. That of a hook that the user interrupted would let the next stop pass.
+  // The lock is deleted with the turn, so that one left by an interrupted hook cannot let the next stop pass.
   const path = markPath(session, "stop", "running");
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const release = await lock(path, locking).catch((error: unknown) => {
@@ -37,40 +37,40 @@ export async function stop(session: Session, event: HookEvent, request: HookRequ
   }
 }
 
-/** Scars come first: they are the user's own word, and answering them changes what there is to review. */
-async function decide(session: Session, event: HookEvent, request: HookRequest): Promise<Outcome> {
-  // Scar records that are damaged must not open the gate.
-  const scars = await holdForScars(session, event, request).catch((error: unknown): Outcome => ({
+/** Scars come before the review, because answering them changes the code. */
+async function decide(session: Session, event: HookEvent, request: HookRequest): Promise<HookOutcome> {
+  // The review must still run if the scar records are damaged.
+  const scars = await blockOnScars(session, event, request).catch((error: unknown): HookOutcome => ({
     notice: t`kizu could not look for scars: ${messageOf(error)}`,
   }));
   if (scars.message !== undefined || !(request.review || isGated(session))) {
     return scars;
   }
-  const gate = await (await import("../gate/gate")).judgeTurn(session, event, request.env);
+  const gate = await (await import("../gate/gate")).runGate(session, event, request.env);
   return { ...gate, notice: [scars.notice, gate.notice].filter(Boolean).join("\n") || undefined };
 }
 
-async function holdForScars(session: Session, event: HookEvent, request: HookRequest): Promise<Outcome> {
+async function blockOnScars(session: Session, event: HookEvent, request: HookRequest): Promise<HookOutcome> {
   await request.beforeParsing?.();
   const repository = requireRepository(await openProject(session.root, { env: request.env }));
   const all = (await listScars(repository)).filter(({ origin }) => origin === "user");
   const open = await scarsFor(session, all);
-  const due = open.filter((scar) => claim(scarMark(session, "held", scar)));
+  const due = open.filter((scar) => markOnce(scarMark(session, "held", scar)));
   if (due.length > 0) {
-    due.forEach((scar) => claim(scarMark(session, "told", scar)));
-    const lead = `${HOLD} The user's scars, which are review comments on this code, are still open.`;
+    due.forEach((scar) => markOnce(scarMark(session, "told", scar)));
+    const lead = `${DO_NOT_STOP} The user's scars, which are review comments on this code, are still open.`;
     return { message: scarMessage(lead, due, session, event, request) };
   }
   if (open.length > 0) {
-    return { notice: t`The agent left scars open (${open.length}): ${placesOf(open)}` };
+    return { notice: t`The agent left scars open (${open.length}): ${listLocations(open)}` };
   }
-  // That agent may have been killed, which no hook sees.
+  // Tell the user, because the other agent may have been killed, and no hook sees that.
   return all.length > 0
-    ? { notice: t`Scars wait for the other agent that wrote their lines (${all.length}): ${placesOf(all)}` }
+    ? { notice: t`Scars wait for the other agent that wrote their lines (${all.length}): ${listLocations(all)}` }
     : {};
 }
 
-function placesOf(scars: Scar[]): string {
+function listLocations(scars: Scar[]): string {
   return scars
     .slice(0, 5)
     .map(({ path, line }) => `${printable(path)}:${line}`)

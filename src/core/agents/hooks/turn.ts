@@ -1,17 +1,17 @@
 import type { HookEvent } from "./event";
 import type { HookRequest } from "./request";
-import { forget, type Session } from "./session";
+import { deleteState, type Session } from "./session";
 
 /** Starts each message to an agent. */
-export const SIGNATURE = "[kizu]";
-export const HOLD = "Do not stop yet.";
+export const MESSAGE_PREFIX = "[kizu]";
+export const DO_NOT_STOP = "Do not stop yet.";
 
-/** Some agents hand a stop's reason back as a prompt. That is no new turn, or they could be held for ever. */
+/** Some agents send our message back as a prompt. That must not start a new turn, or they could never stop. */
 export async function beginTurn(session: Session, { prompt }: HookEvent, { review, env }: HookRequest): Promise<void> {
-  if (prompt.includes(`${SIGNATURE} ${HOLD}`)) {
+  if (prompt.includes(`${MESSAGE_PREFIX} ${DO_NOT_STOP}`)) {
     return;
   }
-  forget(session, "turn");
+  deleteState(session, "turn");
   if (review) {
     await (await import("../gate/baseline")).takeBaseline(session, env);
   }

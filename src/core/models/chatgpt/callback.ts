@@ -5,7 +5,7 @@ import { t } from "@vscode/l10n";
 
 const PATH = "/auth/callback";
 
-/** Listens on this machine while `send` sends the browser away, and resolves to the address that it comes back to. */
+/** Listens on loopback while `send` opens the browser, and resolves to the URL that the browser is redirected to. */
 export async function awaitCallback(
   state: string,
   send: (redirectUri: string) => unknown,

@@ -16,7 +16,7 @@ const PLAN_SCOPE = "chatgpt.tokens.use.direct";
 const SCOPE = `openid profile email offline_access resource.invoke ${PLAN_SCOPE}`;
 /** Asks for a client id of this user's own, which comes back with the browser. */
 const UNREGISTERED = "dynamic_agent_client";
-const PATIENCE_MS = 10 * 60_000;
+const SIGN_IN_TIMEOUT_MS = 10 * 60_000;
 
 export interface SignInOptions {
   /** The user's own, never a project's. */
@@ -52,7 +52,7 @@ export async function signIn({ env, openBrowser, signal }: SignInOptions): Promi
     openBrowser(oidc.buildAuthorizationUrl(clientOf({ issuer, clientId }), { ...request, redirect_uri }).href);
 
   try {
-    const waiting = AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(signal ? [signal] : [])]);
+    const waiting = AbortSignal.any([AbortSignal.timeout(SIGN_IN_TIMEOUT_MS), ...(signal ? [signal] : [])]);
     const callback = await awaitCallback(checks.expectedState, send, waiting);
     const issuedId = clientId === UNREGISTERED ? callback.searchParams.get("client_id") : undefined;
     const tokens = await exchange(callback, { issuer, resource, clientId: issuedId || clientId }, checks);

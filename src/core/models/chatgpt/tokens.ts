@@ -3,10 +3,10 @@ import { messageOf } from "../../system/error";
 import { readCredentials, withCredentialsLocked, type ChatGptTokens } from "../credentials";
 import { ModelError } from "../model";
 
-/** A token must outlast the start of its request. */
+/** A token that expires within this time is renewed first. */
 const MARGIN_MS = 60_000;
 
-/** The saved token for `resource`. A refresh token works once, so it is spent under the lock and never cancelled. */
+/** The saved token for `resource`. A refresh token works once, so renewal is under the lock and is never cancelled. */
 export async function freshAccessToken(resource: string, env: NodeJS.ProcessEnv): Promise<string> {
   const { chatGpt } = await readSignIn(resource, env);
   if (isFresh(chatGpt)) {
@@ -16,7 +16,7 @@ export async function freshAccessToken(resource: string, env: NodeJS.ProcessEnv)
     // Another request or process may have refreshed it, or signed out, during the wait for the lock.
     const latest = await readSignIn(resource, env);
     if (!isFresh(latest.chatGpt)) {
-      // If the file cannot be written, that must show while the old token is still good.
+      // Check that the file is writable before the refresh token is used up.
       save(latest);
       latest.chatGpt = await (await import("./renewal")).refresh(latest.chatGpt);
       save(latest);

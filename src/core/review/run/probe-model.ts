@@ -1,5 +1,5 @@
 import { t } from "@vscode/l10n";
-import { askInTime } from "../../models/deadline";
+import { askWithDeadline } from "../../models/deadline";
 import { ModelError, type Model } from "../../models/model";
 import { readReply } from "../../models/reply";
 import { promptOf } from "../../models/task";
@@ -25,7 +25,7 @@ export async function probeModel(model: Model, signal?: AbortSignal): Promise<Pr
     return { ok: false, message: model.unavailable };
   }
   const started = performance.now();
-  const reply = await askInTime(model, promptOf(judgeTask, SAMPLE), signal);
+  const reply = await askWithDeadline(model, promptOf(judgeTask, SAMPLE), signal);
   if (reply instanceof ModelError) {
     return { ok: false, message: reply.message };
   }

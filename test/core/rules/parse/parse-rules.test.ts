@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { covers } from "../../../../src/core/rules";
 import { parseRules } from "../../../../src/core/rules/parse/parse-rules";
+import { findPattern } from "../../../../src/core/rules/pattern";
 import { toRules } from "../../../../src/core/rules/rule";
 
 function rulesIn(text: string, paths: string[] = [], folder = "") {
@@ -66,8 +67,8 @@ describe("a rule's tags", () => {
 
   it("finds a pattern's match, at once even where backtracking would never end", () => {
     const [plain, nested] = rulesIn("- [ ] @forbid(/b+/i) one\n- [ ] @forbid(/(a+)+$/) two");
-    assert.deepEqual(plain.forbid!.find("😀aBbc"), { start: 3, end: 5 });
-    assert.equal(nested.forbid!.find(`${"a".repeat(5000)}!`), undefined);
+    assert.deepEqual(findPattern(plain.forbid!, "😀aBbc"), { start: 3, end: 5 });
+    assert.equal(findPattern(nested.forbid!, `${"a".repeat(5000)}!`), undefined);
   });
 });
 

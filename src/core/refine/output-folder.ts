@@ -7,8 +7,8 @@ import { renderReport } from "./report-text";
 
 const OWN_NAME = /^(CLAUDE(-v\d+)?\.md|iteration-\d+\.json|report\.(json|txt)|project-\d+)$/i;
 
-/** The folder of a run's results. An earlier run's stay until this one has something to put in their place. */
-export class Output {
+/** The folder of a run's results. Earlier results are kept until this run has finished an iteration. */
+export class OutputFolder {
   /** What this run will replace. The host asks before it starts. */
   readonly existing: string[];
   /** What an earlier run left, and this one has not written yet. */
@@ -21,7 +21,7 @@ export class Output {
     this.lastGuide = this.readGuide();
   }
 
-  /** Fails now, if it would fail after the money was spent. */
+  /** Fails early if the folder is not writable, before any money is spent. */
   prepare(): void {
     mkdirSync(this.folder, { recursive: true });
     accessSync(this.folder, constants.W_OK);
@@ -41,7 +41,7 @@ export class Output {
     this.write(`CLAUDE-v${record.iteration}.md`, next);
     this.write(`iteration-${record.iteration}.json`, asJson(record));
 
-    // One that somebody wrote or edited during the run is theirs.
+    // Do not overwrite a CLAUDE.md that somebody wrote or edited during the run.
     const guide = this.readGuide();
     if (!guide || this.lastGuide?.equals(guide)) {
       this.write("CLAUDE.md", next);

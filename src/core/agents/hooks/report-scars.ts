@@ -2,27 +2,32 @@ import { existsSync } from "node:fs";
 import { openProject, requireRepository } from "../../git/repository";
 import { keepErased } from "../../scars/erased";
 import { listScars } from "../../scars/list";
-import { claim } from "./marks";
+import { markOnce } from "./marks";
 import type { HookEvent } from "./event";
-import type { HookRequest, Outcome } from "./request";
+import type { HookRequest, HookOutcome } from "./request";
 import { scarMessage } from "./message";
 import { scarsFor } from "./recipient";
 import { scarMark, type Session } from "./session";
 
-interface News {
+interface FilesToCheck {
   /** The files that were just edited, and may have scars. */
   edited: string[];
   /** Files with a scar that the agent has not been told of in this turn. */
-  untold: string[];
-  /** What edited files held before, where that may have been a scar. */
+  unreported: string[];
+  /** The earlier content of edited files that may have had a scar. */
   overwritten: { path: string; before: Buffer }[];
 }
 
-export async function tell(session: Session, event: HookEvent, news: News, request: HookRequest): Promise<Outcome> {
-  const { edited, untold, overwritten } = news;
+export async function reportScars(
+  session: Session,
+  event: HookEvent,
+  files: FilesToCheck,
+  request: HookRequest,
+): Promise<HookOutcome> {
+  const { edited, unreported, overwritten } = files;
   await request.beforeParsing?.();
   const repository = requireRepository(await openProject(session.root, { env: request.env }));
-  const list = () => listScars(repository, [...edited, ...untold, ...overwritten.map(({ path }) => path)]);
+  const list = () => listScars(repository, [...edited, ...unreported, ...overwritten.map(({ path }) => path)]);
   let open = await list();
   for (const file of overwritten) {
     if (await keepErased(repository, file, open, (record) => existsSync(scarMark(session, "told", record)))) {
@@ -30,8 +35,8 @@ export async function tell(session: Session, event: HookEvent, news: News, reque
     }
   }
 
-  // Another agent's scars are marked too, or each later edit would come this slow way for them.
-  const due = open.filter((scar) => claim(scarMark(session, "told", scar)) || edited.includes(scar.path));
+  // Other agents' scars are marked too. Otherwise every later edit would load and parse them again.
+  const due = open.filter((scar) => markOnce(scarMark(session, "told", scar)) || edited.includes(scar.path));
   const scars = await scarsFor(session, due);
   const lead = "The user has left scars: review comments on this code. Deal with each before you go on.";
   return scars.length > 0 ? { message: scarMessage(lead, scars, session, event, request) } : {};

@@ -1,9 +1,9 @@
 // Sets one value in a settings file by editing its text, since printing the whole document would restyle the rest.
 import { extname } from "node:path";
-import { findNodeAtLocation, getNodeValue, parseTree, type ParseError } from "jsonc-parser/lib/esm/main.js";
+import { findNodeAtLocation, getNodeValue } from "jsonc-parser/lib/esm/main.js";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import { isCollection, isNode, parse, parseDocument, stringify } from "yaml";
-import { append } from "../system/json-edit";
+import { append, parseJsonTree, splice } from "../system/json-edit";
 
 /** A number adds an item to the end of a list. */
 export type Keys = (string | number)[];
@@ -22,13 +22,10 @@ export interface Format {
   print(setting: Setting): string;
 }
 
-/** The value inside new maps and lists, from key number `depth` on. */
-export function nest({ keys, value }: Setting, depth = 0): unknown {
+/** Wraps the value in maps and lists, one for each key from `depth` on. */
+function nest({ keys, value }: Setting, depth = 0): unknown {
   return keys.slice(depth).reduceRight((inner, key) => (typeof key === "number" ? [inner] : { [key]: inner }), value);
 }
-
-const splice = (text: string, start: number, end: number, added: string) =>
-  text.slice(0, start) + added + text.slice(end);
 
 /** Inserts whole lines at `end`, with the file's own line ends. */
 function insertLines(text: string, end: number, lines: string, indentation = ""): string {
@@ -61,9 +58,8 @@ const yaml: Format = {
   print: (setting) => printYaml(nest(setting)),
 };
 
-function parseJsonTree(text: string) {
-  const errors: ParseError[] = [];
-  const tree = parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true });
+function validJsonTree(text: string) {
+  const { tree, errors } = parseJsonTree(text);
   if (!tree || errors.length > 0) {
     throw new SyntaxError();
   }
@@ -71,9 +67,9 @@ function parseJsonTree(text: string) {
 }
 
 const json: Format = {
-  read: (text) => structuredClone<unknown>(getNodeValue(parseJsonTree(text))),
+  read: (text) => structuredClone<unknown>(getNodeValue(validJsonTree(text))),
   write(text, setting) {
-    const tree = parseJsonTree(text);
+    const tree = validJsonTree(text);
     const old = findNodeAtLocation(tree, setting.keys);
     if (old) {
       return splice(text, old.offset, old.offset + old.length, JSON.stringify(setting.value));

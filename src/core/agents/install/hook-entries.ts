@@ -1,8 +1,8 @@
-import { AGENTS, type AgentId, type Moment } from "../agents";
+import { AGENTS, type AgentId, type EventKind } from "../agents";
 import { commandLine } from "./shell";
 
-/** Seconds. The review gate snapshots the working tree at a prompt, and waits for a model at a stop. */
-const HOOKS: Record<Moment, { command: string; timeout: number; takesReview?: true }> = {
+/** Timeouts are in seconds. The review gate snapshots the working tree at a prompt, and waits for a model at a stop. */
+const HOOKS: Record<EventKind, { command: string; timeout: number; takesReview?: true }> = {
   prompt: { command: "hook-log-event", timeout: 60, takesReview: true },
   beforeTool: { command: "hook-log-event", timeout: 30 },
   afterTool: { command: "hook-post-tool", timeout: 30 },
@@ -11,7 +11,7 @@ const HOOKS: Record<Moment, { command: string; timeout: number; takesReview?: tr
   settings: { command: "hook-stop", timeout: 30 },
 };
 
-/** A command of ours, and not a line of the user's that does something else too. */
+/** False for a command of the user's that runs kizu and something else too. */
 export function isOurCommand(command: string): boolean {
   const [, program] =
     /^(?:& )?(.*\bkizu(?:\.js|\.cmd)?'?) hook-(?:log-event|post-tool|stop)(?: --review)?(?:; exit 0)?$/.exec(command) ??
@@ -23,13 +23,13 @@ export function isOurCommand(command: string): boolean {
 export function hookEntries(id: AgentId, kizu: string[], review: boolean): [event: string, entry: object][] {
   const agent = AGENTS[id];
   const { edit, shell } = agent.tools;
-  const matchers: Partial<Record<Moment, string>> = { beforeTool: `^(${edit})$`, afterTool: `^(${edit}|${shell})$` };
-  return (Object.entries(agent.events) as [Moment, string][])
-    .filter(([moment]) => review || moment !== "settings")
-    .map(([moment, event]) => {
-      const { command, timeout, takesReview } = HOOKS[moment];
+  const matchers: Partial<Record<EventKind, string>> = { beforeTool: `^(${edit})$`, afterTool: `^(${edit}|${shell})$` };
+  return (Object.entries(agent.events) as [EventKind, string][])
+    .filter(([kind]) => review || kind !== "settings")
+    .map(([kind, event]) => {
+      const { command, timeout, takesReview } = HOOKS[kind];
       const words = [...kizu, command, ...(review && takesReview ? ["--review"] : [])];
-      const ending = agent.failureVetoes?.includes(moment) ? "; exit 0" : "";
-      return [event, agent.entry(commandLine(words, agent) + ending, timeout, matchers[moment])];
+      const ending = agent.blocksOnFailure?.includes(kind) ? "; exit 0" : "";
+      return [event, agent.hookEntry(commandLine(words, agent) + ending, timeout, matchers[kind])];
     });
 }

@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { existsSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { t } from "@vscode/l10n";
@@ -6,13 +5,12 @@ import { setExcluded } from "../../git/exclude";
 import { listPaths } from "../../git/list";
 import { requireRepository, type Project } from "../../git/repository";
 import { statePath } from "../../git/state";
-import { KanzakiError } from "../../system/error";
-import { confine, listIfPresent, pathFrom, readIfPresent, realPath } from "../../system/files";
+import { confine, listIfPresent, pathFrom, readIfPresent, readUtf8ToEdit, realPath } from "../../system/files";
 import { withLock } from "../../storage/lock";
 import { writeUserFile } from "../../storage/user-file";
 import { AGENT_IDS, AGENTS, SCOPES, type AgentId, type Scope } from "../agents";
 import { hookEntries } from "./hook-entries";
-import { settingsPath } from "./places";
+import { settingsPath } from "./agent-files";
 import { readReceipt, saveReceipt, type Receipt } from "./receipt";
 import { ourCommands, withHooks, withoutHooks } from "./settings-text";
 import { findProgram } from "./shell";
@@ -40,14 +38,14 @@ export async function connectAgent(project: Project, request: ConnectRequest, en
   const isTracked = repository && (await listPaths(repository, "tracked", `:(literal,icase)${fromRoot}`)).length > 0;
   const scope = isTracked ? "project-shared" : request.scope;
 
-  const { text: original, receipt: earlier } = stripped(path, agent, env);
+  const { text: original, receipt: earlier } = readWithoutHooks(path, agent, env);
   const isBlank = original === undefined || original.trim() === "";
   const entries = hookEntries(agent, scope === "project-shared" ? ["kizu"] : command, review);
   const { text, found } = withHooks({ path, text: isBlank ? "{}\n" : original }, AGENTS[agent].header ?? {}, entries);
 
   const newFolders = earlier?.newFolders ?? missingFoldersAbove(path);
   saveReceipt(path, { scope, found: isBlank ? {} : found, blank: isBlank ? original : undefined, newFolders }, env);
-  // Git overlooks the file only while it has our hooks, or a teardown would not find it after an interruption.
+  // Write the hooks before excluding the file from git. If this is interrupted, teardown finds the file by its hooks.
   writeUserFile(path, text);
   if (repository) {
     await withLock(statePath(repository, "exclude"), () =>
@@ -67,7 +65,7 @@ export async function connectAgent(project: Project, request: ConnectRequest, en
 /** Takes out what `connectAgent` put in, and nothing else. */
 export function disconnectAgent(project: Project, connection: Connection, env = process.env): void {
   const path = safePath(project, connection, env);
-  const { text, receipt } = stripped(path, connection.agent, env);
+  const { text, receipt } = readWithoutHooks(path, connection.agent, env);
   if (project.repository && connection.scope !== "user") {
     setExcluded(project.repository, pathFrom(project.root, path), false);
   }
@@ -91,7 +89,7 @@ export function listConnections({ root, repository }: Project, env = process.env
   for (const agent of AGENT_IDS) {
     for (const scope of SCOPES.filter((it) => repository ?? it === "user")) {
       const path = realPath(settingsPath(root, agent, scope, env));
-      // A file that has none of our hooks is not ours to find fault with.
+      // Parse only files that mention our hooks, so that a syntax error in another is not reported.
       const text = readIfPresent(path)?.toString() ?? "";
       const commands = /kizu.* hook-/.test(text) ? ourCommands({ path, text }) : [];
       if (commands.length > 0) {
@@ -110,12 +108,8 @@ function safePath({ root }: Project, { agent, scope }: Pick<Connection, "agent" 
 }
 
 /** The file's text without our hooks, and nothing if there would be no file. */
-function stripped(path: string, agent: AgentId, env: NodeJS.ProcessEnv): { text?: string; receipt?: Receipt } {
-  const bytes = readIfPresent(path);
-  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) {
-    throw new KanzakiError("bad-input", t`${path} is in another encoding than UTF-8. Save it as UTF-8.`);
-  }
-  const text = bytes?.toString();
+function readWithoutHooks(path: string, agent: AgentId, env: NodeJS.ProcessEnv): { text?: string; receipt?: Receipt } {
+  const text = readUtf8ToEdit(path);
   if (!text?.trim() || ourCommands({ path, text }).length === 0) {
     return { text };
   }

@@ -13,10 +13,10 @@ export function settingsPath(root: string, agent: AgentId, scope: Scope, env: No
   return join(scope === "user" ? agentFolder(agent, env) : root, AGENTS[agent].settings[scope]);
 }
 
-/** The agents that this project or this user shows signs of. None is started. */
+/** The agents that this project or this user seems to use. None is started. */
 export function detectAgents(root: string, env = process.env): AgentId[] {
   return AGENT_IDS.filter((agent) => {
-    const { programs, paths } = AGENTS[agent].signs;
+    const { programs, paths } = AGENTS[agent].detectedBy;
     const places = [agentFolder(agent, env), ...paths.map((path) => join(root, path))];
     return places.some((place) => existsSync(place)) || programs.some((name) => findProgram(name, env));
   });

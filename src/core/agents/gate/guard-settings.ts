@@ -1,11 +1,11 @@
-// Claude Code takes up edited settings at once, so an agent could switch its own stop hook off. It asks a hook first.
+// Claude Code applies edited settings at once, so an agent could turn off its own stop hook. We refuse that edit.
 import { parse } from "jsonc-parser/lib/esm/main.js";
 import { digest } from "../../system/digest";
 import { readIfPresent } from "../../system/files";
 import { AGENT_IDS, SCOPES } from "../agents";
-import type { Outcome } from "../hooks/request";
+import type { HookOutcome } from "../hooks/request";
 import type { Session } from "../hooks/session";
-import { settingsPath } from "../setup/places";
+import { settingsPath } from "../install/agent-files";
 import { readBaseline } from "./state";
 
 export function settingsDigest(root: string, env: NodeJS.ProcessEnv): string {
@@ -19,8 +19,8 @@ export function settingsDigest(root: string, env: NodeJS.ProcessEnv): string {
   );
 }
 
-/** Other settings, such as a permission that the user has just granted, go through. */
-export function guardSettings(session: Session, env: NodeJS.ProcessEnv): Outcome {
+/** Refuses changes to hooks during a gated turn. Other changes, such as a new permission, are allowed. */
+export function guardSettings(session: Session, env: NodeJS.ProcessEnv): HookOutcome {
   const baseline = readBaseline(session);
   return baseline?.isJudged === false && baseline.settings !== settingsDigest(session.root, env)
     ? { message: "The review gate is on, so hooks cannot be changed in the middle of a turn." }

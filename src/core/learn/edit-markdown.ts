@@ -5,13 +5,13 @@ import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
 import { splitEditorLines, LineIndex } from "../text/lines";
 
-export interface Document {
+export interface MarkdownFile {
   path: string;
   text: string;
 }
 
 /** A rule of a rules file, or an item of a guide. */
-export interface Entry {
+export interface GuidelineEntry {
   kind: "rule" | "item";
   key: string;
   path: string;
@@ -19,26 +19,35 @@ export interface Entry {
   /** As `headingOf` would write it. */
   heading: string;
   globs: string[];
-  /** Its lines, and where they stand. `end` is the index after the last. */
+  /** Its lines as written. `start` and `end` are line indexes, and `end` is exclusive. */
   source: string;
   start: number;
   end: number;
 }
 
-export interface Revision {
+export interface ListEdit {
   lines: string[];
   /** The entry that `lines` replace. Without one, they go under `heading`. */
-  inPlaceOf?: Entry;
+  inPlaceOf?: GuidelineEntry;
   heading: string;
-  removed: Entry[];
+  removed: GuidelineEntry[];
 }
 
-export function keyOf(path: string, text: string): string {
+export function guidelineKey(path: string, text: string): string {
   return digest(path, text);
 }
 
-export function entryAt(path: string, lines: string[], facts: Omit<Entry, "key" | "path" | "source">): Entry {
-  return { ...facts, path, key: keyOf(path, facts.text), source: lines.slice(facts.start, facts.end).join("\n") };
+export function entryAt(
+  path: string,
+  lines: string[],
+  facts: Omit<GuidelineEntry, "key" | "path" | "source">,
+): GuidelineEntry {
+  return {
+    ...facts,
+    path,
+    key: guidelineKey(path, facts.text),
+    source: lines.slice(facts.start, facts.end).join("\n"),
+  };
 }
 
 export function headingOf(title: string, globs: string[]): string {
@@ -56,15 +65,19 @@ export function itemOf(marker: string, text: string, ...paragraphs: string[][]):
   return [`${marker} ${text}`, ...below.map((line) => line && " ".repeat(marker.length + 1) + line)];
 }
 
-export function revise(document: Document, entriesOf: (document: Document) => Entry[], revision: Revision): string {
-  const { path } = document;
-  const { inPlaceOf, heading, lines } = revision;
-  const lineEnd = /\r\n?|\n/.exec(document.text)?.[0] ?? "\n";
-  const find = (text: string, entry: Entry) => findAgain(entry, entriesOf({ path, text }));
+export function applyListEdit(
+  file: MarkdownFile,
+  entriesOf: (file: MarkdownFile) => GuidelineEntry[],
+  edit: ListEdit,
+): string {
+  const { path } = file;
+  const { inPlaceOf, heading, lines } = edit;
+  const lineEnd = /\r\n?|\n/.exec(file.text)?.[0] ?? "\n";
+  const find = (text: string, entry: GuidelineEntry) => findAgain(entry, entriesOf({ path, text }));
 
-  const text = revision.removed.reduce(
-    (rest, entry) => spliced(rest, lineEnd, removalOf(find(rest, entry), splitEditorLines(rest))),
-    document.text,
+  const text = edit.removed.reduce(
+    (rest, entry) => applySplice(rest, lineEnd, removalOf(find(rest, entry), splitEditorLines(rest))),
+    file.text,
   );
   const old = splitEditorLines(text);
   const gapAt = (index: number) => (old[index]?.trim() ? [""] : []);
@@ -72,24 +85,27 @@ export function revise(document: Document, entriesOf: (document: Document) => En
   if (inPlaceOf) {
     const { start, end, source } = find(text, inPlaceOf);
     const indented = lines.map((line) => line && marginOf(source) + line);
-    return spliced(text, lineEnd, { start, end, lines: [...indented, ...gapAt(end)] });
+    return applySplice(text, lineEnd, { start, end, lines: [...indented, ...gapAt(end)] });
   }
   const last = entriesOf({ path, text }).findLast((entry) => entry.heading === heading);
   const end = last?.end ?? old.findLastIndex((line) => line.trim() !== "") + 1;
   const above = [...gapAt(end - 1), ...(last ? [] : [`## ${heading}`, ""])];
-  return spliced(text, lineEnd, { start: end, end, lines: [...above, ...lines, ...gapAt(end)] });
+  return applySplice(text, lineEnd, { start: end, end, lines: [...above, ...lines, ...gapAt(end)] });
 }
 
 /** Finds an entry in a newer version of its file. It may have moved. If it was edited, this throws. */
-export function findAgain<Found extends Entry>({ path, source, heading }: Entry, entries: Found[]): Found {
+export function findAgain<Found extends GuidelineEntry>(
+  { path, source, heading }: GuidelineEntry,
+  entries: Found[],
+): Found {
   const found = entries.find((entry) => entry.source === source && entry.heading === heading);
   if (!found) {
-    throw editedMeanwhile(path);
+    throw staleProposalError(path);
   }
   return found;
 }
 
-export function editedMeanwhile(path: string): KanzakiError {
+export function staleProposalError(path: string): KanzakiError {
   return new KanzakiError("bad-input", t`${path} was edited after the proposal was made. Ask for a new one.`);
 }
 
@@ -100,7 +116,7 @@ interface Splice {
 }
 
 /** A heading that is left with nothing under it goes too. */
-function removalOf({ start, end }: Entry, lines: string[]): Splice {
+function removalOf({ start, end }: GuidelineEntry, lines: string[]): Splice {
   const above = lines.slice(0, start).findLastIndex((line) => line.trim() !== "");
   const next = lines.findIndex((line, index) => index >= end && line.trim() !== "");
   const isLastUnder = lines[above]?.startsWith("## ") && /^(##? |$)/.test(lines[next] ?? "");
@@ -112,7 +128,7 @@ function removalOf({ start, end }: Entry, lines: string[]): Splice {
   };
 }
 
-function spliced(text: string, lineEnd: string, { start, end, lines }: Splice): string {
+function applySplice(text: string, lineEnd: string, { start, end, lines }: Splice): string {
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
   const old = new LineIndex(text.slice(bom.length));
   const before = old.text.slice(0, old.start(start + 1));

@@ -2,12 +2,12 @@ import * as z from "zod/mini";
 import { estimateTokens, type Task } from "../models/task";
 import { groupBy } from "../system/group-by";
 import { oneLine } from "../text/printable";
-import type { Adviser } from "./adviser";
+import type { TaskRunner } from "../models/task-runner";
 import { CATEGORIES, isNoisy, ranked, type Category, type Complaint } from "./complaints";
-import type { Entry } from "./document";
-import { evidenceOf, fitting, named, RECORDS_ARE_DATA } from "./prompt";
+import type { GuidelineEntry } from "./edit-markdown";
+import { evidenceOf, takeWithinTokens, itemsWithIds, RECORDS_ARE_DATA } from "./prompt-parts";
 
-const sortTask = {
+const groupTask = {
   name: "groups",
   system: `You sort complaints about a coding agent's work. ${RECORDS_ARE_DATA}
 
@@ -27,22 +27,26 @@ Reply in JSON. Each of "groups" has the ids of its complaints, one sentence that
   }),
 } satisfies Task;
 
-/** Merges the complaints that say the same in other words, classes them and ranks them. None is ever dropped. */
-export async function sortComplaints(given: Complaint[], entries: Entry[], adviser: Adviser): Promise<Complaint[]> {
+/** Has the model merge complaints about the same habit and give each a category. None is dropped. */
+export async function groupComplaints(
+  given: Complaint[],
+  entries: GuidelineEntry[],
+  runner: TaskRunner,
+): Promise<Complaint[]> {
   const keys = new Set(entries.map(({ key }) => key));
   const complaints = ranked(given).map((it) => (it.about && keys.has(it.about) ? it : { ...it, about: undefined }));
 
   const guidelines = ["GUIDELINES", ...entries.map(({ text }, index) => `G${index + 1} ${text}`)].join("\n");
-  const shown = fitting(
+  const shown = takeWithinTokens(
     complaints.map((it, index) => [`C${index + 1} ${it.text}`, ...evidenceOf(it)].join("\n")),
-    adviser.roomFor(sortTask) - estimateTokens(guidelines) - 10,
+    runner.tokensAvailable(groupTask) - estimateTokens(guidelines) - 10,
   );
-  const { groups } = await adviser.ask(sortTask, [guidelines, "", "COMPLAINTS", ...shown].join("\n"));
+  const { groups } = await runner.ask(groupTask, [guidelines, "", "COMPLAINTS", ...shown].join("\n"));
 
   const unsorted = new Set(complaints);
   const sorted = groups.flatMap(({ complaints: ids, habit, category, guideline, tooStrict }) => {
-    const members = named(complaints, "C", ids).filter((it) => unsorted.delete(it));
-    const matched = members.find((it) => it.about)?.about ?? named(entries, "G", [guideline])[0]?.key;
+    const members = itemsWithIds(complaints, "C", ids).filter((it) => unsorted.delete(it));
+    const matched = members.find((it) => it.about)?.about ?? itemsWithIds(entries, "G", [guideline])[0]?.key;
     // Two rules stay two complaints, and so do "this rule is broken" and "this rule is wrong".
     const parts = groupBy(members, (it) => JSON.stringify([it.about ?? matched, isNoisy(it)]));
     return [...parts.values()].map((part) => ({
@@ -50,7 +54,7 @@ export async function sortComplaints(given: Complaint[], entries: Entry[], advis
       category,
       about: part[0]?.about ?? matched,
       tooStrict,
-      reports: part.flatMap(({ reports }) => reports),
+      occurrences: part.flatMap(({ occurrences }) => occurrences),
     }));
   });
   return ranked([...sorted, ...unsorted]);

@@ -3,12 +3,12 @@ import { delimiter, join } from "node:path";
 import { shellWord } from "../../system/shell-word";
 import type { Agent } from "../agents";
 
-/** `words` as the agent's shell must be given them. */
+/** Quotes `words` for the agent's shell. */
 export function commandLine(words: string[], { windowsShell }: Agent): string {
   if (process.platform !== "win32") {
     return words.map(shellWord).join(" ");
   }
-  // Every shell there takes forward slashes, and a line with no quotes.
+  // Every Windows shell accepts forward slashes. PowerShell needs `&` before a quoted program.
   const slashed = words.map((word) => word.replaceAll("\\", "/"));
   const line = slashed.map(shellWord).join(" ");
   return windowsShell === "powershell" && line.includes("'")

@@ -14,7 +14,7 @@ export interface Launchers {
 
 /**
  * Writes scripts that start `kanzaki` and `kizu` from `distFolder` with `runtime`, a Node or Electron executable.
- * Their own paths never change, so calling this at each activation carries hooks over an update.
+ * The scripts' paths never change, so hooks keep working when the extension is updated and rewrites them.
  */
 export function writeLaunchers(runtime: string, distFolder: string, env = process.env): Launchers {
   const folder = join(ownFolder(env), "bin");

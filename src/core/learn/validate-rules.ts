@@ -6,67 +6,71 @@ import { examplesIn, parseRules, toRules, covers, type Rule } from "../rules";
 import { groupBy } from "../system/group-by";
 import { isNoisy } from "./complaints";
 import type { Guideline } from "./evolve";
-import { readDocument, type Guidance } from "./guidance";
+import { readMarkdown, type GuidelineFiles } from "./guideline-files";
 import { ruleEntries, withRule } from "./rules-file";
 
-export interface Vetted {
+export interface TestedRule {
   guideline: Guideline;
   rulesPath: string;
   /** How many examples it was tested on. */
   examples: number;
-  faults: string[];
+  problems: string[];
 }
 
-/** It rejects when the model fails, since that says nothing about the rules. */
-export async function vet(guidelines: Guideline[], guidance: Guidance, options: ExampleOptions): Promise<Vetted[]> {
-  const drafts = guidelines.map((guideline) => ({ guideline, ...asRule(guideline, guidance, options.project.root) }));
+/** Rejects if the model fails, because that says nothing about the rules. */
+export async function validateRules(
+  guidelines: Guideline[],
+  files: GuidelineFiles,
+  options: ExampleOptions,
+): Promise<TestedRule[]> {
+  const drafts = guidelines.map((guideline) => ({ guideline, ...asRule(guideline, files, options.project.root) }));
   const rules = drafts.flatMap(({ rule }) => rule ?? []);
-  const { trials, result } = await testExamples({ ...guidance.checklist, rules }, options);
+  const { results, result } = await testExamples({ ...files.checklist, rules }, options);
   const gap = result.rules.flatMap(({ unchecked }) => unchecked)[0];
   if (gap) {
     throw new ModelError("failed", gap.reason);
   }
 
-  const byRule = groupBy(trials, ({ rule }) => rule);
-  return drafts.map(({ guideline, rulesPath, rule, faults }) => {
+  const byRule = groupBy(results, ({ rule }) => rule);
+  return drafts.map(({ guideline, rulesPath, rule, problems }) => {
     const own = (rule && byRule.get(rule)) ?? [];
     const failed = own.filter(({ outcome }) => outcome !== "right").map(describeExampleResult);
-    return { guideline, rulesPath, examples: own.length, faults: [...faults, ...failed] };
+    return { guideline, rulesPath, examples: own.length, problems: [...problems, ...failed] };
   });
 }
 
 /** The rule as a review would read it once the edit was made. */
 function asRule(
   guideline: Guideline,
-  { checklist, paths, rulesPath }: Guidance,
+  { checklist, paths, rulesPath }: GuidelineFiles,
   root: string,
-): { rulesPath: string; rule?: Rule; faults: string[] } {
+): { rulesPath: string; rule?: Rule; problems: string[] } {
   const replaced = guideline.replaces.flatMap(
     ({ path, start }) => checklist.rules.find((rule) => rule.path === path && rule.line === start + 1) ?? [],
   );
   const { path, folder } = replaced[0] ?? { path: rulesPath, folder: "" };
-  const before = readDocument(root, path);
+  const before = readMarkdown(root, path);
   const parsed = parseRules(withRule(before, guideline));
   if (parsed.problems.length > 0) {
-    return { rulesPath: path, faults: parsed.problems.map(({ message }) => message) };
+    return { rulesPath: path, problems: parsed.problems.map(({ message }) => message) };
   }
 
   const rules = toRules(parsed, { path, folder }, paths);
   const rule = rules.findLast(({ text }) => text === guideline.text.normalize("NFC"));
   const isOneRule = rules.length === ruleEntries(before).length - replaced.length + 1;
   if (!rule || !isOneRule || examplesIn(rule.detail).examples.length < guideline.examples.length) {
-    return { rulesPath: path, faults: [t`It could not be read back as one rule with its examples.`] };
+    return { rulesPath: path, problems: [t`It could not be read back as one rule with its examples.`] };
   }
-  const loss = lossIn(rule, replaced, guideline, paths);
-  return loss === undefined ? { rulesPath: path, rule, faults: [] } : { rulesPath: path, faults: [loss] };
+  const loss = coverageProblem(rule, replaced, guideline, paths);
+  return loss === undefined ? { rulesPath: path, rule, problems: [] } : { rulesPath: path, problems: [loss] };
 }
 
-/** What its examples cannot show. Only a noisy rule may come to apply to less, and none to nothing. */
-function lossIn(rule: Rule, replaced: Rule[], { answers }: Guideline, paths: string[]): string | undefined {
+/** The rule must cover the files complained of, and all that the rules it replaces did, unless those were noisy. */
+function coverageProblem(rule: Rule, replaced: Rule[], { answers }: Guideline, paths: string[]): string | undefined {
   const mayNarrow = answers.some(isNoisy);
   const complainedOf = answers
     .filter((it) => !isNoisy(it))
-    .flatMap((it) => it.reports.flatMap(({ path }) => path ?? []));
+    .flatMap((it) => it.occurrences.flatMap(({ path }) => path ?? []));
   const isCovered = (path: string) => covers(rule, path);
   const isKept = (wanted: string[]) => (mayNarrow ? wanted.some(isCovered) : wanted.every(isCovered));
   const leftOut = [

@@ -1,8 +1,16 @@
-// Decides which of the user's settings count, so that a key or a model's name meant for one place never goes to another.
-import { choicesIn, issuerOf, parseChoices, VARIABLES, type Choices, type Provider, type Settings } from "./choices";
+// Decides which settings apply, so that a key or a model's name meant for one place never goes to another.
+import {
+  choicesIn,
+  issuerOf,
+  parseChoices,
+  VARIABLES,
+  type Choices,
+  type Provider,
+  type ModelSettings,
+} from "./choices";
 import { settingsOf, type Credentials } from "./credentials";
 
-/** From the strongest to the weakest. A "flag" is also an editor's setting. */
+/** In order of precedence. A "flag" is also an editor's setting. */
 type Place = "flag" | "environment" | ".env" | "login" | "default";
 
 export interface Origin {
@@ -14,14 +22,14 @@ export interface Origin {
 export const BY_DEFAULT: Origin = { place: "default" };
 export const FROM_LOGIN: Origin = { place: "login" };
 
-export type Source = Settings & { place: Place };
+export type SettingsSource = ModelSettings & { place: Place };
 
-export interface Sourced<Value> {
+export interface WithOrigin<Value> {
   value: Value;
   origin: Origin;
 }
 
-export function givenSources(flags: Choices, env: NodeJS.ProcessEnv, dotEnv: NodeJS.ProcessEnv): Source[] {
+export function givenSources(flags: Choices, env: NodeJS.ProcessEnv, dotEnv: NodeJS.ProcessEnv): SettingsSource[] {
   return [
     { ...parseChoices(flags), place: "flag" },
     { ...parseChoices(choicesIn(env)), place: "environment" },
@@ -29,7 +37,7 @@ export function givenSources(flags: Choices, env: NodeJS.ProcessEnv, dotEnv: Nod
   ];
 }
 
-export function strongest<Name extends keyof Settings>(sources: Source[], name: Name) {
+export function firstSetting<Name extends keyof ModelSettings>(sources: SettingsSource[], name: Name) {
   for (const source of sources) {
     const value = source[name];
     if (value !== undefined) {
@@ -39,16 +47,16 @@ export function strongest<Name extends keyof Settings>(sources: Source[], name: 
   return undefined;
 }
 
-export function chooseProvider(given: Source[], stored: Credentials | undefined): Sourced<Provider> {
-  const named = strongest(given, "provider");
+export function chooseProvider(given: SettingsSource[], stored: Credentials | undefined): WithOrigin<Provider> {
+  const named = firstSetting(given, "provider");
   if (named) {
     return named;
   }
-  const baseUrl = strongest(given, "baseUrl")?.value;
+  const baseUrl = firstSetting(given, "baseUrl")?.value;
   if (baseUrl && baseUrl !== (stored && settingsOf(stored).baseUrl)) {
     return { value: "openai", origin: BY_DEFAULT };
   }
-  const key = strongest(given, "apiKey");
+  const key = firstSetting(given, "apiKey");
   const issuer = stored?.baseUrl ? undefined : issuerOf(key?.value);
   if (key && issuer) {
     return { value: issuer, origin: key.origin };
@@ -56,36 +64,40 @@ export function chooseProvider(given: Source[], stored: Credentials | undefined)
   return stored ? { value: stored.provider, origin: FROM_LOGIN } : { value: "openai", origin: BY_DEFAULT };
 }
 
-/** The sources, each without what it holds for another provider or server. */
-export function sourcesFor(provider: Provider, given: Source[], stored: Credentials | undefined): Source[] {
-  const isServer = strongest(given, "baseUrl") !== undefined;
+/** The sources, without keys and model names that are meant for another provider or server. */
+export function sourcesFor(
+  provider: Provider,
+  given: SettingsSource[],
+  stored: Credentials | undefined,
+): SettingsSource[] {
+  const isServer = firstSetting(given, "baseUrl") !== undefined;
   const own = given.map((source) => {
     const meantFor = source.provider ?? (isServer || stored?.baseUrl ? undefined : issuerOf(source.apiKey));
     return meantFor && meantFor !== provider ? { ...source, apiKey: undefined, model: undefined } : source;
   });
-  const sources: Source[] =
-    stored?.provider === provider && loginCounts(stored, own)
+  const sources: SettingsSource[] =
+    stored?.provider === provider && loginApplies(stored, own)
       ? [...own, { ...settingsOf(stored), place: "login" }]
       : own;
 
-  const goesToProvider = strongest(sources, "baseUrl") === undefined;
+  const goesToProvider = firstSetting(sources, "baseUrl") === undefined;
   return sources.map((source) =>
     goesToProvider && (issuerOf(source.apiKey) ?? provider) !== provider ? { ...source, apiKey: undefined } : source,
   );
 }
 
-function loginCounts(stored: Credentials, given: Source[]): boolean {
+function loginApplies(stored: Credentials, given: SettingsSource[]): boolean {
   const saved = settingsOf(stored);
-  const baseUrl = strongest(given, "baseUrl");
+  const baseUrl = firstSetting(given, "baseUrl");
   if (baseUrl) {
-    // A provider's key follows the user's own environment to a gateway. A flag may come from a project's script.
+    // A saved key may go to a gateway from the environment. A flag is not enough: a project's script could pass it.
     const isGateway = !saved.baseUrl && saved.apiKey !== undefined && baseUrl.origin.place === "environment";
     return isGateway || baseUrl.value === saved.baseUrl;
   }
-  const hasOwnKey = strongest(given, "apiKey") !== undefined;
+  const hasOwnKey = firstSetting(given, "apiKey") !== undefined;
   if (saved.baseUrl) {
-    // A provider and a key are a whole setup of their own.
-    return !(hasOwnKey && strongest(given, "provider"));
+    // A provider and a key given together replace a saved server.
+    return !(hasOwnKey && firstSetting(given, "provider"));
   }
   // A key replaces a subscription, and with it names such as "sonnet" that only the subscription knows.
   return saved.apiKey !== undefined || !hasOwnKey;

@@ -4,10 +4,10 @@ import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { t } from "@vscode/l10n";
 import { isOutside, pathFrom, readIfPresent, realPath } from "../system/files";
-import { formatOf, type Format, type Keys, type Setting } from "./formats";
+import { formatOf, type Format, type Keys, type Setting } from "./settings-formats";
 import type { Manager } from "./managers";
 import { ManualStep } from "./manual-step";
-import { namesReview, REVIEW_COMMAND } from "./script";
+import { runsReview, REVIEW_COMMAND } from "./script";
 
 /** As version 0.1.0 wrote it for lefthook. */
 const OLD_COMMAND = /PATH="node_modules\/\.bin:\$PATH" kanzaki check$/m;
@@ -42,7 +42,7 @@ export function planEdit(root: string, manager: Manager, path: string): Settings
   const old = valueAt(settings, section);
   const isEditable = isUtf8(bytes) && realPath(path) === path && !isOutside(pathFrom(root, path)) && !manager.signWith;
 
-  if (settings === undefined ? namesReview(text) : hasReview(old)) {
+  if (settings === undefined ? runsReview(text) : hasReview(old)) {
     const upgraded = isEditable ? text.replace(OLD_COMMAND, () => REVIEW_COMMAND) : text;
     return { manager, path, text: upgraded === text ? undefined : upgraded };
   }

@@ -6,7 +6,7 @@ import { JsonStore } from "../../storage/json-store";
 import { ownFolder } from "../../system/home";
 import { SCOPES } from "../agents";
 
-/** What teardown cannot tell from a settings file itself. It holds none of the user's settings. */
+/** What teardown needs to restore a settings file exactly. It contains none of the user's settings. */
 const receiptShape = z.object({
   scope: z.enum(SCOPES),
   found: z.record(z.string(), z.string()),

@@ -4,11 +4,11 @@ import { capture } from "../log/capture";
 import { appendEdit, decodeEdit, encodeEdit, logFolder, readEdits, type Content, type Edit } from "../log/log";
 import { writeDisposable } from "../../storage/write";
 import { unlessMissing } from "../../system/files";
-import { claim, nameFor } from "./marks";
+import { markOnce, fileNameFor } from "./marks";
 import type { HookEvent } from "./event";
 import { markPath, type Session } from "./session";
 
-export async function noteBefore(session: Session, event: HookEvent, paths: string[]): Promise<void> {
+export async function captureBefore(session: Session, event: HookEvent, paths: string[]): Promise<void> {
   for (const path of paths) {
     const edit = editOf(event, path, await capture(session, path), "unknown");
     const mark = callMark(session, event, path);
@@ -18,9 +18,9 @@ export async function noteBefore(session: Session, event: HookEvent, paths: stri
   }
 }
 
-/** True for one of the hooks that an event starts, which need not be the one that records it. */
-export function claimReport(session: Session, event: HookEvent, path: string): boolean {
-  return claim(`${callMark(session, event, path)}.reported`);
+/** One event can start several hooks. This is true in only one of them, which reports the scars. */
+export function markReported(session: Session, event: HookEvent, path: string): boolean {
+  return markOnce(`${callMark(session, event, path)}.reported`);
 }
 
 /** Returns the edits, leaving out those that another hook has recorded for the same event. */
@@ -30,7 +30,7 @@ export async function recordEdits(session: Session, event: HookEvent, paths: str
     const before = takeBefore(session, callMark(session, event, path));
     if (before !== undefined) {
       const after = await capture(session, path);
-      // What was in a file before its key was pasted in may be secret too, and the reverse.
+      // If either version holds a secret, store neither.
       const isSecret = before === "secret" || after === "secret";
       const hide = (content: Content) => (isSecret && content !== "absent" ? "secret" : content);
       const edit = editOf(event, path, hide(before), hide(after));
@@ -43,26 +43,26 @@ export async function recordEdits(session: Session, event: HookEvent, paths: str
   return edits;
 }
 
-/** Only one process can rename the note, or make the mark where there is no note. The others get nothing. */
+/** Takes what `captureBefore` saved. Only one hook can rename that file or create the mark; the others get nothing. */
 function takeBefore({ gitDir }: Session, mark: string): Content | undefined {
   const isTaken = unlessMissing(() => {
     renameSync(`${mark}.before`, mark);
     return true;
   });
   if (!isTaken) {
-    return claim(mark) ? "unknown" : undefined;
+    return markOnce(mark) ? "unknown" : undefined;
   }
   const note = decodeEdit(readFileSync(mark));
   const mayOverlap = (statSync(logFolder(gitDir), { throwIfNoEntry: false })?.mtimeMs ?? 0) >= statSync(mark).mtimeMs;
   truncateSync(mark);
-  // Where two calls edit a file at once, what the first one recorded is not recorded again.
+  // If another call edited the file meanwhile, start from its result, so that its edit is not logged twice.
   const overlapping =
     note && mayOverlap ? readEdits(gitDir, note.time + 1).find(({ path }) => path === note.path) : undefined;
   return overlapping?.after ?? note?.before ?? "unknown";
 }
 
-function callMark(session: Session, { call }: HookEvent, path: string): string {
-  return markPath(session, "call", nameFor(`${call} ${path}`));
+function callMark(session: Session, { callId }: HookEvent, path: string): string {
+  return markPath(session, "call", fileNameFor(`${callId} ${path}`));
 }
 
 function editOf({ agent, session, tool }: HookEvent, path: string, before: Content, after: Content): Edit {

@@ -1,32 +1,31 @@
 // Puts our hooks into the text of an agent's settings, and takes them out again.
 import { t } from "@vscode/l10n";
-import { findNodeAtLocation, parseTree, type Node, type ParseError } from "jsonc-parser/lib/esm/main.js";
+import { findNodeAtLocation, type Node } from "jsonc-parser/lib/esm/main.js";
 import { KanzakiError } from "../../system/error";
 import { isOurCommand } from "./hook-entries";
-import { append, interiorOf, remove, withInterior } from "../../system/json-edit";
+import { append, interiorOf, parseJsonTree, remove, withInterior } from "../../system/json-edit";
 
-/** What the file had before, by path such as "/hooks/Stop". An empty list or object has the blank space inside it. */
-export type Found = Record<string, string>;
+/** The nodes that the file already had, by path such as "/hooks/Stop", with the white space inside empty ones. */
+export type OriginalNodes = Record<string, string>;
 
-export interface Settings {
+export interface SettingsFile {
   path: string;
   text: string;
 }
 
-/** Refuses a file that we could damage. A BOM counts as a space, so that offsets hold. */
-function treeOf({ path, text }: Settings): Node {
-  const errors: ParseError[] = [];
-  const tree = parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true });
+/** Refuses a file that an edit could damage. */
+function treeOf({ path, text }: SettingsFile): Node {
+  const { tree, errors } = parseJsonTree(text);
   const hooks = tree && findNodeAtLocation(tree, ["hooks"]);
-  const misfit = tree?.type !== "object" ? tree : hooks?.type === "object" ? undefined : hooks;
-  const offset = errors[0]?.offset ?? misfit?.offset;
+  const wrongType = tree?.type !== "object" ? tree : hooks?.type === "object" ? undefined : hooks;
+  const offset = errors[0]?.offset ?? wrongType?.offset;
   if (!tree || offset !== undefined) {
     throw malformed({ path, text }, offset);
   }
   return tree;
 }
 
-function malformed({ path, text }: Settings, offset = 0): KanzakiError {
+function malformed({ path, text }: SettingsFile, offset = 0): KanzakiError {
   const line = text.slice(0, offset).split("\n").length;
   return new KanzakiError(
     "bad-input",
@@ -34,21 +33,21 @@ function malformed({ path, text }: Settings, offset = 0): KanzakiError {
   );
 }
 
-export function ourCommands(settings: Settings): string[] {
+export function ourCommands(settings: SettingsFile): string[] {
   return ourHandlers(treeOf(settings)).map(commandOf);
 }
 
-export function withHooks({ path, text }: Settings, header: object, entries: [string, object][]) {
-  const found: Found = {};
+export function withHooks({ path, text }: SettingsFile, header: object, entries: [string, object][]) {
+  const found: OriginalNodes = {};
   const created = new Set<string>();
   const nodeAt = (keys: string[]) => findNodeAtLocation(treeOf({ path, text }), keys);
 
-  function provide(keys: string[], initial: unknown): Node {
+  function findOrCreate(keys: string[], initial: unknown): Node {
     const [node, name] = [nodeAt(keys), nameOf(keys)];
     if (!node) {
-      text = append(text, provide(keys.slice(0, -1), {}), initial, keys.at(-1));
+      text = append(text, findOrCreate(keys.slice(0, -1), {}), initial, keys.at(-1));
       created.add(name);
-      return provide(keys, initial);
+      return findOrCreate(keys, initial);
     }
     if (!created.has(name)) {
       found[name] ??= node.children?.length === 0 ? (/^\s*$/.exec(interiorOf(text, node))?.[0] ?? "") : "";
@@ -56,11 +55,11 @@ export function withHooks({ path, text }: Settings, header: object, entries: [st
     return node;
   }
 
-  provide([], {});
-  Object.entries(header).forEach(([key, value]) => provide([key], value));
-  provide(["hooks"], {});
+  findOrCreate([], {});
+  Object.entries(header).forEach(([key, value]) => findOrCreate([key], value));
+  findOrCreate(["hooks"], {});
   for (const [event, entry] of entries) {
-    const list = provide(["hooks", event], []);
+    const list = findOrCreate(["hooks", event], []);
     if (list.type !== "array") {
       throw malformed({ path, text }, list.offset);
     }
@@ -70,7 +69,7 @@ export function withHooks({ path, text }: Settings, header: object, entries: [st
 }
 
 /** Nothing if the whole file was ours. */
-export function withoutHooks({ path, text }: Settings, header: object, found: Found): string | undefined {
+export function withoutHooks({ path, text }: SettingsFile, header: object, found: OriginalNodes): string | undefined {
   const tree = () => treeOf({ path, text });
   const isBlank = (node: Node) => interiorOf(text, node).trim() === "";
 

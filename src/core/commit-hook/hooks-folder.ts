@@ -9,8 +9,8 @@ export interface HooksFolder {
   path: string;
   /** Husky 5 to 8 have git run the user's scripts. Husky 9 runs them itself, with `sh`, whatever their mode. */
   husky?: "sourced" | "wrapped";
-  /** Set when git runs no hook from it until husky is installed. */
-  isIdle?: boolean;
+  /** Git is set to use husky's folder, which is missing, so no hook runs. */
+  needsHuskyInstall?: boolean;
 }
 
 /** The folder that git uses now, and the one that husky will make it use. */
@@ -19,7 +19,7 @@ export async function hooksFolders({ git, root }: Repository): Promise<[HooksFol
   const isWrapped = existsSync(join(path, "h"));
   // Git ignores husky's own folder, so a new worktree has the setting but not the folder.
   if (basename(path) === "_" && (isWrapped || basename(dirname(path)) === ".husky")) {
-    return [{ path: dirname(path), husky: "wrapped", isIdle: !isWrapped }];
+    return [{ path: dirname(path), husky: "wrapped", needsHuskyInstall: !isWrapped }];
   }
   if (existsSync(join(path, "_", "husky.sh"))) {
     return [{ path, husky: "sourced" }];
