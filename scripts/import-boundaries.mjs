@@ -17,21 +17,23 @@ const LAYERS = {
   "commit-hook": [...BASE, "git", "rules"],
   setup: [...BASE, "git", "rules", "models"],
   scars: [...BASE, "git", "syntax"],
-  watch: [...BASE, "git", "scars"],
+  "edit-log": [...BASE, "git"],
+  watch: [...BASE, "git", "scars", "edit-log"],
   review: BELOW_REVIEW,
   "rule-tests": [...BELOW_REVIEW, "review"],
   fix: [...BELOW_REVIEW, "review"],
   report: [...BELOW_REVIEW, "review"],
   learn: [...BELOW_REVIEW, "review", "rule-tests"],
   refine: [...BELOW_REVIEW, "review", "rule-tests", "learn"],
-  agents: [...BELOW_REVIEW, "watch", "setup", "review", "report"],
-  live: [...BASE, "git", "scars", "watch", "agents"],
+  agents: [...BELOW_REVIEW, "edit-log", "watch", "setup", "review", "report"],
 };
 
 /** Folders whose other files are private. There is more than an index where a caller must not load all of the folder. */
 const PUBLIC_FILES = {
   "core/review": ["index", "result"],
   "core/rules": ["index"],
+  "core/scars": ["index", "marker", "records"],
+  "core/watch": ["index", "actions"],
   "extension/watch": ["register"],
 };
 

@@ -1,7 +1,7 @@
 // Times `rules test` and `learn` with a model that answers at once, on a usual history and on ten times that.
 import { openProject, requireRepository } from "../../src/core/git/repository";
 import { dismiss } from "../../src/core/review/dismissals/dismissals";
-import { addScar } from "../../src/core/scars/add";
+import { addScar } from "../../src/core/scars/actions/add";
 import { kanzaki, run } from "../../test/support/cli";
 import { ModelServer } from "../../test/support/model-server";
 import { filler, Repo } from "../../test/support/repo";

@@ -1,11 +1,9 @@
 // Times a scar from the call to the disk in a 5,000-line file, and a listing of 20,000 files.
 import { loadavg } from "node:os";
-import { setTimeout } from "node:timers/promises";
 import { openProject, requireRepository } from "../../src/core/git/repository";
-import { addScar } from "../../src/core/scars/add";
-import { findScars } from "../../src/core/scars/find";
-import { listScars } from "../../src/core/scars/list";
-import { warmUp } from "../../src/core/scars/place";
+import { addScar } from "../../src/core/scars/actions/add";
+import { findScars } from "../../src/core/scars/comments/find";
+import { listScars } from "../../src/core/scars/list/list";
 import { filler, Repo } from "../../test/support/repo";
 import { EXTENSIONS, longFile } from "../long-file";
 
@@ -23,9 +21,6 @@ async function main() {
   for (const extension of EXTENSIONS) {
     const path = `a.${extension}`;
     repo.write({ [path]: longFile(extension) });
-    const warming = await timed(() => warmUp(path, repo.read(path)));
-    // The user reads before pointing, and V8 optimises the grammar meanwhile.
-    await setTimeout(2000);
     const adds = [];
     const cpuBefore = process.cpuUsage();
     for (let line = 4502; line > 0; line -= 450) {
@@ -35,7 +30,6 @@ async function main() {
     const typed = `${repo.read(path)}a`;
     const typing = await timed(() => findScars(path, typed));
     rows[extension] = {
-      "warm-up": warming,
       "first scar": adds[0],
       median: adds.sort((a, b) => a - b)[5],
       slowest: adds.at(-1),

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { readEdits } from "../../src/core/agents/log/log";
+import { readEdits } from "../../src/core/edit-log/log";
 import type { AgentName } from "../support/agent-cli";
 import { converse, DRIVERS, projectWithSpace, runLoop } from "../support/agent-loop";
 import { DIST, kizu } from "../support/kizu";

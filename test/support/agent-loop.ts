@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { listOperations, openOperation } from "../../src/core/agents/log/operations";
+import { listOperations, openOperation } from "../../src/core/watch/stream/operations";
 import { confineAgent, type AgentName } from "./agent-cli";
 import { startAgentServer, type Reply, type Step } from "./agent-server";
 import { run } from "./cli";

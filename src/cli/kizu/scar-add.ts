@@ -1,4 +1,4 @@
-import { addScar } from "../../core/scars/add";
+import { addScar } from "../../core/scars";
 import { KanzakiError } from "../../core/system/error";
 import { openRepository, parsePlace, showPlace } from "./places";
 

@@ -1,7 +1,6 @@
 import type { Repository } from "../../core/git/repository";
-import { listScars } from "../../core/scars/list";
+import { listScars, type Scar } from "../../core/scars";
 import { readRecords, type ScarRecord } from "../../core/scars/records";
-import type { Scar } from "../../core/scars/scar";
 import { splitLines } from "../../core/text/lines";
 import { printable } from "../../core/text/printable";
 import { colors, count } from "../terminal";

@@ -1,10 +1,7 @@
 import { needsRelay, relayLine } from "../../core/agents/hooks/relay";
 import type { Repository } from "../../core/git/repository";
-import { listScars } from "../../core/scars/list";
+import { listScars, resolveScars, withinLimit, type Scar } from "../../core/scars";
 import { readRecords } from "../../core/scars/records";
-import { resolveScars } from "../../core/scars/resolve";
-import type { Scar } from "../../core/scars/scar";
-import { withinLimit } from "../../core/scars/wording";
 import { KanzakiError } from "../../core/system/error";
 import { openRepository, parsePlace, showPlace, within } from "./places";
 

@@ -147,3 +147,8 @@ export const AGENTS = { "claude-code": claudeCode, codex, gemini, copilot, curso
 export type AgentId = keyof typeof AGENTS;
 
 export const AGENT_IDS = Object.keys(AGENTS) as AgentId[];
+
+/** The edit log may name an agent that only a newer release knows. */
+export function agentTitle(id: string): string {
+  return Object.hasOwn(AGENTS, id) ? AGENTS[id as AgentId].title : id;
+}

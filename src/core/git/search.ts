@@ -41,7 +41,7 @@ export function readCommitted(repository: Repository, paths: string[]): Promise<
 }
 
 /** What git may have put into `paths`: matching files anywhere in recent commits, and those paths on any branch, lately. */
-export async function searchArrivals(repository: Repository, pattern: string, paths: string[]) {
+export async function searchRecentCommits(repository: Repository, pattern: string, paths: string[]) {
   const history = [
     "rev-list",
     "--branches",

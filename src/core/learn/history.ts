@@ -2,7 +2,7 @@
 import type { Repository } from "../git/repository";
 import { dismissalsOnDisk, fingerprint, recallRelapses, type Dismissal, type Dismissible } from "../review";
 import type { Checklist, Rule } from "../rules";
-import { listScars } from "../scars/list";
+import { listScars } from "../scars";
 import { DEFAULT_TEXT } from "../scars/marker";
 import { readRecords } from "../scars/records";
 import { topicOf, typedOccurrence, type Occurrence } from "./complaints";

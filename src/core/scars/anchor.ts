@@ -29,7 +29,7 @@ export function anchorAt(lines: string[], line: number): Anchor {
 }
 
 /** Where the anchored line is now. One that was rewritten, deleted or has twins is known by its neighbours. */
-export function follow(anchor: Anchor, lines: string[]): number {
+export function followAnchor(anchor: Anchor, lines: string[]): number {
   const counts = anchor.lines.map((text) => countOf(text, lines));
   if (anchor.isUnique && counts[REACH] === 1) {
     return lines.indexOf(anchor.lines[REACH] ?? "") + 1;

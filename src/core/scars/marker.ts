@@ -4,13 +4,15 @@ export const SCAR_KINDS = ["ask", "reject", "free"] as const;
 export type ScarKind = (typeof SCAR_KINDS)[number];
 
 /** What a scar says. */
-export interface Words {
+export interface ScarWords {
   kind: ScarKind;
   text: string;
 }
 
 /** Agents read these, so they are never translated. */
 export const DEFAULT_TEXT = { ask: "explain this change", reject: "revert this change", free: "" };
+
+export const MAX_TEXT_LENGTH = 2000;
 
 const MARKER = "@kizu[";
 /** The last byte is left off, so that it matches both byte orders. */
@@ -32,6 +34,6 @@ export function markersIn(text: string): { kind: ScarKind; start: number; end: n
   }));
 }
 
-export function spell({ kind, text }: Words): string {
+export function formatScar({ kind, text }: ScarWords): string {
   return `${MARKER}${kind}]: ${text}`;
 }

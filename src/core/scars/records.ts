@@ -1,13 +1,11 @@
 // Agent hooks load this after every edit, so it imports nothing heavy.
+import { join } from "node:path";
 import { JsonStore } from "../storage/json-store";
 import type { Anchor } from "./anchor";
-import { SCAR_KINDS, type Words } from "./marker";
-import { recordsPath } from "./records-path";
-
-export { recordsPath };
+import { SCAR_KINDS, type ScarWords } from "./marker";
 
 /** Proof that this user left a scar. A stored format: docs/scars.md describes it, and later releases must read it. */
-export interface ScarRecord extends Words {
+export interface ScarRecord extends ScarWords {
   id: string;
   path: string;
   /** An "unsaved" scar went into an editor's buffer, and has not been seen on disk yet. */
@@ -25,6 +23,11 @@ export interface ScarRecord extends Words {
   answer?: string;
   /** Nobody resolved it. Its comment was just not there any more, as after a stash or on another branch. */
   hasVanished?: true;
+}
+
+/** Each working tree has its own. */
+export function recordsPath(gitDir: string): string {
+  return join(gitDir, "kanzaki", "scars.json");
 }
 
 /** As the last change or listing left them, oldest first. `listScars` brings them up to date with the files. */

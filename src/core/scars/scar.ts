@@ -4,14 +4,13 @@ import { isSecretFile } from "../git/secret";
 import { digest } from "../system/digest";
 import { groupBy } from "../system/group-by";
 import { memoize } from "../system/memoize";
-import { anchorAt, anchorLines, follow, type Anchor } from "./anchor";
-import { findScars, type ScarComment } from "./find";
-import type { Words } from "./marker";
+import { anchorAt, anchorLines, followAnchor, type Anchor } from "./anchor";
+import { findScars, type ScarComment } from "./comments/find";
+import { MAX_TEXT_LENGTH, type ScarWords } from "./marker";
 import type { ScarRecord } from "./records";
-import { MAX_TEXT_LENGTH } from "./wording";
 
 /** An open scar. */
-export interface Scar extends Words {
+export interface Scar extends ScarWords {
   id: string;
   path: string;
   /** The line that it points at. */
@@ -47,19 +46,19 @@ export async function scarredFile(checkout: Checkout, path: string, text: string
   return { ...(await storableFile(checkout, path, text)), comments: await findScars(path, text) };
 }
 
-export function underOf(lines: string[], comment: ScarComment): string {
+export function targetHashOf(lines: string[], comment: ScarComment): string {
   const line = lines[comment.target - 1] ?? "";
-  return lineMark(comment.isAlone ? line : line.split("@kizu")[0]);
+  return hashLine(comment.isAlone ? line : line.split("@kizu")[0]);
 }
 
-export function lineMark(line: string | undefined): string {
+export function hashLine(line: string | undefined): string {
   return digest(line).slice(0, 8);
 }
 
 export function newRecord(
   { path, lines, isSecret }: StorableFile,
   line: number,
-  words: Words,
+  words: ScarWords,
   comment?: ScarComment,
 ): ScarRecord {
   return {
@@ -70,22 +69,22 @@ export function newRecord(
     state: "open",
     place: !comment ? "beside" : comment.target === line ? "above" : "near",
     anchor: anchorAt(lines, line),
-    under: comment && underOf(lines, comment),
+    under: comment && targetHashOf(lines, comment),
     quote: isSecret ? undefined : lines[line - 1],
     createdAt: new Date().toISOString(),
   };
 }
 
 /** The record of a scar that was just seen in `file`. */
-export function refreshed(record: ScarRecord, { path, lines }: ScarredFile, comment?: ScarComment): ScarRecord {
-  const line = comment && record.place === "above" ? comment.target : follow(record.anchor, lines);
+export function refreshedRecord(record: ScarRecord, { path, lines }: ScarredFile, comment?: ScarComment): ScarRecord {
+  const line = comment && record.place === "above" ? comment.target : followAnchor(record.anchor, lines);
   // A file is empty for a moment while it is written, and may be missing on another branch.
   const anchor = lines.length === 0 ? record.anchor : anchorAt(lines, line);
-  const under = comment ? underOf(lines, comment) : record.under;
+  const under = comment ? targetHashOf(lines, comment) : record.under;
   return { ...record, path, state: "open", resolvedAt: undefined, hasVanished: undefined, anchor, under };
 }
 
-export function resolved(record: ScarRecord, answer?: string): ScarRecord {
+export function resolvedRecord(record: ScarRecord, answer?: string): ScarRecord {
   return { ...record, state: "resolved", resolvedAt: new Date().toISOString(), answer, hasVanished: undefined };
 }
 
@@ -99,7 +98,7 @@ export function derivedId(file: ScarredFile, comment: ScarComment): string {
 }
 
 const idsIn = memoize(({ path, lines, comments }: ScarredFile) => {
-  const twins = groupBy(comments, (it) => digest(path, it.kind, it.text, underOf(lines, it)));
+  const twins = groupBy(comments, (it) => digest(path, it.kind, it.text, targetHashOf(lines, it)));
   return new Map([...twins].flatMap(([key, all]) => all.map((it, index) => [it, digest(key, index).slice(0, 8)])));
 });
 

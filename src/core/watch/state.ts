@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { memoize } from "../system/memoize";
-import type { Changes } from "./changes";
-import type { ChangedFile } from "./file";
-import type { Baseline } from "./store";
-import type { Tracker } from "./tracker";
-import type { View } from "./view";
+import type { Baseline } from "./baseline/store";
+import type { Changes } from "./changes/changes";
+import type { ChangedFile } from "./changes/file";
+import type { ChangeTracker } from "./changes/tracker";
+import type { Navigation } from "./navigation/navigation";
 
 /** All that a host draws. A field that has not changed keeps its object, so `!==` says what to draw again. */
-export interface WatchState extends Omit<View, "trail" | "uncut" | "parked"> {
+export interface WatchState extends Omit<Navigation, "trail" | "uncut" | "parked"> {
   totals: { added: number; removed: number };
   baseline: Baseline;
   /** The ids of hunks that are marked as seen. */
@@ -31,8 +31,8 @@ const ignoredFoldersOf = memoize(({ ignored }: Changes) =>
 );
 
 export function stateOf(
-  view: View,
-  tracker: Tracker,
+  view: Navigation,
+  tracker: ChangeTracker,
   seen: string[],
   canUndo: boolean,
   previous?: WatchState,

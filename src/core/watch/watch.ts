@@ -7,21 +7,21 @@ import type { OpenOptions, Repository } from "../git/repository";
 import { isSame, readDisk } from "../storage/disk";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom } from "../system/files";
-import { isInIgnoredFolder } from "./changes";
-import type { ChangedFile } from "./file";
-import { Inbox } from "./inbox";
-import { newestChange } from "./newest";
+import { SharedState } from "./baseline/shared-state";
+import { isInIgnoredFolder } from "./changes/changes";
+import type { ChangedFile } from "./changes/file";
+import { ChangeTracker } from "./changes/tracker";
+import { EventQueue } from "./events/event-queue";
+import { RefreshScheduler, type RefreshResult } from "./events/refresh-scheduler";
+import { afterRefresh, EMPTY_NAVIGATION, type Navigation } from "./navigation/navigation";
+import { newestChange } from "./navigation/newest-change";
+import { atLine, followPosition, inHunk, step, type Position, type Step } from "./navigation/position";
 import { openRepositoryToWatch } from "./open";
-import { Pacer, type Effort } from "./pacer";
-import { atLine, followPosition, inHunk, step, type Position, type Step } from "./position";
-import { hunkChanged, prepareRevert } from "./revert";
-import { scarTarget, type ScarTarget } from "./scar-target";
-import { Shared } from "./shared";
+import { scarTarget, type ScarTarget } from "./scars/target";
 import { isSameState, stateOf, type WatchState } from "./state";
-import { Tracker } from "./tracker";
-import { UndoHistory, type LeftScar } from "./undo";
-import type { Deed } from "./undo-store";
-import { advance, EMPTY_VIEW, type View } from "./view";
+import { UndoHistory, type LeftScar } from "./undo/history";
+import { hunkChanged, prepareRevert } from "./undo/revert";
+import type { UndoEntry } from "./undo/store";
 
 export interface WatchOptions extends Omit<OpenOptions, "signal"> {
   /** Keeps the stored baseline, as after a reload. Otherwise it is HEAD, unless someone else is watching. */
@@ -31,29 +31,29 @@ export interface WatchOptions extends Omit<OpenOptions, "signal"> {
 /** The live view of one working tree. A host reports changed paths and keys, and draws `state`. */
 export class Watch {
   state: WatchState;
-  private view = EMPTY_VIEW;
-  private readonly inbox: Inbox;
-  private readonly tracker: Tracker;
+  private view = EMPTY_NAVIGATION;
+  private readonly inbox: EventQueue;
+  private readonly tracker: ChangeTracker;
   private readonly history: UndoHistory;
   private readonly listeners = new Set<(state: WatchState) => void>();
   /** Refreshes and writes take turns. */
   private readonly inTurn = pLimit(1);
-  private readonly pacer = new Pacer(() => this.inTurn(() => this.update({ isEvent: true })));
+  private readonly pacer = new RefreshScheduler(() => this.inTurn(() => this.update({ isEvent: true })));
   private isStopped = false;
 
   private constructor(
     readonly repository: Repository,
-    private readonly shared: Shared,
+    private readonly shared: SharedState,
   ) {
-    this.inbox = new Inbox(repository);
+    this.inbox = new EventQueue(repository);
     this.history = new UndoHistory(repository);
-    this.tracker = new Tracker(repository, shared, this.inbox);
+    this.tracker = new ChangeTracker(repository, shared, this.inbox);
     this.state = stateOf(this.view, this.tracker, shared.seen, false);
   }
 
   static async start(folder: string, { resume = false, ...options }: WatchOptions = {}): Promise<Watch> {
     const repository = await openRepositoryToWatch(folder, options);
-    const watch = new Watch(repository, await Shared.join(repository, resume));
+    const watch = new Watch(repository, await SharedState.join(repository, resume));
     await watch.catchUp();
     return watch;
   }
@@ -133,7 +133,7 @@ export class Watch {
 
   /** Pass the position from when the key was pressed. `place` gets the line where that code is by now. */
   scar(position: Position, place: (target: ScarTarget) => Promise<LeftScar>): Promise<void> {
-    return this.perform(async () => {
+    return this.scarWith(async () => {
       const { path } = position.file;
       const file = await this.current(path);
       if (!file) {
@@ -144,7 +144,7 @@ export class Watch {
   }
 
   /** Leaves a scar some other way, in its turn. The result can be undone, and is not followed as news. */
-  perform(act: () => Promise<LeftScar>): Promise<void> {
+  scarWith(act: () => Promise<LeftScar>): Promise<void> {
     return this.inTurn(async () => {
       const scar = await act();
       await this.history.addScar(scar);
@@ -157,7 +157,7 @@ export class Watch {
     return this.inTurn(async () => {
       const file = await this.current(path);
       const hunk = file?.hunks.find((candidate) => candidate.id === id);
-      if (!file || !hunk || !(await this.history.carryOut(await prepareRevert(this.repository, file, hunk)))) {
+      if (!file || !hunk || !(await this.history.revert(await prepareRevert(this.repository, file, hunk)))) {
         throw hunkChanged(path);
       }
       await this.updateOwn(path);
@@ -176,7 +176,7 @@ export class Watch {
   }
 
   /** Takes back the last scar or revert, whoever made it, and says which that was. It shows a hunk that is back. */
-  undo(): Promise<Pick<Deed, "kind" | "path">> {
+  undo(): Promise<Pick<UndoEntry, "kind" | "path">> {
     return this.inTurn(async () => {
       const { kind, path } = await this.history.undoLast().finally(() => this.show({}));
       const previous = this.tracker.changes;
@@ -210,16 +210,16 @@ export class Watch {
     await this.update({ ownPath: path });
   }
 
-  private async update({ ownPath, isEvent }: { ownPath?: string; isEvent?: boolean } = {}): Promise<Effort> {
+  private async update({ ownPath, isEvent }: { ownPath?: string; isEvent?: boolean } = {}): Promise<RefreshResult> {
     const { tracker } = this;
     const previous = tracker.changes;
     const paths = this.isStopped ? 0 : await (isEvent ? tracker.updateWhenSaved() : tracker.update());
     const { files } = this.view;
-    this.show(advance(this.view, this.repository.root, previous, tracker.changes, ownPath));
+    this.show(afterRefresh(this.view, this.repository.root, previous, tracker.changes, ownPath));
     return { paths, foundChange: files !== this.view.files };
   }
 
-  private show(change: Partial<View>): void {
+  private show(change: Partial<Navigation>): void {
     this.view = { ...this.view, ...change };
     const state = stateOf(this.view, this.tracker, this.shared.seen, !this.history.isEmpty, this.state);
     if (!isSameState(state, this.state)) {

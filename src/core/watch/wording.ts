@@ -1,10 +1,10 @@
 import { t } from "@vscode/l10n";
 import { printable } from "../text/printable";
-import type { ChangedFile } from "./file";
-import type { Position } from "./position";
-import { revertsLines } from "./revert";
+import type { Baseline } from "./baseline/store";
+import type { ChangedFile } from "./changes/file";
+import type { Position } from "./navigation/position";
 import type { WatchState } from "./state";
-import type { Baseline } from "./store";
+import { revertsLines } from "./undo/revert";
 
 export const STATUS_LETTERS = { added: "A", modified: "M", deleted: "D" } as const;
 

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
 import type { Finding } from "../../core/review/result";
 import type { Rule } from "../../core/rules";
-import { MAX_TEXT_LENGTH } from "../../core/scars/wording";
+import { MAX_TEXT_LENGTH } from "../../core/scars/marker";
 import { printable } from "../../core/text/printable";
 import { registerCommands } from "../command";
 import { requireGitRepository } from "../git-extension";

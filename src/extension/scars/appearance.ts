@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
+import type { Scar } from "../../core/scars";
 import type { ScarKind } from "../../core/scars/marker";
-import type { Scar } from "../../core/scars/scar";
 
 export const APPEARANCE: Record<ScarKind, { icon: string; color: string; name: () => string }> = {
   ask: { icon: "question", color: "editorInfo.foreground", name: () => t`Question` },

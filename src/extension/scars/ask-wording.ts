@@ -1,6 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { MAX_TEXT_LENGTH, type Wording } from "../../core/scars/wording";
+import type { Wording } from "../../core/scars";
+import { MAX_TEXT_LENGTH } from "../../core/scars/marker";
 
 /**
  * Asks for a scar's text, unless a keybinding passed it as the command's `argument`. A menu passes a URI there instead.

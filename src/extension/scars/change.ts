@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import type { Repository } from "../../core/git/repository";
-import type { Scar } from "../../core/scars/scar";
+import type { Scar } from "../../core/scars";
 import type { Services } from "../services";
 import { editBuffer, unsavedDocument } from "./documents";
 import type { RepositoryFile, ScarChange } from "./jobs";

@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
+import type { Scar } from "../../core/scars";
 import { SCAR_KINDS, type ScarKind } from "../../core/scars/marker";
-import type { Scar } from "../../core/scars/scar";
 import { printable } from "../../core/text/printable";
 import { Batch } from "../batch";
 import { wholeLine } from "../findings/placed";

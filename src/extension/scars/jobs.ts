@@ -1,16 +1,22 @@
 // What the core thread does for scars. Nothing here may import `vscode`.
 import type { Repository } from "../../core/git/repository";
-import { scarsIn, type ShownText } from "../../core/live/scar-marks";
-import { addScar, addScarToBuffer, type ScarRequest } from "../../core/scars/add";
-import { scarsInBuffer } from "../../core/scars/buffer";
-import { Catalog } from "../../core/scars/catalog";
-import { editScar, resolveScar, reword } from "../../core/scars/change";
-import type { ScarComment } from "../../core/scars/find";
-import { removal } from "../../core/scars/rewrite";
-import type { Scar } from "../../core/scars/scar";
-import { readBytes, sourceOf } from "../../core/scars/source";
-import type { Wording } from "../../core/scars/wording";
+import {
+  addScar,
+  addScarToBuffer,
+  scarsInBuffer,
+  ScarCatalog,
+  editScar,
+  reword,
+  resolveScar,
+  removalEdit,
+  readText,
+  type ScarRequest,
+  type ScarComment,
+  type Scar,
+  type Wording,
+} from "../../core/scars";
 import type { TextEdit } from "../../core/text/ranges";
+import { scarsIn, type ShownText } from "../../core/watch";
 import { lineNow, type Pointed } from "./line-now";
 
 export interface RepositoryFile {
@@ -21,11 +27,11 @@ export interface RepositoryFile {
 /** A new wording, or a removal. "resolve" keeps the scar in the history, and "forget" does not. */
 export type ScarChange = Wording | "resolve" | "forget";
 
-const catalogs = new Map<string, Catalog>();
+const catalogs = new Map<string, ScarCatalog>();
 
 export const scarJobs = {
   listScars({ repository, changedPaths }: { repository: Repository; changedPaths: string[] | "all" }) {
-    const catalog = catalogs.get(repository.root) ?? new Catalog(repository);
+    const catalog = catalogs.get(repository.root) ?? new ScarCatalog(repository);
     catalogs.set(repository.root, catalog);
     return catalog.update(changedPaths);
   },
@@ -35,7 +41,7 @@ export const scarJobs = {
     input: RepositoryFile & { pointed: Pointed; wording: Wording; unsaved: string | undefined },
   ): Promise<{ scar: Scar; edit?: TextEdit }> {
     const { repository, path, pointed, wording, unsaved } = input;
-    const text = unsaved ?? (await savedText(input));
+    const text = unsaved ?? (await readText(repository, path));
     const request = { ...wording, path, line: await lineNow(pointed, text) };
     return unsaved === undefined
       ? { scar: await addScar(repository, request, text) }
@@ -58,11 +64,6 @@ export const scarJobs = {
 
   async editForScar(input: { path: string; text: string; comment: ScarComment; change: ScarChange }) {
     const { path, text, comment, change } = input;
-    return typeof change === "string" ? removal(text, comment) : (await reword(path, text, comment, change)).edit;
+    return typeof change === "string" ? removalEdit(text, comment) : (await reword(path, text, comment, change)).edit;
   },
 };
-
-async function savedText({ repository, path }: RepositoryFile): Promise<string> {
-  const bytes = readBytes(repository.root, path);
-  return typeof bytes === "string" ? "" : (await sourceOf(repository, path, bytes)).text;
-}

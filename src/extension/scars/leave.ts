@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Wording } from "../../core/scars/wording";
+import type { Wording } from "../../core/scars";
 import { plainText } from "../plain-text";
 import { withUndo, type ScarServices } from "./change";
 import { editBuffer, fileOf, unsavedDocument } from "./documents";

@@ -1,4 +1,4 @@
-import { anchorAt, follow } from "../../core/scars/anchor";
+import { anchorAt, followAnchor } from "../../core/scars";
 import { lineFollower } from "../../core/text/follow-line";
 import { LineIndex } from "../../core/text/lines";
 
@@ -19,7 +19,7 @@ export async function lineNow({ text, line, isCell }: Pointed, current: string):
     // A notebook holds each line of a cell as a JSON string on a line of its own.
     const quoted = seen.map((it) => JSON.stringify(it).slice(1, -1));
     const stored = now.map((it) => /^\s*"(.*?)(\\n)?",?$/.exec(it)?.[1] ?? "");
-    return follow(anchorAt(quoted, line), stored);
+    return followAnchor(anchorAt(quoted, line), stored);
   }
   return (await lineFollower(seen, now))(line).line;
 }

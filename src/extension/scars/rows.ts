@@ -1,8 +1,8 @@
 import { basename, posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
+import type { Scar } from "../../core/scars";
 import type { ScarRecord } from "../../core/scars/records";
-import type { Scar } from "../../core/scars/scar";
 import { groupBy } from "../../core/system/group-by";
 import { oneLine } from "../../core/text/printable";
 import type { Services } from "../services";

@@ -1,15 +1,14 @@
 import * as vscode from "vscode";
-import type { Listing } from "../../core/scars/catalog";
+import type { ScarList, Scar } from "../../core/scars";
 import { hasMarker } from "../../core/scars/marker";
-import type { Scar } from "../../core/scars/scar";
 import { messageOf } from "../../core/system/error";
-import { Batch } from "../batch";
 import type { Basics } from "../basics";
+import { Batch } from "../batch";
 import { fileOf } from "./documents";
 import type { RepositoryFile } from "./jobs";
 
 /** A repository's scars as they are on disk, or why they cannot be listed. */
-type SavedScars = Listing & { failure?: string };
+type SavedScars = ScarList & { failure?: string };
 
 interface NewScar {
   root: string;

@@ -1,10 +1,8 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { targetNow } from "../../core/agents/log/line-now";
-import type { Live, Shown } from "../../core/live/live";
-import type { Wording } from "../../core/scars/wording";
+import type { Wording } from "../../core/scars";
+import { targetNow, requestFor, type Live, type Shown } from "../../core/watch";
 import type { Action } from "../../core/watch/actions";
-import { requestFor } from "../../core/watch/leave-scar";
 import { askWording } from "../scars/ask-wording";
 import { withUndo, type ScarServices } from "../scars/change";
 import { unsavedDocument } from "../scars/documents";
@@ -27,7 +25,7 @@ export const ACTION_HANDLERS: Record<Action, Handler<Shown | undefined>> = {
   follow: (live) => live.follow(),
   ask: ifShown(scar(() => ({ kind: "ask" }))),
   reject: ifShown(scar(() => ({ kind: "reject" }))),
-  comment: ifShown(scar((live, argument) => live.whileStill(() => askWording("free", argument)))),
+  comment: ifShown(scar((live, argument) => live.whilePaused(() => askWording("free", argument)))),
   revert: ifShown(revert),
   edit: ifShown(edit),
   toggleSeen: ifShown((live, { position }) => live.watch.toggleSeen(position)),

@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
-import { FolderWatcher } from "../../core/live/folders";
-import type { Live } from "../../core/live/live";
 import { messageOf } from "../../core/system/error";
+import { FolderWatcher, type Live } from "../../core/watch";
 import { uriOf } from "../uris";
 import { onEveryEvent, onWindowFocus } from "../watchers";
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { Live } from "../../core/live/live";
+import { Live } from "../../core/watch";
 import type { Action } from "../../core/watch/actions";
 import { gitApi } from "../git-extension";
 import type { Services } from "../services";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readEdits } from "../../../src/core/agents/log/log";
-import { listScars } from "../../../src/core/scars/list";
+import { readEdits } from "../../../src/core/edit-log/log";
+import { listScars } from "../../../src/core/scars/list/list";
 import { leaveScar, Talk } from "../../core/agents/talk";
 import { open } from "../../core/scars/open";
 import { run } from "../../support/cli";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { readEdits } from "../../../src/core/agents/log/log";
+import { readEdits } from "../../../src/core/edit-log/log";
 import { run } from "../../support/cli";
 import { DIST, kizu, runKizu } from "../../support/kizu";
 import { Repo } from "../../support/repo";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { runHook, type HookRequest } from "../../../src/core/agents/hooks/hook";
-import { listOperations } from "../../../src/core/agents/log/operations";
-import { addScar, type ScarRequest } from "../../../src/core/scars/add";
+import { addScar, type ScarRequest } from "../../../src/core/scars/actions/add";
+import { listOperations } from "../../../src/core/watch/stream/operations";
 import type { Files, Repo } from "../../support/repo";
 import { open } from "../scars/open";
 

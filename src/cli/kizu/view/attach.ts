@@ -1,8 +1,8 @@
 import { execFile, type ExecFileException } from "node:child_process";
 import { promisify } from "node:util";
-import { shellWord } from "../../../core/system/shell-word";
-import { openRepositoryToWatch } from "../../../core/watch/open";
 import { hasErrno, KanzakiError } from "../../../core/system/error";
+import { shellWord } from "../../../core/system/shell-word";
+import { openRepositoryToWatch } from "../../../core/watch";
 import { ownCommand } from "../../own-command";
 import { loadConfig } from "./config/load";
 import { handOver } from "./handover";

@@ -1,8 +1,6 @@
 import { join } from "node:path";
-import type { Shown } from "../../../core/live/live";
-import type { Wording } from "../../../core/scars/wording";
-import { inHunk } from "../../../core/watch/position";
-import { baselineLabel } from "../../../core/watch/wording";
+import type { Wording } from "../../../core/scars";
+import { inHunk, baselineLabel, type Shown } from "../../../core/watch";
 import type { Command } from "./config/bindings";
 import { keyOf } from "./cursor";
 import { askText, confirm, showPage } from "./dialogs";
@@ -83,7 +81,7 @@ async function scar(view: View, shown: Shown, wording: Wording): Promise<void> {
 }
 
 async function comment(view: View, shown: Shown): Promise<void> {
-  const text = await view.live.whileStill(() => askText(view, "Comment:", view.draft));
+  const text = await view.live.whilePaused(() => askText(view, "Comment:", view.draft));
   view.draft = text;
   if (text !== undefined) {
     await scar(view, shown, { kind: "free", text });

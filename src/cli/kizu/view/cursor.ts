@@ -1,7 +1,4 @@
-import type { Operation } from "../../../core/agents/log/operations";
-import type { Live, Shown } from "../../../core/live/live";
-import type { ChangedFile } from "../../../core/watch/file";
-import { inHunk, type Position } from "../../../core/watch/position";
+import { inHunk, type Operation, type Live, type Shown, type ChangedFile, type Position } from "../../../core/watch";
 import type { Marks } from "./marks";
 import { allRows, foldedRows, type Row } from "./rows";
 

@@ -1,6 +1,6 @@
-import { FolderWatcher } from "../../../core/live/folders";
-import { recordsPath } from "../../../core/scars/records-path";
+import { recordsPath } from "../../../core/scars/records";
 import { hasErrno, messageOf } from "../../../core/system/error";
+import { FolderWatcher } from "../../../core/watch";
 import type { View } from "./view";
 
 const POLL_MS = 2000;

@@ -1,7 +1,5 @@
-import type { Live, Shown } from "../../../core/live/live";
-import { scarsIn, type ScarMark } from "../../../core/live/scar-marks";
 import { messageOf } from "../../../core/system/error";
-import type { ChangedFile } from "../../../core/watch/file";
+import { scarsIn, type Live, type Shown, type ScarMark, type ChangedFile } from "../../../core/watch";
 import type { Outcome } from "./review/outcome";
 import { placeFindings, type Placed } from "./review/place";
 import { allRows, type Row } from "./rows";

@@ -1,8 +1,7 @@
 import { hasMarker } from "../../../core/scars/marker";
 import { memoize } from "../../../core/system/memoize";
 import { splitLines } from "../../../core/text/lines";
-import type { ChangedFile } from "../../../core/watch/file";
-import { linesIn, type Hunk } from "../../../core/watch/hunks";
+import { linesIn, type ChangedFile, type Hunk } from "../../../core/watch";
 
 /** A line of a unified diff. */
 export interface Row {

@@ -1,8 +1,7 @@
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Live } from "../../../core/live/live";
 import { KanzakiError, messageOf } from "../../../core/system/error";
-import { openRepositoryToWatch } from "../../../core/watch/open";
+import { Live, openRepositoryToWatch } from "../../../core/watch";
 import { HANDLERS } from "./commands";
 import { commandFor } from "./config/bindings";
 import { loadConfig } from "./config/load";
@@ -16,7 +15,6 @@ import { View } from "./view";
 
 /** How long a scar that is being written, or a review that is being cancelled, may hold up the exit. */
 const EXIT_WAIT_MS = 3000;
-const WARM_UP_DELAY_MS = 400;
 
 export async function runView(resume: boolean): Promise<void> {
   takeOver(process.env);
@@ -44,7 +42,7 @@ export async function runView(resume: boolean): Promise<void> {
   view = new View(live, terminal, config);
   const panes = new Panes(view);
   terminal.on("frame", () => terminal.screen.show(panes.frame(terminal.screen.size)));
-  connect(view);
+  reportEvents(view);
 
   for (;;) {
     view.redraw();
@@ -65,15 +63,6 @@ function exit(code: number): void {
   } else {
     process.exit(code);
   }
-}
-
-function connect(view: View): void {
-  const { live } = view;
-  reportEvents(view);
-
-  // If this fails, so will the first scar, which says why.
-  const warming = setTimeout(() => void live.warmUp().catch(() => undefined), WARM_UP_DELAY_MS);
-  live.onChange(() => warming.refresh());
 }
 
 async function handle({ view, diff, paneAt }: Panes, input: Input): Promise<void> {

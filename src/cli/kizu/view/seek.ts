@@ -1,5 +1,4 @@
-import { openOperation } from "../../../core/agents/log/operations";
-import type { ChangedFile } from "../../../core/watch/file";
+import { openOperation, type ChangedFile } from "../../../core/watch";
 import { keyOf, keyOfEntry } from "./cursor";
 import { placeFindings } from "./review/place";
 import { allRows, foldedRows, type Row } from "./rows";

@@ -1,6 +1,4 @@
-import type { Operation } from "../../../core/agents/log/operations";
-import type { Live, Shown } from "../../../core/live/live";
-import type { ChangedFile } from "../../../core/watch/file";
+import type { Operation, Live, Shown, ChangedFile } from "../../../core/watch";
 import { labelOf, type Command } from "./config/bindings";
 import type { Config } from "./config/config";
 import type { Palette } from "./config/palette";

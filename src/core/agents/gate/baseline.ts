@@ -1,11 +1,11 @@
 import { join, resolve } from "node:path";
+import { readEdits, type Edit } from "../../edit-log/log";
 import { requireRepository, type Repository } from "../../git/repository";
 import { changedPaths, graft, newestCommitBefore, snapshot, withObjectsIn } from "../../git/snapshot";
 import { loadSetup } from "../../setup/setup";
-import { isOutside, pathFrom } from "../../system/files";
 import { bytesOf, readDisk, writtenAt } from "../../storage/disk";
+import { isOutside, pathFrom } from "../../system/files";
 import { deleteState, sessionPath, recordedTime, type Session } from "../hooks/session";
-import { readEdits, type Edit } from "../log/log";
 import { settingsDigest } from "./guard-settings";
 import { readBaseline, saveBaseline, type TurnBaseline } from "./state";
 

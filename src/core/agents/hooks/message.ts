@@ -1,7 +1,7 @@
 // Messages for agents. They are never translated.
 import { join } from "node:path";
 import type { Checkout } from "../../git/checkout";
-import type { Scar } from "../../scars/scar";
+import type { Scar } from "../../scars";
 import { realPath } from "../../system/files";
 import { printable } from "../../text/printable";
 import { AGENTS } from "../agents";

@@ -1,14 +1,10 @@
+import { readEdits, type Edit } from "../../edit-log/log";
 import type { Checkout } from "../../git/checkout";
-import { decodeFile } from "../../git/content/encoding";
-import type { Scar } from "../../scars/scar";
-import { bytesOf, readDisk } from "../../storage/disk";
+import { readText, type Scar } from "../../scars";
 import { groupBy } from "../../system/group-by";
 import { lineFollower } from "../../text/follow-line";
 import { splitLines } from "../../text/lines";
-import type { ChangedFile } from "../../watch/file";
-import { MAX_SHOWN_BYTES } from "../../watch/load";
-import { readEdits, type Edit } from "../log/log";
-import { fileOf } from "../log/operations";
+import type { ChangedFile } from "../../watch";
 import { isActive, otherSessions, type Session } from "./session";
 
 /** The user's scars for this agent. A scar on a line that another active agent wrote waits for that agent. */
@@ -25,15 +21,11 @@ export async function scarsFor(session: Session, scars: Scar[]): Promise<Scar[]>
   for (const [path, inFile] of groupBy(fromUser, (scar) => scar.path)) {
     const history = edits.filter((edit) => edit.path === path);
     if (history.some((edit) => otherAgents.has(edit.session))) {
-      const authors = await authorsOf(session, await linesOf(session, path), inFile, history);
+      const authors = await authorsOf(session, splitLines(await readText(session, path)), inFile, history);
       inFile.filter((scar) => otherAgents.has(authors.get(scar))).forEach((scar) => theirs.add(scar));
     }
   }
   return fromUser.filter((scar) => !theirs.has(scar));
-}
-
-async function linesOf(checkout: Checkout, path: string): Promise<string[]> {
-  return splitLines(await decodeFile(checkout, path, bytesOf(readDisk(checkout.root, path, MAX_SHOWN_BYTES))));
 }
 
 /** The session of the latest edit that wrote each line, or deleted lines just above it. `history` is newest first. */
@@ -43,10 +35,12 @@ async function authorsOf(
   scars: Scar[],
   history: Edit[],
 ): Promise<Map<Scar, string>> {
+  // Only needed when several agents share a file, so a hook does not load it otherwise.
+  const { changedFileOf } = await import("../../watch");
   const authors = new Map<Scar, string>();
   const unknown = new Set(scars);
   for (const edit of history) {
-    const file = unknown.size > 0 ? await fileOf(checkout, edit) : undefined;
+    const file = unknown.size > 0 ? await changedFileOf(checkout, edit) : undefined;
     if (file?.kind !== "text" || now.length === 0) {
       unknown.forEach((scar) => authors.set(scar, edit.session));
       break;

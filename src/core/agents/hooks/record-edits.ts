@@ -1,11 +1,11 @@
 // No payload has a file's exact bytes, so they are read from disk just before the tool runs, and just after.
 import { readFileSync, renameSync, rmSync, statSync, truncateSync } from "node:fs";
-import { capture } from "../log/capture";
-import { appendEdit, decodeEdit, encodeEdit, logFolder, readEdits, type Content, type Edit } from "../log/log";
+import { capture } from "../../edit-log/capture";
+import { appendEdit, decodeEdit, encodeEdit, logFolder, readEdits, type Content, type Edit } from "../../edit-log/log";
 import { writeDisposable } from "../../storage/write";
 import { unlessMissing } from "../../system/files";
-import { markOnce, fileNameFor } from "./marks";
 import type { HookEvent } from "./event";
+import { markOnce, fileNameFor } from "./marks";
 import { markPath, type Session } from "./session";
 
 export async function captureBefore(session: Session, event: HookEvent, paths: string[]): Promise<void> {

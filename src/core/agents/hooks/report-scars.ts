@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { openProject, requireRepository } from "../../git/repository";
-import { keepErased } from "../../scars/erased";
-import { listScars } from "../../scars/list";
-import { markOnce } from "./marks";
+import { restoreErasedScars, listScars } from "../../scars";
 import type { HookEvent } from "./event";
-import type { HookRequest, HookOutcome } from "./request";
+import { markOnce } from "./marks";
 import { scarMessage } from "./message";
 import { scarsFor } from "./recipient";
+import type { HookRequest, HookOutcome } from "./request";
 import { scarMark, type Session } from "./session";
 
 interface FilesToCheck {
@@ -30,7 +29,7 @@ export async function reportScars(
   const list = () => listScars(repository, [...edited, ...unreported, ...overwritten.map(({ path }) => path)]);
   let open = await list();
   for (const file of overwritten) {
-    if (await keepErased(repository, file, open, (record) => existsSync(scarMark(session, "told", record)))) {
+    if (await restoreErasedScars(repository, file, open, (record) => existsSync(scarMark(session, "told", record)))) {
       open = await list();
     }
   }

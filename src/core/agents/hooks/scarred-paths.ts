@@ -1,6 +1,6 @@
 // The scar records can be large, so a hook reads them only when their file has changed.
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { recordsPath } from "../../scars/records-path";
+import { readRecords, recordsPath } from "../../scars/records";
 import { writeDisposable } from "../../storage/write";
 import { scarMark, sessionPath, type Session } from "./session";
 
@@ -20,7 +20,6 @@ export async function scarredPaths(session: Session): Promise<ScarredPaths> {
     }
   }
 
-  const { readRecords } = await import("../../scars/records");
   const records = readRecords(session.gitDir).filter(({ state }) => state === "open");
   const open = records.map((record) => record.path);
   const unreported = records.filter((record) => !existsSync(scarMark(session, "told", record))).map((it) => it.path);

@@ -126,7 +126,7 @@ function refuseTooManyBytes(total: number): void {
 }
 
 /** The entries whose new side passes `test`. However many there are, few are in memory at once. */
-export async function entriesHolding<File extends Entry>(
+export async function entriesMatching<File extends Entry>(
   project: Project,
   entries: File[],
   test: (bytes: Buffer) => boolean,

@@ -1,8 +1,6 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Shown } from "../../../core/live/live";
-import type { Position } from "../../../core/watch/position";
-import { timeOf } from "../../../core/watch/wording";
+import { timeOf, type Shown, type Position } from "../../../core/watch";
 import { editorsOf, SIDES } from "../diff/sides";
 import { annotation, annotationStyle, color, linesAt, lineStyle } from "./styles";
 

@@ -1,9 +1,7 @@
 import * as vscode from "vscode";
 import type { Repository } from "../../../core/git/repository";
-import type { Shown } from "../../../core/live/live";
-import type { ScarMark } from "../../../core/live/scar-marks";
-import { SCAR_KINDS, spell, type ScarKind } from "../../../core/scars/marker";
-import type { ChangedFile } from "../../../core/watch/file";
+import { SCAR_KINDS, formatScar, type ScarKind } from "../../../core/scars/marker";
+import type { Shown, ScarMark, ChangedFile } from "../../../core/watch";
 import { Batch } from "../../batch";
 import { APPEARANCE } from "../../scars/appearance";
 import type { Services } from "../../services";
@@ -63,7 +61,7 @@ export class ScarDecorations implements vscode.Disposable {
 
   private set(marks: ScarMark[]): void {
     const annotations = marks.flatMap((it) =>
-      it.isBeside ? annotation(it.line, spell(it), APPEARANCE[it.kind].color) : [],
+      it.isBeside ? annotation(it.line, formatScar(it), APPEARANCE[it.kind].color) : [],
     );
     for (const editor of this.editors) {
       for (const [kind, style] of this.styles) {

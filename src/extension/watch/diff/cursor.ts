@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Position } from "../../../core/watch/position";
+import type { Position } from "../../../core/watch";
 import { isInView, Scroller } from "./scroller";
 
 /** Moves the diff's cursor to the view's position, and tells those moves from the user's. */

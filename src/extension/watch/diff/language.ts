@@ -1,6 +1,6 @@
 import { extname, join } from "node:path";
 import * as vscode from "vscode";
-import type { Shown } from "../../../core/live/live";
+import type { Shown } from "../../../core/watch";
 import { LIVE_SCHEME } from "../../uris";
 import { documentOf, SIDES } from "./sides";
 

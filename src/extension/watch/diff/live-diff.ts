@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Live, Shown } from "../../../core/live/live";
+import type { Live, Shown } from "../../../core/watch";
 import { Batch } from "../../batch";
 import type { Services } from "../../services";
 import { HunkDecorations } from "../decorations/hunks";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Position } from "../../../core/watch/position";
+import type { Position } from "../../../core/watch";
 
 /** About half a screen. */
 const MARGIN_LINES = 15;

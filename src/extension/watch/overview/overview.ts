@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Live } from "../../../core/live/live";
 import { printable } from "../../../core/text/printable";
-import { baselineLabel, totalsLabel } from "../../../core/watch/wording";
+import { baselineLabel, totalsLabel, type Live } from "../../../core/watch";
 import { Batch } from "../../batch";
 import { warn } from "../../command";
 import { plainText } from "../../plain-text";

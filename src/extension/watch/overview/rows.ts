@@ -1,9 +1,16 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { AGENTS } from "../../../core/agents/agents";
-import type { Operation } from "../../../core/agents/log/operations";
-import type { ChangedFile } from "../../../core/watch/file";
-import { countsLabel, isSeen, noteOn, seenLabel, STATUS_LETTERS, timeOf } from "../../../core/watch/wording";
+import { agentTitle } from "../../../core/agents/agents";
+import {
+  countsLabel,
+  isSeen,
+  noteOn,
+  seenLabel,
+  STATUS_LETTERS,
+  timeOf,
+  type Operation,
+  type ChangedFile,
+} from "../../../core/watch";
 import { LIVE_SCHEME } from "../../uris";
 import type { LiveRow } from "./list";
 
@@ -26,7 +33,7 @@ export function operationRow(root: string, operation: Operation): LiveRow {
     ...commandRow(root, id),
     label: `${timeOf(operation)} ${tool} ${posix.basename(path)}`,
     description: [countsLabel(operation), description, posix.parse(path).dir].filter(Boolean).join(" · "),
-    detail: AGENTS[agent].title,
+    detail: agentTitle(agent),
     resourceUri: iconUri(path),
   };
 }

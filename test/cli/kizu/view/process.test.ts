@@ -12,7 +12,7 @@ import {
   writeSync,
 } from "node:fs";
 import { join } from "node:path";
-import { readStore } from "../../../../src/core/watch/store";
+import { readStore } from "../../../../src/core/watch/baseline/store";
 import { manyFiles, nestedRepo } from "../../../core/watch/watching";
 import { eventually } from "../../../editor/support/eventually";
 import { runKizu } from "../../../support/kizu";

@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { findScars } from "../../../../src/core/scars/find";
-import { placeScar } from "../../../../src/core/scars/place";
-import { removal } from "../../../../src/core/scars/rewrite";
+import { findScars } from "../../../../src/core/scars/comments/find";
+import { placeScar } from "../../../../src/core/scars/comments/place";
+import { removalEdit } from "../../../../src/core/scars/comments/rewrite";
 import { LineIndex } from "../../../../src/core/text/lines";
 import { applyEdit } from "../../../../src/core/text/ranges";
 import { tempFolder } from "../../../support/repo";
@@ -72,7 +72,7 @@ async function scar(path: string, { name, text: original, lines }: Trial) {
   const found = await findScars(path, text);
   assert.equal(found.length, inside, `${name}: a scar was lost`);
   assert.equal(
-    found.reduceRight((rest, comment) => applyEdit(rest, removal(rest, comment)), text),
+    found.reduceRight((rest, comment) => applyEdit(rest, removalEdit(rest, comment)), text),
     original,
     name,
   );

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { memoize } from "../../../../core/system/memoize";
 import { splitLines } from "../../../../core/text/lines";
-import type { ChangedFile } from "../../../../core/watch/file";
+import type { ChangedFile } from "../../../../core/watch";
 import type { Row } from "../rows";
 
 const MAX_CHARACTERS = 2_000_000;

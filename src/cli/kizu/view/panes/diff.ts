@@ -1,6 +1,4 @@
-import type { Shown } from "../../../../core/live/live";
-import type { Position } from "../../../../core/watch/position";
-import { seenLabel, timeOf } from "../../../../core/watch/wording";
+import { seenLabel, timeOf, type Shown, type Position } from "../../../../core/watch";
 import { keyOf } from "../cursor";
 import { Highlighter } from "../highlight/highlighter";
 import type { Marks } from "../marks";

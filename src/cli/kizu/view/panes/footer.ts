@@ -1,4 +1,4 @@
-import { baselineLabel, totalsLabel } from "../../../../core/watch/wording";
+import { baselineLabel, totalsLabel } from "../../../../core/watch";
 import type { Command } from "../config/bindings";
 import { cells, cutStart, fit, paragraph, spread, widthOf, type Line } from "../tty/cells";
 import type { Frame, Size } from "../tty/screen";

@@ -1,6 +1,4 @@
-import type { Operation } from "../../../../core/agents/log/operations";
-import type { ChangedFile } from "../../../../core/watch/file";
-import { isSeen, STATUS_LETTERS, timeOf } from "../../../../core/watch/wording";
+import { isSeen, STATUS_LETTERS, timeOf, type Operation, type ChangedFile } from "../../../../core/watch";
 import { keyOf, keyOfEntry } from "../cursor";
 import { cells, cutStart, fit, spread, widthOf, type Line } from "../tty/cells";
 import type { Size } from "../tty/screen";

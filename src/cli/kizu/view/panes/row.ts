@@ -1,6 +1,5 @@
-import type { ScarMark } from "../../../../core/live/scar-marks";
-import { spell } from "../../../../core/scars/marker";
-import type { Hunk } from "../../../../core/watch/hunks";
+import { formatScar } from "../../../../core/scars/marker";
+import type { ScarMark, Hunk } from "../../../../core/watch";
 import { count } from "../../../terminal";
 import type { Palette } from "../config/palette";
 import type { Marks } from "../marks";
@@ -82,7 +81,7 @@ function scarStyle({ kind }: ScarMark, palette: Palette) {
 }
 
 export function drawScar(scar: ScarMark, palette: Palette, width: number): Line[] {
-  return wrap(cells(spell(scar), scarStyle(scar, palette)), Math.max(2, width));
+  return wrap(cells(formatScar(scar), scarStyle(scar, palette)), Math.max(2, width));
 }
 
 export function drawFinding({ rule, reason, edited }: Placed, palette: Palette, width: number): Line[] {

@@ -1,6 +1,6 @@
 import { followFindings } from "../../../../core/review/result";
 import { splitLines } from "../../../../core/text/lines";
-import type { ChangedFile } from "../../../../core/watch/file";
+import type { ChangedFile } from "../../../../core/watch";
 import { allRows, type Row } from "../rows";
 import type { Outcome, Remark } from "./outcome";
 

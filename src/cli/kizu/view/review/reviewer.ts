@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
+import { writtenAt } from "../../../../core/storage/disk";
 import { digest } from "../../../../core/system/digest";
 import { memoize } from "../../../../core/system/memoize";
-import { writtenAt } from "../../../../core/storage/disk";
-import type { ChangedFile } from "../../../../core/watch/file";
-import type { Watch } from "../../../../core/watch/watch";
+import type { ChangedFile, Watch } from "../../../../core/watch";
 import type { Outcome } from "./outcome";
 import type { Job, Message } from "./worker";
 

@@ -1,5 +1,5 @@
 import { t } from "@vscode/l10n";
-import { entriesHolding, readContents } from "../../../git/content/read";
+import { entriesMatching, readContents } from "../../../git/content/read";
 import type { Project } from "../../../git/repository";
 import type { Rule } from "../../../rules";
 import { hasMarker } from "../../../scars/marker";
@@ -23,7 +23,7 @@ async function committedScars(project: Project, selected: SelectedFile[]): Promi
   const files = [...selected, ...(await readMarked(project, selected))];
   const findings: Finding[] = [];
   for (const file of files.filter(({ lines }) => lines.some(({ kind, text }) => kind === "added" && hasMarker(text)))) {
-    const { findScars } = await import("../../../scars/find");
+    const { findScars } = await import("../../../scars");
     const scars = await findScars(
       file.path,
       currentLines(file.lines)
@@ -47,7 +47,7 @@ async function readMarked(project: Project, files: SelectedFile[]): Promise<Sele
     ({ kind, status, lines, skip, before, after }) =>
       skip && lines.length === 0 && kind === "file" && status !== "deleted" && (!after || before !== after),
   );
-  const marked = await entriesHolding(project, unread, hasMarker);
+  const marked = await entriesMatching(project, unread, hasMarker);
   const contents = await readContents(project, marked);
   return marked.map((file) => ({ ...file, lines: contents.get(file)?.lines ?? [] }));
 }

@@ -1,0 +1,30 @@
+import type { Checkout } from "../git/checkout";
+import { isSecretFile } from "../git/secret";
+import { readDisk } from "../storage/disk";
+import { maskSecrets } from "../text/mask-secrets";
+import type { Content } from "./log";
+
+const MAX_FILE_BYTES = 2_000_000;
+
+/** A file as the log may keep it. */
+export async function capture(checkout: Checkout, path: string): Promise<Content> {
+  const item = readDisk(checkout.root, path, MAX_FILE_BYTES);
+  if (item.kind === "absent" || item.kind === "symlink") {
+    return "absent";
+  }
+  if (await isSecretFile(checkout, path)) {
+    return "secret";
+  }
+  if (item.kind !== "file") {
+    return item.kind === "oversized" ? "oversized" : "unknown";
+  }
+  const { bytes } = item;
+  // Latin-1 gives every other byte back as it was. In UTF-16, a secret shows only once the NULs are gone.
+  const text = bytes.toString("latin1");
+  const narrow = text.replaceAll("\0", "");
+  if (/-----BEGIN [A-Z ]*PRIVATE KEY/.test(narrow)) {
+    return "secret";
+  }
+  const masked = maskSecrets(narrow);
+  return masked === narrow ? bytes : narrow === text ? Buffer.from(masked, "latin1") : "secret";
+}

@@ -1,0 +1,51 @@
+import { t } from "@vscode/l10n";
+import type { Repository } from "../../git/repository";
+import { KanzakiError } from "../../system/error";
+import { applyEdit } from "../../text/ranges";
+import { findScars, type ScarComment } from "../comments/find";
+import { fitsDeclaredEncoding } from "../comments/place";
+import { rewordingEdit } from "../comments/rewrite";
+import { wordsOf, type Wording } from "../comments/wording";
+import { updateRecords } from "../files/update-records";
+import type { ScarRecord } from "../records";
+import { newRecord, storableFile, type Scar } from "../scar";
+import { appendRecord } from "./add";
+import { cannotEncode, loadOpenScars, replacementsOf, type FileWithScars, type ScarKey } from "./load-open";
+
+/** Gives a scar other words. One that came with a commit becomes the user's own by that. */
+export async function editScar(repository: Repository, key: ScarKey, wording: Wording): Promise<void> {
+  const [{ source, scars }] = (await loadOpenScars(repository, [key])) as [FileWithScars];
+  const [{ id, path, comment, origin }] = scars as [Scar];
+  let words = wordsOf(wording);
+  const change = comment && (await reword(path, source.text, comment, wording));
+  const files = replacementsOf(repository, path, source, change ? [change.edit] : []);
+  let adopted: ScarRecord | undefined;
+  if (change) {
+    const { edit, reworded } = change;
+    words = { kind: reworded.kind, text: reworded.text };
+    const file = await storableFile(repository, path, applyEdit(source.text, edit));
+    adopted = { ...newRecord(file, reworded.target, words, reworded), id };
+  }
+
+  const update = (records: ScarRecord[]) =>
+    adopted && origin === "commit"
+      ? appendRecord(
+          records.filter((record) => record.id !== id),
+          adopted,
+        )
+      : records.map((record) => (record.id === id ? { ...record, ...words } : record));
+  await updateRecords(repository, update, files);
+}
+
+/** The edit that gives a comment other words, if the text can take them, and the comment as it then stands. */
+export async function reword(path: string, text: string, comment: ScarComment, wording: Wording) {
+  if (!fitsDeclaredEncoding(text, wordsOf(wording))) {
+    throw cannotEncode(path);
+  }
+  const edit = rewordingEdit(path, text, comment, wording);
+  const reworded = (await findScars(path, applyEdit(text, edit))).find(({ start }) => start === comment.start);
+  if (!reworded) {
+    throw new KanzakiError("bad-input", t`That text would not stay one comment in ${path}. Word it differently.`);
+  }
+  return { edit, reworded };
+}

@@ -1,0 +1,88 @@
+import type { Repository } from "../../git/repository";
+import { LineIndex } from "../../text/lines";
+import type { TextEdit } from "../../text/ranges";
+import type { ScarComment } from "../comments/find";
+import { removalEdit } from "../comments/rewrite";
+import { withinLimit } from "../comments/wording";
+import { ChangedMeanwhile, type Replacement } from "../files/replace-bytes";
+import { updateRecords } from "../files/update-records";
+import type { ScarRecord } from "../records";
+import { resolvedRecord, type Scar } from "../scar";
+import { loadOpenScars, replacementsOf, type ScarKey } from "./load-open";
+
+export interface Resolution {
+  /** The agent's reply, kept in the history. */
+  answer?: string;
+  /** Leaves no history. This undoes an add. */
+  forget?: boolean;
+}
+
+/** Writing more under one lock could take so long that it passes for that of a killed process. */
+const FILES_AT_ONCE = 10;
+const MAX_RETRIES = 20;
+
+/** Takes the scar's comment out of the file as it stands now, wherever it has moved to. */
+export function resolveScar(repository: Repository, key: ScarKey, resolution?: Resolution): Promise<void> {
+  return resolveScars(repository, [key], resolution);
+}
+
+export async function resolveScars(repository: Repository, keys: ScarKey[], { answer, forget }: Resolution = {}) {
+  const reply = withinLimit(answer?.trim() ?? "") || undefined;
+  for (let left = keys, retries = 0; left.length > 0;) {
+    const paths = [...new Set(left.map(({ path }) => path))].slice(0, FILES_AT_ONCE);
+    const due = left.filter(({ path }) => paths.includes(path));
+    const { files, lines } = await planRemovals(repository, due);
+    const close = (record: ScarRecord) => {
+      const line = lines.get(record.id);
+      return line === undefined
+        ? record
+        : forget
+          ? []
+          : resolvedRecord({ ...record, anchor: { ...record.anchor, line } }, reply);
+    };
+    try {
+      await updateRecords(repository, (records) => records.flatMap(close), files);
+      left = left.filter(({ id }) => !lines.has(id));
+    } catch (error) {
+      // Agents run commands side by side. Unlike a line number, an id still holds after another one's write.
+      if (!(error instanceof ChangedMeanwhile) || ++retries > MAX_RETRIES) {
+        throw error;
+      }
+    }
+  }
+}
+
+/** `lines` has the scars that `files` do away with, each with the line that it pointed at as numbered afterwards. */
+async function planRemovals(repository: Repository, keys: ScarKey[]) {
+  const files: Replacement[] = [];
+  const lines = new Map<string, number>();
+  for (const { path, source, scars } of await loadOpenScars(repository, keys)) {
+    const removals = removalsOf(source.text, scars);
+    files.push(...replacementsOf(repository, path, source, [...removals.values()]));
+    for (const { id, line } of scars.filter(({ comment }) => !comment || removals.has(comment))) {
+      lines.set(id, lineWithout([...removals.keys()], line));
+    }
+  }
+  return { files, lines };
+}
+
+/** From the end of the text, up to the first comment whose removal depends on that of the one below it. */
+function removalsOf(text: string, scars: Scar[]): Map<ScarComment, TextEdit> {
+  const lines = new LineIndex(text);
+  const removals = new Map<ScarComment, TextEdit>();
+  let below = { line: Infinity, start: Infinity };
+  for (const comment of scars.flatMap((scar) => scar.comment ?? []).sort((a, b) => b.start - a.start)) {
+    const edit = removalEdit(lines, comment);
+    if (comment.lastLine >= below.line || edit.end > below.start) {
+      break;
+    }
+    removals.set(comment, edit);
+    below = { line: comment.line, start: edit.start };
+  }
+  return removals;
+}
+
+function lineWithout(comments: ScarComment[], line: number): number {
+  const above = comments.filter((comment) => comment.isAlone && comment.line < line);
+  return above.reduce((rest, comment) => rest - (comment.lastLine - comment.line + 1), line);
+}

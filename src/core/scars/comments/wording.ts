@@ -1,0 +1,52 @@
+import { t } from "@vscode/l10n";
+import { KanzakiError } from "../../system/error";
+import type { Language } from "../languages/layout";
+import { DEFAULT_TEXT, MAX_TEXT_LENGTH, type ScarKind, type ScarWords } from "../marker";
+import { escapeOpeners, type CommentContext } from "./shared-comment";
+
+/** What the user chose and typed. Ask and reject have a text of their own. */
+export interface Wording {
+  kind: ScarKind;
+  text?: string;
+}
+
+export function withinLimit(text: string): string {
+  if (text.length > MAX_TEXT_LENGTH) {
+    throw new KanzakiError("too-large", t`The text is longer than ${MAX_TEXT_LENGTH} characters. Shorten it.`);
+  }
+  return text;
+}
+
+/** On one line, by the line ends of any language. */
+export function wordsOf({ kind, text = "" }: Wording): ScarWords {
+  const plain = withinLimit(text).replace(/[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]+/gu, " ");
+  const words = { kind, text: plain.trim() || DEFAULT_TEXT[kind] };
+  if (words.text === "") {
+    throw new KanzakiError("bad-input", t`The scar has no text. Say what the agent should do.`);
+  }
+  return words;
+}
+
+/** Each matches the first character of something that would end the comment, or open one inside it. */
+const DELIMITERS: Record<string, RegExp> = {
+  "*/": /\*(?=\/)|\/(?=\*)/g,
+  "-->": /-(?=-!?>)|<(?=!--)/g,
+  "#>": /#(?=>)/g,
+  "-}": /-(?=\})|\{(?=-)/g,
+  "*)": /\*(?=\))|\((?=\*)/g,
+};
+
+/** Breaks up, with a space, whatever the language would act on even in a comment. */
+export function escapeForComment(
+  { kind, text }: ScarWords,
+  close: string,
+  context: CommentContext,
+  { hazards }: Language,
+): ScarWords {
+  const defused = [Object.entries(DELIMITERS).find(([it]) => close.startsWith(it))?.[1], hazards].reduce(
+    (result, it) => (it ? result.replace(it, "$& ") : result),
+    text,
+  );
+  // These would join the next line to the comment.
+  return { kind, text: escapeOpeners(defused.trimEnd(), context).replace(/(\\|\?\?\/)$/, "$&.") };
+}

@@ -1,0 +1,46 @@
+import type { Checkout } from "../../git/checkout";
+import { withLock } from "../../storage/lock";
+import { readRecords, recordsStore, type ScarRecord } from "../records";
+import { replaceBytes, type Replacement } from "./replace-bytes";
+
+const MAX_HISTORY = 500;
+
+/**
+ * Runs `update` while no other process can. Returning nothing leaves the records as they are. The scars' files are
+ * replaced in there too, so that nobody acts on a comment without its record, and a failure leaves all as they were.
+ */
+export function updateRecords(
+  checkout: Checkout,
+  update: (records: ScarRecord[]) => ScarRecord[] | undefined,
+  files: Replacement[] = [],
+): Promise<boolean> {
+  const store = recordsStore(checkout.gitDir);
+  return withLock(store.path, async () => {
+    const updated = update(readRecords(checkout.gitDir));
+    if (!updated) {
+      return false;
+    }
+    const replaced: Replacement[] = [];
+    try {
+      for (const file of files) {
+        await replaceBytes(checkout, file);
+        replaced.push(file);
+      }
+      store.write({ scars: pruned(updated) });
+    } catch (error) {
+      for (const file of replaced) {
+        // Where that fails too, the next listing brings the records up to date with the file.
+        await replaceBytes(checkout, { ...file, before: file.after, after: file.before }).catch(() => undefined);
+      }
+      throw error;
+    }
+    return true;
+  });
+}
+
+function pruned(records: ScarRecord[]): ScarRecord[] {
+  const lastEvent = (record: ScarRecord) => record.resolvedAt ?? record.createdAt;
+  const history = records.filter(({ state }) => state !== "open");
+  const dropped = new Set(history.sort((a, b) => lastEvent(a).localeCompare(lastEvent(b))).slice(0, -MAX_HISTORY));
+  return records.filter((record) => !dropped.has(record));
+}

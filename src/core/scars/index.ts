@@ -1,0 +1,19 @@
+// What the rest of Kanzaki may import. Code that must start quickly imports `marker.ts` or `records.ts` instead.
+export { anchorAt, followAnchor } from "./anchor";
+export type { Scar } from "./scar";
+
+export { findScars, type ScarComment } from "./comments/find";
+export { removalEdit } from "./comments/rewrite";
+export { withinLimit, wordsOf, type Wording } from "./comments/wording";
+
+export { ChangedMeanwhile, replaceBytes, type Replacement } from "./files/replace-bytes";
+export { readText } from "./files/text-file";
+
+export { scarsInBuffer } from "./list/buffer";
+export { ScarCatalog, type ScarList } from "./list/catalog";
+export { listScars, scanScars } from "./list/list";
+
+export { addScar, addScarToBuffer, type ScarRequest } from "./actions/add";
+export { editScar, reword } from "./actions/edit";
+export { resolveScar, resolveScars } from "./actions/resolve";
+export { restoreErasedScars } from "./actions/restore-erased";

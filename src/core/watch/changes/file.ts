@@ -1,0 +1,118 @@
+import { createHash } from "node:crypto";
+import { lfsObjectId } from "../../git/content/lfs";
+import { kindOfMode, type Entry } from "../../git/entry";
+import { bytesOf, type OnDisk } from "../../storage/disk";
+import { digest } from "../../system/digest";
+import { looksBinary } from "../../text/binary";
+import { decode } from "../../text/decode";
+import { splitLines, splitByteLines } from "../../text/lines";
+import { findLineChanges, linesIn, type Hunk } from "./hunks";
+
+/** A file that differs from the baseline. It never changes: a refresh keeps the object, or makes a new one. */
+export interface ChangedFile {
+  path: string;
+  status: "added" | "modified" | "deleted";
+  /** Only "text" and "symlink" have lines. Those of a link name its target. */
+  kind: "text" | "symlink" | "binary" | "oversized" | "lfs" | "submodule" | "unreadable";
+  /** Such as "100644 to 100755". */
+  modeChange: string | undefined;
+  before: string;
+  after: string;
+  /** Of `after`. */
+  lineCount: number;
+  added: number;
+  removed: number;
+  /** A change that has no lines to show is one hunk with empty spans. */
+  hunks: [Hunk, ...Hunk[]];
+  sides: Sides;
+}
+
+/** What a changed file is made from. */
+export interface Sides {
+  entry: Entry;
+  /** As a checkout would write it, and empty for a new file. Nothing when it was not read. */
+  before: Buffer | undefined;
+  disk: OnDisk;
+  /** As .gitattributes names it. */
+  encoding?: string;
+}
+
+const NO_LINES = { start: 1, count: 0 };
+
+/** Nothing when the two sides turn out to be the same. */
+export async function describeFile(sides: Sides): Promise<ChangedFile | undefined> {
+  const { entry, before, disk } = sides;
+  const { path, original, modeChange } = entry;
+  const status = !original ? "added" : entry.onDisk ? "modified" : "deleted";
+  const after = bytesOf(disk);
+  const isSameContent = status === "modified" && "bytes" in disk && !changesKind(entry) && before?.equals(after);
+  if ((isSameContent && !modeChange) || (status === "added" && disk.kind === "absent" && entry.kind !== "submodule")) {
+    return undefined;
+  }
+
+  const kind = kindOf(sides);
+  const hasLines = before !== undefined && (kind === "text" || kind === "symlink");
+  const { hunks, ...texts } = hasLines ? await compare(sides, before, after) : { hunks: [], before: "", after: "" };
+  const [first = wholeFileHunk(sides), ...rest] = hunks;
+  return {
+    path,
+    status,
+    kind,
+    modeChange,
+    ...texts,
+    lineCount: splitLines(texts.after).length,
+    added: hunks.reduce((sum, hunk) => sum + hunk.after.count, 0),
+    removed: hunks.reduce((sum, hunk) => sum + hunk.before.count, 0),
+    hunks: [first, ...rest],
+    sides,
+  };
+}
+
+export function involves({ kind, original }: Entry, wanted: Entry["kind"]): boolean {
+  return kind === wanted || (original !== undefined && kindOfMode(original.mode) === wanted);
+}
+
+function changesKind({ kind, original }: Entry): boolean {
+  return original !== undefined && kindOfMode(original.mode) !== kind;
+}
+
+function kindOf({ entry, before, disk }: Sides): ChangedFile["kind"] {
+  if (involves(entry, "submodule")) {
+    return "submodule";
+  }
+  if ("stamp" in disk) {
+    return disk.kind;
+  }
+  if (looksBinary(bytesOf(disk)) || (before && looksBinary(before))) {
+    return "binary";
+  }
+  if (!before) {
+    return "oversized";
+  }
+  if (lfsObjectId(before) !== undefined) {
+    return "lfs";
+  }
+  return involves(entry, "symlink") ? "symlink" : "text";
+}
+
+async function compare({ entry, encoding }: Sides, before: Buffer, after: Buffer) {
+  const [old, now] = [splitByteLines(before), splitByteLines(after)];
+  const runs = await findLineChanges(old, now, entry.edits);
+  // The place in the baseline tells equal hunks apart, and no edit elsewhere moves it.
+  const hunks = runs.map((run) => ({
+    id: digest(entry.path, entry.original?.blob, entry.onDisk, run.before, linesIn(now, run.after).join("")),
+    ...run,
+  }));
+
+  return { hunks, before: await decode(before, encoding), after: await decode(after, encoding) };
+}
+
+function wholeFileHunk({ entry, disk }: Sides): Hunk {
+  const content = "bytes" in disk ? createHash("sha256").update(disk.bytes).digest("hex") : disk;
+  const commit = entry.kind === "submodule" ? entry.afterId : undefined;
+  return {
+    id: digest(entry.path, entry.original, entry.modeChange, content, commit),
+    before: NO_LINES,
+    after: NO_LINES,
+  };
+}

@@ -1,0 +1,22 @@
+import type { Changes } from "./changes";
+import type { ChangedFile } from "./file";
+
+/** Long enough for a file to be flushed to disk and renamed. */
+export const SAVE_MS = 60;
+/** A text that still ends in this many of the same letters was edited, not cut. */
+const END_LENGTH = 20;
+
+/**
+ * Programs save in steps: they empty the file and fill it, move it aside, or write a copy and rename that. Shown as it
+ * stands, such a step would flash another text.
+ */
+export function mayBeHalfSaved(previous: Changes, changes: Changes): boolean {
+  const isNewIn = (one: Changes, other: Changes) =>
+    [...one.files.values()].some(({ path, status }) => status === "added" && !other.files.has(path));
+  const isCut = (file: ChangedFile) => looksTruncated(previous.files.get(file.path)?.after ?? file.before, file.after);
+  return isNewIn(changes, previous) || isNewIn(previous, changes) || [...changes.files.values()].some(isCut);
+}
+
+export function looksTruncated(earlier: string, now: string): boolean {
+  return now.length < earlier.length && !now.endsWith(earlier.slice(-END_LENGTH));
+}

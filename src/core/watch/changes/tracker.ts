@@ -1,0 +1,100 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { t } from "@vscode/l10n";
+import type { Repository } from "../../git/repository";
+import { hasObject } from "../../git/status";
+import { messageOf } from "../../system/error";
+import { printable } from "../../text/printable";
+import type { SharedState } from "../baseline/shared-state";
+import type { Baseline } from "../baseline/store";
+import type { EventQueue, PendingEvents } from "../events/event-queue";
+import { isIrrelevant, NO_CHANGES, scan, type Changes } from "./changes";
+import { mayBeHalfSaved, SAVE_MS } from "./half-saved";
+import { EVERYTHING, scopeOf } from "./scope";
+
+/** Git fails on a file that is replaced while it reads. That is no news unless it keeps happening. */
+const ATTEMPTS = 3;
+
+/** Keeps the changes in step with the disk and the shared baseline. */
+export class ChangeTracker {
+  changes: Changes = NO_CHANGES;
+  /** Why `changes` is out of date. */
+  problem: string | undefined;
+  /** The baseline that `changes` was read against. */
+  baseline: SharedState["baseline"];
+  /** The one that took the place of a lost one, until the user resets it. */
+  replacedBaseline: string | undefined;
+
+  constructor(
+    private readonly repository: Repository,
+    private readonly shared: SharedState,
+    private readonly inbox: EventQueue,
+  ) {
+    this.baseline = shared.baseline;
+  }
+
+  get notice(): string | undefined {
+    const lost = t`The baseline's commit is no longer in the repository, so the baseline was reset to HEAD.`;
+    return branchNotice(this.baseline, this.changes) ?? (this.replacedBaseline === this.baseline.id ? lost : undefined);
+  }
+
+  /** Takes in all that the inbox holds, and returns how many paths that was. What fails is tried at the next call. */
+  async update(): Promise<number> {
+    const news = this.inbox.take();
+    const paths = [...news.paths].filter((path) => !isIrrelevant(this.changes, path));
+    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+      try {
+        if (attempt === ATTEMPTS) {
+          await this.replaceLostBaseline();
+        }
+        await this.read(paths, news);
+        this.problem = undefined;
+        return paths.length;
+      } catch (error) {
+        this.problem = attempt === ATTEMPTS ? messageOf(error) : this.problem;
+      }
+    }
+    this.inbox.put(news);
+    return paths.length;
+  }
+
+  /** An event comes at a save's first step, so its later ones get a moment. */
+  async updateWhenSaved(): Promise<number> {
+    const previous = this.changes;
+    const savedBy = performance.now() + SAVE_MS;
+    const paths = await this.update();
+    if (!mayBeHalfSaved(previous, this.changes)) {
+      return paths;
+    }
+    await sleep(Math.max(0, savedBy - performance.now()));
+    return paths + (await this.update());
+  }
+
+  private async read(paths: string[], { hasNewSettings }: PendingEvents): Promise<void> {
+    await this.shared.reload();
+    const { baseline } = this.shared;
+    const isReset = baseline.id !== this.baseline.id || baseline.branch !== this.baseline.branch;
+    if (isReset || paths.length > 0) {
+      const isWhole = isReset || hasNewSettings || paths.some((path) => path.endsWith(".gitattributes"));
+      const scope = isWhole ? EVERYTHING : scopeOf(this.repository.root, paths);
+      this.changes = await scan(this.repository, baseline.id, isWhole ? NO_CHANGES : this.changes, scope);
+      this.baseline = baseline;
+    }
+  }
+
+  /** A rebase leaves the baseline's commit behind, and git may prune it in the end. */
+  private async replaceLostBaseline(): Promise<void> {
+    if (!(await hasObject(this.repository, this.shared.baseline.id))) {
+      await this.shared.resetBaseline();
+      this.replacedBaseline = this.shared.baseline.id;
+    }
+  }
+}
+
+function branchNotice(baseline: Baseline, { branch, isRebasing }: Changes): string | undefined {
+  if (branch === baseline.branch || (branch === undefined && isRebasing)) {
+    return undefined;
+  }
+  return branch === undefined
+    ? t`HEAD is on no branch now. Changes are still shown against the old baseline until you reset it.`
+    : t`The branch is now ${printable(branch)}. Changes are still shown against the old baseline until you reset it.`;
+}

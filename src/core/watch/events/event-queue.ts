@@ -1,0 +1,61 @@
+import { basename, dirname, join } from "node:path";
+import type { Repository } from "../../git/repository";
+import { isOutside, pathFrom, realPath } from "../../system/files";
+import { storePath } from "../baseline/store";
+
+/** What the host has reported since the last refresh. */
+export interface PendingEvents {
+  /** From the root. The empty path stands for everything. */
+  paths: Set<string>;
+  /** Git's settings changed, so the baseline's files may check out differently. */
+  hasNewSettings: boolean;
+}
+
+/** Sorts a watcher's events, at no cost in processes. */
+export class EventQueue {
+  private news: PendingEvents = { paths: new Set([""]), hasNewSettings: false };
+  private readonly store: string;
+  private readonly settings: string[];
+  /** All of git's own files that bear on the view. */
+  private readonly gitFiles: string[];
+
+  constructor(private readonly repository: Repository) {
+    const { gitDir, commonDir } = repository;
+    this.store = storePath(repository);
+    this.settings = ["config", "info/attributes", "info/exclude"].map((name) => join(commonDir, name));
+    this.gitFiles = [...this.settings, ...["HEAD", "reftable/tables.list", "index"].map((name) => join(gitDir, name))];
+  }
+
+  get gitFolders(): string[] {
+    return [...new Set([this.store, ...this.gitFiles].map((path) => dirname(path)))];
+  }
+
+  /** Returns whether the event calls for a refresh. */
+  add(reported: string): boolean {
+    const absolute = this.resolve(reported);
+    const path = this.gitFiles.includes(absolute) ? "" : pathFrom(this.repository.root, absolute);
+    if (isOutside(path) || /^\.git(\/|$)/.test(path)) {
+      return absolute === this.store;
+    }
+    this.put({ paths: new Set([path]), hasNewSettings: this.settings.includes(absolute) });
+    return true;
+  }
+
+  put({ paths, hasNewSettings }: PendingEvents): void {
+    paths.forEach((path) => this.news.paths.add(path));
+    this.news.hasNewSettings ||= hasNewSettings;
+  }
+
+  take(): PendingEvents {
+    const { news } = this;
+    this.news = { paths: new Set(), hasNewSettings: false };
+    return news;
+  }
+
+  /** The host may know the repository by way of a link, and VS Code spells a drive's letter in lower case. */
+  resolve(reported: string): string {
+    const { root } = this.repository;
+    const path = pathFrom(root, reported);
+    return isOutside(path) ? join(realPath(dirname(reported)), basename(reported)) : join(root, path);
+  }
+}

@@ -1,0 +1,18 @@
+// What the rest of Kanzaki may import. Start at `live.ts`. Code that only needs the keys imports `actions.ts` instead.
+export { Live, type Shown } from "./live";
+export { openRepositoryToWatch } from "./open";
+export type { Watch } from "./watch";
+export { baselineLabel, countsLabel, isSeen, noteOn, seenLabel, STATUS_LETTERS, timeOf, totalsLabel } from "./wording";
+
+export { FolderWatcher } from "./events/folder-watcher";
+
+export type { ChangedFile } from "./changes/file";
+export { linesIn, type Hunk } from "./changes/hunks";
+
+export { inHunk, type Position } from "./navigation/position";
+
+export { requestFor } from "./scars/leave";
+export { scarsIn, type ScarMark, type ShownText } from "./scars/marks";
+export { targetNow } from "./scars/target";
+
+export { changedFileOf, openOperation, type Operation } from "./stream/operations";

@@ -1,0 +1,29 @@
+import type { Repository } from "../../git/repository";
+import { addScar, wordsOf, type ScarRequest, type Wording } from "../../scars";
+import { hasMarker, MAX_TEXT_LENGTH } from "../../scars/marker";
+import type { LeftScar } from "../undo/history";
+import type { ScarTarget } from "./target";
+
+const MAX_QUOTED = 80;
+
+export async function leaveScar(repository: Repository, target: ScarTarget, wording: Wording): Promise<LeftScar> {
+  const scar = await addScar(repository, requestFor(target, wording), target.text);
+  return { path: scar.path, id: scar.id };
+}
+
+/** Under a scar on a pure deletion stands code that is not meant, so the scar names what is. */
+export function requestFor({ path, line, deleted }: ScarTarget, wording: Wording): ScarRequest {
+  const { kind, text } = wordsOf(wording);
+  const named = deleted.length > 0 ? `${text} (${removalOf(deleted)})` : text;
+  return { path, line, kind, text: named.length > MAX_TEXT_LENGTH ? text : named };
+}
+
+/** Agents read this, so it is never translated. */
+function removalOf(lines: string[]): string {
+  const removal = lines.length === 1 ? "the line removed here" : `the ${lines.length} lines removed here`;
+  const first = lines.find((line) => /[\p{L}\p{N}]/u.test(line) && !hasMarker(line))?.trim();
+  if (first === undefined) {
+    return removal;
+  }
+  return `${removal}: ${first.slice(0, MAX_QUOTED)}${lines.length > 1 || first.length > MAX_QUOTED ? " ..." : ""}`;
+}
