@@ -67,6 +67,21 @@ describe("text that must not leave the review", () => {
     assert.deepEqual([result.code, result.skips], [0, ["secret", "binary", "binary", null]]);
   });
 
+  it("blocks nothing for a sparse binary file, or for a huge one that .gitattributes calls binary", async () => {
+    const sparse = Buffer.concat([Buffer.from("\x7fELF1\0b\0c\0d\0\xe0.text", "latin1"), Buffer.alloc(900)]);
+    const repo = Repo.with(JUDGED + PATTERN, { ".gitattributes": "*.xyz binary\n" });
+    const result = await check(repo.stage({ stub: sparse, "weights.xyz": Buffer.alloc(20_000_001) }));
+    assert.deepEqual([result.code, result.skips], [0, ["binary", "binary"]]);
+  });
+
+  it("reads declared text that ends as DOS files do, or that is valid UTF-8 by chance", async () => {
+    const repo = Repo.with(JUDGED, { ".gitattributes": "*.txt encoding=GBK\n" });
+    const text = Buffer.from("\xd7\xb4\xcc\xac\xce\xaa\xd2\xbb\n" + "\xd6\xd0".repeat(9) + "\n\x1a", "latin1");
+    const result = await check(repo.stage({ "a.txt": text }));
+    assert.deepEqual([result.code, result.skips], [0, [null]]);
+    assert.match(model.sent, /状态为一/);
+  });
+
   it("passes no rule of the model on a secret file's name", async () => {
     assert.deepEqual((await check(Repo.with(JUDGED).stage({ ".env": "oops=1\n" }))).outcomes, ["not applicable"]);
   });
@@ -113,6 +128,12 @@ describe("text that must not leave the review", () => {
     assert.deepEqual(places, ["src/x.js:1", "src/x.js:2"]);
   });
 
+  it("takes a file that leaves a generated folder for a new one", async () => {
+    const repo = Repo.with(JUDGED, { ".gitattributes": "gen/* linguist-generated\n", "gen/x.js": FAULTS });
+    repo.git("mv", "gen/x.js", "x.js");
+    assert.deepEqual((await check(repo, FROM_HEAD)).places, ["x.js:2"]);
+  });
+
   it("adds no lines when a folder moves together with its rules", async () => {
     const repo = Repo.with("", { "api/.kanzaki/rules.md": PATTERN, "api/x.js": FAULTS });
     repo.git("mv", "api", "service");
@@ -134,20 +155,24 @@ describe("text that must not leave the review", () => {
     assert.match(stdout, /without saying which rule[^]*a\.js, line 1: It is unsafe/);
   });
 
-  for (const window of [4096, 3000]) {
+  function countingAs(tokens: number, answer: unknown) {
+    const counted = (stream: string) => stream.replace(/"prompt_tokens":\d+/, `"prompt_tokens":${tokens}`);
+    return new Fault((response, events) => response.end(counted(events(JSON.stringify(answer)).join(""))));
+  }
+
+  it("takes no prompt for cut that happens to count a round number of tokens", async () => {
+    model.script = (answer, { prompt }) =>
+      countingAs(512 + Math.ceil((prompt.length - model.requests[0].prompt.length) / 3), answer);
+    const result = await check(Repo.with("- [ ] @file No `oops`\n").stage({ "a.js": filler(30) }));
+    assert.deepEqual([result.code, result.outcomes], [0, ["passed"]]);
+  });
+
+  for (const window of [4096, 3000, 12000]) {
     it(`asks again in smaller requests when a server reads only ${window} tokens`, async () => {
       model.script = (answer, { prompt }) => {
         const tokens = Math.ceil(prompt.length / 3);
         const blind = { verdicts: [{ rule: "R1", findings: [] }] };
-        const reply = JSON.stringify(tokens > window ? blind : answer);
-        const count = `"prompt_tokens":${Math.min(tokens, window)}`;
-        return new Fault((response, events) =>
-          response.end(
-            events(reply)
-              .join("")
-              .replace(/"prompt_tokens":\d+/, count),
-          ),
-        );
+        return countingAs(Math.min(tokens, window), tokens > window ? blind : answer);
       };
       const files = Array.from({ length: 15 }, (_, index) => [`f${index}.js`, (index ? "" : "oops\n") + filler(130)]);
       const repo = Repo.with("- [ ] @file No `oops`\n").stage(Object.fromEntries(files));

@@ -2,7 +2,7 @@ import type { Endpoint } from "./endpoint";
 import { explainFailure } from "./failure";
 import type { RequestOptions, Model, Prompt, Reply } from "./model";
 import { BY_DEFAULT } from "./precedence";
-import { refuseIfCut } from "./truncation";
+import { askUncut } from "./truncation";
 
 type Adapter = (endpoint: Endpoint, prompt: Prompt, call: RequestOptions, env: NodeJS.ProcessEnv) => Promise<Reply>;
 
@@ -31,12 +31,10 @@ export function connect(endpoint: Endpoint, env = process.env): Model {
         if (endpoint.chatGpt) {
           authorized.apiKey = await (await import("./chatgpt/tokens")).freshAccessToken(url, env);
         }
-        const reply = await ask(authorized, prompt, call, env);
+        const send = (it: Prompt) => ask(authorized, it, call, env);
         // The providers' own services refuse what does not fit.
-        if (!isCli && !endpoint.chatGpt && endpoint.origins.url.place !== BY_DEFAULT.place) {
-          refuseIfCut(prompt, reply, new URL(url).host);
-        }
-        return reply;
+        const mayCut = !isCli && !endpoint.chatGpt && endpoint.origins.url.place !== BY_DEFAULT.place;
+        return await (mayCut ? askUncut(send, prompt, new URL(url).host) : send(prompt));
       } catch (error) {
         throw explainFailure(error, authorized);
       }

@@ -6,17 +6,27 @@ import { ModelError, type Prompt, type Reply } from "./model";
 const SMALLEST_WINDOW = 1000;
 /** Tokenizers split text at least this finely: into words, numbers and runs of signs. */
 const PIECE = /[^\s\p{L}\p{N}]?\p{L}{1,12}|\p{N}+|[^\s\p{L}\p{N}]+/gu;
+/** Windows are set to multiples of these. A cut prompt's count is within a few tokens of the window. */
+const WINDOW_STEPS = [512, 1000];
+const FEW_TOKENS = 4;
+const PADDING = `\n${"0.".repeat(20)}`;
 
 /** Throws an overflow if the server's own count of tokens shows that it did not read the whole prompt. */
-export function refuseIfCut({ system, user }: Prompt, { inputTokens }: Reply, host: string): void {
-  const text = system + user;
+export async function askUncut(ask: (prompt: Prompt) => Promise<Reply>, prompt: Prompt, host: string): Promise<Reply> {
+  const reply = await ask(prompt);
+  const { inputTokens } = reply;
+  const text = prompt.system + prompt.user;
   const fewest = 0.9 * Math.min(text.match(PIECE)?.length ?? 0, text.length / 4);
-  // A slight cut shows only in the count, which then stops at the window, or a few tokens from it.
-  const window = 2 ** Math.round(Math.log2(inputTokens));
-  const stopsAtWindow = window >= 512 && Math.abs(inputTokens - window) <= 4 && Buffer.byteLength(text) / 2.5 > window;
+  const isNear = (count: number) => count > 0 && Math.abs(inputTokens - count) <= FEW_TOKENS;
 
-  if (stopsAtWindow || (inputTokens >= SMALLEST_WINDOW && inputTokens < fewest)) {
+  // A slight cut shows only in a round count. That can be chance, so see whether a longer prompt counts for more.
+  const isRound = WINDOW_STEPS.some((step) => isNear(Math.round(inputTokens / step) * step));
+  const isCut =
+    (inputTokens >= SMALLEST_WINDOW && inputTokens < fewest) ||
+    (isRound && isNear((await ask({ ...prompt, user: prompt.user + PADDING })).inputTokens));
+  if (isCut) {
     const message = t`${host} read only ${inputTokens} tokens of a longer request. Give the server a larger window, and set KANZAKI_CONTEXT_TOKENS to it.`;
     throw new ModelError("overflow", message, undefined, inputTokens);
   }
+  return reply;
 }

@@ -3,8 +3,9 @@ import { splitLines } from "./lines";
 
 /** As far as git looks. */
 export const SAMPLE_BYTES = 8000;
+/** Not Ctrl+Z, which ends a text file from DOS. */
 // eslint-disable-next-line no-control-regex
-const CONTROL = /[\0-\x08\x0e-\x1a\x1c-\x1f]/g;
+const CONTROL = /[\0-\x08\x0e-\x19\x1c-\x1f]/g;
 
 /** Whether much of a file's start is not text. A few control characters do not make a script binary. */
 export function looksBinary(bytes: Buffer): boolean {

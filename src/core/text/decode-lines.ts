@@ -70,7 +70,9 @@ function decodes(line: Buffer, text: string, encoding: Encoding): boolean {
     return line.length % 2 === 0 && !/\p{Surrogate}/u.test(text) && !holdsNarrowText(line, text);
   }
   // Any bytes are valid in a single-byte encoding, but only UTF-8 is valid UTF-8 for long.
-  const isReallyUtf8 = isUtf8(line) && /(?:\P{ASCII}\p{ASCII}*){4}/u.test(line.toString());
+  // A few Chinese characters in GBK can be valid UTF-8 by chance. Then both readings have the same length.
+  const [asUtf8 = ""] = splitLines(line.toString());
+  const isReallyUtf8 = isUtf8(line) && asUtf8.length !== text.length && /(?:\P{ASCII}\p{ASCII}*){4}/u.test(asUtf8);
   return !text.includes("\uFFFD") && !isReallyUtf8;
 }
 

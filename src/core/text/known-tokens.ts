@@ -16,6 +16,9 @@ const SCANNERS = rules.filter(({ meta }) => !LEFT_OUT.test(meta.id));
 const OTHERS = {
   "Google API key": /\bAIza[\w-]{35}/g,
   "JSON web token": /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}/g,
+  "age key": /AGE-SECRET-KEY-1[A-Z\d]{58}/g,
+  "Discord webhook token": /(?<=discord(app)?\.com\/api\/webhooks\/\d{17,20}\/)[\w-]{60,80}/g,
+  "Telegram bot token": /(?<=\d{8}:)AA[\w-]{33}(?![\w-])/g,
   "API key":
     /(?<![\w-])(sk-|whsec_|pypi-|GOCSPX-|ya29\.|dop_v1_|xai-)(?=[\w-]{0,40}\d)(?![a-z]+-[a-z]+-[a-z]+-)[\w-]{28,}/g,
 };

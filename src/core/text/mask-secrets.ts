@@ -4,19 +4,31 @@ import { looksRandom, maskOf } from "./mask";
 import { maskPrivateKeys } from "./private-keys";
 
 const URL_PASSWORD = /(?<=:\/\/[^\s:/@"'`]{0,100}:)[^\s/@"'`]{3,200}(?=@[\w[])/g;
-const PASSWORD_NAME = /(pass(word|wd|phrase)|pwd|secret)$/i;
+const PASSWORD_NAME = /(pass(word|wd|phrase)|pwd|secret(.?key)?)$/i;
+const NAME =
+  String.raw`(?<name>pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth(?:orization)?|` +
+  String.raw`(?:api|access|private|secret|account|signing|encryption|master|client|license)[_.-]?key(?:_base|-data)?)`;
 /** As in `apiKey: "…"`, `const token: string = "…"`, `DB_PASSWORD=…` and `Authorization: Bearer …`. */
 const ASSIGNMENT = new RegExp(
-  String.raw`(?<name>pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth(?:orization)?|` +
-    String.raw`(?:api|access|private|secret|account|signing|encryption|master|client|license)[_.-]?key(?:_base|-data)?)` +
+  NAME +
     String.raw`(?<sign>["'\]]{0,2}\s{0,40}(?::\s?\w{1,12}\s?=|:=|=>|[:=])\s{0,40})(?<quote>["'\`]?)(?:(?:Bearer|Basic|token) )?` +
-    String.raw`(?<value>[^\s"'\`,;<>(){}[\]\\]{8,2000})(?=[\s"'\`,;})\\]|$)`,
+    String.raw`(?<value>(?<=["'])\w[^\s"'\`,;<>{}[\]\\]{7,2000}(?=["'])|[^\s"'\`,;<>(){}[\]\\]{8,2000})(?=[\s"'\`,;})\\]|$)`,
   "gi",
 );
+/** What else stands between a name and its value. It may hold a line break. */
+const GAPS = [
+  String.raw`["']?\s?(?:[,(:=]|\|\||\?\?)\s{0,40}[bru]?["'\`](?:Bearer )?`, // define("TOKEN", "…"), setToken("…")
+  String.raw`:? &?\w{1,12} = "`, // var token string = "…"
+  String.raw`["']?\s{1,40}value[:=] ?["']?`, // <add key="Token" value="…"/>, and the env of a Kubernetes pod
+  String.raw`>| {1,40}["']?`, // <token>…</token>, #define TOKEN "…", --token …
+];
+const NEAR_NAME = new RegExp(String.raw`${NAME}(?:${GAPS.join("|")})(?=([\w+/-]{16,2000}=?=?)(?:[\s"'\`<]|$))`, "gi");
+/** A whole line of a properties or YAML file. A plain word after a colon could be a type, as in `secret: Uint8Array`. */
+const SETTING = /^[\s-]*(\w+([.-]\w+)+=[^\s,;]+|[A-Z\d_]+: [^\s,;.]+|[\w.-]+(=|: )\w+[!@#$%^&*][^\s,;]*)\s*$/;
 /** A variable, a format or a stand-in, where a value would be. */
 const PLACEHOLDER = /^[$%{<*#[]|^(password|pass|pwd|secret|x+|\.+)$|example|:\/\//i;
-/** A line with no run like this holds no token, which spares most lines the scanners. */
-const TOKEN_RUN = /[\w+/-]{20,}/g;
+/** A line with no run like this holds no token, which spares most lines the scanners. `{20,}` overflows on megabytes. */
+const TOKEN_RUN = /[\w+/-]{20}[\w+/-]*/g;
 
 /** `text` with a mask in place of each secret. It keeps its lines. */
 export function maskSecrets(text: string): string {
@@ -26,7 +38,7 @@ export function maskSecrets(text: string): string {
 /** Give it all of a file: only the first line of a private key tells what the others are. */
 export function maskLines(lines: string[]): string[] {
   const withoutKeys = maskPrivateKeys(lines);
-  const secrets = findTokens(withoutKeys);
+  const secrets = new Map([...findNearNames(withoutKeys), ...findTokens(withoutKeys)]);
   const masked = withoutKeys.map((line) => maskByName(line, secrets));
   if (secrets.size === 0) {
     return masked;
@@ -45,7 +57,7 @@ function findTokens(lines: string[]): Map<string, string> {
   }
   const text = suspects.join("\n");
   const tokens = findKnownTokens(text);
-  for (const base64 of text.match(/[A-Za-z0-9+/]{28,}={0,2}/g) ?? []) {
+  for (const base64 of text.match(/[A-Za-z0-9+/]{28}[A-Za-z0-9+/]*={0,2}/g) ?? []) {
     const decoded = Buffer.from(base64, "base64").toString("latin1");
     const [kind] = /^[\t-~]+$/.test(decoded) ? findKnownTokens(decoded).values() : [];
     if (kind) {
@@ -53,6 +65,16 @@ function findTokens(lines: string[]): Map<string, string> {
     }
   }
   return tokens;
+}
+
+function findNearNames(lines: string[]): [string, string][] {
+  return [...lines.join("\n").matchAll(NEAR_NAME)]
+    .filter(([, , value = ""]) => looksRandom(value) && !PLACEHOLDER.test(value))
+    .map(([, name = "", value = ""]) => [value, kindOf(name)]);
+}
+
+function kindOf(name: string): string {
+  return PASSWORD_NAME.test(name) ? "password or secret" : "key or token";
 }
 
 /** Most long runs are names and paths. A token has a digit, or capitals side by side, or one of a few prefixes. */
@@ -74,12 +96,11 @@ function maskByName(line: string, secrets: Map<string, string>): string {
     : line;
 
   return withoutUrls.replace(ASSIGNMENT, (assignment, name: string, sign: string, quote: string, value: string) => {
-    const isPassword = PASSWORD_NAME.test(name);
-    // People choose passwords, so those are not random. Without quotes, only `NAME=value` is surely not code.
-    const isLiteral = quote !== "" || (sign === "=" && name === name.toUpperCase());
-    const isChosen = isPassword && isLiteral && /\d/.test(value) && /[a-z]/i.test(value);
+    // People choose passwords, so those are not random. Without quotes, only `NAME=value` and a setting are surely not code.
+    const isLiteral = quote !== "" || (sign === "=" && name === name.toUpperCase()) || SETTING.test(line);
+    const isChosen = PASSWORD_NAME.test(name) && isLiteral && /\d/.test(value) && /[a-z]/i.test(value);
     return !PLACEHOLDER.test(value) && (isChosen || looksRandom(value))
-      ? assignment.slice(0, -value.length) + mask(value, isPassword ? "password or secret" : "key or token")
+      ? assignment.slice(0, -value.length) + mask(value, kindOf(name))
       : assignment;
   });
 }

@@ -4,7 +4,7 @@ import { looksRandom, maskOf } from "./mask";
 const START = /-----BEGIN [A-Z0-9 ]*PRIVATE KEY|BEGIN SSH2 ENCRYPTED PRIVATE KEY|Private-Lines: \d/;
 const END = /END [A-Z0-9 ]*PRIVATE KEY|Private-MAC: /;
 /** The "n" of a written-out `\n` is no part of a row. */
-const ROW = /(?<!\\)[A-Za-z0-9+/]{16,}={0,2}/g;
+const ROW = /(?<!\\)[A-Za-z0-9+/]{16}[A-Za-z0-9+/]*={0,2}/g;
 /** The short last row, or PGP's checksum: all that a line or a string holds. */
 const SHORT_ROW = /(?<=^|[\s"'`>]|\\n)[A-Za-z0-9+/=]{2,}(?=(\\+[rn])*(["'`<]|\\?\s{0,4}$|-----END)|\\+[rn])/g;
 /** Blank lines and headers such as "Version: GnuPG" come before the first row. */
@@ -25,7 +25,7 @@ export function maskPrivateKeys(lines: string[]): string[] {
     }
     const masked = line.replace(ROW, (row) => (row.length >= 40 || looksRandom(row) ? MASK : row));
     hasRows = masked !== line || (hasRows && !starts);
-    const isLast = hasRows && (/=\W*$/.test(line) || lines.slice(index, index + 3).some((it) => END.test(it)));
+    const isLast = hasRows && (/=[^\w=]*$/.test(line) || lines.slice(index, index + 3).some((it) => END.test(it)));
 
     const ends = END.test(line) && !START.test(line.slice(line.search(END)));
     linesLeft = ends ? 0 : starts || masked !== line ? (hasRows ? 2 : MOST_LINES_WITHOUT_ROW) : linesLeft - 1;
@@ -43,7 +43,7 @@ function maskShortRows(line: string): string {
 
 /** By its marker, or as base64 of a key: with its marker, as Kubernetes stores one, or with none. */
 function startsKey(line: string): boolean {
-  return START.test(line) || (line.match(/(?<!\\)[A-Za-z0-9+/]{40,}/g) ?? []).some(isEncodedKey);
+  return START.test(line) || (line.match(/(?<!\\)[A-Za-z0-9+/]{40}[A-Za-z0-9+/]*/g) ?? []).some(isEncodedKey);
 }
 
 function isEncodedKey(base64: string): boolean {

@@ -63,10 +63,31 @@ describe("masking secrets", () => {
     ["password", "Tr0ub4dor&3", (it) => `login({ password: "${it}" })`],
     ["key", noise(32), (it) => `const apiKey: string = "${it}";`],
     ["token", noise(32), (it) => `curl -H "Authorization: Bearer ${it}"`],
+    ["token", noise(32), (it) => `headers.put("Authorization", "Bearer ${it}");`],
+    ["token", noise(32), (it) => `- name: API_TOKEN\n  value: ${it}`],
+    ["token", noise(32), (it) => `const TOKEN: &str = "${it}";`],
+    ["token", noise(32), (it) => `token = process.env.TOKEN || "${it}"`],
+    ["key", noise(32), (it) => `const apiKey =\n  "${it}";`],
+    ["key", noise(32), (it) => `#define API_KEY "${it}"`],
+    ["key", noise(32), (it) => `<add key="ApiKey" value="${it}"/>`],
+    ["password", noise(32), (it) => `<password>${it}</password>`],
+    ["password", noise(32), (it) => `define('DB_PASSWORD', '${it}');`],
+    ["password", "hunter2024", (it) => `spring.datasource.password=${it}`],
+    ["password", "hunter2024", (it) => `  POSTGRES_PASSWORD: ${it}`],
+    ["password", "Tr0ub4dor&3", (it) => `  password: ${it}`],
+    ["secret", "django-insecure-k#9(x@2m)q7$w!z&4r^t8+y=u1*i5", (it) => `SECRET_KEY = '${it}'`],
+    ["age", `AGE-SECRET-KEY-1${noise(58).toUpperCase()}`, (it) => it],
+    ["discord", noise(68), (it) => `https://discord.com/api/webhooks/123456789012345678/${it}`],
+    ["telegram", `AA${noise(33)}`, (it) => `Bot("123456789:${it}")`],
   ];
   for (const [kind, secret, use] of TOKENS) {
     it(`masks the ${kind} secret in ${use("…").split("\n")[0]}`, () => assertMasked(use(secret), [secret], kind));
   }
+
+  it("reads a line with many megabytes of base64", () => {
+    const line = `"image/png": "${noise(100).repeat(100_000)}"`;
+    assert.ok(maskSecrets(line) === line);
+  });
 
   it("leaves code that only handles secrets, or only looks random", () => {
     const code = `
@@ -74,6 +95,10 @@ describe("masking secrets", () => {
         .replaceAllOccurrencesOfLineSeparators(System.lineSeparator(), "")
         .replace("-----END PRIVATE KEY-----", "");
       const password = hashedPassword2;
+      secret: Uint8Array
+      PASSWORD: config.pass1,
+      getToken(encodeBase64UrlSha256V2);
+      fields = ["password", "password2"];
       const token = response.data.oauth2AccessToken;
       const apiKey = process.env.STRIPE_V2_SECRET_API_KEY;
       const url = \`postgres://\${user}:\${password}@localhost:5432/db\`;

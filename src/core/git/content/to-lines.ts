@@ -15,7 +15,9 @@ export interface Versions {
 export function isBinaryFile(path: string, { before, after }: Versions): boolean {
   const isBinary = (bytes: Buffer) => {
     const start = bytes.toString("latin1", 0, SAMPLE_BYTES);
-    const isWideText = WIDE_TEXT.test(start) && !looksBinary(Buffer.from(start.replaceAll("\0", ""), "latin1"));
+    // UTF-16 and UTF-32 have single NULs or a few. Object files and databases have long runs of them.
+    const isWideText =
+      WIDE_TEXT.test(start) && !looksBinary(Buffer.from(start.replace(/(?<!\0)\0{1,6}/g, ""), "latin1"));
     return looksBinary(bytes) && !start.startsWith("#!") && !isWideText;
   };
   const sides = [after, before[0]?.bytes].filter((bytes): bytes is Buffer => Boolean(bytes?.length));

@@ -12,6 +12,7 @@ export interface Attributes {
   binary?: boolean;
   /** "by-change" when the revision that the rules come from has no such filter. */
   encrypted?: "always" | "by-change";
+  atOldPath?: Attributes;
 }
 
 const NAMES = ["linguist-generated", "diff", "filter"];
@@ -38,26 +39,24 @@ export async function readAttributes(
       ? await read({ tree: await resolveTree(requireRepository(project), policyFrom) })
       : undefined;
 
+  const agreed = (path: string, name: string) => {
+    const value = own.get(path)?.[name];
+    return !trusted || trusted.get(path)?.[name] === value ? value : undefined;
+  };
+  const machineMade = (path: string): Attributes => {
+    const generated = agreed(path, "linguist-generated");
+    return {
+      generated: generated === undefined ? undefined : generated === "set" || generated === "true",
+      binary: agreed(path, "diff") === "unset",
+    };
+  };
+
   return new Map(
     change.entries.map(({ path, oldPath = path }): [string, Attributes] => {
       const encrypts = (side: typeof own) => [path, oldPath].some((it) => isEncryptingFilter(side.get(it)?.filter));
-      const agreed = (name: string) => {
-        const value = own.get(path)?.[name];
-        return !trusted || trusted.get(path)?.[name] === value ? value : undefined;
-      };
-      const generated = agreed("linguist-generated");
-      return [
-        path,
-        {
-          generated: generated === undefined ? undefined : generated === "set" || generated === "true",
-          binary: agreed("diff") === "unset",
-          encrypted: ![own, ...others].some(encrypts)
-            ? undefined
-            : !trusted || encrypts(trusted)
-              ? "always"
-              : "by-change",
-        },
-      ];
+      const since = !trusted || encrypts(trusted) ? "always" : "by-change";
+      const encrypted = [own, ...others].some(encrypts) ? since : undefined;
+      return [path, { ...machineMade(path), encrypted, atOldPath: machineMade(oldPath) }];
     }),
   );
 }

@@ -25,7 +25,7 @@ export function classify(entries: Entry[], attributes: Map<string, Attributes>, 
     }
 
     // What was skipped at its old path is new to every rule, and its old lines must not be sent.
-    const oldSkip = skipByName({ ...entry, path: oldPath, oldPath: undefined }, undefined, checklist);
+    const oldSkip = skipByName({ ...entry, path: oldPath, oldPath: undefined }, own?.atOldPath, checklist);
     if (oldSkip && oldSkip !== skip) {
       return { ...file, before: undefined, edits: undefined, otherParents: undefined };
     }
@@ -60,8 +60,9 @@ export function withContent(
 ): SelectedFile {
   const { path, skip } = file;
   const read = { ...file, ...content };
-  // A failure to read counts, unless the name says that no person wrote the file for review.
-  if (isUnread(read) && !(skip && (kindByName(path) ?? isSecretPath(path)))) {
+  // A failure to read counts, unless the name or a `binary` attribute says that no person wrote the file for review.
+  const isAsset = skip === "binary" && !isSourcePath(path);
+  if (isUnread(read) && !isAsset && !(skip && (kindByName(path) ?? isSecretPath(path)))) {
     return read;
   }
   return { ...read, skip: skip ?? content.skip ?? skipByContent(file, content.lines, checklist, isTrusted) };

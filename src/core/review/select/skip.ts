@@ -13,6 +13,8 @@ const NAMES: [SkipReason, RegExp][] = [
   ["binary", /\.(icns|od[tsp]|ttc|aiff?|aac|mkv|rar|tar|war|apk|aar|whl|iso|dmg|deb|rpm|msi|node|pdb|sqlite3?)$/i],
   ["binary", /\.(parquet|np[yz]|pkl|h5|onnx|pth?|ckpt|gguf|safetensors|glb|fbx|blend)$|(^|\/)\.DS_Store$/i],
   ["binary", /\.(mp[34]|m4a|mov|webm|avi|wav|flac|ogg|zip|t?gz|bz2|xz|zst|7z|jar|class|pyc|wasm|exe|dll|so|dylib)$/i],
+  ["binary", /\.(exr|tga|dds|ktx2?|xcf|ai|sketch|m4v|wmv|flv|opus|midi?|uasset|umap|unitypackage|nupkg)$/i],
+  ["binary", /\.([ao]|rlib|pyd|dex|pickle|joblib|tflite|avro|feather)$/i],
   ["lock", /\.lock[b]?$|\.lockfile$|(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum)$/i],
   ["lock", /(^|\/)(packages\.lock\.json|Package\.resolved|\.terraform\.lock\.hcl)$/],
   ["minified", /[.-]min\.([cm]?js|css)$/i],
