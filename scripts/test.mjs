@@ -1,5 +1,5 @@
 // Builds, runs the stages of the test suite, and ends with one line of totals.
-// Usage: npm test -- [unit] [host] [ui] [part of a file's path]... [--grep <pattern>]
+// Usage: npm test -- [unit] [integration] [host] [ui] [part of a file's path]... [--grep <pattern>]
 import { spawnSync } from "node:child_process";
 import { parseArgs } from "node:util";
 import { runStage } from "../test/editor/runner/run-stage.mjs";

@@ -15,6 +15,19 @@ function importsOf(file: string): string[] {
     .filter((path) => files.includes(path));
 }
 
+describe("the unit stage", () => {
+  it("has no test that downloads a program", async () => {
+    const { selectStages } = await import("./editor/runner/stages.mjs");
+    const [{ files: tests }] = selectStages(["unit"]);
+    const downloads = /from ".*\/(agent-cli|agent-loop|provide-program|shared-cache|tmux)"/;
+    assert.ok(tests.length > 20);
+    assert.deepEqual(
+      tests.filter((path) => downloads.test(readFileSync(path, "utf8"))),
+      [],
+    );
+  });
+});
+
 describe("the source", () => {
   it("has no import cycle, even of types", () => {
     const cleared = new Set<string>();

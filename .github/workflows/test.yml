@@ -40,6 +40,7 @@ jobs:
       - run: npm run lint
       - run: npm run typecheck
       - run: npm run test:unit
+      - run: npm run test:integration
 
       - name: Test in VS Code
         run: ${{ runner.os == 'Linux' && 'xvfb-run -a' || '' }} npm run test:editor

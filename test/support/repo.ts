@@ -10,6 +10,16 @@ export type Files = Record<string, string | Buffer | null>;
 const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "kanzaki-test-")));
 process.once("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
+// Otherwise each commit starts a second process for maintenance, and waits for the disk.
+const GIT_CONFIG = `[user]
+name = Test
+email = test@example.com
+[maintenance]
+auto = false
+[core]
+fsync = none
+`;
+
 export function tempFolder(): string {
   return mkdtempSync(join(scratch, "t-"));
 }
@@ -28,7 +38,7 @@ export class Repo {
   };
 
   constructor(readonly root = tempFolder()) {
-    writeFileSync(join(this.home, ".gitconfig"), "[user]\nname = Test\nemail = test@example.com\n");
+    writeFileSync(join(this.home, ".gitconfig"), GIT_CONFIG);
   }
 
   static empty(): Repo {

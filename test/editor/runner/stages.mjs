@@ -1,25 +1,33 @@
 import { readdirSync } from "node:fs";
 
 const mocha = ["node_modules/mocha/bin/mocha.js", "--reporter", "test/editor/runner/tally-reporter.cjs"];
+// One more than a small machine has cores, because tests also wait for timers and other processes.
+const parallelMocha = [...mocha, "--forbid-only", "--parallel", "--jobs", "3"];
 
-/** Each stage is a Node process that takes `--grep` and its files. A test file belongs to the last folder that holds it. */
+/** Each stage is a Node process that takes `--grep` and its files. A file belongs to the last stage that matches it. */
 const stages = [
   {
     name: "unit",
-    description: "the core and the command line",
-    folder: "test/",
-    args: [...mocha, "--forbid-only", "--parallel", "--jobs", "3"],
+    description: "the core, with nothing but Node and git",
+    pattern: /^test\//,
+    args: parallelMocha,
+  },
+  {
+    name: "integration",
+    description: "the built commands, and the other programs that they work with",
+    pattern: /^test\/(cli\/|docs\.)|\.integration\.test\.ts$/,
+    args: parallelMocha,
   },
   {
     name: "host",
     description: "inside VS Code's extension host",
-    folder: "test/editor/host/",
+    pattern: /^test\/editor\/host\//,
     args: ["--import", "tsx", "test/editor/runner/host-stage.ts"],
   },
   {
     name: "ui",
     description: "the installed .vsix, through VS Code's UI",
-    folder: "test/editor/ui/",
+    pattern: /^test\/editor\/ui\//,
     needs: "package",
     args: [
       ...mocha,
@@ -46,7 +54,7 @@ export function selectStages(words) {
 }
 
 function stageOf(file) {
-  return stages.findLast(({ folder }) => file.startsWith(folder));
+  return stages.findLast(({ pattern }) => pattern.test(file));
 }
 
 function testFiles() {
