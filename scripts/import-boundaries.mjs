@@ -14,6 +14,7 @@ const LAYERS = {
   git: BASE,
   rules: BASE,
   models: BASE,
+  threads: [...BASE, "models"],
   "commit-hook": [...BASE, "git", "rules"],
   setup: [...BASE, "git", "rules", "models"],
   scars: [...BASE, "git", "syntax"],
@@ -30,7 +31,8 @@ const LAYERS = {
 
 /** Folders whose other files are private. There is more than an index where a caller must not load all of the folder. */
 const PUBLIC_FILES = {
-  "core/review": ["index", "result"],
+  "core/threads": ["thread", "serve"],
+  "core/review": ["index", "result", "run/state"],
   "core/rules": ["index"],
   "core/scars": ["index", "marker", "records"],
   "core/watch": ["index", "actions"],
@@ -41,6 +43,7 @@ const PUBLIC_FILES = {
 const OWNERS = {
   vscode: "extension",
   "simple-git": "core/git",
+  birpc: "core/threads",
   openai: "core/models",
   "@anthropic-ai/sdk": "core/models",
 };

@@ -1,43 +1,21 @@
 import * as vscode from "vscode";
 import type { Source } from "../core/git/change";
-import type { Estimate, ChangeFingerprint } from "../core/review";
-import type { Finding, ReviewResult } from "../core/review/result";
-import type { RulesFormatError } from "../core/rules";
-import type { ErrorCode } from "../core/system/error";
-
-/** Why a review did not run. It has no code when the cause was unforeseen. */
-export interface Refusal {
-  message: string;
-  code?: ErrorCode;
-  problems?: RulesFormatError["problems"];
-}
+import type { ReviewResult } from "../core/review/result";
+import type { ReviewState } from "../core/review/run/state";
 
 export const STAGED: Source = { kind: "staged" };
 
-/** A repository's latest review. It is running, has a result, was refused, or else was cancelled. */
-export interface ReviewState {
-  root: string;
-  source: Source;
-  /** Those found so far, or the result's. */
-  findings: Finding[];
-  progress?: { done: number; total: number };
-  result?: ReviewResult;
-  refusal?: Refusal;
-  /** Taken just before the review. */
-  stamp?: ChangeFingerprint;
-  /** Why the result may no longer hold. */
-  outdated?: string;
+/** A repository's latest review. */
+export interface EditorReview extends ReviewState {
   /** Some rule needs a model, and none is set up. */
   lacksModel?: boolean;
-  /** Nothing was sent, because this is more than goes unasked. */
-  held?: Estimate;
   /** Nobody asked for it: it is what the cache and the pattern rules know. */
   recalled?: boolean;
 }
 
 /** The latest result of each repository. Every view of a review reads it here. */
 export class Results implements vscode.Disposable {
-  private readonly byRoot = new Map<string, ReviewState>();
+  private readonly byRoot = new Map<string, EditorReview>();
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changes.event;
 
@@ -45,15 +23,15 @@ export class Results implements vscode.Disposable {
     return this.states().flatMap((state) => state.result ?? []);
   }
 
-  states(): ReviewState[] {
+  states(): EditorReview[] {
     return [...this.byRoot.values()];
   }
 
-  get(root: string): ReviewState | undefined {
+  get(root: string): EditorReview | undefined {
     return this.byRoot.get(root);
   }
 
-  update(state: ReviewState): void {
+  update(state: EditorReview): void {
     this.byRoot.set(state.root, state);
     this.changes.fire();
   }

@@ -1,14 +1,20 @@
 import * as vscode from "vscode";
-import type { Basics } from "./basics";
 import { Placements } from "./findings/placements";
+import type { LoadSetup } from "./model/setup";
 import { Repositories } from "./repositories";
 import { Results } from "./results";
 import { Reviewer } from "./review/reviewer";
 import { ScarIndex } from "./scars/scar-index";
-import { CoreThread } from "./worker/thread";
+import { createCoreThread, type CoreThread } from "./worker/thread";
 
-/** What the features share. */
-export interface Services extends Basics {
+/** What the features share. Each feature picks the ones that it needs. */
+export interface Services {
+  context: vscode.ExtensionContext;
+  log: vscode.LogOutputChannel;
+  thread: CoreThread;
+  repositories: Repositories;
+  loadSetup: LoadSetup;
+  results: Results;
   reviewer: Reviewer;
   placements: Placements;
   scars: ScarIndex;
@@ -16,13 +22,15 @@ export interface Services extends Basics {
 
 export function createServices(context: vscode.ExtensionContext): Services {
   const log = vscode.window.createOutputChannel("Kanzaki", { log: true });
-  const thread = new CoreThread(context.asAbsolutePath("dist/worker.js"), log);
+  const thread = createCoreThread(context.asAbsolutePath("dist/worker.js"), log);
   const repositories = new Repositories(log);
+  const loadSetup: LoadSetup = async (root, options) =>
+    (await import("./model/setup")).editorSetup(context.secrets, root, options);
   const results = new Results();
-  const reviewer = new Reviewer({ context, log, thread, results });
-  const placements = new Placements({ log, thread, repositories, results });
+  const reviewer = new Reviewer(thread, results, loadSetup, log);
+  const placements = new Placements(thread, results, repositories, log);
   const scars = new ScarIndex({ log, thread, repositories });
 
-  context.subscriptions.push(scars, reviewer, placements, repositories, results, thread, log);
-  return { context, log, thread, repositories, results, reviewer, placements, scars };
+  context.subscriptions.push(scars, reviewer, placements, repositories, results, { dispose: () => thread.stop() }, log);
+  return { context, log, thread, repositories, loadSetup, results, reviewer, placements, scars };
 }

@@ -32,7 +32,7 @@ export { pruneDismissals } from "./dismissals/prune";
 export { recallFinding, recallRelapses } from "./dismissals/recent-findings";
 
 export { fingerprintChange, type ChangeFingerprint } from "./run/change-fingerprint";
-export { reviewUnlessLarge, type Estimate, type LargeReviewOptions } from "./run/confirm-large-review";
 export { Delegation, type DelegationStep } from "./run/delegation";
+export { reviewJob, type Estimate, type JobContext, type JobOptions } from "./run/job";
 export { preview, type Preview } from "./run/preview";
 export { probeModel } from "./run/probe-model";

@@ -22,7 +22,11 @@ interface McpApi {
 }
 
 /** Offers the editor's agent `kanzaki mcp` for each project with rules. Restricted Mode has no projects. */
-export function registerMcpServer({ context, log, repositories }: Services): vscode.Disposable {
+export function registerMcpServer({
+  context,
+  log,
+  repositories,
+}: Pick<Services, "context" | "log" | "repositories">): vscode.Disposable {
   const { lm, McpStdioServerDefinition: Definition } = vscode as McpApi;
   if (!Definition || !lm.registerMcpServerDefinitionProvider) {
     return vscode.Disposable.from();

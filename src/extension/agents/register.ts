@@ -7,7 +7,7 @@ import type { RootHint } from "../repositories";
 import type { Services } from "../services";
 import { registerMcpServer } from "./mcp";
 
-export function registerAgents(services: Services): vscode.Disposable {
+export function registerAgents(services: Pick<Services, "context" | "log" | "repositories">): vscode.Disposable {
   const { context, log, repositories } = services;
 
   // An update moves the extension, and may move the editor's own Node, so every start points the launchers anew.

@@ -8,11 +8,14 @@ import { printable } from "../../core/text/printable";
 import { registerCommands } from "../command";
 import { requireGitRepository } from "../git-extension";
 import { plainText } from "../plain-text";
+import type { ScarServices } from "../scars/change";
 import { leaveScar } from "../scars/leave";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 import { diagnosticOf } from "./diagnostics";
 import type { Placed } from "./placed";
+
+type FindingServices = ScarServices & Pick<Services, "log" | "placements" | "results">;
 
 /** What a quick fix or a row of the Review view passes. From the palette, the cursor decides. */
 export interface FindingHint {
@@ -20,7 +23,7 @@ export interface FindingHint {
   finding: Finding;
 }
 
-export function registerFindingActions(services: Services): vscode.Disposable {
+export function registerFindingActions(services: FindingServices): vscode.Disposable {
   const { log, placements, repositories, results } = services;
 
   async function goToRule(hint: FindingHint | { root: string; rule: Rule } = findingAtCursor(services)): Promise<void> {
@@ -93,7 +96,7 @@ export function registerFindingActions(services: Services): vscode.Disposable {
   );
 }
 
-export function findingAtCursor({ placements }: Services): Placed {
+export function findingAtCursor({ placements }: Pick<Services, "placements">): Placed {
   const editor = vscode.window.activeTextEditor;
   const [placed] = editor ? onLines(placements.in(editor.document.uri), editor.selection) : [];
   if (!placed) {

@@ -11,7 +11,10 @@ import { currentText, placedAt, type Placed } from "./placed";
 const MOST_LINES = 50_000;
 
 /** Runs the pattern rules on the lines of visible files that differ from the last commit. */
-export function registerAsYouType({ log, placements, repositories, reviewer, thread }: Services): vscode.Disposable {
+export function registerAsYouType(
+  services: Pick<Services, "log" | "placements" | "repositories" | "loadSetup" | "thread">,
+): vscode.Disposable {
+  const { log, placements, repositories, loadSetup, thread } = services;
   const setups = new Map<string, Promise<EditorSetup>>();
   let generation = 0;
 
@@ -28,9 +31,10 @@ export function registerAsYouType({ log, placements, repositories, reviewer, thr
       return [];
     }
 
-    const setup = setups.get(root) ?? reviewer.setup(root);
+    const setup = setups.get(root) ?? loadSetup(root);
     setups.set(root, setup);
-    const findings = await thread.run("matchPatterns", { ...(await setup), ...currentText(uri), path, generation });
+    const { project, customRules } = await setup;
+    const findings = await thread.run("matchPatterns", { project, customRules, ...currentText(uri), path, generation });
     return findings.flatMap((finding) => {
       const { line = 1, span = { start: 0, end: 0 } } = finding;
       // A scar may name what a rule forbids, and is gone before the commit.

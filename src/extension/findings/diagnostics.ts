@@ -4,7 +4,7 @@ import type { Rule } from "../../core/rules";
 import { groupBy } from "../../core/system/group-by";
 import { printable } from "../../core/text/printable";
 import { Batch } from "../batch";
-import type { ReviewState } from "../results";
+import type { EditorReview } from "../results";
 import type { Services } from "../services";
 import { linkToRule, uriOf } from "../uris";
 import { wholeLine, type Placed } from "./placed";
@@ -15,7 +15,11 @@ const { Error, Warning, Information } = vscode.DiagnosticSeverity;
 const MOST_IN_ONE_CALL = 1000;
 
 /** On `file:` URIs only. With the `git:` side of a diff too, Problems would list each finding twice. */
-export function registerDiagnostics({ log, placements, results }: Services): vscode.Disposable {
+export function registerDiagnostics({
+  log,
+  placements,
+  results,
+}: Pick<Services, "log" | "placements" | "results">): vscode.Disposable {
   const findings = vscode.languages.createDiagnosticCollection("kanzaki");
   const gaps = vscode.languages.createDiagnosticCollection("kanzaki-unchecked");
 
@@ -75,7 +79,7 @@ export function diagnosticOf({ root, finding, range, edited, atRule }: Placed): 
 }
 
 /** A rule that was not checked is a problem too, or an empty Problems panel would look like a pass. */
-function gapsOf({ root, result, recalled }: ReviewState): [vscode.Uri, vscode.Diagnostic[]][] {
+function gapsOf({ root, result, recalled }: EditorReview): [vscode.Uri, vscode.Diagnostic[]][] {
   const unchecked = recalled ? [] : (result?.rules ?? []).filter((it) => it.unchecked.length > 0);
   return [...groupBy(unchecked, ({ rule }) => rule.path)].map(([path, outcomes]) => [
     uriOf(root, path),

@@ -3,13 +3,14 @@ import * as vscode from "vscode";
 import { splitEditorLines } from "../../core/text/lines";
 import { registerCommands } from "../command";
 import { setupToAsk } from "../model/ready";
+import type { ModelServices } from "../model/services";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 import { whileWaiting } from "../waiting";
 import { findingAtCursor, type FindingHint } from "./actions";
 import { FixPreview } from "./fix-preview";
 
-export function registerFix(services: Services): vscode.Disposable {
+export function registerFix(services: ModelServices & Pick<Services, "log" | "placements">): vscode.Disposable {
   const { log, placements } = services;
   const preview = new FixPreview();
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import type { FindingPosition, Finding } from "../../core/review/result";
 import { groupBy } from "../../core/system/group-by";
-import type { ReviewState } from "../results";
+import type { EditorReview } from "../results";
 import { uriOf } from "../uris";
 import type { CurrentText } from "../worker/jobs";
 
@@ -41,7 +41,7 @@ export function wholeLine(line: number): vscode.Range {
 }
 
 /** A finding goes to its rule when the change deletes its file, or is of a revision whose file is not here. */
-export function byShownPath({ root, source, findings, result }: ReviewState): Map<string, Finding[]> {
+export function byShownPath({ root, source, findings, result }: EditorReview): Map<string, Finding[]> {
   const deleted = new Set(result?.files.filter(({ status }) => status === "deleted").map(({ path }) => path));
   const isAbsent = (path: string) => deleted.has(path) || (source.kind === "range" && !existsSync(join(root, path)));
   return groupBy(findings, ({ path, rule }) => (path === undefined || isAbsent(path) ? rule.path : path));

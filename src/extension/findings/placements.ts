@@ -2,16 +2,17 @@ import { stat } from "node:fs/promises";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Finding } from "../../core/review/result";
-import type { Basics } from "../basics";
 import { Batch } from "../batch";
-import type { ReviewState } from "../results";
+import type { Repositories } from "../repositories";
+import type { EditorReview, Results } from "../results";
 import { uriOf } from "../uris";
 import { onEveryEvent } from "../watchers";
+import type { CoreThread } from "../worker/thread";
 import { byShownPath, currentText, isShownAlike, placedAt, placedAtRule, type Placed } from "./placed";
 
 /** One file's findings from a review, and where they were last seen. */
 interface Followed {
-  state: ReviewState;
+  state: EditorReview;
   path: string;
   uri: vscode.Uri;
   findings: Finding[];
@@ -31,8 +32,12 @@ export class Placements implements vscode.Disposable {
   private readonly disposables: vscode.Disposable;
   readonly onDidChange = this.changes.event;
 
-  constructor(private readonly services: Pick<Basics, "log" | "thread" | "repositories" | "results">) {
-    const { log, repositories, results } = services;
+  constructor(
+    private readonly thread: CoreThread,
+    private readonly results: Results,
+    repositories: Repositories,
+    log: vscode.LogOutputChannel,
+  ) {
     const regrouping = new Batch(20, () => this.regroup(), log);
     const sweeping = new Batch(200, () => this.sweep(), log);
     const files = vscode.workspace.createFileSystemWatcher("**");
@@ -106,7 +111,7 @@ export class Placements implements vscode.Disposable {
   private regroup(): void {
     const previous = this.followed;
     this.followed = new Map();
-    for (const state of this.services.results.states()) {
+    for (const state of this.results.states()) {
       for (const [path, findings] of byShownPath(state)) {
         const uri = uriOf(state.root, path);
         const known = previous.get(uri.toString());
@@ -132,7 +137,7 @@ export class Placements implements vscode.Disposable {
     const spots = own.map(({ line, span, quote, removed }) => ({ line, span, quote, removed }));
 
     const readAt = await modifiedAt(uri);
-    const positions = await this.services.thread.run("follow", { ...currentText(uri), reviewed, spots });
+    const positions = await this.thread.run("follow", { ...currentText(uri), reviewed, spots });
     const found = new Map(own.map((finding, index) => [finding, positions?.[index]]));
     const previous = file.placed;
     const isFirst = file.isGone === undefined;

@@ -5,42 +5,47 @@ import type { Occurrence } from "../../core/learn/complaints";
 import { describeComplaint, describeWithheld } from "../../core/learn/wording";
 import { warn } from "../command";
 import { setupToAsk } from "../model/ready";
+import type { ModelServices } from "../model/services";
 import { plainText } from "../plain-text";
 import type { RootHint } from "../repositories";
 import type { ScarHint } from "../scars/commands";
 import type { Services } from "../services";
 import { whileWaiting } from "../waiting";
-import { lend } from "../worker/lend";
+import { lendModel } from "../worker/lend-model";
 import { offer } from "./offer";
 import { complaintAt } from "./pointed";
 
-export async function learnFromHistory(services: Services, hint: RootHint): Promise<void> {
+export type LearnServices = ModelServices & Pick<Services, "scars" | "thread">;
+
+export async function learnFromHistory(services: LearnServices, hint: RootHint): Promise<void> {
   await teach(services, await services.repositories.pick(hint), t`Learning from history…`, "learn");
 }
 
-export async function draftRules(services: Services, hint: RootHint): Promise<void> {
+export async function draftRules(services: LearnServices, hint: RootHint): Promise<void> {
   await teach(services, await services.repositories.pick(hint), t`Drafting rules…`, "draft");
 }
 
-export async function makeRule(services: Services, hint?: ScarHint | vscode.Uri): Promise<void> {
+export async function makeRule(services: LearnServices, hint?: ScarHint | vscode.Uri): Promise<void> {
   const pointed = await complaintAt(services, hint instanceof vscode.Uri ? undefined : hint);
   await teach(services, pointed?.root, t`Writing and testing a rule…`, "learn", pointed?.occurrences);
 }
 
 async function teach(
-  services: Services,
+  services: LearnServices,
   root: string | undefined,
   title: string,
   job: "learn" | "draft",
   occurrences?: Occurrence[],
 ): Promise<void> {
   const setup = root === undefined ? undefined : await setupToAsk(services, root);
-  const learning =
-    setup &&
-    (await whileWaiting(title, (signal) =>
-      services.thread.run(job, { ...setup, occurrences }, { signal, handlers: lend(setup.model) }),
-    ));
-  if (!setup || !learning) {
+  if (!setup) {
+    return;
+  }
+  const { input, ask } = lendModel(setup);
+  const learning = await whileWaiting(title, (signal) =>
+    services.thread.run(job, { ...input, occurrences }, { signal, ask }),
+  );
+  if (!learning) {
     return;
   }
 

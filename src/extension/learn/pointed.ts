@@ -13,9 +13,11 @@ import { fileOf } from "../scars/documents";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 
+type ComplaintServices = Pick<Services, "repositories" | "scars">;
+
 const LONGEST_SELECTION = 4000;
 
-export async function complaintAt(services: Services, hint?: ScarHint) {
+export async function complaintAt(services: ComplaintServices, hint?: ScarHint) {
   const { root, id, text = "", path, quote } = await (hint ? hinted(services, hint) : atCursor(services));
   const words = Object.values(DEFAULT_TEXT).includes(text) ? await askWhatIsWrong(services, root) : text;
   if (words === undefined) {
@@ -27,7 +29,7 @@ export async function complaintAt(services: Services, hint?: ScarHint) {
 }
 
 /** The words are kept at once, so that a failing model does not lose them. */
-async function askWhatIsWrong({ repositories }: Services, root: string): Promise<string | undefined> {
+async function askWhatIsWrong({ repositories }: ComplaintServices, root: string): Promise<string | undefined> {
   const words = await vscode.window.showInputBox({
     prompt: t`What is wrong with this code? A rule is written from your words, and tested.`,
     placeHolder: t`For example: use the logger, not the console`,
@@ -49,7 +51,7 @@ interface Pointed {
   text?: string;
 }
 
-async function hinted({ scars }: Services, { root, path, scarId }: ScarHint): Promise<Pointed> {
+async function hinted({ scars }: ComplaintServices, { root, path, scarId }: ScarHint): Promise<Pointed> {
   const document = await vscode.workspace.openTextDocument(uriOf(root, path));
   const scar = (await scars.inDocument(document)).find(({ id }) => id === scarId);
   if (!scar) {
@@ -58,7 +60,7 @@ async function hinted({ scars }: Services, { root, path, scarId }: ScarHint): Pr
   return { root, ...scar };
 }
 
-async function atCursor({ repositories, scars }: Services): Promise<Pointed> {
+async function atCursor({ repositories, scars }: ComplaintServices): Promise<Pointed> {
   const editor = vscode.window.activeTextEditor;
   const file = editor && fileOf(repositories, editor.document.uri);
   if (!editor || !file) {

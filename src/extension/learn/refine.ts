@@ -6,7 +6,10 @@ import type { RootHint } from "../repositories";
 import type { Services } from "../services";
 
 /** It spends money, so it asks first. The user's own words are typed into the shell, which quotes them its own way. */
-export async function refineInTerminal({ context, repositories }: Services, hint: RootHint): Promise<void> {
+export async function refineInTerminal(
+  { context, repositories }: Pick<Services, "context" | "repositories">,
+  hint: RootHint,
+): Promise<void> {
   const root = await repositories.pick(hint);
   const items = [
     {

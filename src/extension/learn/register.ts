@@ -3,8 +3,9 @@ import { registerCommands } from "../command";
 import type { RootHint } from "../repositories";
 import type { ScarHint } from "../scars/commands";
 import type { Services } from "../services";
+import type { LearnServices } from "./commands";
 
-export function registerLearning(services: Services): vscode.Disposable {
+export function registerLearning(services: LearnServices & Pick<Services, "log">): vscode.Disposable {
   const commands = () => import("./commands");
   return registerCommands(services.log, {
     "kanzaki.learn": async (hint: RootHint) => (await commands()).learnFromHistory(services, hint),

@@ -6,16 +6,16 @@ import { logout } from "../../core/setup/login";
 import { messageOf } from "../../core/system/error";
 import { warn } from "../command";
 import { plainText } from "../plain-text";
-import type { Services } from "../services";
 import { modelStep, settingsStep } from "../view/headline";
 import { forgetChoice, hasChoice, keepChoice } from "./choice";
 import { announce, describeModel, showDetails, testModel } from "./in-effect";
+import type { ModelServices } from "./services";
 import { ways, type Way } from "./ways";
 
 type Item = Way | (vscode.QuickPickItem & { act?(): unknown });
 
 /** Resolves to whether a model was chosen. `root` matters because its `.env` has a say. */
-export async function chooseModel(services: Services, root: string, placeHolder: string): Promise<boolean> {
+export async function chooseModel(services: ModelServices, root: string, placeHolder: string): Promise<boolean> {
   const items: Item[] = [...(await itemsInEffect(services, root)), heading(t`Choose`), ...ways()];
   const picked = await vscode.window.showQuickPick(items, {
     title: t`Choose Model`,
@@ -40,12 +40,12 @@ export async function chooseModel(services: Services, root: string, placeHolder:
   }
 }
 
-async function itemsInEffect(services: Services, root: string): Promise<Item[]> {
+async function itemsInEffect(services: ModelServices, root: string): Promise<Item[]> {
   const { secrets } = services.context;
   const settings = settingsStep(t`Model Settings`);
   const openSettings = () => vscode.commands.executeCommand(settings.command, ...(settings.arguments as unknown[]));
   // A setting that cannot be used must not close the way to a better choice.
-  const setup = await services.reviewer.setup(root, { byUser: true }).catch(messageOf);
+  const setup = await services.loadSetup(root, { byUser: true }).catch(messageOf);
 
   const items: Item[] = [];
   if (typeof setup === "string") {

@@ -2,11 +2,12 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { registerCommands } from "../command";
 import type { Services } from "../services";
+import type { ModelServices } from "./services";
 
-export function registerModelCommands(services: Services): vscode.Disposable {
+export function registerModelCommands(services: ModelServices & Pick<Services, "log">): vscode.Disposable {
   const { context, log, repositories } = services;
 
-  /** A model is chosen for all repositories, so this never asks which, and needs none. */
+  /** One model serves all repositories, so this never asks for a repository and works without one. */
   async function rootInView(hint?: { root?: string }): Promise<string> {
     const roots = await repositories.all();
     const active = vscode.window.activeTextEditor?.document.uri;

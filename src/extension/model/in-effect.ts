@@ -6,9 +6,9 @@ import { overridesOf } from "../../core/setup/overrides";
 import { describeEndpoint, describeOrigin, type StatusRow } from "../../core/setup/status";
 import { warn } from "../command";
 import { plainText } from "../plain-text";
-import type { Services } from "../services";
 import { modelStep } from "../view/headline";
 import { whileWaiting } from "../waiting";
+import type { ModelServices } from "./services";
 import type { EditorSetup } from "./setup";
 
 export function describeModel({ model, endpoint }: EditorSetup): vscode.QuickPickItem {
@@ -35,8 +35,8 @@ export async function showDetails({ model, endpoint, notices }: EditorSetup): Pr
   await vscode.window.showQuickPick(items, { title: t`The Model in Effect` });
 }
 
-export async function testModel({ reviewer }: Services, root: string): Promise<void> {
-  const { model } = await reviewer.setup(root, { byUser: true });
+export async function testModel({ loadSetup }: ModelServices, root: string): Promise<void> {
+  const { model } = await loadSetup(root, { byUser: true });
   const { probeModel } = await import("../../core/review");
   const probe = await whileWaiting(t`Testing the model…`, (signal) => probeModel(model, signal));
   if (probe?.ok) {
@@ -46,13 +46,13 @@ export async function testModel({ reviewer }: Services, root: string): Promise<v
   }
 }
 
-/** Says where code goes from now on, which a variable may have decided in place of the `login` just made. */
+/** Says where code goes from now on, and warns if a variable overrides the new `login`. */
 export async function announce(
-  services: Services,
+  services: ModelServices,
   root: string,
   { login, lead = "" }: { login?: Credentials; lead?: string },
 ): Promise<void> {
-  const { model, endpoint, isUnset } = await services.reviewer.setup(root, { byUser: true });
+  const { model, endpoint, isUnset } = await services.loadSetup(root, { byUser: true });
   const overrides = login && endpoint ? overridesOf(login, endpoint) : [];
   const outcome = `${lead} ${model.unavailable ?? t`Reviews now go to ${model.name}.`}`.trim();
   services.repositories.known().forEach((it) => services.repositories.touch(it));

@@ -1,14 +1,25 @@
+import { t } from "@vscode/l10n";
 import { warn } from "../command";
-import { askForModel } from "../review/consent";
-import type { Services } from "../services";
 import { modelStep } from "../view/headline";
+import type { ModelServices } from "./services";
 import type { EditorSetup } from "./setup";
 
-/** For a command that is no use without a model. It leads to choosing one, or says why there is none. */
-export async function setupToAsk(services: Services, root: string): Promise<EditorSetup | undefined> {
-  const setup = await services.reviewer.setup(root, { byUser: true });
+/** Reviews that start together, in several repositories, share one question. */
+let choosing: Promise<boolean> | undefined;
+
+/** Resolves to whether a model was chosen. */
+export function askForModel(services: ModelServices, root: string): Promise<boolean> {
+  const why = t`Where may your code go? Press Escape to use only the pattern rules`;
+  return (choosing ??= import("./choose")
+    .then(({ chooseModel }) => chooseModel(services, root, why))
+    .finally(() => (choosing = undefined)));
+}
+
+/** For a command that needs a model. If none is set up, it asks the user to choose. If it cannot be used, it says why. */
+export async function setupToAsk(services: ModelServices, root: string): Promise<EditorSetup | undefined> {
+  const setup = await services.loadSetup(root, { byUser: true });
   if (setup.isUnset) {
-    return (await askForModel(services, root)) ? services.reviewer.setup(root, { byUser: true }) : undefined;
+    return (await askForModel(services, root)) ? services.loadSetup(root, { byUser: true }) : undefined;
   }
   if (setup.model.unavailable !== undefined) {
     warn(setup.model.unavailable, modelStep({ model: undefined }));

@@ -18,9 +18,12 @@ export interface EditorSetup extends Setup {
   isUnset?: boolean;
 }
 
+/** Only a user's action may touch the editor's chat models, so it sets `byUser`. */
+export type LoadSetup = (root: string, options?: { byUser: boolean }) => Promise<EditorSetup>;
+
 /** What `kanzaki check` would use, with the settings as its flags and the editor's own login in place of the file. */
 export async function editorSetup(
-  context: vscode.ExtensionContext,
+  secrets: vscode.SecretStorage,
   root: string,
   { byUser = false } = {},
 ): Promise<EditorSetup> {
@@ -31,7 +34,7 @@ export async function editorSetup(
   const isNamed = provider !== "auto" && provider !== "vscode";
   const setup = await loadSetup(root, {
     choices: { ...choices, provider: isNamed ? provider : undefined },
-    credentials: await keptLogin(context.secrets).catch((error: unknown) => {
+    credentials: await keptLogin(secrets).catch((error: unknown) => {
       throw new KanzakiError(
         "bad-input",
         t`The login that the editor keeps cannot be read. ${messageOf(error)} Run Kanzaki: Choose Model.`,

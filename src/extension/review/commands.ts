@@ -4,27 +4,31 @@ import type { Source } from "../../core/git/change";
 import type { Estimate } from "../../core/review";
 import { groupBy } from "../../core/system/group-by";
 import { registerCommands, warn } from "../command";
+import { askForModel } from "../model/ready";
+import type { ModelServices } from "../model/services";
+import { plainText } from "../plain-text";
 import type { RootHint } from "../repositories";
-import { STAGED, type ReviewState } from "../results";
+import { STAGED, type EditorReview } from "../results";
 import type { Services } from "../services";
 import { headlineOf } from "../view/headline";
-import { askForModel, confirmSize } from "./consent";
 import { pickRange } from "./range";
 
 export const REVIEW_VIEW = "kanzaki.review";
 
+export type ReviewServices = ModelServices & Pick<Services, "log" | "results" | "reviewer">;
+
 type Selected = vscode.Uri | vscode.SourceControlResourceState;
 
-export function registerReviewCommands(services: Services): vscode.Disposable {
+export function registerReviewCommands(services: ReviewServices): vscode.Disposable {
   const { log, repositories, results, reviewer } = services;
 
-  /** A row has no room for why a review fell short, so that alone is worth a notification. */
+  /** A row has no room to say why a review did not finish, so a notification says it. */
   async function reviewAndExplain(root: string, source: Source): Promise<void> {
     const state = await reviewInView(services, root, source);
     const { standing, detail, steps = [] } = state ? headlineOf(state) : {};
-    const isShortfall = standing === "refused" || standing === "incomplete" || standing === "failed";
-    const wasDeclined = state?.result && (state.held ?? state.lacksModel);
-    if (isShortfall && detail && !wasDeclined && state?.refusal?.code !== "no-rules") {
+    const hasProblem = standing === "refused" || standing === "incomplete" || standing === "failed";
+    const wasDeclined = state?.result && (state.tooLarge ?? state.lacksModel);
+    if (hasProblem && detail && !wasDeclined && state?.refusal?.code !== "no-rules") {
       warn(detail, ...steps);
     }
   }
@@ -58,7 +62,7 @@ export function registerReviewCommands(services: Services): vscode.Disposable {
     );
   }
 
-  const meant = (hint?: { root?: string }) => results.states().filter(({ root }) => root === (hint?.root ?? root));
+  const reviewsFor = (hint?: { root?: string }) => results.states().filter(({ root }) => root === (hint?.root ?? root));
 
   return registerCommands(log, {
     "kanzaki.reviewStaged": (hint: RootHint) => review(hint, () => STAGED),
@@ -67,18 +71,22 @@ export function registerReviewCommands(services: Services): vscode.Disposable {
     "kanzaki.reviewRange": (hint: RootHint) => review(hint, pickRange),
     "kanzaki.reviewFiles": reviewFiles,
     "kanzaki.reviewAgain": (hint?: { root?: string }) =>
-      Promise.all(meant(hint).map(({ root, source }) => reviewAndExplain(root, source))),
-    "kanzaki.cancel": (hint?: { root?: string }) => meant(hint).forEach(({ root }) => reviewer.cancel(root)),
-    "kanzaki.clear": (hint?: { root?: string }) => meant(hint).forEach(({ root }) => reviewer.forget(root)),
+      Promise.all(reviewsFor(hint).map(({ root, source }) => reviewAndExplain(root, source))),
+    "kanzaki.cancel": (hint?: { root?: string }) => reviewsFor(hint).forEach(({ root }) => reviewer.cancel(root)),
+    "kanzaki.clear": (hint?: { root?: string }) => reviewsFor(hint).forEach(({ root }) => reviewer.forget(root)),
     "kanzaki.showLog": () => log.show(),
   });
 }
 
 /**
- * A review that the user asked for. The view opens, without taking the focus, to show how it goes. If it stops for want
- * of a model or for its size, it shows what needed no request, asks, and goes on.
+ * Runs a review that the user asked for, and opens the view without taking the focus. If the review needs a model or
+ * is too large, this asks the user and then reviews again.
  */
-export async function reviewInView(services: Services, root: string, source: Source): Promise<ReviewState | undefined> {
+export async function reviewInView(
+  services: ReviewServices,
+  root: string,
+  source: Source,
+): Promise<EditorReview | undefined> {
   const review = (confirmed?: Estimate) =>
     vscode.window.withProgress({ location: { viewId: REVIEW_VIEW } }, () =>
       services.reviewer.review(root, source, { byUser: true, confirmed }),
@@ -89,10 +97,22 @@ export async function reviewInView(services: Services, root: string, source: Sou
   if (state?.lacksModel && (await askForModel(services, root))) {
     state = await review();
   }
-  while (state?.held && (await confirmSize(state.held, state.result?.model))) {
-    state = await review(state.held);
+  while (state?.tooLarge && (await confirmSize(state.tooLarge, state.result?.model))) {
+    state = await review(state.tooLarge);
   }
-  // The change may have moved on in the meantime.
+  // The files may have changed during the review.
   services.repositories.touch(root);
   return state;
+}
+
+async function confirmSize(estimate: Estimate, model = ""): Promise<boolean> {
+  const { files, requests, inputTokens, outputTokens } = estimate;
+  const detail = [
+    t`Model: ${plainText(model)}`,
+    t`Files to send: ${files.toLocaleString()}`,
+    t`Requests: about ${requests.toLocaleString()}`,
+    t`Tokens: about ${inputTokens.toLocaleString()} in and ${outputTokens.toLocaleString()} out`,
+  ].join("\n");
+  const question = t`This review is unusually large. Send it?`;
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, t`Review`)) !== undefined;
 }

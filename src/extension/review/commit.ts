@@ -1,24 +1,24 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { totalsOf } from "../../core/report/wording";
+import { isSameChange } from "../../core/review/run/state";
 import { registerCommands, warn } from "../command";
 import { requireGitRepository, type GitRepository } from "../git-extension";
 import type { RootHint } from "../repositories";
 import { STAGED } from "../results";
-import type { Services } from "../services";
 import { headlineOf, isCompletePass } from "../view/headline";
-import { REVIEW_VIEW, reviewInView } from "./commands";
+import { REVIEW_VIEW, reviewInView, type ReviewServices } from "./commands";
 
-export function registerReviewAndCommit(services: Services): vscode.Disposable {
-  const { log, repositories, results, reviewer, thread } = services;
+export function registerReviewAndCommit(services: ReviewServices): vscode.Disposable {
+  const { log, repositories, results, reviewer, loadSetup } = services;
 
   async function reviewAndCommit(hint: RootHint): Promise<void> {
     const root = await repositories.pick(hint);
     if (!root) {
       return;
     }
-    // Core knows why there is no repository, such as a missing git.
-    (await import("../../core/git/repository")).requireRepository((await reviewer.setup(root)).project);
+    // This throws first, because core can say why there is no repository, such as a missing git.
+    (await import("../../core/git/repository")).requireRepository((await loadSetup(root)).project);
     const repository = await requireGitRepository(root);
     const message = await ensureMessage(repository);
     if (!message) {
@@ -26,7 +26,7 @@ export function registerReviewAndCommit(services: Services): vscode.Disposable {
     }
 
     const state = await reviewInView(services, root, STAGED);
-    if (!state?.result || !state.stamp || state.stamp.isEmpty || !isCompletePass(state.result)) {
+    if (!state?.result || !state.fingerprint || state.fingerprint.isEmpty || !isCompletePass(state.result)) {
       const { title, detail = "", steps = [] } = state ? headlineOf(state) : { title: t`Cancelled` };
       const show = { title: t`Show Review`, command: `${REVIEW_VIEW}.focus` };
       const stage = { title: t`Stage and Commit`, command: "kanzaki.stageAndCommit", arguments: [{ root }] };
@@ -35,12 +35,11 @@ export function registerReviewAndCommit(services: Services): vscode.Disposable {
       return;
     }
 
-    const setup = await reviewer.setup(root);
-    const { branch, commit, change } = await thread.run("stamp", { ...setup, source: STAGED });
-    const hasMoved = branch !== state.stamp.branch || commit !== state.stamp.commit || change !== state.stamp.change;
-    // A stamp leaves out the dismissals.
+    const setup = await loadSetup(root);
+    const now = await reviewer.fingerprint(setup, STAGED);
+    // A fingerprint leaves out the dismissals.
     const { applyDismissals } = await import("../../core/review");
-    if (hasMoved || !isCompletePass(await applyDismissals(setup.project, state.result))) {
+    if (!isSameChange(state.fingerprint, now) || !isCompletePass(await applyDismissals(setup.project, state.result))) {
       const again = { title: t`Review Staged and Commit`, command: "kanzaki.reviewAndCommit", arguments: [{ root }] };
       warn(t`Nothing was committed. The staged change or its rules were edited during the review.`, again);
       return;
@@ -48,7 +47,7 @@ export function registerReviewAndCommit(services: Services): vscode.Disposable {
     await commitStaged(repository, repository.inputBox.value.trim() || message);
 
     // `setup` still compares the index with the commit before this one.
-    if ((await thread.run("stamp", { ...setup, source: STAGED })).change !== change) {
+    if ((await reviewer.fingerprint(setup, STAGED)).change !== now.change) {
       const range = { title: t`Review a Range`, command: "kanzaki.reviewRange", arguments: [{ root }] };
       warn(t`The commit differs from what was reviewed, probably because a git hook edited it.`, range);
       return;
@@ -81,7 +80,7 @@ async function ensureMessage({ inputBox }: GitRepository): Promise<string> {
   return inputBox.value.trim();
 }
 
-/** Not by the Commit command, which may offer to save and stage more than was reviewed. */
+/** This avoids the Commit command, which may offer to save and stage more than was reviewed. */
 async function commitStaged(repository: GitRepository, commitMessage: string): Promise<void> {
   const settings = vscode.workspace.getConfiguration("git", repository.rootUri);
   const options = {

@@ -7,7 +7,11 @@ import type { Services } from "../services";
 import { uriOf } from "../uris";
 
 /** The findings as instructions for a coding agent. The editor writes the file only when it is asked for. */
-export function registerFeedback({ log, repositories, results }: Services): vscode.Disposable {
+export function registerFeedback({
+  log,
+  repositories,
+  results,
+}: Pick<Services, "log" | "repositories" | "results">): vscode.Disposable {
   async function resultFor(hint: RootHint): Promise<ReviewResult | undefined> {
     const candidates = results.all().filter(({ findings }) => findings.length > 0);
     const root = candidates.length > 1 ? await repositories.pick(hint) : candidates[0]?.root;

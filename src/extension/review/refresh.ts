@@ -1,22 +1,23 @@
-// Keeps each result true to its repository, with no request unless the user has asked for reviews on staging.
-import { t } from "@vscode/l10n";
+// Keeps each result up to date with its repository. It makes no request, unless `reviewOnStage` is on.
 import * as vscode from "vscode";
 import { gapsByReason } from "../../core/report/wording";
 import type { ChangeFingerprint } from "../../core/review";
-import { messageOf } from "../../core/system/error";
+import { isSameChange, markUnconfirmed, refreshState } from "../../core/review/run/state";
 import { Batch } from "../batch";
 import type { EditorSetup } from "../model/setup";
-import { STAGED, type ReviewState } from "../results";
+import { STAGED, type EditorReview } from "../results";
 import type { Services } from "../services";
 import { onEveryEvent } from "../watchers";
 
-/** Staging is often several clicks. */
+/** Staging often takes several clicks, so a review waits for the last one. */
 const SETTLE_MS = 2000;
-/** A build may write for minutes. */
+/** A build may write for minutes, so refreshes are spaced out. */
 const DISK_PAUSE_MS = 1000;
 
-export function registerRefresh(services: Services): vscode.Disposable {
-  const { log, repositories, results, reviewer, thread } = services;
+export function registerRefresh(
+  services: Pick<Services, "log" | "repositories" | "results" | "reviewer" | "loadSetup">,
+): vscode.Disposable {
+  const { log, repositories, results, reviewer, loadSetup } = services;
   const lastStaged = new Map<string, ChangeFingerprint>();
   const settling = new Map<string, NodeJS.Timeout>();
 
@@ -28,21 +29,21 @@ export function registerRefresh(services: Services): vscode.Disposable {
       return;
     }
     const state = results.get(root);
-    // The extension starts in every window, for scars. A project with no rules has no review to keep up.
+    // The extension starts in every window, for scars. A project with no rules has no review to refresh.
     if (state ? state.progress : !repositories.haveRules()) {
       return;
     }
 
-    const setup = await reviewer.setup(root);
-    const staged = await thread.run("stamp", { ...setup, source: STAGED });
+    const setup = await loadSetup(root);
+    const staged = await reviewer.fingerprint(setup, STAGED);
     const isStaged = (state?.source ?? STAGED).kind === "staged";
-    const now = state && !isStaged ? await thread.run("stamp", { ...setup, source: state.source }) : staged;
-    const kept = state && (await carriedOver(state, now, setup));
+    const now = state && !isStaged ? await reviewer.fingerprint(setup, state.source) : staged;
+    const kept = state && !isObsolete(state, now) ? await refreshState(state, now, setup.project) : undefined;
 
     const last = lastStaged.get(root);
-    const hasMoved = last?.change !== staged.change || last.commit !== staged.commit || last.branch !== staged.branch;
-    const mayBeKnown = (hasMoved || last.cachedAt !== staged.cachedAt) && !staged.isEmpty;
-    const next = mayBeKnown && (isStaged || !kept) ? await bestKnown(kept, setup, staged) : kept;
+    const hasChanged = !last || !isSameChange(last, staged);
+    const mayBeCached = (hasChanged || last.cachedAt !== staged.cachedAt) && !staged.isEmpty;
+    const next = mayBeCached && (isStaged || !kept) ? await recallIfBetter(kept, setup, staged) : kept;
 
     // The user may have started a review meanwhile.
     if (results.get(root) !== state) {
@@ -50,7 +51,7 @@ export function registerRefresh(services: Services): vscode.Disposable {
       return;
     }
     lastStaged.set(root, staged);
-    if (last && hasMoved) {
+    if (last && hasChanged) {
       reviewOnceSettled(setup, staged);
     }
     if (!next) {
@@ -63,7 +64,8 @@ export function registerRefresh(services: Services): vscode.Disposable {
   function reviewOnceSettled({ project: { root }, model }: EditorSetup, staged: ChangeFingerprint): void {
     async function review(): Promise<void> {
       const state = results.get(root);
-      const isReviewed = state?.source.kind === "staged" && state.stamp?.change === staged.change && !state.recalled;
+      const isReviewed =
+        state?.source.kind === "staged" && state.fingerprint?.change === staged.change && !state.recalled;
       if (!state?.progress && !isReviewed) {
         await reviewer.review(root, STAGED, { byUser: false });
         refreshing.add(root);
@@ -80,9 +82,9 @@ export function registerRefresh(services: Services): vscode.Disposable {
     }
   }
 
-  /** The cache's result when it is complete. Its part of one, only where it hides nothing that the user asked for. */
-  async function bestKnown(kept: ReviewState | undefined, setup: EditorSetup, stamp: ChangeFingerprint) {
-    if (kept && isSettled(kept)) {
+  /** A complete result from the cache replaces `kept`. A partial one never replaces a review that the user asked for. */
+  async function recallIfBetter(kept: EditorReview | undefined, setup: EditorSetup, fingerprint: ChangeFingerprint) {
+    if (kept && isComplete(kept)) {
       return kept;
     }
     const result = await reviewer.recall(setup, STAGED).catch(() => undefined);
@@ -90,27 +92,30 @@ export function registerRefresh(services: Services): vscode.Disposable {
       return kept;
     }
     const { root, source, findings } = result;
-    const recalled: ReviewState = { root, source, findings, result, stamp, recalled: true };
-    const isWorthShowing = isSettled(recalled) || (findings.length > 0 && (!kept || kept.recalled));
+    const recalled: EditorReview = { root, source, findings, result, fingerprint, recalled: true };
+    const isWorthShowing = isComplete(recalled) || (findings.length > 0 && (!kept || kept.recalled));
     return isWorthShowing ? recalled : kept;
   }
 
-  /** A result that cannot be confirmed must not go on saying that it passed. */
-  function doubt(root: string, error: unknown): never {
+  function onRefreshFailed(root: string, error: unknown): never {
     const state = results.get(root);
     if (state?.result) {
-      results.update({ ...state, outdated: t`It is not known whether this review still holds. ${messageOf(error)}` });
+      results.update(markUnconfirmed(state, error));
     }
     throw error;
   }
 
   /** Source Control says nothing of an agent's edits while the window is in the background. */
   function refreshFromDisk(): void {
-    const standing = results.states().filter(({ source, outdated }) => source.kind !== "staged" && !outdated);
-    standing.forEach(({ root }) => refreshing.add(root));
+    const current = results.states().filter(({ source, outdated }) => source.kind !== "staged" && !outdated);
+    current.forEach(({ root }) => refreshing.add(root));
   }
 
-  const refreshing = new Batch(250, (root: string) => refresh(root).catch((error: unknown) => doubt(root, error)), log);
+  const refreshing = new Batch(
+    250,
+    (root: string) => refresh(root).catch((error: unknown) => onRefreshFailed(root, error)),
+    log,
+  );
   const afterWrites = new Batch(DISK_PAUSE_MS, refreshFromDisk, log);
   return vscode.Disposable.from(
     repositories.onDidChange((root) => refreshing.add(root)),
@@ -124,28 +129,16 @@ export function registerRefresh(services: Services): vscode.Disposable {
   );
 }
 
-function isSettled({ result, outdated }: ReviewState): boolean {
+function isComplete({ result, outdated }: EditorReview): boolean {
   return result !== undefined && !outdated && gapsByReason(result).size === 0;
 }
 
-/** What is left of a review now. Nothing on another branch, or once its change is committed or withdrawn. */
-async function carriedOver(
-  state: ReviewState,
-  now: ChangeFingerprint,
-  { project }: EditorSetup,
-): Promise<ReviewState | undefined> {
-  const { stamp = now, source } = state;
-  if (stamp.branch !== now.branch || (source.kind === "staged" && stamp.commit !== now.commit)) {
-    return undefined;
+/** Whether a review should go: it is of another branch, its change is gone, or it is out of date and says little. */
+function isObsolete({ fingerprint, source, result, recalled }: EditorReview, now: ChangeFingerprint): boolean {
+  const then = fingerprint ?? now;
+  if (then.branch !== now.branch || (source.kind === "staged" && then.commit !== now.commit)) {
+    return true;
   }
-  const outdated = stamp.change === now.change ? undefined : t`The change or its rules were edited after this review.`;
-  const isPartial = state.recalled && state.result && gapsByReason(state.result).size > 0;
-  if (outdated && (now.isEmpty || stamp.isEmpty || !state.result || isPartial)) {
-    return undefined;
-  }
-
-  const { applyDismissals } = await import("../../core/review");
-  const result = state.result && (await applyDismissals(project, state.result));
-  const isSame = result === state.result && outdated === state.outdated && stamp === state.stamp;
-  return isSame ? state : { ...state, stamp, outdated, result, findings: result?.findings ?? state.findings };
+  const isPartial = !result || (recalled === true && gapsByReason(result).size > 0);
+  return then.change !== now.change && (now.isEmpty || then.isEmpty || isPartial);
 }

@@ -2,69 +2,68 @@ import { resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
-import type { Estimate } from "../../core/review";
-import type { Finding, ReviewResult } from "../../core/review/result";
-import { messageOf } from "../../core/system/error";
+import type { ChangeFingerprint, Estimate } from "../../core/review";
+import type { ReviewResult } from "../../core/review/result";
+import { trackReview } from "../../core/review/run/state";
 import { isOutside, pathFrom, realPath } from "../../core/system/files";
-import type { Basics } from "../basics";
-import type { EditorSetup } from "../model/setup";
-import type { ReviewState } from "../results";
-import type { CallOptions } from "../worker/call";
-import { lend } from "../worker/lend";
-
-interface Permission {
-  byUser: boolean;
-  /** The size that the user has agreed to. A change that has grown since is held again. */
-  confirmed?: Estimate;
-}
+import type { EditorSetup, LoadSetup } from "../model/setup";
+import type { EditorReview, Results } from "../results";
+import { lendModel } from "../worker/lend-model";
+import type { CoreThread } from "../worker/thread";
 
 /** Runs reviews, one at a time in each repository, and records how they go. */
 export class Reviewer implements vscode.Disposable {
   private readonly running = new Map<string, AbortController>();
 
-  constructor(private readonly services: Pick<Basics, "context" | "log" | "thread" | "results">) {}
+  constructor(
+    private readonly thread: CoreThread,
+    private readonly results: Results,
+    private readonly loadSetup: LoadSetup,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
 
-  async setup(root: string, options?: { byUser: boolean }): Promise<EditorSetup> {
-    return (await import("../model/setup")).editorSetup(this.services.context, root, options);
-  }
-
-  /** Takes the place of any review under way there. Resolves to how it ended, or to nothing if it lost its place. */
-  async review(root: string, source: Source, options: Permission): Promise<ReviewState | undefined> {
-    const { results, thread, log } = this.services;
+  /** Replaces any review that is running there. Resolves to how it ended, or to nothing if it was replaced in turn. */
+  async review(
+    root: string,
+    source: Source,
+    { byUser, confirmed }: { byUser: boolean; confirmed?: Estimate },
+  ): Promise<EditorReview | undefined> {
     const cancellation = new AbortController();
-    const { signal } = cancellation;
+    const isCurrent = () => this.running.get(root) === cancellation;
     this.cancel(root);
     this.running.set(root, cancellation);
 
-    let state: ReviewState = { root, source, findings: [] };
-    const isCurrent = () => this.running.get(root) === cancellation;
-    const record = (news: Partial<ReviewState>) => isCurrent() && results.update((state = { ...state, ...news }));
-    const handlers = {
-      progress: (progress: ReviewState["progress"]) => record({ progress }),
-      findings: (findings: Finding[]) => record({ findings: [...state.findings, ...findings] }),
-      held: (held: Estimate) => record({ held }),
-    };
+    let setup: EditorSetup | undefined;
+    const state = await trackReview(
+      { root, source, signal: cancellation.signal },
+      async (context) => {
+        setup = await this.loadSetup(root, { byUser });
+        const { input, ask } = lendModel(setup);
+        return this.thread.run("review", { ...input, ...optionsFor(setup, source), confirmed }, { ...context, ask });
+      },
+      (running) => isCurrent() && this.results.update(running),
+    );
 
-    record({ progress: { done: 0, total: 0 } });
-    try {
-      const setup = await this.setup(root, options);
-      record({ stamp: await thread.run("stamp", { ...setup, source }, { signal }) });
-      const result = await this.run(setup, source, { signal, handlers }, options.confirmed);
-      log.info(`${root}: ${source.kind}, ${result.findings.length} findings, ${JSON.stringify(result.usage)}`);
-      const lacksModel = setup.isUnset && result.rules.some(({ reach, unchecked }) => reach && unchecked.length > 0);
-      record({ progress: undefined, result, findings: result.findings, lacksModel });
-    } catch (error) {
-      const refusal = error instanceof Error ? error : new Error(messageOf(error));
-      log.info(`${root}: ${signal.aborted ? "cancelled" : (refusal.stack ?? "")}`);
-      record({ progress: undefined, refusal: signal.aborted ? undefined : refusal });
+    const { result, refusal } = state;
+    const summary = result && `${source.kind}, ${result.findings.length} findings, ${JSON.stringify(result.usage)}`;
+    this.log.info(`${root}: ${summary ?? refusal?.stack ?? "cancelled"}`);
+    if (!isCurrent()) {
+      return undefined;
     }
-    return isCurrent() && this.running.delete(root) ? state : undefined;
+    const needsModel = result?.rules.some(({ reach, unchecked }) => reach && unchecked.length > 0);
+    const finished = { ...state, lacksModel: setup?.isUnset && needsModel };
+    this.running.delete(root);
+    this.results.update(finished);
+    return finished;
   }
 
   /** What the cache and the pattern rules know about a change. It makes no request. */
   recall(setup: EditorSetup, source: Source): Promise<ReviewResult> {
-    const model = { ...setup.model, unavailable: t`The model has not been asked yet.` };
-    return this.run({ ...setup, model }, source, {});
+    return this.thread.run("recall", { ...lendModel(setup).input, ...optionsFor(setup, source) });
+  }
+
+  fingerprint({ project, customRules }: EditorSetup, source: Source): Promise<ChangeFingerprint> {
+    return this.thread.run("fingerprint", { project, customRules, source });
   }
 
   cancel(root: string): void {
@@ -75,30 +74,23 @@ export class Reviewer implements vscode.Disposable {
   forget(root: string): void {
     this.cancel(root);
     this.running.delete(root);
-    this.services.results.delete(root);
+    this.results.delete(root);
   }
 
   dispose(): void {
     this.running.forEach((cancellation) => cancellation.abort());
   }
+}
 
-  private run(
-    setup: EditorSetup,
-    source: Source,
-    { signal, handlers }: CallOptions,
-    confirmed?: Estimate,
-  ): Promise<ReviewResult> {
-    const settings = vscode.workspace.getConfiguration("kanzaki");
-    const options = {
-      ...setup,
-      source,
-      verify: settings.get<boolean>("verify"),
-      maxBytes: settings.get<number>("maxBytes"),
-      holdAbove: confirmed?.inputTokens ?? settings.get<number>("askAboveTokens", 0),
-      notices: [...setup.notices, ...unsavedNotices(setup, source)],
-    };
-    return this.services.thread.run("review", options, { signal, handlers: { ...handlers, ...lend(setup.model) } });
-  }
+function optionsFor(setup: EditorSetup, source: Source) {
+  const settings = vscode.workspace.getConfiguration("kanzaki");
+  return {
+    source,
+    verify: settings.get<boolean>("verify"),
+    maxBytes: settings.get<number>("maxBytes"),
+    askAboveTokens: settings.get<number>("askAboveTokens"),
+    notices: [...setup.notices, ...unsavedNotices(setup, source)],
+  };
 }
 
 function unsavedNotices({ project: { root }, customRules }: EditorSetup, source: Source): string[] {

@@ -4,13 +4,16 @@ import { examplesIn, type ParsedRule } from "../../core/rules";
 import { pathFrom, realPath } from "../../core/system/files";
 import { registerCommands, warn } from "../command";
 import { setupToAsk } from "../model/ready";
+import type { ModelServices } from "../model/services";
 import type { Services } from "../services";
 import { whileWaiting } from "../waiting";
-import { lend } from "../worker/lend";
+import { lendModel } from "../worker/lend-model";
 import type { RulesFiles } from "./rules-files";
 
+export type LensServices = ModelServices & Pick<Services, "log" | "thread">;
+
 /** Above each rule that has examples: tests it as it stands in the editor, and shows the last outcome. */
-export function registerExampleLens(files: RulesFiles, services: Services): vscode.Disposable {
+export function registerExampleLens(files: RulesFiles, services: LensServices): vscode.Disposable {
   const changes = new vscode.EventEmitter<void>();
   const lastFaults = new WeakMap<vscode.TextDocument, Map<string, string[]>>();
 
@@ -24,7 +27,7 @@ export function registerExampleLens(files: RulesFiles, services: Services): vsco
   }
 
   async function test(document: vscode.TextDocument, clicked: ParsedRule): Promise<void> {
-    const { repositories, reviewer, thread } = services;
+    const { repositories, loadSetup, thread } = services;
     const text = document.getText();
     const rule = files.read(document).parsed.rules.find((it) => keyOf(it) === keyOf(clicked));
     if (!rule) {
@@ -32,7 +35,7 @@ export function registerExampleLens(files: RulesFiles, services: Services): vsco
     }
     const folder = repositories.governedBy(document.uri);
     const root = repositories.rootOf(folder) ?? realPath(folder.fsPath);
-    const setup = await (rule.forbid ? reviewer.setup(root) : setupToAsk(services, root));
+    const setup = await (rule.forbid ? loadSetup(root) : setupToAsk(services, root));
     if (!setup) {
       return;
     }
@@ -40,8 +43,9 @@ export function registerExampleLens(files: RulesFiles, services: Services): vsco
     const fromRoot = (uri: vscode.Uri) => pathFrom(setup.project.root, realPath(uri.fsPath));
     const { paths = [] } = files.read(document);
     const written = { text, line: rule.line, path: fromRoot(document.uri), folder: fromRoot(folder), paths };
+    const { input, ask } = lendModel(setup);
     const faults = await whileWaiting(t`Testing the rule…`, (signal) =>
-      thread.run("testRule", { ...setup, written }, { signal, handlers: lend(setup.model) }),
+      thread.run("testRule", { ...input, written }, { signal, ask }),
     );
     if (faults) {
       lastFaults.set(document, new Map(lastFaults.get(document)).set(keyOf(rule), faults));

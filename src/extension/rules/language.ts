@@ -3,12 +3,14 @@ import type { Services } from "../services";
 import { registerActions } from "./actions";
 import { registerCompletion } from "./completion";
 import { registerValidation } from "./diagnostics";
-import { registerExampleLens } from "./example-lens";
+import { registerExampleLens, type LensServices } from "./example-lens";
 import { registerHints } from "./hints";
 import { registerHovers } from "./hovers";
 import { RulesFiles } from "./rules-files";
 
-export function startLanguage(selector: vscode.DocumentSelector, services: Services): vscode.Disposable {
+export type RulesServices = LensServices & Pick<Services, "results">;
+
+export function startLanguage(selector: vscode.DocumentSelector, services: RulesServices): vscode.Disposable {
   const { repositories, results } = services;
   const files = new RulesFiles(selector, repositories);
   return vscode.Disposable.from(

@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
-import type { Services } from "../services";
+import type { RulesServices } from "./language";
 
 /** Starts the editor's support for rules files when the first one is opened. Until then the parser is not loaded. */
-export function registerRulesLanguage(services: Services): vscode.Disposable {
+export function registerRulesLanguage(services: RulesServices): vscode.Disposable {
   const { repositories } = services;
   let language: Promise<vscode.Disposable> | undefined;
   let customFiles = "";

@@ -2,8 +2,9 @@ import * as vscode from "vscode";
 import type { ScarList, Scar } from "../../core/scars";
 import { hasMarker } from "../../core/scars/marker";
 import { messageOf } from "../../core/system/error";
-import type { Basics } from "../basics";
 import { Batch } from "../batch";
+import type { Repositories } from "../repositories";
+import type { CoreThread } from "../worker/thread";
 import { fileOf } from "./documents";
 import type { RepositoryFile } from "./jobs";
 
@@ -31,7 +32,9 @@ export class ScarIndex implements vscode.Disposable {
   /** Fires for each scar that is left from an editor or a finding, so that the live view can undo it. */
   readonly onDidLeaveScar = this.newScars.event;
 
-  constructor(private readonly services: Pick<Basics, "log" | "thread" | "repositories">) {
+  constructor(
+    private readonly services: { log: vscode.LogOutputChannel; thread: CoreThread; repositories: Repositories },
+  ) {
     this.listing = new Batch(150, (root: string) => this.refresh(root), services.log);
   }
 

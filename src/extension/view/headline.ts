@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { gapsByReason, totalsOf, whyEmpty, whyUnstaged } from "../../core/report/wording";
 import { conclusionOf, type ReviewResult } from "../../core/review/result";
 import type { ErrorCode } from "../../core/system/error";
-import type { ReviewState } from "../results";
+import type { EditorReview } from "../results";
 
 /** From the one that most needs attention. */
 export const STANDINGS = [
@@ -42,7 +42,7 @@ export interface Headline {
   steps: vscode.Command[];
 }
 
-export function headlineOf(state: ReviewState): Headline {
+export function headlineOf(state: EditorReview): Headline {
   const { root, progress, result, refusal, outdated } = state;
   const step = (title: string, command: string) => ({ title, command, arguments: [{ root }] });
   const again = step(state.recalled ? t`Review Staged` : t`Review Again`, "kanzaki.reviewAgain");
@@ -75,7 +75,7 @@ export function headlineOf(state: ReviewState): Headline {
     return { ...verdictOf(result, state), detail: whyUnstaged(result.unstaged), steps: [stage] };
   }
   const [gap] = gapsByReason(result).keys();
-  const steps = gap === undefined ? [] : state.recalled || state.held ? [again] : [modelStep(result), again];
+  const steps = gap === undefined ? [] : state.recalled || state.tooLarge ? [again] : [modelStep(result), again];
   return { ...verdictOf(result, state), detail: gap && t`Some rules were not checked. ${gap}`, steps };
 }
 
@@ -92,7 +92,7 @@ export function modelStep({ model }: { model: string | undefined }): vscode.Comm
   return { title: model ? t`Change Model` : t`Choose Model`, command: "kanzaki.chooseModel" };
 }
 
-function verdictOf(result: ReviewResult, { recalled }: ReviewState): Pick<Headline, "standing" | "title"> {
+function verdictOf(result: ReviewResult, { recalled }: EditorReview): Pick<Headline, "standing" | "title"> {
   const { errors, warnings } = totalsOf(result);
   const unchecked = result.rules.filter((it) => it.unchecked.length > 0).length;
   const unstaged = result.unstaged?.paths.length ?? 0;

@@ -1,16 +1,18 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { Batch } from "../batch";
-import type { ReviewState } from "../results";
+import type { EditorReview } from "../results";
 import { REVIEW_VIEW } from "../review/commands";
 import type { Services } from "../services";
 import { countFindings, headlineOf } from "./headline";
 import { nodesOf, treeItemOf, type Node } from "./row";
 
+type ViewServices = Pick<Services, "log" | "placements" | "repositories" | "results">;
+
 /** The states that have a welcome text with buttons in package.json. It shows while the tree is empty. */
 type Welcome = "ready" | "no-rules" | "nothing-staged" | "cancelled";
 
-export function registerReviewView(services: Services): vscode.Disposable {
+export function registerReviewView(services: ViewServices): vscode.Disposable {
   const { log, placements, repositories, results } = services;
   const changes = new vscode.EventEmitter<undefined>();
   const view = vscode.window.createTreeView<Node>(REVIEW_VIEW, {
@@ -51,7 +53,7 @@ export function registerReviewView(services: Services): vscode.Disposable {
   );
 }
 
-export async function topNodes(services: Services): Promise<Node[]> {
+export async function topNodes(services: ViewServices): Promise<Node[]> {
   if (welcomeOf(services)) {
     return [];
   }
@@ -69,7 +71,7 @@ export async function topNodes(services: Services): Promise<Node[]> {
   });
 }
 
-function welcomeOf(services: Services): Welcome | undefined {
+function welcomeOf(services: ViewServices): Welcome | undefined {
   const { results, repositories } = services;
   const [state, ...others] = results.states();
   if (state) {
@@ -78,7 +80,7 @@ function welcomeOf(services: Services): Welcome | undefined {
   return repositories.haveRules() ? "ready" : "no-rules";
 }
 
-function welcomeFor(state: ReviewState): Welcome | undefined {
+function welcomeFor(state: EditorReview): Welcome | undefined {
   const { refusal, result, source, findings } = state;
   if (refusal?.code === "no-rules") {
     return "no-rules";

@@ -6,7 +6,7 @@ import { describeSource, locationOf } from "../../core/report/wording";
 import { SKIP_REASONS, type Finding, type ReviewResult, type RuleOutcome } from "../../core/review/result";
 import { groupBy } from "../../core/system/group-by";
 import type { Placed } from "../findings/placed";
-import type { ReviewState } from "../results";
+import type { EditorReview } from "../results";
 import { openAt, uriOf } from "../uris";
 import { headlineOf, ICONS } from "./headline";
 import { group, type Row } from "./row";
@@ -17,7 +17,7 @@ const OUTCOME_ORDER: RuleOutcome["outcome"][] = ["failed", "not checked", "passe
 /** A rule with more findings starts closed, so that the other rules stay in sight. */
 const MOST_OPEN_FINDINGS = 20;
 
-export function rowsOf(state: ReviewState, places: Places): [headline: Row, ...rest: Row[]] {
+export function rowsOf(state: EditorReview, places: Places): [headline: Row, ...rest: Row[]] {
   const { root, source, result } = state;
   const { standing, title, detail, steps } = headlineOf(state);
   return [
@@ -31,7 +31,7 @@ export function rowsOf(state: ReviewState, places: Places): [headline: Row, ...r
   ];
 }
 
-function problemRows({ root, refusal }: ReviewState): Row[] {
+function problemRows({ root, refusal }: EditorReview): Row[] {
   if (!refusal?.problems) {
     return refusal ? [{ label: refusal.message }] : [];
   }
@@ -44,7 +44,7 @@ function problemRows({ root, refusal }: ReviewState): Row[] {
 }
 
 /** Until there is a result, the only rules with an outcome are those already broken. */
-function ruleRows(state: ReviewState, places: Places): Row[] {
+function ruleRows(state: EditorReview, places: Places): Row[] {
   const keyOf = ({ rule }: Pick<Finding, "rule">) => `${rule.path}:${rule.line}`;
   const byRule = groupBy(state.findings, keyOf);
   const soFar = [...byRule.values()].flatMap(([first]): RuleOutcome[] =>
@@ -56,7 +56,7 @@ function ruleRows(state: ReviewState, places: Places): Row[] {
 }
 
 function ruleRow(
-  state: ReviewState,
+  state: EditorReview,
   { rule, outcome, unchecked }: RuleOutcome,
   findings: Finding[],
   places: Places,
@@ -85,7 +85,7 @@ function ruleRow(
   };
 }
 
-function findingRow({ source }: ReviewState, finding: Finding, place: Placed | "gone" | undefined): Row {
+function findingRow({ source }: EditorReview, finding: Finding, place: Placed | "gone" | undefined): Row {
   const placed = place === "gone" ? undefined : place;
   const { rule, reason, quote, id } = finding;
   const start = placed?.range.start;

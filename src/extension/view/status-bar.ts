@@ -9,7 +9,7 @@ import type { Services } from "../services";
 import { headlineOf, ICONS, STANDINGS } from "./headline";
 
 /** With several repositories, it speaks for the one that most needs attention. */
-export function registerStatusBar(services: Services): vscode.Disposable {
+export function registerStatusBar(services: Pick<Services, "log" | "repositories" | "results">): vscode.Disposable {
   const { log, repositories, results } = services;
   const item = vscode.window.createStatusBarItem("kanzaki.status", vscode.StatusBarAlignment.Left);
   item.name = t`Kanzaki Review`;
@@ -35,7 +35,7 @@ export function registerStatusBar(services: Services): vscode.Disposable {
     item.accessibilityInformation = { label: t`Kanzaki: ${title}`, role: "button" };
     item.backgroundColor = isUnfinished ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     // The extension starts in every window, and most projects do not use it.
-    item[first || services.repositories.haveRules() ? "show" : "hide"]();
+    item[first || repositories.haveRules() ? "show" : "hide"]();
 
     void vscode.commands.executeCommand("setContext", "kanzaki.reviewing", first?.standing === "running");
   }

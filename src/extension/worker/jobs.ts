@@ -1,16 +1,20 @@
 // What the core thread does. Nothing here may import `vscode`.
 import { basename, dirname } from "node:path";
+import { t } from "@vscode/l10n";
 import type { Source } from "../../core/git/change";
 import { findCheckout } from "../../core/git/checkout";
 import { decodeFile } from "../../core/git/content/encoding";
 import { MAX_FILE_BYTES } from "../../core/git/content/read";
 import type { Occurrence } from "../../core/learn/complaints";
+import { noModel } from "../../core/models/model";
 import {
   bufferMatcher,
-  reviewUnlessLarge,
+  review,
+  reviewJob,
   fingerprintChange,
   type BufferMatcher,
-  type LargeReviewOptions,
+  type JobContext,
+  type JobOptions,
 } from "../../core/review";
 import { followFindings, type FindingPlace } from "../../core/review/result";
 import type { WrittenRule } from "../../core/rule-tests/test-rule";
@@ -20,10 +24,8 @@ import { bytesOf, readDisk } from "../../core/storage/disk";
 import { pathFrom, realPath } from "../../core/system/files";
 import { decode } from "../../core/text/decode";
 import { splitLines } from "../../core/text/lines";
-import type { EditorSetup } from "../model/setup";
 import { scarJobs } from "../scars/jobs";
-import type { Caller } from "./call";
-import { borrow } from "./lend";
+import { borrowModel, type LentModel, type PlainSetup } from "./lend-model";
 
 /** A file, with its text when that is not on disk yet. */
 export interface CurrentText {
@@ -31,40 +33,42 @@ export interface CurrentText {
   unsaved: string | undefined;
 }
 
-type Place = Pick<Setup, "project" | "customRules">;
+type ProjectRules = Pick<Setup, "project" | "customRules">;
+type ReviewInput = PlainSetup & Pick<JobOptions, "source" | "verify" | "maxBytes" | "askAboveTokens" | "confirmed">;
 
 let matchers = { generation: 0, byFile: new Map<string, Promise<BufferMatcher>>() };
 
 export const jobs = {
   ...scarJobs,
 
-  review(options: Omit<LargeReviewOptions, "onHeld">, caller: Caller) {
-    const { repository } = options.project;
-    if (repository && options.model.unavailable === undefined) {
+  review(input: ReviewInput, { ask, ...context }: JobContext & LentModel) {
+    const options = borrowModel(input, { ask, signal: context.signal });
+    const { repository } = input.project;
+    if (repository && input.model.unavailable === undefined) {
       rememberEditorModel(repository, options.model);
     }
-    return reviewUnlessLarge({
-      ...borrow(options, caller),
-      onHeld: (estimate) => caller.notify("held", estimate),
-      onProgress: (progress) => caller.notify("progress", progress),
-      onFindings: (findings) => caller.notify("findings", findings),
-    });
+    return reviewJob(options, context);
   },
 
-  async learn({ occurrences, ...setup }: EditorSetup & { occurrences?: Occurrence[] }, caller: Caller) {
-    return (await import("../../core/learn/learn")).learn(borrow(setup, caller), occurrences);
+  recall(input: ReviewInput) {
+    const unavailable = t`The model has not been asked yet.`;
+    return review({ ...input, model: { ...noModel(unavailable), ...input.model, unavailable } });
   },
 
-  async draft(setup: EditorSetup, caller: Caller) {
-    return (await import("../../core/learn/learn")).draft(borrow(setup, caller));
-  },
-
-  async testRule({ written, ...setup }: EditorSetup & { written: WrittenRule }, caller: Caller) {
-    return (await import("../../core/rule-tests/test-rule")).testRule(written, borrow(setup, caller));
-  },
-
-  stamp: ({ project, source, customRules }: Place & { source: Source }) =>
+  fingerprint: ({ project, source, customRules }: ProjectRules & { source: Source }) =>
     fingerprintChange(project, source, customRules),
+
+  async learn({ occurrences, ...setup }: PlainSetup & { occurrences?: Occurrence[] }, model: LentModel) {
+    return (await import("../../core/learn/learn")).learn(borrowModel(setup, model), occurrences);
+  },
+
+  async draft(setup: PlainSetup, model: LentModel) {
+    return (await import("../../core/learn/learn")).draft(borrowModel(setup, model));
+  },
+
+  async testRule({ written, ...setup }: PlainSetup & { written: WrittenRule }, model: LentModel) {
+    return (await import("../../core/rule-tests/test-rule")).testRule(written, borrowModel(setup, model));
+  },
 
   /** Nothing when the file is gone. */
   async follow({ spots, reviewed, ...text }: CurrentText & { spots: FindingPlace[]; reviewed: string[] | undefined }) {
@@ -73,7 +77,7 @@ export const jobs = {
   },
 
   /** What was read from git is kept until `generation` changes, so typing starts no process. */
-  async matchPatterns(input: Place & CurrentText & { path: string; generation: number }) {
+  async matchPatterns(input: ProjectRules & CurrentText & { path: string; generation: number }) {
     const { project, path, customRules, file, generation } = input;
     matchers = matchers.generation === generation ? matchers : { generation, byFile: new Map() };
     const matcher = matchers.byFile.get(file) ?? bufferMatcher(project, path, customRules);

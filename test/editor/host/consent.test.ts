@@ -73,7 +73,7 @@ describe("where the editor sends code", () => {
     repo.stage({ "a.txt": filler(2000) });
 
     const { results } = await services();
-    await eventually(() => assert.ok(results.get(repo.root)?.held));
+    await eventually(() => assert.ok(results.get(repo.root)?.tooLarge));
     await expectRow(/^Incomplete.*\nReview Again\n[^]*first.txt:1[^]*Nothing was sent/);
     assert.deepEqual(model.requests, []);
   });

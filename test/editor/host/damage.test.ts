@@ -32,7 +32,7 @@ describe("a review in the editor, when things break", () => {
 
     const reviewing = reviewStaged(repo);
     await verdicts.reached();
-    await ((await services()).thread as any).worker.terminate();
+    await ((await services()).thread as any).current.worker.terminate();
     await reviewing;
     await expectRow(/^Not reviewed.*\nShow Log\nReview Again\n.*background thread stopped/);
 

@@ -36,7 +36,8 @@ describe("a review in the editor", () => {
     await reviewStaged(repo);
 
     await expectProblems(repo, FOUND);
-    const [{ range, message, code }] = vscode.languages.getDiagnostics(vscode.Uri.file(repo.path("a.txt"))) as any;
+    const diagnostics = vscode.languages.getDiagnostics(vscode.Uri.file(repo.path("a.txt")));
+    const { range, message, code } = diagnostics.find((it) => it.range.start.line === 1) as any;
     assert.deepEqual([range.start.character, range.end.character, message], [5, 10, "No `alpha`\nIt holds alpha."]);
     assert.equal(code.target.toString(), `${vscode.Uri.file(repo.path(".kanzaki/rules.md"))}#L1`);
     const rows = await viewRows();
@@ -162,8 +163,8 @@ describe("a review in the editor", () => {
         [["user"], ["user"]],
       );
 
-      const { reviewer, results } = await services();
-      const setup = await reviewer.setup(repo.root);
+      const { loadSetup, reviewer, results } = await services();
+      const setup = await loadSetup(repo.root);
       assert.notEqual(setup.model.unavailable, undefined);
       const recalled = await reviewer.recall(setup, { kind: "staged" });
       assert.deepEqual(

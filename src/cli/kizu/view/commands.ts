@@ -134,18 +134,18 @@ async function search(view: View): Promise<void> {
 
 async function review(view: View): Promise<void> {
   const { reviewer } = view;
-  const held = reviewer.isStale ? undefined : reviewer.outcome?.held;
-  if (reviewer.progress !== undefined) {
+  const tooLarge = reviewer.last?.outdated ? undefined : reviewer.last?.tooLarge;
+  if (reviewer.running) {
     view.say(`A review is running. ${view.keyOf("cancel")} stops it.`);
-  } else if (!held) {
-    reviewer.start();
-  } else if (await confirm(view, `Send about ${held.inputTokens.toLocaleString("en")} tokens to the model?`)) {
-    reviewer.start(held.inputTokens);
+  } else if (!tooLarge) {
+    void reviewer.review();
+  } else if (await confirm(view, `Send about ${tooLarge.inputTokens.toLocaleString("en")} tokens to the model?`)) {
+    void reviewer.review(tooLarge);
   }
 }
 
 async function report(view: View): Promise<void> {
-  if (view.reviewer.outcome ?? view.reviewer.refusal) {
+  if (view.reviewer.last) {
     await showPage(view, new Page("Review", (width) => reviewReport(view, width)));
   } else {
     view.say(`Review with ${view.keyOf("review")} first.`);
@@ -153,7 +153,7 @@ async function report(view: View): Promise<void> {
 }
 
 function cancel(view: View): void {
-  if (view.reviewer.progress !== undefined) {
+  if (view.reviewer.running) {
     void view.reviewer.cancel();
     view.say("The review was stopped.");
   } else if (view.search) {

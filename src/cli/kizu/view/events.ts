@@ -31,6 +31,7 @@ export function reportEvents(view: View): void {
   // A network drive or a container's mount may report nothing.
   terminal.on("focus", () => {
     live.report(root);
+    view.reviewer.refreshSoon();
     view.redraw();
   });
 }

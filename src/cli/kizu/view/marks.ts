@@ -1,6 +1,6 @@
+import type { ReviewResult } from "../../../core/review/result";
 import { messageOf } from "../../../core/system/error";
 import { scarsIn, type Live, type Shown, type ScarMark, type ChangedFile } from "../../../core/watch";
-import type { Outcome } from "./review/outcome";
 import { placeFindings, type Placed } from "./review/place";
 import { allRows, type Row } from "./rows";
 
@@ -18,7 +18,7 @@ const NO_MARKS: Marks = { scars: [], findings: [] };
 
 /** Finds the marks of the diff that is shown, one search at a time. No frame waits for it. */
 export class MarkFinder {
-  private found: { file: ChangedFile; outcome?: Outcome; edition?: number; marks: Marks } | undefined;
+  private found: { file: ChangedFile; result?: ReviewResult; edition?: number; marks: Marks } | undefined;
   private edition = 0;
   private isBusy = false;
 
@@ -27,14 +27,14 @@ export class MarkFinder {
     private readonly onFound: () => void,
   ) {}
 
-  marksOf(shown: Shown, outcome: Outcome | undefined): Marks {
+  marksOf(shown: Shown, result: ReviewResult | undefined): Marks {
     const { file } = shown.position;
     if (this.found?.file !== file) {
       const marks = this.found?.file.path === file.path ? carried(this.found.marks, this.found.file, file) : NO_MARKS;
       this.found = { file, marks };
     }
-    if (!this.isBusy && (this.found.outcome !== outcome || this.found.edition !== this.edition)) {
-      void this.find(shown, outcome);
+    if (!this.isBusy && (this.found.result !== result || this.found.edition !== this.edition)) {
+      void this.find(shown, result);
     }
     return this.found.marks;
   }
@@ -44,17 +44,17 @@ export class MarkFinder {
     this.edition++;
   }
 
-  private async find(shown: Shown, outcome: Outcome | undefined): Promise<void> {
+  private async find(shown: Shown, result: ReviewResult | undefined): Promise<void> {
     const { edition } = this;
     const { file } = shown.position;
     this.isBusy = true;
     // An operation is older than the review, and never had the lines that came later.
-    const findings = (await placeFindings(outcome, file)).filter((it) => !shown.operation || (it.row && !it.edited));
+    const findings = (await placeFindings(result, file)).filter((it) => !shown.operation || (it.row && !it.edited));
     const scars = await scarsIn(this.live.watch.repository, shown).then(
       (marks) => ({ scars: marks }),
       (error: unknown) => ({ scars: [], problem: messageOf(error) }),
     );
-    this.found = { file, outcome, edition, marks: { ...scars, findings } };
+    this.found = { file, result, edition, marks: { ...scars, findings } };
     this.isBusy = false;
     this.onFound();
   }

@@ -48,6 +48,8 @@ export async function runView(resume: boolean): Promise<void> {
     view.redraw();
     const input = await terminal.next();
     view.message = undefined;
+    // No event reports an edit to rules that git ignores.
+    view.reviewer.refreshSoon();
     try {
       await handle(panes, input);
     } catch (error) {

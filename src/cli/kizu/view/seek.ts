@@ -31,12 +31,12 @@ export async function seekMatch(view: View, direction: 1 | -1): Promise<void> {
 
 export async function seekFinding(view: View, direction: 1 | -1): Promise<void> {
   const { live, reviewer } = view;
-  if (live.isStream && reviewer.outcome) {
+  if (live.isStream && reviewer.last?.result) {
     await live.toggleStream();
   }
-  const stops: Stops = async (file) => (await placeFindings(reviewer.outcome, file)).map(({ row }) => row);
+  const stops: Stops = async (file) => (await placeFindings(reviewer.last?.result, file)).map(({ row }) => row);
   if (!(await seek(view, direction, stops))) {
-    view.say(reviewer.outcome ? "No finding is in a diff." : `Review with ${view.keyOf("review")} first.`);
+    view.say(reviewer.last?.result ? "No finding is in a diff." : `Review with ${view.keyOf("review")} first.`);
   }
 }
 

@@ -57,7 +57,7 @@ export class View {
   }
 
   marksOf(shown: Shown): Marks {
-    return this.marks.marksOf(shown, this.reviewer.outcome);
+    return this.marks.marksOf(shown, this.reviewer.last?.result);
   }
 
   placeOf(shown: Shown): Place {

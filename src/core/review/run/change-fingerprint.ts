@@ -11,14 +11,14 @@ import { unlessMissing } from "../../system/files";
 import { isDismissalPath } from "../dismissals/dismissals";
 import { checklistAbove } from "../select/load-rules";
 
-/** What a review would rest on at one moment. A result is out of date when a later stamp differs. */
+/** What a review would read at one moment. A result is out of date when a later fingerprint differs. */
 export interface ChangeFingerprint {
   branch: string | undefined;
   commit: string | undefined;
-  /** Stands for the content and the rules. */
+  /** A digest of the content and the rules. */
   change: string;
   isEmpty: boolean;
-  /** Moves whenever any process caches a verdict. */
+  /** Changes whenever any process caches a verdict. */
   cachedAt: number | undefined;
 }
 
@@ -31,7 +31,7 @@ export async function fingerprintChange(
   const [branch, parts] = await Promise.all([
     repository && currentBranch(repository),
     describeChange(project, source, custom).catch((error: unknown) => {
-      // A refusal lasts until its cause changes, as a result does.
+      // A refused review is out of date when the reason for the refusal changes.
       if (error instanceof KanzakiError) {
         return [error.message];
       }

@@ -6,13 +6,14 @@ import { Repo } from "../../../support/repo";
 
 async function movesWith(source: Source, act: (repo: Repo) => unknown): Promise<boolean> {
   const repo = Repo.with("- [ ] A rule\n").stage({ "sub/a.txt": "one\n" });
-  const stamp = async () => (await fingerprintChange(await openProject(repo.root, { env: repo.env }), source)).change;
-  const before = await stamp();
+  const fingerprint = async () =>
+    (await fingerprintChange(await openProject(repo.root, { env: repo.env }), source)).change;
+  const before = await fingerprint();
   act(repo);
-  return before !== (await stamp());
+  return before !== (await fingerprint());
 }
 
-describe("the stamp of a change", () => {
+describe("the fingerprint of a change", () => {
   const cases: [string, Source["kind"], boolean, (repo: Repo) => unknown][] = [
     ["staged content", "staged", true, (repo) => repo.stage({ "sub/a.txt": "two\n" })],
     ["an unstaged edit", "staged", false, (repo) => repo.write({ "sub/a.txt": "two\n" })],

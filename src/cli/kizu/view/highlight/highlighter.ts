@@ -1,10 +1,10 @@
-import { once } from "node:events";
 import { join } from "node:path";
-import { Worker } from "node:worker_threads";
 import { memoize } from "../../../../core/system/memoize";
 import { splitLines } from "../../../../core/text/lines";
+import { Thread } from "../../../../core/threads/thread";
 import type { ChangedFile } from "../../../../core/watch";
 import type { Row } from "../rows";
+import type { HighlightJobs } from "./worker";
 
 const MAX_CHARACTERS = 2_000_000;
 /** A grammar's patterns can take for ever on the wrong text. */
@@ -17,12 +17,12 @@ interface Highlighted {
   masks: string[];
 }
 
-/** Serves a later version of the file until its own turn has come. */
+/** The masks by the text of their lines. A newer version of the file uses them until it is highlighted itself. */
 const byText = memoize(({ text, masks }: Highlighted) => new Map(splitLines(text).map((it, at) => [it, masks[at]])));
 
 /** Colours whole files, so that long comments and strings come out right, on a thread that no frame waits for. */
 export class Highlighter {
-  private worker: Worker | undefined;
+  private readonly thread = new Thread<HighlightJobs>(join(__dirname, "kizu-highlight.js"));
   /** Newest first. */
   private done: Highlighted[] = [];
   private wanted: ChangedFile | undefined;
@@ -53,7 +53,7 @@ export class Highlighter {
       return;
     }
     this.isBusy = true;
-    const masks = (await this.ask(path, text)).split("\n");
+    const masks = (await this.highlight(path, text)).split("\n");
     const others = this.done.filter((it) => it.path !== path || it.text === before || it.text === after);
     this.done = [{ path, text, masks }, ...others].slice(0, KEPT_TEXTS);
     this.isBusy = false;
@@ -61,15 +61,11 @@ export class Highlighter {
   }
 
   /** Text that cannot be highlighted is shown plain. */
-  private async ask(path: string, text: string): Promise<string> {
-    const worker = (this.worker ??= new Worker(join(__dirname, "kizu-highlight.js")));
+  private async highlight(path: string, text: string): Promise<string> {
     try {
-      worker.postMessage({ path, text });
-      const [mask] = (await once(worker, "message", { signal: AbortSignal.timeout(DEADLINE_MS) })) as [string];
-      return mask;
+      return await this.thread.run("highlight", { path, text }, { signal: AbortSignal.timeout(DEADLINE_MS) });
     } catch {
-      this.worker = undefined;
-      void worker.terminate();
+      void this.thread.stop();
       return "";
     }
   }

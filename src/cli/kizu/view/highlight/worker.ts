@@ -1,12 +1,14 @@
 import { constants, getPriority, setPriority } from "node:os";
-import { parentPort } from "node:worker_threads";
+import { serve } from "../../../../core/threads/serve";
 import { maskOf } from "./mask";
 
-// On Linux this lowers the thread alone, so that colours give way to the next write.
+// On Linux this lowers only this thread's priority, so that colouring never delays the next frame.
 if (process.platform === "linux") {
   setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 }
 
-parentPort?.on("message", ({ path, text }: { path: string; text: string }) => {
-  parentPort?.postMessage(maskOf(path, text));
-});
+const jobs = { highlight: ({ path, text }: { path: string; text: string }) => maskOf(path, text) };
+
+export type HighlightJobs = typeof jobs;
+
+serve(jobs);

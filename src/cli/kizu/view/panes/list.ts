@@ -56,7 +56,7 @@ export class ListPane {
   private file(file: ChangedFile, width: number): Line {
     const { live, palette, reviewer } = this.view;
     const wasSeen = isSeen(file, live.watch.state.seen);
-    const findings = reviewer.outcome?.findings.filter(({ path }) => path === file.path) ?? [];
+    const findings = reviewer.last?.result?.findings.filter(({ path }) => path === file.path) ?? [];
     const worst = severityOf(findings.some(({ rule }) => rule.severity === "error") ? "error" : "warning", palette);
     const right = [
       ...cells(findings.length > 0 ? ` ${worst.sign}${findings.length}` : "", { ...worst.style, bold: true }),

@@ -1,10 +1,9 @@
-import { followFindings } from "../../../../core/review/result";
+import { followFindings, type Finding, type ReviewResult } from "../../../../core/review/result";
 import { splitLines } from "../../../../core/text/lines";
 import type { ChangedFile } from "../../../../core/watch";
 import { allRows, type Row } from "../rows";
-import type { Outcome, Remark } from "./outcome";
 
-export interface Placed extends Remark {
+export interface Placed extends Finding {
   /** Absent when it has no line, or the diff shows none. */
   row?: Row;
   /** Its line was changed after the review. */
@@ -12,12 +11,12 @@ export interface Placed extends Remark {
 }
 
 /** The findings on a file, in a version of it that may be older or newer than the one that was reviewed. */
-export async function placeFindings(outcome: Outcome | undefined, file: ChangedFile): Promise<Placed[]> {
-  const findings = outcome?.findings.filter(({ path }) => path === file.path) ?? [];
+export async function placeFindings(result: ReviewResult | undefined, file: ChangedFile): Promise<Placed[]> {
+  const findings = result?.findings.filter(({ path }) => path === file.path) ?? [];
   if (findings.length === 0) {
     return [];
   }
-  const positions = await followFindings(findings, outcome?.reviewedLines.get(file.path), splitLines(file.after));
+  const positions = await followFindings(findings, result?.reviewedLines.get(file.path), splitLines(file.after));
   const rows = allRows(file);
   const byLine = new Map(rows.flatMap((row) => (row.kind === "removed" ? [] : [[row.line, row]])));
 

@@ -1,88 +1,92 @@
 import { join } from "node:path";
-import { Worker } from "node:worker_threads";
-import { writtenAt } from "../../../../core/storage/disk";
-import { digest } from "../../../../core/system/digest";
-import { memoize } from "../../../../core/system/memoize";
-import type { ChangedFile, Watch } from "../../../../core/watch";
-import type { Outcome } from "./outcome";
-import type { Job, Message } from "./worker";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Estimate } from "../../../../core/review";
+import { markUnconfirmed, refreshState, trackReview, type ReviewState } from "../../../../core/review/run/state";
+import { Thread } from "../../../../core/threads/thread";
+import type { Watch } from "../../../../core/watch";
+import type { ReviewJobs } from "./worker";
 
-/** In input tokens, as in the editor. One stray key must not run up a bill. */
-const HOLD_ABOVE = 200_000;
-/** How long a cancelled review has to end its requests and programs. */
-const GRACE_MS = 1000;
+/** Each refresh runs git, and an agent may write for minutes. */
+const REFRESH_PAUSE_MS = 300;
 
-const stampOf = memoize((files: ChangedFile[]) => digest(files.map(({ hunks }) => hunks.map(({ id }) => id))));
-
-/** The review of the change since the baseline: the one that runs, and how the last one ended. */
+/** The review of the change since the baseline: the one that runs, and the last one that finished. */
 export class Reviewer {
-  /** Set while one runs. */
-  progress: string | undefined;
-  outcome: Outcome | undefined;
-  /** Why the last one has no outcome. */
-  refusal: string | undefined;
+  running: ReviewState | undefined;
+  last: ReviewState | undefined;
   isSummaryShown = false;
-  private basis = { stamp: "", time: 0 };
-  private worker: Worker | undefined;
+  // What the thread prints must not reach the screen.
+  private readonly thread = new Thread<ReviewJobs>(join(__dirname, "kizu-review.js"), { stdout: true, stderr: true });
+  private cancellation = new AbortController();
+  private refreshing = Promise.resolve();
+  private isRefreshQueued = false;
 
   constructor(
     private readonly watch: Watch,
     private readonly onChange: () => void,
-  ) {}
-
-  /** The change or the rules may no longer be those that were reviewed. */
-  get isStale(): boolean {
-    const { state } = this.watch;
-    // Rules that git ignores, or that lie outside the repository, are no part of the change.
-    const isEdited = (path: string) => writtenAt(path) > this.basis.time;
-    return (
-      state.problem !== undefined ||
-      this.basis.stamp !== stampOf(state.files) ||
-      (this.outcome?.rulesFiles ?? []).some(isEdited)
-    );
+  ) {
+    watch.onChange(() => this.refreshSoon());
   }
 
-  start(holdAbove = HOLD_ABOVE): void {
-    const { repository, state } = this.watch;
-    const time = Date.now();
-    let stamp = stampOf(state.files);
-    // A file that changed and changed back may have been read in between.
-    const unlisten = this.watch.onChange(({ files }) => (stamp = stamp === stampOf(files) ? stamp : ""));
-    const workerData: Job = { root: repository.root, baseline: state.baseline.id, holdAbove };
-    const worker = new Worker(join(__dirname, "kizu-review.js"), { workerData, stdout: true, stderr: true });
-    const receive = (message: Message) => {
-      if ("progress" in message) {
-        this.progress = worker === this.worker ? message.progress : this.progress;
-      } else {
-        void worker.terminate();
-        if (worker === this.worker) {
-          this.finish(message, { stamp, time });
-        }
-      }
-      this.onChange();
-    };
-    this.worker = worker.on("message", receive).on("error", ({ message }) => receive({ refusal: message }));
-    worker.once("exit", unlisten);
-    this.progress = "";
+  async review(confirmed?: Estimate): Promise<void> {
+    const { input } = this;
+    const { signal } = (this.cancellation = new AbortController());
     this.isSummaryShown = false;
-  }
-
-  /** Resolves when it has ended. */
-  async cancel(): Promise<void> {
-    const { worker } = this;
-    this.worker = this.progress = undefined;
-    if (worker) {
-      worker.postMessage("cancel");
-      setTimeout(() => void worker.terminate(), GRACE_MS);
-      await new Promise((ended) => worker.once("exit", ended));
+    const finished = await trackReview(
+      { ...input, signal },
+      (context) => this.thread.run("review", { ...input, confirmed }, context),
+      (running) => {
+        this.running = running;
+        this.onChange();
+      },
+    );
+    // The files may have changed during the review.
+    const refreshed = signal.aborted ? finished : await this.refreshed(finished);
+    if (!signal.aborted) {
+      this.running = undefined;
+      this.last = refreshed;
+      this.isSummaryShown = true;
+      this.refreshSoon();
+      this.onChange();
     }
   }
 
-  private finish({ outcome, refusal }: { outcome?: Outcome; refusal?: string }, basis: Reviewer["basis"]): void {
-    this.worker = this.progress = undefined;
-    this.outcome = outcome;
-    this.refusal = refusal;
-    this.basis = basis;
-    this.isSummaryShown = true;
+  /** Resolves when its requests and programs have ended. */
+  cancel(): Promise<void> {
+    this.running = undefined;
+    this.cancellation.abort();
+    return this.thread.stop();
+  }
+
+  /** Finds out whether the last review is out of date. A burst of calls causes only a few refreshes. */
+  refreshSoon(): void {
+    if (this.last?.result && !this.isRefreshQueued) {
+      this.isRefreshQueued = true;
+      this.refreshing = this.refreshing.then(() => this.refresh()).then(() => sleep(REFRESH_PAUSE_MS));
+    }
+  }
+
+  private get input() {
+    const { repository, state } = this.watch;
+    return { root: repository.root, baseline: state.baseline.id, source: { kind: "working-tree" } as const };
+  }
+
+  private async refresh(): Promise<void> {
+    this.isRefreshQueued = false;
+    const { last } = this;
+    const refreshed = last && (await this.refreshed(last));
+    if (this.last === last && refreshed !== last) {
+      this.last = refreshed;
+      this.onChange();
+    }
+  }
+
+  private async refreshed(state: ReviewState): Promise<ReviewState> {
+    const { repository } = this.watch;
+    try {
+      const now = await this.thread.run("fingerprint", this.input);
+      return await refreshState(state, now, { root: repository.root, repository });
+    } catch (error) {
+      return markUnconfirmed(state, error);
+    }
   }
 }

@@ -1,46 +1,36 @@
-// One review, on a thread of its own. Any message cancels it.
-import { parentPort, workerData } from "node:worker_threads";
+// What the terminal view's review thread does.
 import { requireRepository } from "../../../../core/git/repository";
-import { reviewUnlessLarge, review, type Estimate, type ReviewOptions } from "../../../../core/review";
+import { fingerprintChange, reviewJob, type JobContext, type JobOptions } from "../../../../core/review";
 import { editorVerdicts } from "../../../../core/setup/editor-verdicts";
 import { loadSetup } from "../../../../core/setup/setup";
-import { messageOf } from "../../../../core/system/error";
-import { outcomeOf, type Outcome } from "./outcome";
+import { serve } from "../../../../core/threads/serve";
 
-export interface Job {
+interface Input extends Pick<JobOptions, "source" | "confirmed"> {
   root: string;
   baseline: string;
-  /** In input tokens. */
-  holdAbove: number;
 }
 
-export type Message = { progress: string } | { outcome: Outcome } | { refusal: string };
+const jobs = {
+  review: async (input: Input, context: JobContext) => reviewJob(await optionsFor(input, context.signal), context),
 
-const post = (message: Message) => parentPort?.postMessage(message);
+  async fingerprint(input: Input) {
+    const { project, source, customRules } = await optionsFor(input);
+    return fingerprintChange(project, source, customRules);
+  },
+};
 
-async function run({ root, baseline, holdAbove }: Job, signal: AbortSignal): Promise<Outcome> {
+export type ReviewJobs = typeof jobs;
+
+async function optionsFor({ root, baseline, ...options }: Input, signal?: AbortSignal): Promise<JobOptions> {
   const setup = await loadSetup(root, { signal });
   const repository = requireRepository(setup.project);
-  const options: ReviewOptions = {
+  return {
     ...setup,
-    // A range from the baseline would leave out the untracked files.
+    ...options,
+    // The baseline stands in for HEAD. A range from the baseline would leave out the untracked files.
     project: { root, repository: { ...repository, parents: [baseline] } },
-    source: { kind: "working-tree" },
     model: setup.model ?? editorVerdicts(repository),
-    signal,
-    onProgress: ({ done, total }) => post({ progress: `${done} of ${total}` }),
   };
-
-  let held: Estimate | undefined;
-  const result = await (setup.model
-    ? reviewUnlessLarge({ ...options, model: setup.model, holdAbove, onHeld: (estimate) => (held = estimate) })
-    : review(options));
-  return { ...outcomeOf(result), held };
 }
 
-const cancel = new AbortController();
-parentPort?.once("message", () => cancel.abort());
-run(workerData as Job, cancel.signal).then(
-  (outcome) => post({ outcome }),
-  (error: unknown) => post({ refusal: messageOf(error) }),
-);
+serve(jobs);

@@ -1,0 +1,33 @@
+// The model stays on the extension host, which has `vscode.lm` and the editor's proxy settings. A job calls back to ask it.
+import type { Model } from "../../core/models/model";
+import type { Setup } from "../../core/setup/setup";
+
+/** A setup as plain data, which can pass to the core thread. */
+export interface PlainSetup extends Omit<Setup, "model"> {
+  model: Omit<Model, "ask">;
+}
+
+export interface LentModel {
+  signal: AbortSignal;
+  ask: Model["ask"];
+}
+
+/** On the host: splits a setup into a job's input and its `ask` callback. */
+export function lendModel({ model: { ask, ...model }, ...setup }: Setup & { model: Model }) {
+  const input: PlainSetup = { ...setup, model };
+  // An adapter may pass an event to `onActivity`, and that cannot go to another thread.
+  const askHere: Model["ask"] = (prompt, { signal, onActivity }) =>
+    ask(prompt, { signal, onActivity: () => onActivity() });
+  return { input, ask: askHere };
+}
+
+/** On the core thread: puts the setup together again. Cancelling the job also stops git. */
+export function borrowModel<Input extends PlainSetup>(input: Input, { signal, ask }: LentModel) {
+  const { root, repository } = input.project;
+  return {
+    ...input,
+    signal,
+    project: { root, repository: repository && { ...repository, git: { ...repository.git, signal } } },
+    model: { ...input.model, ask },
+  };
+}
