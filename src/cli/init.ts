@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { ManualStep } from "../core/commit-hook/manual-step";
-import { listLeftOut } from "../core/git/list";
+import { listOutsideSparseCheckout } from "../core/git/list";
 import { openProject, requireRepository, type Project, type Repository } from "../core/git/repository";
 import { hasStagedRules } from "../core/review";
 import { initRules, isStarterName, RULES_PATH, STARTERS } from "../core/rules";
@@ -42,7 +42,7 @@ async function hasRulesElsewhere(project: Project, hook = false): Promise<boolea
   }
   return hook
     ? hasStagedRules(project)
-    : (await listLeftOut(project.repository)).some(({ path }) => path === RULES_PATH);
+    : (await listOutsideSparseCheckout(project.repository)).some(({ path }) => path === RULES_PATH);
 }
 
 /** Says whether it did. */

@@ -1,15 +1,14 @@
 // Makes `git commit` run a review, from a place that the project's hook manager will not overwrite.
 import { renameSync } from "node:fs";
 import { t } from "@vscode/l10n";
-import { listIndex, listLeftOut } from "../git/list";
+import { listIndex, listOutsideSparseCheckout, literal } from "../git/list";
 import type { Repository } from "../git/repository";
-import { blobOnDisk, literal, stage } from "../git/staging";
+import { blobOnDisk, stage } from "../git/staging";
 import { statePath } from "../git/state";
 import { withLock } from "../storage/lock";
 import { writeUserFile } from "../storage/user-file";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom, realPath } from "../system/files";
-import { hooksFolders, type HooksFolder } from "./hooks-folder";
 import {
   addToHook,
   hookPath,
@@ -19,10 +18,11 @@ import {
   readPreviousHook,
   removeFromHook,
 } from "./hook-file";
+import { hooksFolders, type HooksFolder } from "./hooks-folder";
+import { findSettings, planEdit, settingsNotFound, type SettingsEdit } from "./manager-settings";
 import { GENERATED, MANAGERS, type Manager } from "./managers";
 import { ManualStep } from "./manual-step";
 import { BLOCK, runsReview, REVIEW_COMMAND, reviewBlock } from "./script";
-import { findSettings, planEdit, settingsNotFound, type SettingsEdit } from "./manager-settings";
 
 export interface InstalledHook {
   /** The files that now run the review. */
@@ -57,7 +57,7 @@ export async function installCommitHook(repository: Repository, command: string[
 
 async function refuseIfUnreachable(repository: Repository, folder: HooksFolder): Promise<void> {
   const hook = pathFrom(repository.root, hookPath(folder));
-  if ((await listLeftOut(repository)).some(({ path }) => path === hook)) {
+  if ((await listOutsideSparseCheckout(repository)).some(({ path }) => path === hook)) {
     const advice = `git sparse-checkout add ${pathFrom(repository.root, folder.path)}`;
     throw new KanzakiError("bad-input", t`The sparse checkout leaves out ${hook}. Run ${advice}, and try again.`);
   }

@@ -6,7 +6,7 @@ import type { Content } from "./log";
 
 const MAX_FILE_BYTES = 2_000_000;
 
-/** A file as the log may keep it. */
+/** Reads a file for the log, with its secrets masked. */
 export async function capture(checkout: Checkout, path: string): Promise<Content> {
   const item = readDisk(checkout.root, path, MAX_FILE_BYTES);
   if (item.kind === "absent" || item.kind === "symlink") {

@@ -46,7 +46,7 @@ export function encodeEdit({ before, after, ...facts }: Edit): Buffer {
   return Buffer.concat([Buffer.from(`${formatVersioned(header)}\n`), ...bytes]);
 }
 
-/** Nothing for one that is damaged, or from a newer release. */
+/** Undefined for one that is damaged, or from a newer release. */
 export function decodeEdit(bytes: Buffer): Edit | undefined {
   let offset = bytes.indexOf("\n") + 1;
   const take = (stored: Stored) => (typeof stored === "string" ? stored : bytes.subarray(offset, (offset += stored)));
@@ -58,7 +58,7 @@ export function decodeEdit(bytes: Buffer): Edit | undefined {
   return offset === bytes.length ? edit : undefined;
 }
 
-/** Nothing once it has been pruned. */
+/** Undefined once it has been pruned. */
 export function readEdit(gitDir: string, id: string): Edit | undefined {
   const bytes = readIfPresent(join(logFolder(gitDir), id));
   return bytes && decodeEdit(bytes);
@@ -70,7 +70,7 @@ export function readEdits(gitDir: string, since = 0): Edit[] {
   return ids.reverse().flatMap((id) => readEdit(gitDir, id) ?? []);
 }
 
-/** The name holds the time, a finer clock to order a millisecond by, and the size, so that pruning opens no file. */
+/** The file's name has the time, a finer clock to break ties, and the size. So pruning opens no file. */
 export function appendEdit(gitDir: string, edit: Edit): void {
   const folder = logFolder(gitDir);
   const bytes = encodeEdit(edit);

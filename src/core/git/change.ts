@@ -5,7 +5,7 @@ import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom, realPath, unlessMissing } from "../system/files";
 import { diff, type Side } from "./diff";
 import type { Entry } from "./entry";
-import { entriesOnDisk, listPaths, listWorkingTree } from "./list";
+import { entriesOnDisk, listPaths, listWorkingTree, literal } from "./list";
 import { requireRepository, type Project, type Repository } from "./repository";
 import { runGit, type Git } from "./run";
 
@@ -118,10 +118,9 @@ async function namedFiles(project: Project, names: string[]): Promise<Entry[]> {
   return entriesOnDisk(project.root, [...files, ...inFolders.flat()], "present");
 }
 
-/** Without the files that git ignores, unless the folder holds no others. */
+/** Leaves out ignored files, unless the folder has no others. */
 async function filesIn({ root, repository }: Project, folder: string): Promise<string[]> {
-  const listed =
-    repository && !isOutside(folder) ? await listPaths(repository, "both", `:(literal)${folder || "."}`) : [];
+  const listed = repository && !isOutside(folder) ? await listPaths(repository, "both", literal(folder || ".")) : [];
   if (listed.length > 0) {
     return listed;
   }
@@ -131,7 +130,7 @@ async function filesIn({ root, repository }: Project, folder: string): Promise<s
     .filter((path) => !/(^|\/)\.git\//.test(path));
 }
 
-/** Resolves the links outside the root, by which the user may have opened it, and none of the repository's own. */
+/** The path from the root. It resolves links that lead to the root, but no link inside the repository. */
 export function pathOfNamed(root: string, absolute: string): string {
   const parent = dirname(absolute);
   if (realPath(absolute) === root || parent === absolute) {

@@ -3,13 +3,13 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Project, Repository } from "./repository";
 
-/** A `Repository` is one too. */
+/** A working tree that is known without running git. A `Repository` is one too. */
 export interface Checkout {
   root: string;
   gitDir: string;
 }
 
-/** The working tree around a path that has no links in it. */
+/** The working tree that contains `folder`, which must be a real path. */
 export function findCheckout(folder: string): Checkout | undefined {
   const dotGit = join(folder, ".git");
   if (existsSync(dotGit)) {
@@ -22,7 +22,7 @@ export function findCheckout(folder: string): Checkout | undefined {
   return dirname(folder) === folder ? undefined : findCheckout(dirname(folder));
 }
 
-/** For the few things that only git can tell about a checkout. */
+/** Opens the repository, for the few things that only git can tell. */
 export async function projectOf(checkout: Checkout | Repository): Promise<Project> {
   return "git" in checkout
     ? { root: checkout.root, repository: checkout }

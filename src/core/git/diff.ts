@@ -20,8 +20,8 @@ const RENAMES = ["--find-renames", "-l5000"];
 const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--indent-heuristic"];
 
 /**
- * With `pathspecs`, even an empty list, a rename is a deletion and an addition: its other end may lie outside them.
- * And work in a submodule counts, though no commit here would take it.
+ * With `pathspecs`, even an empty list, the diff is the live view's. A rename is then a deletion and an addition, since
+ * its other end may lie outside them. Uncommitted work in a submodule counts too.
  */
 export async function diff(git: Git, base: string, side: Side, pathspecs?: string[]): Promise<Entry[]> {
   const [command, ...operands] =
@@ -34,7 +34,7 @@ export async function diff(git: Git, base: string, side: Side, pathspecs?: strin
     ...PLAIN,
   ];
   const args = (form: string[]) => [command, ...flags, ...form, ...operands, "--", ...(pathspecs ?? [])];
-  // On disk, only the head of its patch tells a file that changed from one that was touched.
+  // On disk, only a patch's header tells a changed file from one that was just touched.
   const output =
     (await runGitWithin(git, [...configFor(MAX_PATCHED_BYTES), ...args(PATCH)], MAX_PATCH_BYTES)) ??
     (await runGit(git, [...configFor(1), ...args(side === "disk" ? PATCH : [])]));

@@ -18,9 +18,9 @@ export interface Entry {
   after?: string;
   onDisk?: boolean;
   edits?: Edits;
-  /** What the base holds at this path, even if that is another kind of thing. */
+  /** What the base has at this path, even if it is of another kind, such as a link. */
   original?: { mode: string; blob: string };
-  /** What git would call the new side, also when it is on disk. */
+  /** The object id of the new side, also when that is on disk. */
   afterId?: string;
   /** Set for a file on disk that no diff has named. */
   absolutePath?: string;
@@ -32,7 +32,7 @@ export function kindOfMode(mode: string): Entry["kind"] {
   return mode === "120000" ? "symlink" : mode === "160000" ? "submodule" : "file";
 }
 
-/** Nothing when the path is gone. A file in a linked folder counts as a link. */
+/** Undefined when the path is gone. A file in a linked folder counts as a link. */
 export function entryOnDisk(
   root: string,
   path: string,
@@ -48,7 +48,7 @@ export function entryOnDisk(
   return { path: path.replace(/\/$/, ""), status, kind, onDisk: true, absolutePath: absolute };
 }
 
-/** Looks at each folder once. Its real path would not tell: on macOS and Windows that also differs by letter case. */
+/** Checks each folder once. Comparing real paths would not do: on macOS and Windows they can differ by letter case. */
 export function linkedFolderTest(root: string): (folder: string) => boolean {
   const known = new Map([[root, false]]);
   return function isLinked(folder): boolean {

@@ -1,6 +1,6 @@
 import { diff } from "./diff";
 import type { Entry } from "./entry";
-import { listPaths } from "./list";
+import { listPaths, literal } from "./list";
 import type { Repository } from "./repository";
 import { runGit, runGitForList } from "./run";
 
@@ -9,10 +9,10 @@ export async function currentBranch({ git, parents }: Repository): Promise<strin
   return (await runGit(git, ["branch", "--show-current"])).trim() || parents[0];
 }
 
-/** One file as it relates to the last commit, changed or not. Nothing when git ignores it. */
+/** One file as it relates to the last commit, changed or not. Undefined when git ignores it. */
 export async function entryAgainstHead(repository: Repository, path: string): Promise<Entry | undefined> {
   const { git, parents } = repository;
-  const pathspec = `:(literal)${path}`;
+  const pathspec = literal(path);
   const [record = ""] = await runGitForList(git, ["ls-tree", "-z", parents[0], "--", pathspec]);
   const before = /^\d+ blob (\w+)/.exec(record)?.[1];
   if (before) {

@@ -13,12 +13,17 @@ const LISTS = {
   both: ["--cached", "--others", "--exclude-standard"],
 };
 
+/** A pathspec that matches this path, even if it has characters such as `*`. */
+export function literal(path: string): string {
+  return `:(literal)${path}`;
+}
+
 export async function listPaths(repository: Repository, which: keyof typeof LISTS, ...pathspecs: string[]) {
   const paths = await runGitForList(repository.git, ["ls-files", "-z", ...LISTS[which], "--", ...pathspecs]);
   return [...new Set(paths)];
 }
 
-/** A name that is not UTF-8 cannot be found again, but its file is there. Reading it fails, and says so. */
+/** A file whose name is not UTF-8 cannot be opened. It is still listed, so that it is reported as unreadable. */
 export function entriesOnDisk(root: string, paths: string[], status: Entry["status"]): Entry[] {
   const isLinked = linkedFolderTest(root);
   return paths.flatMap(
@@ -46,12 +51,12 @@ export async function listIndex({ git }: Repository, ...pathspecs: string[]): Pr
 }
 
 export async function listWorkingTree(repository: Repository, which: keyof typeof LISTS): Promise<Entry[]> {
-  const [paths, leftOut] = await Promise.all([listPaths(repository, which), listLeftOut(repository)]);
+  const [paths, leftOut] = await Promise.all([listPaths(repository, which), listOutsideSparseCheckout(repository)]);
   return [...entriesOnDisk(repository.root, paths, "present"), ...leftOut];
 }
 
 /** The files that a sparse checkout keeps off the disk, as the index has them. */
-export async function listLeftOut({ root, git, gitDir }: Repository): Promise<Entry[]> {
+export async function listOutsideSparseCheckout({ root, git, gitDir }: Repository): Promise<Entry[]> {
   const isSparse = existsSync(join(gitDir, "info", "sparse-checkout"));
   const records = isSparse ? await runGitForList(git, ["ls-files", "-z", "-t", "--stage"]) : [];
   const marked = records.filter((record) => record.startsWith("S ")).map((record) => parseRecord(record.slice(2)));

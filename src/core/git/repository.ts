@@ -53,7 +53,7 @@ export async function openProject(folder: string, options: OpenOptions = {}): Pr
     locate({ binary, cwd: folder, env: { ...env, ...extra }, signal: options.signal });
 
   let repository = await locateWith(GIT_DIR && GIT_WORK_TREE ? { GIT_DIR, GIT_WORK_TREE } : {});
-  // With GIT_DIR alone, git takes any folder for the root, so a hook that changed folder is better served without it.
+  // With GIT_DIR alone, git takes the current folder for the root. So use it only if it names another repository.
   if (GIT_DIR && repository?.gitDir !== realPath(resolve(folder, GIT_DIR))) {
     repository = (await locateWith({ GIT_DIR })) ?? repository;
   }
@@ -73,7 +73,7 @@ export function requireRepository({ root, repository }: Project): Repository {
   return repository;
 }
 
-/** Left to itself, Windows looks in the current folder first, where a repository could keep a git.exe of its own. */
+/** By default Windows looks in the current folder first, where a repository could keep a git.exe of its own. */
 function gitOnWindowsPath(env: Git["env"]): string {
   const [, path = ""] = Object.entries(env).find(([name]) => name.toUpperCase() === "PATH") ?? [];
   const folders = path.replaceAll('"', "").split(delimiter).filter(isAbsolute);
@@ -85,8 +85,8 @@ function gitOnWindowsPath(env: Git["env"]): string {
 }
 
 async function locate(git: Git): Promise<Repository | undefined> {
-  const questions = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
-  const answers = await runGit(git, ["rev-parse", ...questions, "--revs-only", "HEAD"]).catch((error: unknown) => {
+  const options = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
+  const answers = await runGit(git, ["rev-parse", ...options, "--revs-only", "HEAD"]).catch((error: unknown) => {
     if (error instanceof KanzakiError && error.code === "no-repository") {
       return undefined;
     }
@@ -97,7 +97,7 @@ async function locate(git: Git): Promise<Repository | undefined> {
   }
 
   const [top = "", ownDir = "", sharedDir = "", hashName = "", head] = splitLines(answers);
-  // A git that does not know a question prints it back.
+  // Git prints back an option that it does not know.
   if (hashName.startsWith("--")) {
     throw new KanzakiError("git-failed", t`This git is too old. Install version ${OLDEST_GIT} or later.`);
   }

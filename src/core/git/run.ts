@@ -11,7 +11,7 @@ export interface Git {
   signal?: AbortSignal;
 }
 
-/** Gemini CLI and Copilot set some in the shell that they run commands in. */
+/** The settings that the environment passes to git. Gemini CLI and Copilot set some. */
 function configKeysIn(env: Git["env"]): string[] {
   return Object.entries(env).flatMap(([name, key]) => (name.startsWith("GIT_CONFIG_KEY_") ? key : []));
 }
@@ -44,7 +44,7 @@ export function gitNotFound(): KanzakiError {
   return new KanzakiError("git-failed", t`Git was not found. Install it, and make sure that it is on the PATH.`);
 }
 
-async function explained<Output>(git: Git, run: () => Promise<Output>): Promise<Output> {
+async function withPlainErrors<Output>(git: Git, run: () => Promise<Output>): Promise<Output> {
   try {
     return await run();
   } catch (error) {
@@ -67,7 +67,7 @@ async function explained<Output>(git: Git, run: () => Promise<Output>): Promise<
 }
 
 export function runGit(git: Git, args: string[], input?: string): Promise<string> {
-  return explained(git, () => client(git, input).raw(args));
+  return withPlainErrors(git, () => client(git, input).raw(args));
 }
 
 /** Stops git, and resolves to nothing, once it has printed more than `maxBytes`. */
@@ -83,7 +83,7 @@ export async function runGitWithin(git: Git, args: string[], maxBytes: number): 
     });
   });
   try {
-    const output = await explained(git, () => counting.raw(args));
+    const output = await withPlainErrors(git, () => counting.raw(args));
     return bytes > maxBytes ? undefined : output;
   } catch (error) {
     if (bytes > maxBytes) {
@@ -102,7 +102,7 @@ export function runCatFile(git: Git, mode: string | string[], objects: string[])
   if (objects.length === 0) {
     return Promise.resolve(Buffer.alloc(0));
   }
-  return explained(
+  return withPlainErrors(
     git,
     () => client(git, `${objects.join("\n")}\n`).binaryCatFile([mode, "--buffer"].flat()) as Promise<Buffer>,
   );

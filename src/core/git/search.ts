@@ -2,6 +2,7 @@ import { KanzakiError } from "../system/error";
 import { splitLines } from "../text/lines";
 import { readBlobs } from "./content/blobs";
 import { MAX_FILE_BYTES } from "./content/read";
+import { literal } from "./list";
 import type { Repository } from "./repository";
 import { runCatFile, runGit, runGitForList } from "./run";
 
@@ -40,7 +41,10 @@ export function readCommitted(repository: Repository, paths: string[]): Promise<
   );
 }
 
-/** What git may have put into `paths`: matching files anywhere in recent commits, and those paths on any branch, lately. */
+/**
+ * The committed content that a merge, reset or checkout may have put into `paths`: files that match `pattern` in the
+ * recent heads, and those paths on each branch and in their last 90 days of history.
+ */
 export async function searchRecentCommits(repository: Repository, pattern: string, paths: string[]) {
   const history = [
     "rev-list",
@@ -52,7 +56,7 @@ export async function searchRecentCommits(repository: Repository, pattern: strin
     "-50",
     "--stdin",
   ];
-  const pathspecs = paths.filter((path) => !path.includes("\n")).map((path) => `:(literal)${path}\n`);
+  const pathspecs = paths.filter((path) => !path.includes("\n")).map((path) => `${literal(path)}\n`);
   const [heads, branches, earlier] = await Promise.all([
     lookUp(repository, RECENT_HEADS),
     runGit(repository.git, ["for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes"]),

@@ -4,6 +4,7 @@ import { existsSync, cpSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isSecretPath } from "../system/secrets";
 import { MAX_FILE_BYTES } from "./content/read";
+import { literal } from "./list";
 import type { Repository } from "./repository";
 import { runGit, runGitForList, type Git } from "./run";
 
@@ -24,14 +25,14 @@ export function withObjectsIn(repository: Repository, folder: string): Repositor
 export function snapshot(repository: Repository, forced: string[], earlier?: string): Promise<string> {
   const { root, gitDir } = repository;
   return withOwnIndex(repository, async (git, index) => {
-    // The index knows which files are untouched. Its own time tells git which of those to doubt.
+    // Start from a copy of the index, so unchanged files are not read. Git needs its time to spot recent writes.
     if (existsSync(join(gitDir, "index"))) {
       cpSync(join(gitDir, "index"), index, { preserveTimestamps: true });
     }
     const list = (...args: string[]) => runGitForList(git, ["ls-files", "-z", ...args]);
     const lists = await Promise.all([
       list("--modified", "--others", "--exclude-standard"),
-      forced.length > 0 ? list("--others", "--", ...forced.map((path) => `:(literal)${path}`)) : [],
+      forced.length > 0 ? list("--others", "--", ...forced.map(literal)) : [],
       earlier
         ? runGitForList(git, ["diff-index", "--cached", "-z", "--name-only", "--diff-filter=D", earlier, "--"])
         : [],

@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, readlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { unlessMissing } from "../system/files";
-import { listPaths } from "./list";
+import { listPaths, literal } from "./list";
 import type { Repository } from "./repository";
 import { runGit, runGitForList } from "./run";
 
@@ -17,9 +17,7 @@ export interface Unstaged {
   isPartialCommit: boolean;
 }
 
-export const literal = (path: string) => `:(literal)${path}`;
-
-/** The id that `git add` would give to the file or link at `path`. Nothing if there is neither. */
+/** The id that `git add` would give to the file or link at `path`. Undefined if there is neither. */
 export async function blobOnDisk({ git, root }: Repository, path: string): Promise<string | undefined> {
   const stats = unlessMissing(() => lstatSync(join(root, path)));
   if (stats?.isSymbolicLink()) {

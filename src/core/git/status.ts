@@ -4,9 +4,9 @@ import type { Repository } from "./repository";
 import { runGit, runGitForList } from "./run";
 
 export interface Status {
-  /** Nothing when HEAD is on no branch. */
+  /** Undefined when HEAD is on no branch. */
   branch: string | undefined;
-  /** A rebase leaves its branch for a while, which is no switch. */
+  /** A rebase detaches HEAD for a while, which is not a switch of branch. */
   isRebasing: boolean;
   /** A repository inside this one ends in a slash. */
   untracked: string[];

@@ -3,16 +3,19 @@ import { memoize } from "../system/memoize";
 import { LineIndex } from "../text/lines";
 import { maskLines } from "../text/mask-secrets";
 
-/** A line, with enough of its surroundings to find it again. */
+/**
+ * A line, with enough of its surroundings to find it again. It is for when the old text is not at hand, as with a
+ * stored record. With both texts, use `lineFollower`.
+ */
 export interface Anchor {
   line: number;
   /** The line itself is in the middle. */
   lines: string[];
-  /** No other line of the file read the same. */
+  /** No other line of the file had the same text. */
   isUnique: boolean;
 }
 
-const REACH = 3;
+const CONTEXT_LINES = 3;
 const MAX_LENGTH = 160;
 
 /** A file's lines as they may be stored: short, without indentation, and without secrets. */
@@ -24,39 +27,44 @@ export function anchorLines(text: string, isSecret: boolean): string[] {
 }
 
 export function anchorAt(lines: string[], line: number): Anchor {
-  const around = Array.from({ length: 2 * REACH + 1 }, (_, index) => lines[line - 1 - REACH + index] ?? "");
+  const around = Array.from(
+    { length: 2 * CONTEXT_LINES + 1 },
+    (_, index) => lines[line - 1 - CONTEXT_LINES + index] ?? "",
+  );
   return { line, lines: around, isUnique: countOf(lines[line - 1], lines) === 1 };
 }
 
-/** Where the anchored line is now. One that was rewritten, deleted or has twins is known by its neighbours. */
+/**
+ * Where the anchored line is now. A line that was rewritten or deleted, or is not unique, is found by its neighbours.
+ */
 export function followAnchor(anchor: Anchor, lines: string[]): number {
   const counts = anchor.lines.map((text) => countOf(text, lines));
-  if (anchor.isUnique && counts[REACH] === 1) {
-    return lines.indexOf(anchor.lines[REACH] ?? "") + 1;
+  if (anchor.isUnique && counts[CONTEXT_LINES] === 1) {
+    return lines.indexOf(anchor.lines[CONTEXT_LINES] ?? "") + 1;
   }
 
   if (anchor.line <= lines.length && anchorAt(lines, anchor.line).lines.join("\n") === anchor.lines.join("\n")) {
     return anchor.line;
   }
 
-  // The rarer a line, the more it says. The line itself says a little more than a neighbour.
+  // A rare line counts for more than a common one, and the anchored line for a little more than a neighbour.
   const weights = counts.map((count, index) =>
-    anchor.lines[index] && count ? (index === REACH ? 1.5 : 1) / count : 0,
+    anchor.lines[index] && count ? (index === CONTEXT_LINES ? 1.5 : 1) / count : 0,
   );
-  const likeness = (line: number) =>
+  const scoreOf = (line: number) =>
     weights.reduce(
-      (sum, weight, index) => (anchor.lines[index] === lines[line - 1 - REACH + index] ? sum + weight : sum),
+      (sum, weight, index) => (anchor.lines[index] === lines[line - 1 - CONTEXT_LINES + index] ? sum + weight : sum),
       0,
     );
 
   let best = Math.min(anchor.line, lines.length || 1);
-  let bestLikeness = likeness(best);
+  let bestScore = scoreOf(best);
   for (let line = 1; line <= lines.length; line++) {
-    const candidate = likeness(line);
+    const score = scoreOf(line);
     const isNearer = Math.abs(line - anchor.line) < Math.abs(best - anchor.line);
-    if (candidate > bestLikeness || (candidate === bestLikeness && isNearer)) {
+    if (score > bestScore || (score === bestScore && isNearer)) {
       best = line;
-      bestLikeness = candidate;
+      bestScore = score;
     }
   }
   return best;

@@ -15,7 +15,7 @@ export const DEFAULT_TEXT = { ask: "explain this change", reject: "revert this c
 export const MAX_TEXT_LENGTH = 2000;
 
 const MARKER = "@kizu[";
-/** The last byte is left off, so that it matches both byte orders. */
+/** The marker in UTF-16. Its last byte is left off, so that it matches both byte orders. */
 const WIDE_MARKER = Buffer.from(MARKER, "utf16le").subarray(0, -1);
 
 /** For git grep: a character may stand between the letters, as one does in UTF-16. */

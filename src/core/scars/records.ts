@@ -10,18 +10,20 @@ export interface ScarRecord extends ScarWords {
   path: string;
   /** An "unsaved" scar went into an editor's buffer, and has not been seen on disk yet. */
   state: "open" | "unsaved" | "resolved";
-  /** A comment right above its line, a comment at the nearest safe place, or no comment at all. */
+  /**
+   * "above" is a comment right above its line, "near" is one at the nearest safe place, and "beside" has no comment.
+   */
   place: "above" | "near" | "beside";
   /** The line that it points at, as last seen. */
   anchor: Anchor;
-  /** Stands for the line under its comment, to tell it from scars with the same words. */
+  /** The `targetHash` of its scar. The stored name is kept. */
   under?: string;
   /** The line that it pointed at when it was left. Never from a secret file. */
   quote?: string;
   createdAt: string;
   resolvedAt?: string;
   answer?: string;
-  /** Nobody resolved it. Its comment was just not there any more, as after a stash or on another branch. */
+  /** Nobody resolved it, but its comment disappeared, as after a stash or on another branch. */
   hasVanished?: true;
 }
 
@@ -30,7 +32,7 @@ export function recordsPath(gitDir: string): string {
   return join(gitDir, "kanzaki", "scars.json");
 }
 
-/** As the last change or listing left them, oldest first. `listScars` brings them up to date with the files. */
+/** The stored records, oldest first. They may lag behind the files until `listScars` runs. */
 export function readRecords(gitDir: string): ScarRecord[] {
   return recordsStore(gitDir).readOrRefuse({ scars: [] }).scars;
 }
@@ -39,7 +41,7 @@ export function recordsStore(gitDir: string) {
   return new JsonStore(recordsPath(gitDir), { parse: parseRecords });
 }
 
-/** By hand, since zod is too heavy for a hook. */
+/** Checked by hand, since zod is too heavy for a hook. */
 function parseRecords(data: unknown): { scars: ScarRecord[] } {
   const { scars } = data as { scars: ScarRecord[] };
   const isWhole = ({ id, path, kind, text, createdAt, anchor }: ScarRecord) =>

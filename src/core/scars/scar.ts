@@ -15,15 +15,15 @@ export interface Scar extends ScarWords {
   path: string;
   /** The line that it points at. */
   line: number;
-  /** Only "user" may be handed to an agent as the user's word. A "commit" scar came with someone's code. */
+  /** An agent is given only "user" scars. A "commit" scar came with someone's code. */
   origin: "user" | "commit";
   /** Absent for a scar that is kept beside its file. */
   comment?: ScarComment;
   quote?: string;
-  /** With `follow`, finds the line again in a text that has changed since. */
+  /** `followAnchor` uses it to find the line in a text that has changed since. */
   anchor: Anchor;
-  /** Stands for the line under its comment. Absent when it has no comment. */
-  under?: string;
+  /** A hash of the line under its comment, to tell it from scars with the same words. Absent if it has no comment. */
+  targetHash?: string;
 }
 
 /** A file's text as a record may keep it: see `anchorLines`. */
@@ -75,7 +75,7 @@ export function newRecord(
   };
 }
 
-/** The record of a scar that was just seen in `file`. */
+/** Brings a record up to date with the scar as it was just found in the file. */
 export function refreshedRecord(record: ScarRecord, { path, lines }: ScarredFile, comment?: ScarComment): ScarRecord {
   const line = comment && record.place === "above" ? comment.target : followAnchor(record.anchor, lines);
   // A file is empty for a moment while it is written, and may be missing on another branch.
@@ -89,20 +89,20 @@ export function resolvedRecord(record: ScarRecord, answer?: string): ScarRecord 
 }
 
 export function scarOf({ id, path, kind, text, anchor, quote, under }: ScarRecord, comment?: ScarComment): Scar {
-  return { id, path, kind, text, line: anchor.line, origin: "user", comment, quote, anchor, under };
+  return { id, path, kind, text, line: anchor.line, origin: "user", comment, quote, anchor, targetHash: under };
 }
 
-/** An id that comes from what a comment says and where, and so is the same at each listing. */
+/** An id made from a comment's words and place, so that each listing gives the same one. */
 export function derivedId(file: ScarredFile, comment: ScarComment): string {
   return idsIn(file).get(comment) ?? "";
 }
 
 const idsIn = memoize(({ path, lines, comments }: ScarredFile) => {
-  const twins = groupBy(comments, (it) => digest(path, it.kind, it.text, targetHashOf(lines, it)));
-  return new Map([...twins].flatMap(([key, all]) => all.map((it, index) => [it, digest(key, index).slice(0, 8)])));
+  const alike = groupBy(comments, (it) => digest(path, it.kind, it.text, targetHashOf(lines, it)));
+  return new Map([...alike].flatMap(([key, all]) => all.map((it, index) => [it, digest(key, index).slice(0, 8)])));
 });
 
-/** It has no record. */
+/** A scar that came with a commit, and so has no record. */
 export function committedScarOf(file: ScarredFile, comment: ScarComment): Scar {
   const record = newRecord(file, comment.target, comment, comment);
   return { ...scarOf(record, comment), id: derivedId(file, comment), origin: "commit" };

@@ -10,18 +10,18 @@ export type Item =
   | { kind: "file"; bytes: Buffer; mode: number; obeysUmask?: true }
   | { kind: "symlink"; bytes: Buffer };
 
-/** An item, or the reason that it was not read. The stamp changes when the file does. */
-export type OnDisk = Item | { kind: "oversized" | "unreadable"; stamp: string };
+/** An item, or the reason that it was not read. `sizeAndTime` changes when the file does. */
+export type OnDisk = Item | { kind: "oversized" | "unreadable"; sizeAndTime: string };
 
 export const ABSENT: Item = { kind: "absent" };
 
 /** Follows no link. As for git, a folder is no file, and nor is what lies behind a linked folder. */
 export function readDisk(root: string, path: string, maxBytes: number): OnDisk {
   const absolute = resolve(root, path);
-  let stamp = "";
+  let sizeAndTime = "";
   try {
     const stats = lstatSync(absolute);
-    stamp = `${stats.size} ${stats.mtimeMs}`;
+    sizeAndTime = `${stats.size} ${stats.mtimeMs}`;
     if (stats.isDirectory() || isBehindLink(root, path)) {
       return { kind: "absent", inTheWay: stats.isDirectory() ? "folder" : "link" };
     }
@@ -29,14 +29,14 @@ export function readDisk(root: string, path: string, maxBytes: number): OnDisk {
       return { kind: "symlink", bytes: readlinkSync(absolute, "buffer") };
     }
     if (!stats.isFile() || stats.size > maxBytes) {
-      return { kind: stats.isFile() ? "oversized" : "unreadable", stamp };
+      return { kind: stats.isFile() ? "oversized" : "unreadable", sizeAndTime };
     }
     return { kind: "file", bytes: readUnlessLink(absolute), mode: stats.mode & 0o7777 };
   } catch (error) {
     // A name that is not UTF-8 has lost its bytes on the way here. The file exists, but cannot be opened.
     return hasErrno(error, "ENOENT", "ENOTDIR", "ELOOP") && !path.includes("\uFFFD")
       ? ABSENT
-      : { kind: "unreadable", stamp };
+      : { kind: "unreadable", sizeAndTime };
   }
 }
 
@@ -59,13 +59,17 @@ export function withFile<Result>(absolute: string, flags: number, use: (file: nu
   }
 }
 
+export function wasRead(item: OnDisk): item is Item {
+  return item.kind !== "oversized" && item.kind !== "unreadable";
+}
+
 export function bytesOf(item: OnDisk): Buffer {
   return "bytes" in item ? item.bytes : Buffer.alloc(0);
 }
 
 export function isSame(one: OnDisk, other: OnDisk): boolean {
-  const stampOf = (item: OnDisk) => ("stamp" in item ? item.stamp : "mode" in item && item.mode);
-  return one.kind === other.kind && stampOf(one) === stampOf(other) && bytesOf(one).equals(bytesOf(other));
+  const details = (item: OnDisk) => (wasRead(item) ? "mode" in item && item.mode : item.sizeAndTime);
+  return one.kind === other.kind && details(one) === details(other) && bytesOf(one).equals(bytesOf(other));
 }
 
 /** When the file was last written or moved. For one that is gone, the folder that it left tells. */

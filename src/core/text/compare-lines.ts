@@ -17,8 +17,8 @@ export interface DiffLine extends Irregularity {
 const MAX_EDIT_LENGTH = 4000;
 
 /**
- * Both sides of a file in one list. Git's edits are used when they explain the two texts. They do not for
- * a file that git takes for binary (UTF-16), passes through a filter, or read before its latest write.
+ * Both sides of a file in one list. Git's `edits` are used if they fit the two texts. They do not fit for a file that
+ * git takes for binary (UTF-16), passes through a filter, or read before its latest write.
  */
 export async function compareLines(before: string[], after: string[], edits?: Edits): Promise<DiffLine[]> {
   return (edits && interleave(before, after, edits)) ?? interleave(before, after, await findEdits(before, after)) ?? [];
@@ -66,7 +66,7 @@ async function findEdits(before: string[], after: string[]): Promise<Edits> {
   return edits;
 }
 
-/** Keeps the changes that are changes against another parent of a merge too. The rest came from that parent. */
+/** For a merge: keeps only the changes that also differ from another parent. The rest came from that parent. */
 export function changedInBoth(lines: DiffLine[], otherLines: DiffLine[]): DiffLine[] {
   const added = new Set(otherLines.filter((line) => line.kind === "added").map((line) => line.number));
   const removed = new Set(otherLines.filter((line) => line.kind === "removed").map((line) => line.text));

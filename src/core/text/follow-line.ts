@@ -55,7 +55,7 @@ function placesIn(diff: DiffLine[]): FollowedLine[] {
  * one below it. So where the two diffs disagree, it wins only if it keeps more lines.
  */
 function betterOf(exact: FollowedLine[], trimmed: FollowedLine[]): FollowedLine[] {
-  const agreeOn = (index: number) => isKept(exact[index]) && exact[index]?.line === trimmed[index]?.line;
+  const agreeOn = (index: number) => isKept(exact[index]) && exact[index].line === trimmed[index]?.line;
   let agreed = 0;
   const stretches = groupBy(exact.keys(), (index) => (agreeOn(index) ? ++agreed : agreed));
   return [...stretches.values()].flatMap((indexes) => {

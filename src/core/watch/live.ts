@@ -10,7 +10,7 @@ import { Stream } from "./stream/stream";
 import { Watch, type WatchOptions } from "./watch";
 import { noteOn, revertQuestion } from "./wording";
 
-/** The diff that a host draws, and what a key points at. It can be held while a prompt is open. */
+/** The diff that a host draws, and that a key acts on. It never changes, so it can be kept while a prompt is open. */
 export interface Shown {
   root: string;
   position: Position;
@@ -48,14 +48,14 @@ export class Live {
     return this.mode.state.isFollowing;
   }
 
-  /** What the lines of the diff that is shown do not say. */
+  /** What the diff's lines cannot show, such as "This is a binary file." */
   get note(): string | undefined {
     const { position, operation } = this.shown ?? {};
     const note = position && noteOn(position.file);
     return note && (operation?.description ?? note);
   }
 
-  /** To show for as long as it is set. */
+  /** The host shows it while it is set. */
   get warning(): string | undefined {
     return this.mode.state.problem ?? this.watch.state.notice;
   }
@@ -74,7 +74,7 @@ export class Live {
     }
   }
 
-  /** What a key points at, once the keys before it have moved the view. */
+  /** `shown`, once earlier keys have finished moving the view. */
   async pointed(): Promise<Shown | undefined> {
     await this.stream.settled();
     return this.shown;
@@ -106,7 +106,7 @@ export class Live {
     await this.mode.follow();
   }
 
-  /** Keeps the view still while the user answers a question about it. */
+  /** Stops following while the user answers a question about the view. */
   async whilePaused<Answer>(ask: () => PromiseLike<Answer>): Promise<Answer> {
     const { mode, isFollowing } = this;
     await mode.pause();
@@ -127,7 +127,7 @@ export class Live {
       : this.watch.scar(position, (target) => leave(repository, target, wording));
   }
 
-  /** Where that code is now: on disk, or in `unsavedText` if an editor holds one. */
+  /** Where that code is now: on disk, or in `unsavedText` if an editor has unsaved edits. */
   async lineToEdit({ position }: Shown, unsavedText?: string): Promise<number> {
     const { path, status } = position.file;
     if (status === "deleted") {

@@ -7,7 +7,7 @@ import type { ChangeTracker } from "./changes/tracker";
 import type { Navigation } from "./navigation/navigation";
 
 /** All that a host draws. A field that has not changed keeps its object, so `!==` says what to draw again. */
-export interface WatchState extends Omit<Navigation, "trail" | "uncut" | "parked"> {
+export interface WatchState extends Omit<Navigation, "recentChanges" | "beforeShrinking" | "pausedAt"> {
   totals: { added: number; removed: number };
   baseline: Baseline;
   /** The ids of hunks that are marked as seen. */
@@ -15,7 +15,7 @@ export interface WatchState extends Omit<Navigation, "trail" | "uncut" | "parked
   canUndo: boolean;
   /** From the root. When one leaves this list, a watcher that left it out must start to watch it. */
   ignoredFolders: string[];
-  /** To show for as long as it is set: the branch was switched, or the baseline was lost. */
+  /** The host shows it while it is set: the branch was switched, or the baseline was lost. */
   notice: string | undefined;
   /** Why the view is out of date. The next refresh tries again. */
   problem: string | undefined;
@@ -31,7 +31,7 @@ const ignoredFoldersOf = memoize(({ ignored }: Changes) =>
 );
 
 export function stateOf(
-  view: Navigation,
+  navigation: Navigation,
   tracker: ChangeTracker,
   seen: string[],
   canUndo: boolean,
@@ -39,10 +39,10 @@ export function stateOf(
 ): WatchState {
   const stable = <Value>(value: Value, old: Value | undefined) => (old && isDeepStrictEqual(value, old) ? old : value);
   return {
-    files: view.files,
-    position: view.position,
-    isFollowing: view.isFollowing,
-    totals: stable(totalsOf(view.files), previous?.totals),
+    files: navigation.files,
+    position: navigation.position,
+    isFollowing: navigation.isFollowing,
+    totals: stable(totalsOf(navigation.files), previous?.totals),
     baseline: stable(tracker.baseline, previous?.baseline),
     seen: stable<ReadonlySet<string>>(setOf(seen), previous?.seen),
     canUndo,

@@ -31,24 +31,24 @@ export interface WatchOptions extends Omit<OpenOptions, "signal"> {
 /** The live view of one working tree. A host reports changed paths and keys, and draws `state`. */
 export class Watch {
   state: WatchState;
-  private view = EMPTY_NAVIGATION;
-  private readonly inbox: EventQueue;
+  private navigation = EMPTY_NAVIGATION;
+  private readonly events: EventQueue;
   private readonly tracker: ChangeTracker;
   private readonly history: UndoHistory;
   private readonly listeners = new Set<(state: WatchState) => void>();
-  /** Refreshes and writes take turns. */
-  private readonly inTurn = pLimit(1);
-  private readonly pacer = new RefreshScheduler(() => this.inTurn(() => this.update({ isEvent: true })));
+  /** Refreshes and writes run one at a time. */
+  private readonly enqueue = pLimit(1);
+  private readonly scheduler = new RefreshScheduler(() => this.enqueue(() => this.update({ isEvent: true })));
   private isStopped = false;
 
   private constructor(
     readonly repository: Repository,
     private readonly shared: SharedState,
   ) {
-    this.inbox = new EventQueue(repository);
+    this.events = new EventQueue(repository);
     this.history = new UndoHistory(repository);
-    this.tracker = new ChangeTracker(repository, shared, this.inbox);
-    this.state = stateOf(this.view, this.tracker, shared.seen, false);
+    this.tracker = new ChangeTracker(repository, shared, this.events);
+    this.state = stateOf(this.navigation, this.tracker, shared.seen, false);
   }
 
   static async start(folder: string, { resume = false, ...options }: WatchOptions = {}): Promise<Watch> {
@@ -60,21 +60,21 @@ export class Watch {
 
   /** Watch `repository.root` with all below it, and these folders without their subfolders. */
   get gitFolders(): string[] {
-    return this.inbox.gitFolders.filter((folder) => existsSync(folder));
+    return this.events.gitFolders.filter((folder) => existsSync(folder));
   }
 
-  /** Whether the watcher of the root may leave out this absolute path: git's folder, an ignored one, or in one. */
+  /** Whether this absolute path needs no watching: it is, or is in, the git directory or an ignored folder. */
   isIgnored(absolute: string): boolean {
-    const path = pathFrom(this.repository.root, this.inbox.resolve(absolute));
+    const path = pathFrom(this.repository.root, this.events.resolve(absolute));
     return isOutside(path) || /(^|\/)\.git(\/|$)/.test(path) || isInIgnoredFolder(this.tracker.changes, `${path}/`);
   }
 
-  /** The same path as the repository spells it: by no link above the root, and with its own drive letter. */
+  /** The path as the repository spells it, with links above the root resolved and the same drive letter. */
   resolve(absolute: string): string {
-    return this.inbox.resolve(absolute);
+    return this.events.resolve(absolute);
   }
 
-  /** Returns the function that ends it. */
+  /** Returns a function that removes the listener. */
   onChange(listener: (state: WatchState) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
@@ -82,29 +82,31 @@ export class Watch {
 
   /** Takes the absolute path of any file or folder that was written, made or removed. The root means "all". */
   report(absolute: string): void {
-    if (!this.isStopped && this.inbox.add(absolute)) {
-      this.pacer.request();
+    if (!this.isStopped && this.events.add(absolute)) {
+      this.scheduler.request();
     }
   }
 
-  /** Resolves when `state` holds all that was reported. With `isEvent`, a save that is under way gets a moment. */
+  /** Resolves when `state` reflects every reported path. With `isEvent`, it waits a moment for a save in progress. */
   async catchUp({ isEvent = false } = {}): Promise<void> {
-    await this.inTurn(() => this.update({ isEvent }));
+    await this.enqueue(() => this.update({ isEvent }));
   }
 
   move(kind: Step): void {
-    const { files, position } = this.view;
-    this.show({ position: position && step(files, position, kind), isFollowing: !position, parked: undefined });
+    const { files, position } = this.navigation;
+    this.show({ position: position && step(files, position, kind), isFollowing: !position, pausedAt: undefined });
   }
 
-  /** A click, or a cursor moved by hand. The place that is shown already changes nothing, so a host may echo it. */
+  /**
+   * For a click, or a cursor moved by hand. Selecting the current position does nothing, so a host may echo it back.
+   */
   select(path: string, line?: number, side: "before" | "after" = "after"): void {
-    const { files, position: shown } = this.view;
+    const { files, position: shown } = this.navigation;
     const file = files.find((it) => it.path === path);
     const isEcho = file === shown?.file && (line === undefined || (side === "after" && line === shown?.line));
     if (file && !isEcho) {
       const position = line === undefined ? inHunk(file) : atLine(file, line, side);
-      this.show({ position, isFollowing: false, parked: undefined });
+      this.show({ position, isFollowing: false, pausedAt: undefined });
     }
   }
 
@@ -113,18 +115,22 @@ export class Watch {
   }
 
   follow(): void {
-    this.show({ isFollowing: true, position: this.view.trail[0] ?? this.view.position, parked: undefined });
+    this.show({
+      isFollowing: true,
+      position: this.navigation.recentChanges[0] ?? this.navigation.position,
+      pausedAt: undefined,
+    });
   }
 
   toggleSeen({ hunk }: Position): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       await this.shared.setSeen(hunk.id, !this.state.seen.has(hunk.id));
       this.show({});
     });
   }
 
   resetBaseline(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       await this.shared.resetBaseline();
       this.tracker.replacedBaseline = undefined;
       await this.update();
@@ -143,9 +149,9 @@ export class Watch {
     });
   }
 
-  /** Leaves a scar some other way, in its turn. The result can be undone, and is not followed as news. */
+  /** Runs `act`, which leaves a scar, and adds the scar to the undo history. The view does not jump to that edit. */
   scarWith(act: () => Promise<LeftScar>): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const scar = await act();
       await this.history.addScar(scar);
       await this.updateOwn(scar.path);
@@ -154,14 +160,14 @@ export class Watch {
 
   /** Pass the position that the user was asked about. */
   revert({ file: { path }, hunk: { id } }: Position): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const file = await this.current(path);
       const hunk = file?.hunks.find((candidate) => candidate.id === id);
       if (!file || !hunk || !(await this.history.revert(await prepareRevert(this.repository, file, hunk)))) {
         throw hunkChanged(path);
       }
       await this.updateOwn(path);
-      // If the agent makes the same change again, that is news.
+      // If the agent makes the same change again, it should show as unseen.
       if (this.state.seen.has(id)) {
         await this.shared.setSeen(id, false);
         this.show({});
@@ -169,21 +175,21 @@ export class Watch {
     });
   }
 
-  /** For a scar that was left outside the view. */
+  /** Adds a scar that was left outside the view to the undo history. */
   remember(scar: LeftScar): void {
-    // The scar itself is safe. If the history cannot be written, the scar is resolved like any other.
-    this.inTurn(() => this.history.addScar(scar).then(() => this.show({}))).catch(() => undefined);
+    // A failure here loses only the undo. The scar can still be resolved.
+    this.enqueue(() => this.history.addScar(scar).then(() => this.show({}))).catch(() => undefined);
   }
 
-  /** Takes back the last scar or revert, whoever made it, and says which that was. It shows a hunk that is back. */
+  /** Undoes the last scar or revert of any watcher, and returns which it was. The view moves to a restored hunk. */
   undo(): Promise<Pick<UndoEntry, "kind" | "path">> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const { kind, path } = await this.history.undoLast().finally(() => this.show({}));
       const previous = this.tracker.changes;
       await this.updateOwn(path);
-      const restored = this.view.files.filter((file) => kind !== "scar" && file.path === path);
+      const restored = this.navigation.files.filter((file) => kind !== "scar" && file.path === path);
       const position = newestChange(this.repository.root, previous, restored, []);
-      this.show(position ? { position, parked: undefined } : {});
+      this.show(position ? { position, pausedAt: undefined } : {});
       return { kind, path };
     });
   }
@@ -191,7 +197,7 @@ export class Watch {
   async stop(): Promise<void> {
     this.isStopped = true;
     this.listeners.clear();
-    await this.inTurn(() => this.shared.leave());
+    await this.enqueue(() => this.shared.leave());
   }
 
   /** The file as it is on disk, even if its event has not come yet. */
@@ -199,14 +205,14 @@ export class Watch {
     const { root } = this.repository;
     const known = this.tracker.changes.files.get(path);
     if (!known || !isSame(known.sides.disk, readDisk(root, path, MAX_FILE_BYTES))) {
-      this.inbox.add(join(root, path));
+      this.events.add(join(root, path));
       await this.update();
     }
     return this.tracker.changes.files.get(path);
   }
 
   private async updateOwn(path: string): Promise<void> {
-    this.inbox.add(join(this.repository.root, path));
+    this.events.add(join(this.repository.root, path));
     await this.update({ ownPath: path });
   }
 
@@ -214,14 +220,14 @@ export class Watch {
     const { tracker } = this;
     const previous = tracker.changes;
     const paths = this.isStopped ? 0 : await (isEvent ? tracker.updateWhenSaved() : tracker.update());
-    const { files } = this.view;
-    this.show(afterRefresh(this.view, this.repository.root, previous, tracker.changes, ownPath));
-    return { paths, foundChange: files !== this.view.files };
+    const { files } = this.navigation;
+    this.show(afterRefresh(this.navigation, this.repository.root, previous, tracker.changes, ownPath));
+    return { paths, foundChange: files !== this.navigation.files };
   }
 
   private show(change: Partial<Navigation>): void {
-    this.view = { ...this.view, ...change };
-    const state = stateOf(this.view, this.tracker, this.shared.seen, !this.history.isEmpty, this.state);
+    this.navigation = { ...this.navigation, ...change };
+    const state = stateOf(this.navigation, this.tracker, this.shared.seen, !this.history.isEmpty, this.state);
     if (!isSameState(state, this.state)) {
       this.state = state;
       this.listeners.forEach((listener) => listener(state));

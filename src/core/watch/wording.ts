@@ -8,7 +8,7 @@ import { revertsLines } from "./undo/revert";
 
 export const STATUS_LETTERS = { added: "A", modified: "M", deleted: "D" } as const;
 
-/** What the lines of a file's diff do not say. Nothing for an ordinary change to a text file. */
+/** What a file's diff cannot show. Undefined for an ordinary change to a text file. */
 export function noteOn({ kind, modeChange, status, added, removed }: ChangedFile): string | undefined {
   const withoutLines = status === "modified" ? t`Only its line ends changed.` : t`This file is empty.`;
   const notes = {
@@ -36,7 +36,7 @@ export function revertQuestion({ file, hunk }: Position): string {
   }[file.status];
 }
 
-/** Nothing while none of its hunks is marked. */
+/** Undefined while none of its hunks is marked. */
 export function seenLabel(file: ChangedFile, seen: ReadonlySet<string>): string | undefined {
   const seenCount = file.hunks.filter(({ id }) => seen.has(id)).length;
   return seenCount === 0 ? undefined : isSeen(file, seen) ? t`seen` : t`${seenCount} of ${file.hunks.length} seen`;

@@ -4,9 +4,9 @@ import { readRegularFile } from "../../storage/disk";
 import { AGENTS } from "../agents";
 import { splitByCheckout, type CheckoutEvent } from "./checkouts";
 import { parseEvent, type HookEvent } from "./event";
-import { scarredPaths } from "./scarred-paths";
 import { markReported, captureBefore, recordEdits } from "./record-edits";
 import type { HookRequest, HookOutcome } from "./request";
+import { scarredPaths } from "./scarred-paths";
 import { deleteState, recordTime, markActive } from "./session";
 
 const MAX_SEARCHED_BYTES = 10_000_000;
@@ -80,7 +80,7 @@ async function afterTool(
     return failure;
   }
 
-  const { open, unreported } = await scarredPaths(session);
+  const { open, unreported } = scarredPaths(session);
   const edited = paths
     .filter((path) => open.includes(path) || hasMarker(readRegularFile(session.root, path, MAX_SEARCHED_BYTES) ?? ""))
     .filter((path) => markReported(session, event, path));

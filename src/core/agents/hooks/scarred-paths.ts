@@ -10,7 +10,7 @@ interface ScarredPaths {
   unreported: string[];
 }
 
-export async function scarredPaths(session: Session): Promise<ScarredPaths> {
+export function scarredPaths(session: Session): ScarredPaths {
   const cachePath = sessionPath(session, "turn", "records");
   const version = versionOf(recordsPath(session.gitDir));
   if (existsSync(cachePath)) {

@@ -28,9 +28,9 @@ export async function readCheckedOut(
   git: Git,
   files: { blob: string; mode: string; path: string }[],
 ): Promise<Buffer[]> {
-  // The size in git's header is the one before filtering, so a marker parts the files instead.
+  // The size in git's header is the one before filtering, so a random marker separates the files instead.
   const marker = randomUUID();
-  // The path only selects attributes. The request cannot quote one, and a link's should match no pattern.
+  // The path only selects attributes. It cannot be quoted here, and a link must not get any.
   const requests = files.map(
     ({ blob, mode, path }) => `${blob} ${kindOfMode(mode) === "symlink" ? marker : path.replace(/^\s|[\r\n]/g, "_")}`,
   );

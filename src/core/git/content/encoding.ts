@@ -3,7 +3,7 @@ import { projectOf, type Checkout } from "../checkout";
 import type { Side } from "../diff";
 import type { Project, Repository } from "../repository";
 
-/** The first is git-gui's, and changes nothing in the repository. With the second, git stores the file as UTF-8. */
+/** `encoding` is git-gui's, and only labels a file. With `working-tree-encoding`, git stores the file as UTF-8. */
 const ATTRIBUTES = ["encoding", "working-tree-encoding"];
 
 /** The encoding that .gitattributes names for each file that needs one. */

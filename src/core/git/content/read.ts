@@ -17,7 +17,7 @@ import { binaryLines, isBinaryFile, textLines, type Versions } from "./to-lines"
 
 export const MAX_FILE_BYTES = 20_000_000;
 const MAX_TOTAL_BYTES = 400_000_000;
-/** A line takes far more memory than its bytes, so tables of numbers would run out of it first. */
+/** A line takes far more memory than its bytes, so files with many short lines need a limit of their own. */
 const MAX_TOTAL_LINES = 10_000_000;
 /** A batch of blobs that is only searched need not stay in memory. */
 const BATCH_BYTES = 32_000_000;
@@ -50,7 +50,7 @@ export async function readContents(project: Project, entries: Entry[], side?: Si
 }
 
 async function loadVersions(project: Project, entries: Entry[]): Promise<Map<Entry, Loaded>> {
-  const sizes = await blobSizes(project, surelyFitIn(MAX_TOTAL_BYTES, entries) ? [] : entries.flatMap(blobsOf));
+  const sizes = await blobSizes(project, areKnownToFitIn(MAX_TOTAL_BYTES, entries) ? [] : entries.flatMap(blobsOf));
   const readable = entries
     .map((entry) => ({
       entry,
@@ -92,7 +92,7 @@ async function withLfsContent({ repository }: Project, loaded: Map<Entry, Loaded
 
   for (const [entry, versions] of stored) {
     const after = resolved(entry.path, versions.after);
-    // Git's edits are those of the pointers. If the old side is not to be had, every line counts as added.
+    // Git's edits are those of the pointers. If the old side was not fetched, every line counts as added.
     const before = versions.before
       .map(({ bytes }) => resolved(entry.path, bytes))
       .map((bytes) => ({ bytes: typeof bytes === "string" ? undefined : bytes, edits: undefined }));
@@ -101,7 +101,7 @@ async function withLfsContent({ repository }: Project, loaded: Map<Entry, Loaded
   return loaded;
 }
 
-/** Most are large and binary, and their start is enough to tell. */
+/** Reads only the start of a large object. That is enough to tell whether it is binary, as most are. */
 function readLfsObject(path: string, objectPath: string): Buffer | NonNullable<Content["skip"]> {
   const size = statsAt(objectPath)?.size;
   if (size === undefined || size <= MAX_FILE_BYTES) {
@@ -140,12 +140,12 @@ export async function entriesMatching<File extends Entry>(
     (entry) => Math.floor((total += sizeOf(entry)) / BATCH_BYTES),
   );
 
-  const holding: File[][] = [];
+  const matching: File[][] = [];
   for (const batch of batches.values()) {
     const blobs = await readBlobs(project, newBlobs(batch));
-    holding.push(batch.filter((entry) => test(newSideOf(project, entry, blobs) ?? Buffer.alloc(0))));
+    matching.push(batch.filter((entry) => test(newSideOf(project, entry, blobs) ?? Buffer.alloc(0))));
   }
-  return holding.flat();
+  return matching.flat();
 }
 
 function refuseTooManyLines(files: Buffer[]): void {
@@ -171,8 +171,8 @@ function newSideOf({ root }: Project, { onDisk, path, after = "" }: Entry, blobs
   return onDisk ? readRegularFile(root, path, MAX_FILE_BYTES) : blobs.get(after);
 }
 
-/** Git patches only small files, so an ordinary change needs no process to weigh it. */
-export function surelyFitIn(bytes: number, entries: Entry[]): boolean {
+/** True if git made a patch for each file. It does so only for small ones, so their sizes need not be asked for. */
+export function areKnownToFitIn(bytes: number, entries: Entry[]): boolean {
   const isPatched = ({ edits, otherParents = [] }: Entry) =>
     otherParents.length === 0 && edits !== undefined && edits.added.size + edits.removed.size > 0;
   return entries.length * 2 * MAX_PATCHED_BYTES <= bytes && entries.every(isPatched);

@@ -11,7 +11,7 @@ export interface Versions {
   before: { bytes: Buffer | undefined; edits: Edits | undefined }[];
 }
 
-/** No byte that a change adds makes a program binary, or a file that was text before. */
+/** A source file is never binary, and nor is a file that was text before the change. So added bytes cannot hide one. */
 export function isBinaryFile(path: string, { before, after }: Versions): boolean {
   const isBinary = (bytes: Buffer) => {
     const start = bytes.toString("latin1", 0, SAMPLE_BYTES);

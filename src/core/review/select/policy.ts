@@ -4,7 +4,7 @@ import { t } from "@vscode/l10n";
 import { resolveTree } from "../../git/change";
 import { readBlobs } from "../../git/content/blobs";
 import type { Entry } from "../../git/entry";
-import { listLeftOut, listSide } from "../../git/list";
+import { listOutsideSparseCheckout, listSide } from "../../git/list";
 import { requireRepository, type Project } from "../../git/repository";
 import type { CustomRules, Policy } from "../../rules";
 import { KanzakiError } from "../../system/error";
@@ -50,7 +50,11 @@ export function policyOnDisk(root: string, custom?: CustomRules): Policy {
 /** The disk, and the index for what a sparse checkout leaves out. */
 export async function policyOfCheckout(project: Project, custom?: CustomRules): Promise<Policy> {
   const onDisk = policyOnDisk(project.root, custom);
-  const leftOut = policyIn(project, project.repository ? await listLeftOut(project.repository) : [], "HEAD");
+  const leftOut = policyIn(
+    project,
+    project.repository ? await listOutsideSparseCheckout(project.repository) : [],
+    "HEAD",
+  );
   return {
     origin: onDisk.origin,
     list: (folder) => [...onDisk.list(folder), ...leftOut.list(folder)],

@@ -1,9 +1,9 @@
 // The rules, ignore lists and dismissals that a commit would hold. A review reads the ones on disk.
 import { posix, resolve } from "node:path";
 import type { Entry } from "../../git/entry";
-import { listIndex, listLeftOut } from "../../git/list";
+import { listIndex, listOutsideSparseCheckout, literal } from "../../git/list";
 import { requireRepository, type Project } from "../../git/repository";
-import { blobOnDisk, literal } from "../../git/staging";
+import { blobOnDisk } from "../../git/staging";
 import type { Policy } from "../../rules";
 import { isOutside, pathFrom, realPath } from "../../system/files";
 import { policyIn } from "../select/policy";
@@ -29,7 +29,7 @@ export async function readStagedFiles(project: Project, paths: string[]): Promis
     .filter((path) => !path.includes(".kanzaki/") && !isOutside(path));
   const [entries, leftOut] = await Promise.all([
     listIndex(repository, "*.kanzaki", "*.kanzaki/*", ...elsewhere.map(literal)),
-    listLeftOut(repository),
+    listOutsideSparseCheckout(repository),
   ]);
   const index = new Map(entries.map((entry) => [entry.path, entry]));
   const isEdited = async (path: string) =>

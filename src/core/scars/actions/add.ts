@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import { MAX_FILE_BYTES } from "../../git/content/read";
-import { listPaths } from "../../git/list";
+import { listPaths, literal } from "../../git/list";
 import type { Repository } from "../../git/repository";
 import { BeingWritten } from "../../storage/writers";
 import { KanzakiError } from "../../system/error";
@@ -40,7 +40,7 @@ export async function addScar(repository: Repository, request: ScarRequest, seen
   const edited =
     placement !== "beside" && bytes && isWritable(root, path) ? source.withEdits(placement.edit) : undefined;
   const save = async (place: Placement | "beside", files: Replacement[] = []) => {
-    const { record, scar } = await describe(repository, request, source.text, place);
+    const { record, scar } = await recordAndScar(repository, request, source.text, place);
     await updateRecords(repository, (records) => appendRecord(records, record), files);
     return scar;
   };
@@ -54,7 +54,7 @@ export async function addScar(repository: Repository, request: ScarRequest, seen
   }
 }
 
-/** Records a scar in a file with unsaved edits. The caller applies `edit`, if any, to the buffer that holds `text`. */
+/** Records a scar in a file with unsaved edits. The caller applies `edit`, if any, to the buffer that has `text`. */
 export async function addScarToBuffer(
   repository: Repository,
   request: ScarRequest,
@@ -62,13 +62,18 @@ export async function addScarToBuffer(
 ): Promise<{ scar: Scar; edit?: TextEdit }> {
   requireInside(request.path);
   const placement = await placeScar(request.path, text, request.line, request);
-  const { record, scar } = await describe(repository, request, text, placement);
+  const { record, scar } = await recordAndScar(repository, request, text, placement);
   const edit = placement === "beside" ? undefined : placement.edit;
   await updateRecords(repository, (records) => appendRecord(records, { ...record, state: edit ? "unsaved" : "open" }));
   return { scar, edit };
 }
 
-async function describe(repository: Repository, request: ScarRequest, text: string, placement: Placement | "beside") {
+async function recordAndScar(
+  repository: Repository,
+  request: ScarRequest,
+  text: string,
+  placement: Placement | "beside",
+) {
   const { path, line } = request;
   if (placement === "beside") {
     const record = newRecord(await storableFile(repository, path, text), line, wordsOf(request));
@@ -87,12 +92,12 @@ export function appendRecord(records: ScarRecord[], record: ScarRecord): ScarRec
   return [...records, record];
 }
 
-/** Nothing for a file that was deleted, which can be complained about too. */
+/** Undefined for a deleted file, which can have a scar too. */
 async function readTarget(repository: Repository, path: string, isDeleted: boolean): Promise<Buffer | undefined> {
   const bytes = readBytes(repository.root, path);
   switch (bytes) {
     case "missing":
-      if (isDeleted || (await listPaths(repository, "tracked", `:(literal)${path}`)).includes(path)) {
+      if (isDeleted || (await listPaths(repository, "tracked", literal(path))).includes(path)) {
         return undefined;
       }
       throw new KanzakiError("bad-input", t`${path} does not exist. Check the path.`);

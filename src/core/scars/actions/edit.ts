@@ -12,7 +12,7 @@ import { newRecord, storableFile, type Scar } from "../scar";
 import { appendRecord } from "./add";
 import { cannotEncode, loadOpenScars, replacementsOf, type FileWithScars, type ScarKey } from "./load-open";
 
-/** Gives a scar other words. One that came with a commit becomes the user's own by that. */
+/** Changes a scar's kind or text. Editing a scar that came with a commit makes it the user's own. */
 export async function editScar(repository: Repository, key: ScarKey, wording: Wording): Promise<void> {
   const [{ source, scars }] = (await loadOpenScars(repository, [key])) as [FileWithScars];
   const [{ id, path, comment, origin }] = scars as [Scar];
@@ -37,7 +37,7 @@ export async function editScar(repository: Repository, key: ScarKey, wording: Wo
   await updateRecords(repository, update, files);
 }
 
-/** The edit that gives a comment other words, if the text can take them, and the comment as it then stands. */
+/** Returns the edit that rewords a comment, and the comment after it. Throws if the file cannot take the new text. */
 export async function reword(path: string, text: string, comment: ScarComment, wording: Wording) {
   if (!fitsDeclaredEncoding(text, wordsOf(wording))) {
     throw cannotEncode(path);

@@ -1,4 +1,4 @@
-// What resolving and editing share: the scars as they stand now, and the bytes that their file is to have.
+// The steps that resolving and editing share: find the scars as they are now, and work out their files' new bytes.
 import { t } from "@vscode/l10n";
 import type { Repository } from "../../git/repository";
 import { KanzakiError } from "../../system/error";
@@ -16,7 +16,7 @@ export interface FileWithScars {
   scars: Scar[];
 }
 
-/** By file. Refused if one of them is no longer open. */
+/** Groups the scars by file. Throws if one of them is no longer open. */
 export async function loadOpenScars(repository: Repository, keys: ScarKey[]): Promise<FileWithScars[]> {
   const paths = keys.map(({ path }) => path);
   const { scars, files } = await scanScars(repository, paths);
@@ -30,7 +30,7 @@ export async function loadOpenScars(repository: Repository, keys: ScarKey[]): Pr
   return files.map(({ path, source }) => ({ path, source, scars: found.filter((scar) => scar.path === path) }));
 }
 
-/** None where there is no edit. */
+/** Empty if there are no edits. */
 export function replacementsOf({ root }: Repository, path: string, source: TextFile, edits: TextEdit[]): Replacement[] {
   if (edits.length === 0) {
     return [];

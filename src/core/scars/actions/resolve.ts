@@ -17,7 +17,7 @@ export interface Resolution {
   forget?: boolean;
 }
 
-/** Writing more under one lock could take so long that it passes for that of a killed process. */
+/** More files could keep the lock so long that another process takes it for a stale one. */
 const FILES_AT_ONCE = 10;
 const MAX_RETRIES = 20;
 
@@ -34,17 +34,16 @@ export async function resolveScars(repository: Repository, keys: ScarKey[], { an
     const { files, lines } = await planRemovals(repository, due);
     const close = (record: ScarRecord) => {
       const line = lines.get(record.id);
-      return line === undefined
-        ? record
-        : forget
-          ? []
-          : resolvedRecord({ ...record, anchor: { ...record.anchor, line } }, reply);
+      if (line === undefined) {
+        return record;
+      }
+      return forget ? [] : resolvedRecord({ ...record, anchor: { ...record.anchor, line } }, reply);
     };
     try {
       await updateRecords(repository, (records) => records.flatMap(close), files);
       left = left.filter(({ id }) => !lines.has(id));
     } catch (error) {
-      // Agents run commands side by side. Unlike a line number, an id still holds after another one's write.
+      // Agents run commands in parallel. An id is still valid after another process's write, so try again.
       if (!(error instanceof ChangedMeanwhile) || ++retries > MAX_RETRIES) {
         throw error;
       }
@@ -52,7 +51,7 @@ export async function resolveScars(repository: Repository, keys: ScarKey[], { an
   }
 }
 
-/** `lines` has the scars that `files` do away with, each with the line that it pointed at as numbered afterwards. */
+/** `lines` maps the id of each scar that is removed to the line that it points at after the removal. */
 async function planRemovals(repository: Repository, keys: ScarKey[]) {
   const files: Replacement[] = [];
   const lines = new Map<string, number>();
@@ -60,13 +59,13 @@ async function planRemovals(repository: Repository, keys: ScarKey[]) {
     const removals = removalsOf(source.text, scars);
     files.push(...replacementsOf(repository, path, source, [...removals.values()]));
     for (const { id, line } of scars.filter(({ comment }) => !comment || removals.has(comment))) {
-      lines.set(id, lineWithout([...removals.keys()], line));
+      lines.set(id, lineAfterRemoving([...removals.keys()], line));
     }
   }
   return { files, lines };
 }
 
-/** From the end of the text, up to the first comment whose removal depends on that of the one below it. */
+/** Works from the bottom up. It stops at a comment that touches the one below it, which waits for the next round. */
 function removalsOf(text: string, scars: Scar[]): Map<ScarComment, TextEdit> {
   const lines = new LineIndex(text);
   const removals = new Map<ScarComment, TextEdit>();
@@ -82,7 +81,7 @@ function removalsOf(text: string, scars: Scar[]): Map<ScarComment, TextEdit> {
   return removals;
 }
 
-function lineWithout(comments: ScarComment[], line: number): number {
+function lineAfterRemoving(comments: ScarComment[], line: number): number {
   const above = comments.filter((comment) => comment.isAlone && comment.line < line);
   return above.reduce((rest, comment) => rest - (comment.lastLine - comment.line + 1), line);
 }

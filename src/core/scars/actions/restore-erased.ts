@@ -8,8 +8,8 @@ import { readRecords, type ScarRecord } from "../records";
 import { refreshedRecord, scarredFile, type Scar } from "../scar";
 
 /**
- * An agent can write a file over a scar that it has never seen. Each such scar of the user's is opened again, beside
- * the file. `before` is what the file held, and `open` has the scars that stand now. Says whether there was one.
+ * An agent can overwrite a scar that it has never seen. This reopens each such scar of the user's, beside the file.
+ * `before` is the file's earlier content, and `open` lists the scars that exist now. Returns whether any was reopened.
  */
 export async function restoreErasedScars(
   repository: Repository,
@@ -19,9 +19,9 @@ export async function restoreErasedScars(
 ): Promise<boolean> {
   const file = await scarredFile(repository, path, (await decodeTextFile(repository, path, before)).text);
   const erased = new Set(scarsFoundIn(file));
-  const standing = new Set(open.filter(({ comment }) => comment));
-  pairOff(erased, standing, byWordsAndPlace);
-  pairOff(erased, new Set([...standing].filter((scar) => scar.path === path)), byWords);
+  const present = new Set(open.filter(({ comment }) => comment));
+  pairOff(erased, present, byWordsAndPlace);
+  pairOff(erased, new Set([...present].filter((scar) => scar.path === path)), byWords);
   if (erased.size === 0) {
     return false;
   }

@@ -6,16 +6,16 @@ import type { CommentLayout } from "../languages/layout";
 import { markersIn, type ScarWords } from "../marker";
 import { lastOpenerIn, nextCommentIn, unescapeOpeners, type CommentContext } from "./shared-comment";
 
-/** A scar as it stands in a text. The span is its comment's, without any other comment that shares it. */
+/** A scar's comment in a text. The range leaves out a comment that shares it, such as `# noqa`. */
 export interface ScarComment extends ScarWords, TextRange {
   line: number;
   /** The same as `line`, unless someone typed a comment of several lines. */
   lastLine: number;
   /** The next line that is no scar, or its own line when it shares that with code. */
   target: number;
-  /** Its lines hold nothing else. */
+  /** There is nothing else on its lines. */
   isAlone: boolean;
-  /** Its text, and any other comment that follows inside its own. */
+  /** Its text with what follows in the same comment, as in `why  # noqa`. */
   fullText: string;
   /** From the marker to the end of the text. */
   words: TextRange;
@@ -24,7 +24,7 @@ export interface ScarComment extends ScarWords, TextRange {
   context: CommentContext;
 }
 
-/** Parsing more would take seconds. Scars are placed in much smaller files only, which leaves them room to grow. */
+/** Parsing a longer text would take seconds. New scars go only into much shorter ones, so a file has room to grow. */
 export const MAX_SEARCHED_LENGTH = 5_000_000;
 
 const OPENER = /^(?:\{\s*)?(\/\/+|#+|--+|;+|%+|\/\*+|<!--|<#|\{-|\(\*)[\s*]*/;
@@ -76,7 +76,7 @@ function scarAt(
 
   const all = rest.slice(0, length).trimEnd();
   const next = nextCommentIn(all, context);
-  const said = next
+  const own = next
     ? all
         .slice(0, next.index)
         .replace(/\n[\s*]*$/, "")
@@ -84,20 +84,20 @@ function scarAt(
     : all;
   return {
     kind: marker.kind,
-    text: unescapeOpeners(flattened(said)),
-    fullText: flattened(all),
+    text: unescapeOpeners(flatten(own)),
+    fullText: flatten(all),
     start: next?.standsAlone === false ? marker.start : comment.start + offset,
     end: marker.end + (next?.index ?? rest.length),
     line,
     lastLine,
     target: context.isBesideCode ? line : lastLine + 1,
     isAlone: !context.isBesideCode && offset === 0 && !next,
-    words: { start: marker.start, end: marker.end + said.length },
+    words: { start: marker.start, end: marker.end + own.length },
     close,
     context,
   };
 }
 
-function flattened(said: string): string {
-  return oneLine(said.replace(/\n[ \t]*\*(?=\s)/g, "\n"));
+function flatten(own: string): string {
+  return oneLine(own.replace(/\n[ \t]*\*(?=\s)/g, "\n"));
 }

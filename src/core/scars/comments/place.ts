@@ -19,13 +19,16 @@ export interface Placement {
 
 const MAX_LENGTH = 2_000_000;
 /** A comment more lines away than this would point at nothing. */
-const REACH = 200;
+const MAX_DISTANCE = 200;
 /** Each trial parses the text again. */
 const MAX_TRIALS = 8;
 
 const DECLARED_ENCODING = /^(?:.*\n)?(?:#(?! @kizu).*coding[:=]|<\?xml.*encoding\s*=|@charset)[\s"']*([\w-]+)/;
 
-/** The one insertion that puts a scar on `line`. For a deletion at the end, that may be the line after the last. */
+/**
+ * Works out the insertion that puts a scar on `line`, or "beside" if no comment is safe there. For a deletion at the
+ * end of the file, `line` may be the one after the last.
+ */
 export async function placeScar(
   path: string,
   text: string,
@@ -47,7 +50,7 @@ export async function placeScar(
 
   let trials = 0;
   for (const edit of insertions(lines, line, words, language, layout)) {
-    // The parser has the last word: it must read the new line as a comment, and nothing more.
+    // Check by parsing: the new line must be read as a comment, and nothing more.
     const scars = await findScars(path, applyEdit(text, edit));
     const comment = scars.find((it) => it.isAlone && it.line === it.lastLine && it.line === lines.lineOf(edit.start));
     if (comment || ++trials === MAX_TRIALS) {
@@ -61,10 +64,10 @@ export function fitsDeclaredEncoding(text: string, words: ScarWords): boolean {
   return isAscii(words.text) || /^utf/i.test(DECLARED_ENCODING.exec(text)?.[1] ?? "utf");
 }
 
-/** Upwards first, so that a scar is read before its line. */
+/** The candidate insertions. Lines above come first, so that a scar is read before its line. */
 function* insertions(lines: LineIndex, target: number, words: ScarWords, language: Language, layout: CommentLayout) {
   const end = lines.count === 0 || lines.ending(lines.count) ? lines.count + 1 : lines.count;
-  const [first, last] = [Math.max(firstFreeLine(lines), target - REACH), Math.min(end, target + REACH)];
+  const [first, last] = [Math.max(firstFreeLine(lines), target - MAX_DISTANCE), Math.min(end, target + MAX_DISTANCE)];
   const range = Array.from({ length: last - first + 1 }, (_, index) => first + index);
   const isComment = (offset: number) => layout.commentAt(offset) !== undefined;
 
@@ -73,10 +76,10 @@ function* insertions(lines: LineIndex, target: number, words: ScarWords, languag
     const style = layout.styleAt(start);
     if (style && !isBoundToLineAbove(lines, line, isComment)) {
       const indentation = style.isUnindented ? "" : (/^[ \t]*/.exec(lines.nextNonBlank(line))?.[0] ?? "");
-      const said = formatScar(
+      const body = formatScar(
         escapeForComment(words, style.close, { opener: style.open, isBesideCode: false }, language),
       );
-      const comment = `${style.open} ${said} ${style.close}`.trimEnd();
+      const comment = `${style.open} ${body} ${style.close}`.trimEnd();
       yield { start, end: start, text: indentation + comment + (lines.ending(line) || lines.ending(line - 1) || "\n") };
     }
   }

@@ -1,3 +1,4 @@
+// Places where a new comment would change what another line does.
 import type { LineIndex } from "../../text/lines";
 
 /** Lines that work only at the very top. */
@@ -31,7 +32,7 @@ const DIRECTIVE = new RegExp(
   "i",
 );
 
-/** These do so from the end of a line of code, too. */
+/** These also act on the next line when they follow code. */
 const TRAILING_DIRECTIVE = /@ts-(expect-error|ignore)|(disable|ignore|nolint)-?next/i;
 
 /** The first line that a scar may stand on. */

@@ -14,8 +14,8 @@ export function removalEdit(
   const { text } = lines;
   if (isAlone) {
     // A file without a final newline stays so.
-    const borrowed = lines.ending(lastLine) ? "" : lines.ending(line - 1);
-    return { start: lines.start(line) - borrowed.length, end: lines.start(lastLine + 1), text: "" };
+    const previousEnd = lines.ending(lastLine) ? "" : lines.ending(line - 1);
+    return { start: lines.start(line) - previousEnd.length, end: lines.start(lastLine + 1), text: "" };
   }
 
   const before = text.slice(lines.start(line), start);
@@ -28,7 +28,7 @@ export function removalEdit(
     : { start, end, text: /\w$/.test(before) && /^\w/.test(after) ? " " : "" };
 }
 
-/** The edit that gives a scar other words. */
+/** The edit that changes a scar's kind or text. */
 export function rewordingEdit(path: string, text: string, comment: ScarComment, wording: Wording): TextEdit {
   const language = languageOf(path, text);
   const words = wordsOf(wording);

@@ -1,6 +1,6 @@
 // A scar may share a comment with something else, as in `import os  # @kizu[ask]: why  # noqa: F401`.
 
-/** A comment, as far as it decides where a scar's words end. */
+/** What is needed to tell where a scar's text ends inside its comment. */
 export interface CommentContext {
   /** Such as `#` or `/*`. */
   opener: string;
@@ -17,20 +17,20 @@ const DIRECTIVE = `(?:${[
 ].join("|")})`;
 const ANY_OPENER = String.raw`(?:#+|\/\/+|\/\*+|--+|;+|%+)`;
 
-/** The opener again, where one comment can follow another on a line. */
-function againOf(opener: string): string {
+/** A pattern for a second opener of the same kind, as in `# one  # two`. It matches nothing for a block comment. */
+function repeatedOpener(opener: string): string {
   return /^(#+|\/\/+|--+|;+|%+)$/.test(opener) ? `${opener.slice(0, /^[/-]/.test(opener) ? 2 : 1)}+` : "(?!)";
 }
 
 /**
- * Where the next comment starts in what follows a marker. `#12`, `C#` and a URL start none.
- * `standsAlone` is false for one that needs the scar's own opener, as the `#nosec` in a `//` comment does.
+ * Where another comment starts in the text after a marker. `#12`, `C#` and a URL start none. `standsAlone` is false if
+ * that comment needs the scar's opener, as `#nosec` does in a `//` comment.
  */
-export function nextCommentIn(said: string, { opener, isBesideCode }: CommentContext) {
-  const again = againOf(opener);
+export function nextCommentIn(text: string, { opener, isBesideCode }: CommentContext) {
+  const repeated = repeatedOpener(opener);
   const standalone = [
-    String.raw`(?<=\s)${again}\s*${DIRECTIVE}|(?<=\w)${again}\s+${DIRECTIVE}`,
-    String.raw`(?<=${isBesideCode ? "\\s" : "\\s\\s|\\t"})${again}\s+[^\s\d]`,
+    String.raw`(?<=\s)${repeated}\s*${DIRECTIVE}|(?<=\w)${repeated}\s+${DIRECTIVE}`,
+    String.raw`(?<=${isBesideCode ? "\\s" : "\\s\\s|\\t"})${repeated}\s+[^\s\d]`,
     ...(/^(\/\/|--)/.test(opener) ? [String.raw`(?<=\s)\/\*\s*(?:${DIRECTIVE}|\s).*\*\/$`] : []),
   ];
   const dependent = [
@@ -38,7 +38,7 @@ export function nextCommentIn(said: string, { opener, isBesideCode }: CommentCon
     // In a comment of several lines: a line with a tag or a directive, and the next paragraph.
     String.raw`(?=[^\s*])(?<=\n[ \t*]*)(?:@\w|${DIRECTIVE})|(?=[^\s*])(?<=\n[ \t*]*\r?\n[ \t*]*)`,
   ];
-  const match = new RegExp(`(${standalone.join("|")})|${dependent.join("|")}`).exec(said);
+  const match = new RegExp(`(${standalone.join("|")})|${dependent.join("|")}`).exec(text);
   return match ? { index: match.index, standsAlone: match[1] !== undefined } : undefined;
 }
 
@@ -46,7 +46,7 @@ export function nextCommentIn(said: string, { opener, isBesideCode }: CommentCon
 export function lastOpenerIn(lead: string, { opener, isBesideCode }: CommentContext): number | undefined {
   // On a line of its own, any other comment is prose that mentions a scar.
   const isShared = isBesideCode || new RegExp(String.raw`^${ANY_OPENER}\s*${DIRECTIVE}`).test(lead);
-  return isShared ? new RegExp(String.raw`(?<=\s)${againOf(opener)}\s*$`).exec(lead)?.index : undefined;
+  return isShared ? new RegExp(String.raw`(?<=\s)${repeatedOpener(opener)}\s*$`).exec(lead)?.index : undefined;
 }
 
 const ESCAPED = new RegExp(String.raw`\\(?=${ANY_OPENER}(?:\s|${DIRECTIVE}))`, "g");

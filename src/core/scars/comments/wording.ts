@@ -4,7 +4,7 @@ import type { Language } from "../languages/layout";
 import { DEFAULT_TEXT, MAX_TEXT_LENGTH, type ScarKind, type ScarWords } from "../marker";
 import { escapeOpeners, type CommentContext } from "./shared-comment";
 
-/** What the user chose and typed. Ask and reject have a text of their own. */
+/** What the user chose and typed. Without a text, "ask" and "reject" get their default one. */
 export interface Wording {
   kind: ScarKind;
   text?: string;
@@ -17,7 +17,7 @@ export function withinLimit(text: string): string {
   return text;
 }
 
-/** On one line, by the line ends of any language. */
+/** Puts the text on one line. Control characters go too, since some languages end a line at them. */
 export function wordsOf({ kind, text = "" }: Wording): ScarWords {
   const plain = withinLimit(text).replace(/[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]+/gu, " ");
   const words = { kind, text: plain.trim() || DEFAULT_TEXT[kind] };
@@ -36,17 +36,17 @@ const DELIMITERS: Record<string, RegExp> = {
   "*)": /\*(?=\))|\((?=\*)/g,
 };
 
-/** Breaks up, with a space, whatever the language would act on even in a comment. */
+/** Adds a space inside anything that would have an effect in a comment, so that `?>` becomes `? >`. */
 export function escapeForComment(
   { kind, text }: ScarWords,
   close: string,
   context: CommentContext,
   { hazards }: Language,
 ): ScarWords {
-  const defused = [Object.entries(DELIMITERS).find(([it]) => close.startsWith(it))?.[1], hazards].reduce(
+  const escaped = [Object.entries(DELIMITERS).find(([it]) => close.startsWith(it))?.[1], hazards].reduce(
     (result, it) => (it ? result.replace(it, "$& ") : result),
     text,
   );
   // These would join the next line to the comment.
-  return { kind, text: escapeOpeners(defused.trimEnd(), context).replace(/(\\|\?\?\/)$/, "$&.") };
+  return { kind, text: escapeOpeners(escaped.trimEnd(), context).replace(/(\\|\?\?\/)$/, "$&.") };
 }

@@ -12,7 +12,7 @@ import { readBytes } from "./text-file";
 
 export type { Replacement };
 
-/** Not for a file that is read-only, or that has a second name, which would keep the old content. */
+/** False for a read-only file, and for one with a hard link, whose other name would keep the old content. */
 export function isWritable(root: string, path: string): boolean {
   const absolute = join(root, path);
   const { mode, nlink } = fs.lstatSync(absolute);
@@ -31,8 +31,8 @@ export class ChangedMeanwhile extends KanzakiError {
 }
 
 /**
- * Call it under the lock of the records. What was appended since the file was read is kept. A rename is whole at
- * every moment, so the file is edited in place only when another program is writing to it.
+ * Call it under the records' lock. Bytes that were appended since the file was read are kept. A rename is atomic, so
+ * the file is edited in place only when another program is writing to it.
  */
 export async function replaceBytes(checkout: Checkout, replacement: Replacement): Promise<void> {
   const absolute = join(checkout.root, replacement.path);
@@ -52,7 +52,7 @@ export async function replaceBytes(checkout: Checkout, replacement: Replacement)
   }
 }
 
-/** The draft is in the git directory, where nobody takes it for a change. */
+/** The draft goes in the git directory, so that it does not show as a change. */
 function replaceByRename({ root, gitDir }: Checkout, replacement: Replacement): void {
   const absolute = join(root, replacement.path);
   const { atime, mtimeMs } = fs.lstatSync(absolute);

@@ -14,7 +14,7 @@ import { applyEdit, type TextEdit } from "../../text/ranges";
 export interface TextFile {
   bytes: Buffer;
   text: string;
-  /** The bytes after edits of the text, the last first. Nothing when they cannot be made with every other byte kept. */
+  /** The bytes after these edits, given last first. Undefined if the edits would change any other byte. */
   withEdits(...edits: TextEdit[]): Buffer | undefined;
 }
 
@@ -72,7 +72,7 @@ export async function decodeTextFile(checkout: Checkout, path: string, bytes: Bu
   return { bytes, text, withEdits: edited };
 }
 
-/** Nothing unless `bytes` are exactly `text` in that encoding, after any BOM. */
+/** Undefined unless encoding `text` gives back exactly `bytes`, apart from a BOM. */
 function reencoded(bytes: Buffer, encoding: Encoding, text: string, wanted: string): Buffer | undefined {
   const body = encoding.encode(text);
   const bom = bytes.subarray(0, Math.max(0, bytes.length - body.length));

@@ -6,8 +6,8 @@ import { replaceBytes, type Replacement } from "./replace-bytes";
 const MAX_HISTORY = 500;
 
 /**
- * Runs `update` while no other process can. Returning nothing leaves the records as they are. The scars' files are
- * replaced in there too, so that nobody acts on a comment without its record, and a failure leaves all as they were.
+ * Changes the records and `files` together, under a lock. So no process sees a comment without its record, and a
+ * failure rolls both back. If `update` returns undefined, nothing changes and the result is false.
  */
 export function updateRecords(
   checkout: Checkout,
@@ -29,7 +29,7 @@ export function updateRecords(
       store.write({ scars: pruned(updated) });
     } catch (error) {
       for (const file of replaced) {
-        // Where that fails too, the next listing brings the records up to date with the file.
+        // If the rollback fails too, the next listing brings the records up to date with the file.
         await replaceBytes(checkout, { ...file, before: file.after, after: file.before }).catch(() => undefined);
       }
       throw error;

@@ -4,7 +4,7 @@ import { FRONT_MATTER } from "./markdown";
 
 export type Dialect = "html" | "vue" | "svelte" | "xml";
 
-/** The span is that of its content. */
+/** The range is that of its content. */
 export interface Element extends TextRange {
   name: string;
   attributes: Record<string, string>;
@@ -15,7 +15,7 @@ export interface Element extends TextRange {
   hasText: boolean;
 }
 
-/** Where white space shows, or where there are no comments. */
+/** Elements in which white space matters, or in which there are no comments. */
 const VERBATIM = /^(pre|textarea|title|script|style|xmp|listing|plaintext|iframe|noembed|noframes|(\w+:)?text)$/;
 
 const TEMPLATE_TAGS = [raw("{{", "}}"), raw("{%", "%}"), raw("{#", "#}"), raw("<%", "%>"), raw("<?", "?>")];
@@ -26,7 +26,10 @@ const EXPRESSIONS: Record<Dialect, RegExp[]> = {
   xml: [raw("{%", "%}"), raw("<?", "?>"), /<!DOCTYPE[^[>]*\[[^]*?\]\s*>/],
 };
 
-/** Blanks what is not markup, which would mislead the parser. Line breaks in there go too, so no place is left. */
+/**
+ * Replaces template tags with underscores, since they would mislead the parser. Their line breaks go too, so no comment
+ * is placed inside one.
+ */
 function mask(text: string, dialect: Dialect): string {
   const kept = /<!--[^]*?(?:-->|$)|<!\[CDATA\[[^]*?(?:\]\]>|$)|<(script|style)\b[^]*?(?:<\/\1|$)/;
   const pattern = new RegExp(`${kept.source}|(${EXPRESSIONS[dialect].map(({ source }) => source).join("|")})`, "gi");
@@ -36,7 +39,7 @@ function mask(text: string, dialect: Dialect): string {
     .replace(pattern, (match, _, expression) => (expression === undefined ? match : blank(match)));
 }
 
-/** `gaps` holds the start of each line that an HTML comment may go before. */
+/** `gaps` has the start of each line that an HTML comment may go before. */
 export async function readElements(text: string, dialect: Dialect) {
   const { Parser } = await import("htmlparser2");
   const masked = mask(text, dialect);

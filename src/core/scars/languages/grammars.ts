@@ -36,7 +36,7 @@ function parsed(name: string, { style, hazards, closed, refine = () => style }: 
   };
 }
 
-/** The nodes that go on past the line break before `offset`, innermost first, without the root. */
+/** The nodes that span the line break before `offset`, innermost first, without the root. */
 function ancestorsAt(root: Node, offset: number): Node[] {
   const ancestors: Node[] = [];
   const innermost = offset > 0 ? root.descendantForIndex(offset - 1, offset + 1) : null;
@@ -123,7 +123,7 @@ export const php = parsed("php", { style: SLASHES, hazards: /\?(?=>)/g, closed: 
 export const bash = parsed("bash", {
   style: HASH,
   closed: /expansion|substitution|test_command|_expression|subscript/,
-  // The grammar loses its way after two here-documents on one line.
+  // The grammar misreads what follows two here-documents on one line.
   refine: (_, text, offset) => (/(?:<<-?\s?["'\\]?\w[^<\n]*){2}/.test(text.slice(0, offset)) ? undefined : HASH),
 });
 export const css = parsed("css", { style: STARS, closed: /^(declaration|call_expression)$/ });

@@ -8,7 +8,7 @@ import * as lexicons from "./lexicons";
 /** A file that has no comments, or whose `#` is something else. */
 const NONE = undefined;
 
-/** Each with its extensions and whole file names, then the programs that a shebang can name. In lower case. */
+/** Each language, its extensions and file names, and the programs that a shebang can name. All in lower case. */
 const LANGUAGES: [Language | undefined, names: string, interpreters?: string][] = [
   [grammars.javascript, ".js .mjs .cjs .jsx", "node nodejs zx"],
   [grammars.typescript, ".ts .mts .cts", "deno bun tsx ts-node"],
@@ -64,7 +64,7 @@ function tableOf(column: 1 | 2): Map<string, Language | undefined> {
 const byName = tableOf(1);
 const byInterpreter = tableOf(2);
 
-/** Nothing for a file that cannot hold a comment. */
+/** Undefined for a file that cannot have a comment. */
 export function languageOf(path: string, text: string): Language | undefined {
   const name = path.toLowerCase().replace(/^.*[\\/]/s, "");
   const key = [name, name.replace(/^.*\./s, "."), /^dockerfile(?=\.)/.exec(name)?.[0]].find(

@@ -8,11 +8,11 @@ export interface CommentStyle {
   isUnindented?: boolean;
 }
 
-/** What scars need to know about one text. */
+/** Where one text has comments, and where it can take a new one. */
 export interface CommentLayout {
-  /** How to write a comment on a new line at `offset`, a line's start. Nothing where one could change the meaning. */
+  /** How to write a comment on a new line at `offset`, a line's start. Undefined if one could change the meaning. */
   styleAt(offset: number): CommentStyle | undefined;
-  /** The comment that holds the character at `offset`. */
+  /** The comment that contains the character at `offset`. */
   commentAt(offset: number): TextRange | undefined;
 }
 

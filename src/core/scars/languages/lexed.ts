@@ -5,7 +5,7 @@ import type { CommentStyle, Language } from "./layout";
 export interface Lexicon {
   style: CommentStyle;
   comments: RegExp[];
-  /** Whatever else takes a line break as part of itself, or can hide the start of something that does. */
+  /** Strings and other tokens that can contain a line break, or something that looks like the start of a comment. */
   literals: RegExp[];
   hazards?: RegExp;
 }
@@ -25,7 +25,7 @@ export function quoted(quote: string): RegExp {
   return new RegExp(`${escaped(quote)}(?:\\\\[^]?|[^\\\\])*?(?:${escaped(quote)}|${END})`);
 }
 
-/** A pair that can hold more of itself. */
+/** Delimiters that can nest, such as `{- {- -} -}`. */
 export function nested(open: string, close: string, inside = "[^]"): RegExp {
   const wrap = (content: string) => `${escaped(open)}(?:${content})*?(?:${escaped(close)}|${END})`;
   let pattern = wrap(inside);
@@ -35,7 +35,7 @@ export function nested(open: string, close: string, inside = "[^]"): RegExp {
   return new RegExp(pattern);
 }
 
-export function lexed({ style, comments, literals, hazards }: Lexicon): Language {
+export function languageFrom({ style, comments, literals, hazards }: Lexicon): Language {
   const either = (patterns: RegExp[]) => patterns.map(({ source }) => source).join("|");
 
   return {

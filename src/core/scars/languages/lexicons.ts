@@ -1,5 +1,5 @@
 import { DASHES, HASH, SLASHES, STARS, TEMPLATE_TAGS } from "./layout";
-import { lexed, nested, quoted, raw } from "./lexed";
+import { languageFrom, nested, quoted, raw } from "./lexed";
 
 const SLASH_LINE = /\/\/.*/;
 const HASH_LINE = /#.*/;
@@ -18,7 +18,7 @@ const TEMPLATE = [raw("{{", "}}"), raw("{%", "%}"), raw("<%", "%>")];
 const FLUSH_HASH = { ...HASH, isFlush: true };
 
 function slashed(literals: RegExp[], block = NESTED_STAR_BLOCK) {
-  return lexed({ style: SLASHES, comments: [SLASH_LINE, block], literals });
+  return languageFrom({ style: SLASHES, comments: [SLASH_LINE, block], literals });
 }
 
 export const swift = slashed([
@@ -34,11 +34,15 @@ export const dart = slashed([
   SINGLE_LINE,
 ]);
 export const groovy = slashed([...['"""', "'''"].map(quoted), raw("$/", "/$"), DOUBLE_LINE, SINGLE_LINE], STAR_BLOCK);
-export const zig = lexed({ style: SLASHES, comments: [SLASH_LINE], literals: [/\\\\.*/, DOUBLE_LINE, CHARACTER] });
+export const zig = languageFrom({
+  style: SLASHES,
+  comments: [SLASH_LINE],
+  literals: [/\\\\.*/, DOUBLE_LINE, CHARACTER],
+});
 /** Objective-C, Protocol Buffers, Solidity, shaders, and JSON with comments. */
 export const cLike = slashed([DOUBLE_LINE, SINGLE_LINE], STAR_BLOCK);
 
-export const scss = lexed({
+export const scss = languageFrom({
   style: STARS,
   comments: [SLASH_LINE, STAR_BLOCK],
   // A custom property keeps a comment in its value, and a selector must not be parted from its brace.
@@ -46,7 +50,7 @@ export const scss = lexed({
   hazards: /[#@](?=\{)/g,
 });
 
-export const sql = lexed({
+export const sql = languageFrom({
   style: DASHES,
   comments: [DASH_LINE, NESTED_STAR_BLOCK],
   literals: [
@@ -60,32 +64,32 @@ export const sql = lexed({
   hazards: TEMPLATE_TAGS,
 });
 
-export const lua = lexed({
+export const lua = languageFrom({
   style: DASHES,
-  comments: [/--\[(?<remark>=*)\[[^]*?(?:\]\k<remark>\]|(?![^]))/, DASH_LINE],
+  comments: [/--\[(?<depth>=*)\[[^]*?(?:\]\k<depth>\]|(?![^]))/, DASH_LINE],
   literals: [/\[(?<level>=*)\[[^]*?(?:\]\k<level>\]|(?![^]))/, quoted('"'), quoted("'")],
 });
 
-export const haskell = lexed({
+export const haskell = languageFrom({
   style: DASHES,
   comments: [/(?<![!#$%&*+./<=>?@\\^|~:-])--+(?![!#$%&*+./<=>?@\\^|~:-]).*/, nested("{-", "-}")],
   literals: [/\[[\w.]+\|(?!\w+ ?<-)[^]*?(?:\|\]|(?![^]))/, quoted('"""'), CHARACTER, quoted('"')],
 });
 
-export const toml = lexed({
+export const toml = languageFrom({
   style: HASH,
   comments: [HASH_LINE],
   literals: [/"""(?:\\[^]|[^\\])*?(?:"{3,5}|(?![^]))/, /'''[^]*?(?:'{3,5}|(?![^]))/, DOUBLE_LINE, /'[^'\n]*'?/],
 });
 
-export const terraform = lexed({
+export const terraform = languageFrom({
   style: HASH,
   comments: [HASH_LINE, SLASH_LINE, STAR_BLOCK],
   literals: [HEREDOC, DOUBLE_LINE],
 });
 
 /** Tree-sitter has a grammar for it, but V8 spends many seconds optimising that. */
-export const powershell = lexed({
+export const powershell = languageFrom({
   style: HASH,
   comments: [raw("<#", "#>"), /(?<![\w$/-])#.*/],
   literals: [
@@ -96,28 +100,28 @@ export const powershell = lexed({
   ],
 });
 
-export const graphql = lexed({ style: HASH, comments: [HASH_LINE], literals: [quoted('"""'), DOUBLE_LINE] });
+export const graphql = languageFrom({ style: HASH, comments: [HASH_LINE], literals: [quoted('"""'), DOUBLE_LINE] });
 
 /** An indented comment would be handed to the shell as a line of the recipe. */
-export const makefile = lexed({
+export const makefile = languageFrom({
   style: FLUSH_HASH,
   comments: [/^ *#.*/, /#(?<=^\t[ \t]*#).*/],
   literals: [/^[ \t]*(?:(?:export|override)[ \t]+)*define\b[^]*?(?:^[ \t]*endef\b|(?![^]))/],
 });
 
-export const dockerfile = lexed({ style: HASH, comments: [/#(?<=^[ \t]*#).*/], literals: [HEREDOC, /`\r?\n/] });
+export const dockerfile = languageFrom({ style: HASH, comments: [/#(?<=^[ \t]*#).*/], literals: [HEREDOC, /`\r?\n/] });
 
 /** An indented line may continue the value above it. */
 const CONTINUED = /\n(?=[ \t]+\S)/;
 
-export const ini = lexed({
+export const ini = languageFrom({
   style: { open: ";", close: "", isUnindented: true },
   comments: [/[;#](?<=^[ \t]*.).*/],
   literals: [CONTINUED, quoted('"""')],
 });
 
 /** One entry on each line, as in .gitignore. */
-export const lineList = lexed({ style: FLUSH_HASH, comments: [/^#.*/], literals: [/(?!)/] });
+export const lineList = languageFrom({ style: FLUSH_HASH, comments: [/^#.*/], literals: [/(?!)/] });
 
 const PERL_QUOTES = ["{}", "()", "[]", "<>"].map(
   ([open = "", close = ""]) => nested(open, close, "\\\\[^]|[^]").source,
@@ -126,7 +130,7 @@ const PERL_BRACKETS = `(?:${PERL_QUOTES.join("|")})`;
 const PERL_OPERATOR = String.raw`(?<![\w$@%&>:-])`;
 const until = (name: string) => String.raw`(?:\\[^]?|[^\\])*?(?:\k<${name}>|(?![^]))`;
 
-export const perl = lexed({
+export const perl = languageFrom({
   style: HASH,
   comments: [HASH_LINE],
   literals: [
@@ -145,8 +149,8 @@ export const perl = lexed({
   ],
 });
 
-/** For a language that is not known: whatever is a literal in any of those with such comments is left alone. */
-export const hashed = lexed({
+/** For an unknown language with `#` comments. It avoids whatever is a literal in any such language. */
+export const hashed = languageFrom({
   style: HASH,
   comments: [/#=[^]*?=#|#\[(?<level>=*)\[[^]*?\]\k<level>\]/, /(?<!\S)#.*/],
   literals: [
@@ -161,19 +165,19 @@ export const hashed = lexed({
   hazards: TEMPLATE_TAGS,
 });
 
-export const nix = lexed({
+export const nix = languageFrom({
   style: HASH,
   comments: [HASH_LINE, STAR_BLOCK],
   literals: [/\w'+/, /''(?:''['$\\]|[^])*?(?:''(?!['$\\])|(?![^]))/, quoted('"')],
 });
 
-export const lisp = lexed({
+export const lisp = languageFrom({
   style: { open: ";;", close: "" },
   comments: [/;.*/, nested("#|", "|#")],
   literals: [ESCAPE, quoted('"')],
 });
 
-export const erlang = lexed({
+export const erlang = languageFrom({
   style: { open: "%%", close: "" },
   comments: [/%.*/],
   literals: [/\$\\?./, raw('"""'), quoted('"'), quoted("'")],

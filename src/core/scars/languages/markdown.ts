@@ -5,7 +5,7 @@ import { ANGLES, TEMPLATE_TAGS, type Language } from "./layout";
 
 export const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\r?\n(?:[^]*?\n)??(?:\1|\.\.\.)[ \t]*(?:\r?\n|$)/;
 
-/** What site generators add to Markdown, and a blank line does not end. */
+/** Blocks that site generators add to Markdown, and that a blank line does not end. */
 const EXTENSIONS =
   /^\$\$[^]*?\$\$|^\{%-?\s*(highlight|raw|capture)\b[^]*?\{%-?\s*end\1|^\{\{[<%]\s*(\w+)[^]*?\{\{[<%]\s*\/\2/gm;
 const PROBE = "\uE000";
@@ -21,7 +21,7 @@ export const markdown: Language = {
 
     return {
       styleAt(offset) {
-        const isInside = offset < bodyStart || [blocks, extensions].some((spans) => rangeAt(spans, offset - 1));
+        const isInside = offset < bodyStart || [blocks, extensions].some((ranges) => rangeAt(ranges, offset - 1));
         // An indented block may belong to the one above, as in a footnote or an admonition.
         const isContinued = offset > bodyStart && /^\s*\n[ \t]+\S|^[ \t]+\S/.test(text.slice(offset, offset + 400));
         return isInside || isContinued ? undefined : { ...ANGLES, isUnindented: true };
@@ -34,12 +34,12 @@ export const markdown: Language = {
           return undefined;
         }
 
-        let span: TextRange | undefined;
+        let range: TextRange | undefined;
         const probed = `${text.slice(block.start, offset)}${PROBE}${text.slice(offset, block.end)}`;
         void walkTokens(Lexer.lex(probed), (token) => {
-          span = token.type === "html" && token.raw.includes(PROBE) ? { start, end } : span;
+          range = token.type === "html" && token.raw.includes(PROBE) ? { start, end } : range;
         });
-        return span;
+        return range;
       },
     };
   },

@@ -32,7 +32,7 @@ function markup(dialect: Dialect, hazards: RegExp): Language {
       for (const element of dialect === "xml" ? [] : elements) {
         const { start, end } = element;
         const layout = await embeddedIn(element)?.read(text.slice(start, end));
-        // The line of the closing tag is a place too.
+        // A comment may also go right above the closing tag.
         parts.push(...(layout ? [{ start, end: end + 1, layout }] : []));
       }
 

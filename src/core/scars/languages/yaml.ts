@@ -21,7 +21,7 @@ export const yaml: Language = {
       }
       const end = start + source.length;
       if (type === "scalar" && inBlock) {
-        // It starts with the header's line break. Its own last one is left out: a less indented comment may follow.
+        // A block scalar starts at its header's line break. Its last line break is left out, so a comment may follow.
         tokens.push({ start: start - 1, end: end - (end < text.length ? 1 : 0), isComment: false });
       } else if (type === "comment" || type?.endsWith("scalar")) {
         tokens.push({ start, end, isComment: type === "comment" });

@@ -1,5 +1,6 @@
-import { listPaths } from "../../git/list";
+import { listPaths, literal } from "../../git/list";
 import type { Repository } from "../../git/repository";
+import { foldersAbove } from "../../system/files";
 import { groupBy } from "../../system/group-by";
 import { isInside, readBytes } from "../files/text-file";
 import { hasMarker } from "../marker";
@@ -16,13 +17,15 @@ export interface ScarList {
 /** More would not fit on a command line. */
 const MOST_PATHSPECS = 50;
 
-/** Keeps a repository's scars listed. After one search, an update reads only what changed, and seldom runs git. */
+/** An up-to-date list of a repository's scars. After one search, an update reads only what changed. */
 export class ScarCatalog {
   private open: Map<string, Scar[]> | undefined;
   /** Each file's records when it was last listed. */
   private recorded = new Map<string, string>();
-  /** Whether git lists a file that has a marker. Build output has copies of scars, and is ignored. */
-  private readonly isOwn = new Map<string, boolean>();
+  /**
+   * For each file with a marker, whether git lists it. Ignored build output has copies of scars, which do not count.
+   */
+  private readonly isListed = new Map<string, boolean>();
 
   constructor(private readonly repository: Repository) {}
 
@@ -34,7 +37,7 @@ export class ScarCatalog {
     this.recorded = recordsByPath(readRecords(this.repository.gitDir));
 
     if (!open || touched === "all" || movesFolderOf([...open.keys()], touched)) {
-      this.isOwn.clear();
+      this.isListed.clear();
       this.open = groupBy(await listScars(this.repository), ({ path }) => path);
     } else {
       const rewritten = [...recorded.keys(), ...this.recorded.keys()].filter(
@@ -57,23 +60,23 @@ export class ScarCatalog {
 
   private async markedAmong(paths: string[]): Promise<string[]> {
     const marked = paths.filter((path) => {
-      const bytes = isInside(path) && this.isOwn.get(path) !== false && readBytes(this.repository.root, path);
+      const bytes = isInside(path) && this.isListed.get(path) !== false && readBytes(this.repository.root, path);
       return Buffer.isBuffer(bytes) && hasMarker(bytes);
     });
-    const unknown = marked.filter((path) => !this.isOwn.has(path));
+    const unknown = marked.filter((path) => !this.isListed.has(path));
     if (unknown.length > 0) {
-      const pathspecs = unknown.length > MOST_PATHSPECS ? [] : unknown.map((path) => `:(literal)${path}`);
-      const own = new Set(await listPaths(this.repository, "both", ...pathspecs));
-      unknown.forEach((path) => this.isOwn.set(path, own.has(path)));
+      const pathspecs = unknown.length > MOST_PATHSPECS ? [] : unknown.map(literal);
+      const listed = new Set(await listPaths(this.repository, "both", ...pathspecs));
+      unknown.forEach((path) => this.isListed.set(path, listed.has(path)));
     }
-    return marked.filter((path) => this.isOwn.get(path));
+    return marked.filter((path) => this.isListed.get(path));
   }
 }
 
 /** A watcher reports a folder that is renamed or deleted without its files. */
 function movesFolderOf(paths: string[], touched: string[]): boolean {
   const names = new Set(touched);
-  return paths.some((path) => [...path.matchAll(/\//g)].some(({ index }) => names.has(path.slice(0, index))));
+  return paths.some((path) => foldersAbove(path).some((folder) => names.has(folder)));
 }
 
 function recordsByPath(records: ScarRecord[]): Map<string, string> {

@@ -22,7 +22,7 @@ import { findRenames } from "./renames";
 
 interface ScannedFile extends ScarredFile {
   source: TextFile;
-  /** It is there, but unreadable or too large, so its records are all that is known of its scars. */
+  /** The file is unreadable or too large, so its scars are known only from their records. */
   isUnsearched: boolean;
 }
 
@@ -34,6 +34,7 @@ export async function listScars(repository: Repository, paths?: string[]): Promi
   return (await scanScars(repository, paths)).scars;
 }
 
+/** `listScars`, with the files that it read. */
 export async function scanScars(repository: Repository, paths?: string[]) {
   await recoverInterruptedEdit(repository.gitDir);
   const marked = paths ?? (await searchWorkingTree(repository, MARKER_PATTERN));
@@ -57,7 +58,10 @@ export async function scanScars(repository: Repository, paths?: string[]) {
   }
 }
 
-/** False if the records are no longer `stored`. A full disk or an agent's sandbox must not hide the scars. */
+/**
+ * False if another process has changed the records. A failed write, as on a full disk, is ignored so that the scars are
+ * still listed.
+ */
 async function save(repository: Repository, stored: ScarRecord[], updated: ScarRecord[]): Promise<boolean> {
   const isStored = (other: ScarRecord[]) => JSON.stringify(other) === JSON.stringify(stored);
   try {
@@ -90,22 +94,22 @@ async function reconcile(repository: Repository, files: ScannedFile[], records: 
   const seen = new Map<string, ScarRecord>();
 
   const scars = files.flatMap((file) => {
-    const see = (record: ScarRecord, comment?: Scar["comment"]) => {
+    const refresh = (record: ScarRecord, comment?: Scar["comment"]) => {
       const current = refreshedRecord(record, file, comment);
       seen.set(current.id, current);
       return scarOf(current, comment);
     };
     const inside = file.comments.map((comment) => {
       const record = owned.get(comment);
-      return record ? see(record, comment) : committedScarOf(file, comment);
+      return record ? refresh(record, comment) : committedScarOf(file, comment);
     });
     const beside = byPath.get(file.path)?.filter((it) => it.place === "beside" || file.isUnsearched) ?? [];
-    return [...inside, ...beside.map((record) => see(record))].sort((a, b) => a.line - b.line);
+    return [...inside, ...beside.map((record) => refresh(record))].sort((a, b) => a.line - b.line);
   });
 
-  const surveyed = new Set(files.map(({ path }) => path));
+  const scanned = new Set(files.map(({ path }) => path));
   const closed = records.map((it): ScarRecord =>
-    it.state === "open" && surveyed.has(it.path) ? { ...resolvedRecord(it), hasVanished: true } : it,
+    it.state === "open" && scanned.has(it.path) ? { ...resolvedRecord(it), hasVanished: true } : it,
   );
   return { scars, updated: [...new Map([...closed.map((it) => [it.id, it] as const), ...seen]).values()] };
 }

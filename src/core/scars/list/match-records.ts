@@ -11,64 +11,67 @@ import { byWords, byWordsAndPlace, pairOff, type ScarIdentity, type FoundScar } 
 
 type Candidate = ScarIdentity & { record: ScarRecord };
 
-/** Finds the record of each comment that is the user's word, or starts one. The rest came with someone's code. */
+/**
+ * Finds the record of each comment that the user left, and makes one for a comment that they typed. A comment that is
+ * not in the result came with someone's code.
+ */
 export async function matchRecords(
   repository: Repository,
   files: ScarredFile[],
   records: ScarRecord[],
 ): Promise<Map<ScarComment, ScarRecord>> {
   const owned = new Map<ScarComment, ScarRecord>();
-  const sightings = new Map(files.map((file) => [file.path, scarsFoundIn(file)]));
-  const unclaimed = new Set(records.filter(({ place, answer }) => place !== "beside" && answer === undefined));
+  const found = new Map(files.map((file) => [file.path, scarsFoundIn(file)]));
+  const unmatched = new Set(records.filter(({ place, answer }) => place !== "beside" && answer === undefined));
   let committed = new Map<FoundScar, FoundScar>();
 
   const pending = () => {
     const isPending = (it: FoundScar) => !owned.has(it.comment) && !committed.has(it);
-    const byPath = [...sightings].map(([path, all]) => [path, all.filter(isPending)] as const);
+    const byPath = [...found].map(([path, all]) => [path, all.filter(isPending)] as const);
     return new Map(byPath.filter(([, left]) => left.length > 0));
   };
-  const claim = (keyOf: (it: ScarIdentity) => string, fits: (record: ScarRecord, path: string) => boolean) => {
+  const match = (keyOf: (it: ScarIdentity) => string, fits: (record: ScarRecord, path: string) => boolean) => {
     for (const [path, left] of pending()) {
-      const candidates = [...unclaimed].filter((record) => fits(record, path)).map((it) => candidateOf(it, left));
+      const candidates = [...unmatched].filter((record) => fits(record, path)).map((it) => candidateOf(it, left));
       for (const [{ comment }, { record }] of pairOff(new Set(left), new Set(candidates), keyOf)) {
         owned.set(comment, record);
-        unclaimed.delete(record);
+        unmatched.delete(record);
       }
     }
   };
   const isOpenHere = (record: ScarRecord, path: string) => record.path === path && record.state !== "resolved";
 
-  // Usually this settles every scar, and git is not asked.
-  claim(byWordsAndPlace, isOpenHere);
-  const unsettled = pending();
-  committed = await committedAmong(repository, new Map([...sightings].filter(([path]) => unsettled.has(path))));
+  // This usually matches every scar, so git is not run.
+  match(byWordsAndPlace, isOpenHere);
+  const leftOver = pending();
+  committed = await committedAmong(repository, new Map([...found].filter(([path]) => leftOver.has(path))));
 
   // The user's own scar was committed. Since then its code has changed, or another branch was checked out.
-  for (const path of unsettled.keys()) {
-    const own = [...unclaimed].filter((it) => it.path === path && (it.state === "open" || it.hasVanished));
-    for (const sighting of unsettled.get(path) ?? []) {
-      const original = committed.get(sighting);
-      const record = original && own.find((it) => unclaimed.has(it) && wasLeftAt(it, original));
+  for (const path of leftOver.keys()) {
+    const own = [...unmatched].filter((it) => it.path === path && (it.state === "open" || it.hasVanished));
+    for (const scar of leftOver.get(path) ?? []) {
+      const original = committed.get(scar);
+      const record = original && own.find((it) => unmatched.has(it) && wasLeftAt(it, original));
       if (record) {
-        owned.set(sighting.comment, record);
-        unclaimed.delete(record);
+        owned.set(scar.comment, record);
+        unmatched.delete(record);
       }
     }
   }
 
-  // The code under a scar changed; a scar came back from a stash or an undo; its file was renamed.
-  claim(byWords, isOpenHere);
-  claim(byWordsAndPlace, (record, path) => record.path === path);
-  const gone = [...groupBy(pending().size > 0 ? unclaimed : [], ({ path }) => path).keys()].filter(
+  // In turn: the code under a scar changed; a scar came back from a stash or an undo; its file was renamed.
+  match(byWords, isOpenHere);
+  match(byWordsAndPlace, (record, path) => record.path === path);
+  const gone = [...groupBy(pending().size > 0 ? unmatched : [], ({ path }) => path).keys()].filter(
     (path) => !existsSync(join(repository.root, path)),
   );
-  claim(byWordsAndPlace, (record) => gone.includes(record.path));
+  match(byWordsAndPlace, (record) => gone.includes(record.path));
 
   const typed = await typedAmong(repository, pending());
   const taken = new Set(records.map(({ id }) => id));
   for (const file of files) {
-    for (const { comment } of sightings.get(file.path)?.filter((it) => typed.has(it)) ?? []) {
-      // Not random: where the record cannot be saved, the next listing must come to the same id.
+    for (const { comment } of found.get(file.path)?.filter((it) => typed.has(it)) ?? []) {
+      // The id is not random. If the record cannot be saved, the next listing must give the same one.
       const id = unusedId(derivedId(file, comment), taken);
       owned.set(comment, { ...newRecord(file, comment.target, comment, comment), id });
     }
@@ -76,8 +79,8 @@ export async function matchRecords(
   return owned;
 }
 
-function wasLeftAt(record: ScarRecord, sighting: FoundScar): boolean {
-  return byWords(record) === byWords(sighting) && [record.under, hashLine(record.quote)].includes(sighting.under);
+function wasLeftAt(record: ScarRecord, scar: FoundScar): boolean {
+  return byWords(record) === byWords(scar) && [record.under, hashLine(record.quote)].includes(scar.targetHash);
 }
 
 function unusedId(seed: string, taken: Set<string>): string {
@@ -85,8 +88,8 @@ function unusedId(seed: string, taken: Set<string>): string {
   return taken.has(id) ? unusedId(id, taken) : id;
 }
 
-/** A record from 0.1.0 has a directive that follows the scar's words, such as `# noqa`, in its text. */
-function candidateOf(record: ScarRecord, sightings: FoundScar[]): Candidate {
-  const { text } = sightings.find(({ comment }) => comment.fullText === record.text) ?? record;
-  return { kind: record.kind, text, under: record.under, line: record.anchor.line, record };
+/** Version 0.1.0 stored a directive after the scar, such as `# noqa`, as part of the record's text. */
+function candidateOf(record: ScarRecord, found: FoundScar[]): Candidate {
+  const { text } = found.find(({ comment }) => comment.fullText === record.text) ?? record;
+  return { kind: record.kind, text, targetHash: record.under, line: record.anchor.line, record };
 }

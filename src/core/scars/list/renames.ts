@@ -1,4 +1,4 @@
-// A comment goes wherever its file goes. A scar that is kept beside a file has to look for it.
+// A comment moves with its file. A scar that is kept beside a file must search for the file's new name.
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Repository } from "../../git/repository";
@@ -15,8 +15,8 @@ import { storableFile } from "../scar";
 const MOST_FILES = 50;
 
 /**
- * The new path of each missing file that has scars beside it, by its old one. Git sees no rename of an untracked
- * file, so this is the one file that is newer than the scar and has the lines around it.
+ * Maps the old path of each missing file with such scars to its new one. Git sees no rename of an untracked file, so
+ * this looks for the only file that is newer than the scar and has the lines around it.
  */
 export async function findRenames(repository: Repository, records: ScarRecord[]): Promise<Map<string, string>> {
   const isLost = ({ place, state, path, anchor }: ScarRecord) =>
@@ -40,9 +40,9 @@ export async function findRenames(repository: Repository, records: ScarRecord[])
     for (const other of await newerAmong(repository, found, Date.parse(createdAt))) {
       alike.push(...((await containsAnchor(repository, other, anchor)) ? [other] : []));
     }
-    const namesakes = alike.filter((other) => basename(other) === basename(path));
-    const [only, rival] = namesakes.length > 0 ? namesakes : alike;
-    if (only !== undefined && rival === undefined) {
+    const sameName = alike.filter((other) => basename(other) === basename(path));
+    const [only, second] = sameName.length > 0 ? sameName : alike;
+    if (only !== undefined && second === undefined) {
       renames.set(path, only);
     }
   }
@@ -59,7 +59,7 @@ async function newerAmong(repository: Repository, paths: string[], time: number)
   return paths.filter((path) => !committed.has(path) || changed.has(path));
 }
 
-/** One of the lines may have been rewritten on the way. */
+/** One line may differ, since a file is often edited as it is renamed. */
 async function containsAnchor(repository: Repository, path: string, anchor: Anchor): Promise<boolean> {
   const { lines } = await storableFile(repository, path, await readText(repository, path));
   const around = anchorAt(lines, followAnchor(anchor, lines)).lines;

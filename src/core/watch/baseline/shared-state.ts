@@ -6,10 +6,10 @@ import { readHead } from "../../git/status";
 import { hasErrno } from "../../system/error";
 import { readStore, storePath, updateStore, type Baseline, type StoredState } from "./store";
 
-/** A process on another host cannot be asked, and that host may be a container that is long gone. */
+/** How long a watcher on another host counts as running. Its process cannot be checked from here. */
 const OTHER_HOST_MS = 24 * 60 * 60 * 1000;
 
-/** One watcher's part in the baseline and the seen marks of a working tree. */
+/** One watcher's access to the baseline and seen marks, which all watchers of a working tree share. */
 export class SharedState {
   private readonly self = { id: randomUUID(), host: hostname(), pid: process.pid };
 
@@ -18,7 +18,7 @@ export class SharedState {
     private stored: StoredState,
   ) {}
 
-  /** Starts from HEAD, unless it resumes or someone is watching already. */
+  /** The baseline becomes HEAD, unless `resume` is set or another watcher is running. */
   static async join(repository: Repository, resume: boolean): Promise<SharedState> {
     const head = await readHead(repository);
     const shared = new SharedState(repository, { baseline: head, seen: [], watchers: [] });
@@ -37,7 +37,7 @@ export class SharedState {
     return this.stored.seen;
   }
 
-  /** Mends a damaged store, from which the next watcher would move the baseline to HEAD for all. */
+  /** Rewrites a damaged store. Otherwise the next watcher to join would move everyone's baseline to HEAD. */
   async reload(): Promise<void> {
     const stored = readStore(this.repository);
     if (stored) {
@@ -56,7 +56,7 @@ export class SharedState {
     return this.update(({ seen }) => ({ seen: [...seen.filter((other) => other !== id), ...(isSeen ? [id] : [])] }));
   }
 
-  /** Writes nothing once the store is gone, which would bring back the folder of a deleted repository. */
+  /** Writes nothing if the store is gone, since that would create a deleted repository's folder again. */
   async leave(): Promise<void> {
     if (this.isOnDisk) {
       await updateStore(this.repository, this.stored, ({ watchers }) => ({ watchers: this.othersOf(watchers) }));
@@ -71,7 +71,7 @@ export class SharedState {
     return watchers.filter(({ id }) => id !== this.self.id);
   }
 
-  /** Each write also says that this watcher is still there. */
+  /** Each write also records that this watcher is still running. */
   private async update(change: (stored: StoredState) => Partial<StoredState>): Promise<void> {
     this.stored = await updateStore(this.repository, this.stored, (stored) => {
       const { watchers = stored.watchers, ...rest } = change(stored);
@@ -80,7 +80,7 @@ export class SharedState {
   }
 }
 
-/** In doubt it is, since an old baseline only shows more, and a new one would hide changes from that watcher. */
+/** When in doubt, true. An old baseline only shows more, while a new one would hide changes from that watcher. */
 function mayBeRunning({ host, pid, time = 0 }: StoredState["watchers"][number]): boolean {
   try {
     // Signal 0 only asks whether the process exists.

@@ -22,7 +22,7 @@ const storedShape = z.object({
   ),
 });
 
-/** What all who watch one working tree share. */
+/** What the watchers of one working tree share. */
 export type StoredState = z.output<typeof storedShape>;
 export type Baseline = StoredState["baseline"];
 
@@ -30,7 +30,7 @@ export function storePath({ gitDir }: Repository): string {
   return join(gitDir, "kanzaki", "watch", "state.json");
 }
 
-/** Nothing when it is missing or damaged. */
+/** Undefined when it is missing or damaged. */
 export function readStore(repository: Repository): StoredState | undefined {
   return new JsonStore(storePath(repository), storedShape).read();
 }

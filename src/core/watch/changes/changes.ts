@@ -33,7 +33,7 @@ export async function scan(repository: Repository, base: string, previous: Chang
   };
 }
 
-/** Starting a process holds a large host for 10 ms or so, and for most writes the diff says all. */
+/** Runs `git status` only if the diff is not enough, since each process blocks a large host for about 10 ms. */
 async function askGit(
   repository: Repository,
   base: string,
@@ -49,7 +49,8 @@ async function askGit(
 
   const tracked = await diffing;
   const untracked = scope.filter((path) => statsOf(path) && !tracked.some((it) => it.path === path && it.onDisk));
-  // Whatever could have changed that, or the branch, puts a folder in the scope.
+  // A file that was untracked still is. A change to the index, the ignore rules or the branch puts a folder in the
+  // scope.
   const wasUntracked = (path: string) => {
     const file = previous.files.get(path);
     return file?.status === "added" && !file.sides.entry.edits;
@@ -63,7 +64,7 @@ async function askGit(
 function withUntracked(root: string, tracked: Entry[], untracked: string[]): Entry[] {
   const entries = new Map(tracked.map((entry) => [entry.path, entry]));
   for (const name of untracked) {
-    // One that cannot be found is gone, or has a name that is not UTF-8. Reading it will tell which.
+    // A file that is not found is either gone or has a name that is not UTF-8. Reading it will tell which.
     const entry = entryOnDisk(root, name, "added") ?? { path: name, status: "added", kind: "file", onDisk: true };
     // Git calls a file deleted when it has left the index, even if it is still on disk.
     entries.set(entry.path, { ...entry, original: entries.get(entry.path)?.original });

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { lfsObjectId } from "../../git/content/lfs";
 import { kindOfMode, type Entry } from "../../git/entry";
-import { bytesOf, type OnDisk } from "../../storage/disk";
+import { bytesOf, wasRead, type OnDisk } from "../../storage/disk";
 import { digest } from "../../system/digest";
 import { looksBinary } from "../../text/binary";
 import { decode } from "../../text/decode";
@@ -18,11 +18,11 @@ export interface ChangedFile {
   modeChange: string | undefined;
   before: string;
   after: string;
-  /** Of `after`. */
+  /** The number of lines in `after`. */
   lineCount: number;
   added: number;
   removed: number;
-  /** A change that has no lines to show is one hunk with empty spans. */
+  /** A change that has no lines to show is one hunk with empty ranges. */
   hunks: [Hunk, ...Hunk[]];
   sides: Sides;
 }
@@ -30,7 +30,7 @@ export interface ChangedFile {
 /** What a changed file is made from. */
 export interface Sides {
   entry: Entry;
-  /** As a checkout would write it, and empty for a new file. Nothing when it was not read. */
+  /** As a checkout would write it, and empty for a new file. Undefined when it was not read. */
   before: Buffer | undefined;
   disk: OnDisk;
   /** As .gitattributes names it. */
@@ -39,7 +39,7 @@ export interface Sides {
 
 const NO_LINES = { start: 1, count: 0 };
 
-/** Nothing when the two sides turn out to be the same. */
+/** Undefined when the two sides turn out to be the same. */
 export async function describeFile(sides: Sides): Promise<ChangedFile | undefined> {
   const { entry, before, disk } = sides;
   const { path, original, modeChange } = entry;
@@ -80,7 +80,7 @@ function kindOf({ entry, before, disk }: Sides): ChangedFile["kind"] {
   if (involves(entry, "submodule")) {
     return "submodule";
   }
-  if ("stamp" in disk) {
+  if (!wasRead(disk)) {
     return disk.kind;
   }
   if (looksBinary(bytesOf(disk)) || (before && looksBinary(before))) {
@@ -97,18 +97,20 @@ function kindOf({ entry, before, disk }: Sides): ChangedFile["kind"] {
 
 async function compare({ entry, encoding }: Sides, before: Buffer, after: Buffer) {
   const [old, now] = [splitByteLines(before), splitByteLines(after)];
-  const runs = await findLineChanges(old, now, entry.edits);
-  // The place in the baseline tells equal hunks apart, and no edit elsewhere moves it.
-  const hunks = runs.map((run) => ({
-    id: digest(entry.path, entry.original?.blob, entry.onDisk, run.before, linesIn(now, run.after).join("")),
-    ...run,
+  const changes = await findLineChanges(old, now, entry.edits);
+  // The id uses the hunk's lines in the baseline. They tell equal hunks apart, and no edit elsewhere moves them.
+  const hunks = changes.map((change) => ({
+    id: digest(entry.path, entry.original?.blob, entry.onDisk, change.before, linesIn(now, change.after).join("")),
+    ...change,
   }));
 
   return { hunks, before: await decode(before, encoding), after: await decode(after, encoding) };
 }
 
 function wholeFileHunk({ entry, disk }: Sides): Hunk {
-  const content = "bytes" in disk ? createHash("sha256").update(disk.bytes).digest("hex") : disk;
+  // Ids are stored with the seen marks, so what is digested must stay as it is.
+  const unread = wasRead(disk) ? disk : { kind: disk.kind, stamp: disk.sizeAndTime };
+  const content = "bytes" in disk ? createHash("sha256").update(disk.bytes).digest("hex") : unread;
   const commit = entry.kind === "submodule" ? entry.afterId : undefined;
   return {
     id: digest(entry.path, entry.original, entry.modeChange, content, commit),

@@ -3,12 +3,12 @@ import type { ChangedFile } from "./file";
 
 /** Long enough for a file to be flushed to disk and renamed. */
 export const SAVE_MS = 60;
-/** A text that still ends in this many of the same letters was edited, not cut. */
+/** A shorter text that keeps this many of its last characters was edited, not truncated. */
 const END_LENGTH = 20;
 
 /**
- * Programs save in steps: they empty the file and fill it, move it aside, or write a copy and rename that. Shown as it
- * stands, such a step would flash another text.
+ * Programs save in steps: they empty the file and fill it, move it aside, or write a copy and rename that. Showing such
+ * a step would make the view flicker.
  */
 export function mayBeHalfSaved(previous: Changes, changes: Changes): boolean {
   const isNewIn = (one: Changes, other: Changes) =>

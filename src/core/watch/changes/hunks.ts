@@ -7,7 +7,7 @@ export interface LineRange {
   count: number;
 }
 
-/** One unbroken run of changed lines. */
+/** Consecutive changed lines. */
 export interface Hunk {
   /** Stays the same until the hunk itself changes. */
   id: string;
@@ -21,37 +21,42 @@ export function linesIn(lines: string[], { start, count }: LineRange): string[] 
   return lines.slice(start - 1, start - 1 + count);
 }
 
-/** Where the two sides differ: as git found it if `edits` explain them, and otherwise byte for byte. */
+/** Where the two sides differ. It uses git's `edits` if they fit the lines, and otherwise compares the bytes. */
 export async function findLineChanges(before: string[], after: string[], edits?: Edits): Promise<LineChange[]> {
-  // Where git converts line ends, it keeps lines whose ends differ.
+  // When git converts line ends, it counts lines that differ only in their ends as unchanged.
   const unified = (lines: string[]) => lines.map((line) => withLineEnd(line, "\n"));
   const lines = (edits && interleave(unified(before), unified(after), edits)) ?? (await compareLines(before, after));
 
-  const runs: LineChange[] = [];
-  let run: LineChange | undefined;
+  const changes: LineChange[] = [];
+  let change: LineChange | undefined;
   let old = 1;
   for (const { kind, number } of lines) {
     if (kind === "kept") {
-      run = undefined;
+      change = undefined;
     } else {
-      if (!run) {
-        run = { before: { start: old, count: 0 }, after: { start: number, count: 0 } };
-        runs.push(run);
+      if (!change) {
+        change = { before: { start: old, count: 0 }, after: { start: number, count: 0 } };
+        changes.push(change);
       }
-      run[kind === "added" ? "after" : "before"].count++;
+      change[kind === "added" ? "after" : "before"].count++;
     }
     old += kind === "added" ? 0 : 1;
   }
-  return runs;
+  return changes;
 }
 
-/** The lines that take the place of `run` when it is reverted. */
-export function restoredLines(beforeBytes: Buffer, after: string[], runs: LineChange[], run: LineChange): string[] {
+/** The lines that take the place of `change` when it is reverted. */
+export function restoredLines(
+  beforeBytes: Buffer,
+  after: string[],
+  changes: LineChange[],
+  change: LineChange,
+): string[] {
   const before = splitByteLines(beforeBytes);
-  const lines = linesIn(before, run.before);
+  const lines = linesIn(before, change.before);
 
-  // A kept line whose end differs shows that git converts them here. The file's own kind of end is then the right one.
-  const keptPairs = runs.flatMap(({ before: old, after: now }) => [
+  // If an unchanged line ends differently on the two sides, git converts line ends. Then use the end that is on disk.
+  const keptPairs = changes.flatMap(({ before: old, after: now }) => [
     [before[old.start - 2], after[now.start - 2]],
     [before[old.start - 1 + old.count], after[now.start - 1 + now.count]],
   ]);

@@ -2,26 +2,26 @@ import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { blobSizes, readCheckedOut } from "../../git/content/blobs";
 import { declaredEncodings } from "../../git/content/encoding";
-import { surelyFitIn } from "../../git/content/read";
+import { areKnownToFitIn } from "../../git/content/read";
 import type { Entry } from "../../git/entry";
 import type { Repository } from "../../git/repository";
-import { ABSENT, bytesOf, isSame, readDisk } from "../../storage/disk";
+import { ABSENT, bytesOf, isSame, readDisk, wasRead } from "../../storage/disk";
 import { looksBinary } from "../../text/binary";
 import { isSelfEvident } from "../../text/decode";
 import { describeFile, involves, type ChangedFile, type Sides } from "./file";
 
 /** A larger file is listed without its lines. */
 export const MAX_SHOWN_BYTES = 5_000_000;
-/** So is every file that comes after the view holds this much. */
+/** Once this much is in memory, further files are listed without their lines too. */
 export const MAX_LOADED_BYTES = 200_000_000;
-/** How long reading may keep the host from drawing. */
+/** How long reading may block the host before it gets a turn to draw. */
 const MAX_BLOCKING_MS = 10;
 
 export function loadedBytes({ before, disk }: Sides): number {
   return (before?.length ?? 0) + bytesOf(disk).length;
 }
 
-/** Reads any number of files with at most three git processes, and with none if they are UTF-8 and `known` has their baseline. */
+/** Reads any number of files with at most three git processes. `room` is how many more bytes may be loaded. */
 export async function loadFiles(
   repository: Repository,
   entries: Entry[],
@@ -52,8 +52,8 @@ function knownBefore({ original }: Entry, previous: ChangedFile | undefined): Bu
 }
 
 function needsBefore({ entry, before, disk }: Sides): boolean {
-  // Without git's word that a binary file differs, only its bytes can tell.
-  const isShown = !("stamp" in disk) && !(entry.edits && looksBinary(bytesOf(disk)));
+  // A binary file's old bytes are needed only if git has not already said that it differs.
+  const isShown = wasRead(disk) && !(entry.edits && looksBinary(bytesOf(disk)));
   return !before && isShown && !involves(entry, "submodule");
 }
 
@@ -63,8 +63,8 @@ async function fillBefore(repository: Repository, wanted: Sides[], room: number)
     return original ? [{ ...original, path, sides }] : [];
   });
   const entries = wanted.map(({ entry }) => entry);
-  const toWeigh = surelyFitIn(room, entries) ? [] : files.map(({ blob }) => blob);
-  const sizes = await blobSizes({ root: repository.root, repository }, toWeigh);
+  const toMeasure = areKnownToFitIn(room, entries) ? [] : files.map(({ blob }) => blob);
+  const sizes = await blobSizes({ root: repository.root, repository }, toMeasure);
   const fitting = files.filter(({ blob }) => {
     const bytes = sizes.get(blob) ?? 0;
     const fits = bytes <= Math.min(room, MAX_SHOWN_BYTES);
@@ -72,7 +72,7 @@ async function fillBefore(repository: Repository, wanted: Sides[], room: number)
     return fits;
   });
 
-  // A look at a file must not start a download of any size.
+  // Showing a file must not start a Git LFS download.
   const git = { ...repository.git, env: { ...repository.git.env, GIT_LFS_SKIP_SMUDGE: "1" } };
   const contents = await readCheckedOut(git, fitting);
   // A copy, or one small file would keep the whole batch in memory.
@@ -100,12 +100,12 @@ function areSame(one: Sides, other: Sides): boolean {
 
 async function mapWithPauses<Item, Result>(items: Item[], work: (item: Item) => Result | Promise<Result>) {
   const results: Result[] = [];
-  let turnStart = performance.now();
+  let lastPause = performance.now();
   for (const item of items) {
     results.push(await work(item));
-    if (performance.now() - turnStart > MAX_BLOCKING_MS) {
+    if (performance.now() - lastPause > MAX_BLOCKING_MS) {
       await setImmediate();
-      turnStart = performance.now();
+      lastPause = performance.now();
     }
   }
   return results;

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { literal } from "../../git/list";
 import { foldersAbove, statsAt } from "../../system/files";
 
 /** The files and folders that a refresh looks at, from the root. The empty path is the root itself. */
@@ -7,13 +8,15 @@ export type Scope = string[];
 
 export const EVERYTHING: Scope = [""];
 
-/** Git tries each path on each tracked file, and Windows limits a command's length. Past these, all is cheaper. */
+/**
+ * Past these limits, scan everything. Git tries each path on each tracked file, and Windows limits a command's length.
+ */
 const MAX_PATHS = 64;
 const MAX_CHARACTERS = 8000;
 
 /** The least that must be looked at again after `paths` changed. */
 export function scopeOf(root: string, paths: string[]): Scope {
-  // Git and the watcher may spell a name differently: macOS decomposes letters, and other bytes than UTF-8 are lost.
+  // Git and the watcher may spell a name differently: macOS decomposes letters, and bytes that are not UTF-8 are lost.
   const isDoubtful = (path: string) => path !== path.normalize() || path.includes("\uFFFD");
   if (paths.length > MAX_PATHS || paths.join("").length > MAX_CHARACTERS || paths.some(isDoubtful)) {
     return EVERYTHING;
@@ -36,5 +39,5 @@ export function isInScope(scope: Scope, path: string): boolean {
 }
 
 export function pathspecsOf(scope: Scope): string[] {
-  return scope.filter((path) => path !== "").map((path) => `:(literal)${path}`);
+  return scope.filter((path) => path !== "").map(literal);
 }

@@ -11,7 +11,7 @@ import { isIrrelevant, NO_CHANGES, scan, type Changes } from "./changes";
 import { mayBeHalfSaved, SAVE_MS } from "./half-saved";
 import { EVERYTHING, scopeOf } from "./scope";
 
-/** Git fails on a file that is replaced while it reads. That is no news unless it keeps happening. */
+/** Git fails on a file that is replaced while it reads, so a failure is reported only if it repeats. */
 const ATTEMPTS = 3;
 
 /** Keeps the changes in step with the disk and the shared baseline. */
@@ -21,13 +21,13 @@ export class ChangeTracker {
   problem: string | undefined;
   /** The baseline that `changes` was read against. */
   baseline: SharedState["baseline"];
-  /** The one that took the place of a lost one, until the user resets it. */
+  /** The id of a baseline that replaced a lost one. A notice shows until the user resets it. */
   replacedBaseline: string | undefined;
 
   constructor(
     private readonly repository: Repository,
     private readonly shared: SharedState,
-    private readonly inbox: EventQueue,
+    private readonly events: EventQueue,
   ) {
     this.baseline = shared.baseline;
   }
@@ -37,27 +37,27 @@ export class ChangeTracker {
     return branchNotice(this.baseline, this.changes) ?? (this.replacedBaseline === this.baseline.id ? lost : undefined);
   }
 
-  /** Takes in all that the inbox holds, and returns how many paths that was. What fails is tried at the next call. */
+  /** Handles the queued events, and returns the number of paths. After a failure they are queued again. */
   async update(): Promise<number> {
-    const news = this.inbox.take();
-    const paths = [...news.paths].filter((path) => !isIrrelevant(this.changes, path));
+    const pending = this.events.take();
+    const paths = [...pending.paths].filter((path) => !isIrrelevant(this.changes, path));
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
       try {
         if (attempt === ATTEMPTS) {
           await this.replaceLostBaseline();
         }
-        await this.read(paths, news);
+        await this.read(paths, pending);
         this.problem = undefined;
         return paths.length;
       } catch (error) {
         this.problem = attempt === ATTEMPTS ? messageOf(error) : this.problem;
       }
     }
-    this.inbox.put(news);
+    this.events.put(pending);
     return paths.length;
   }
 
-  /** An event comes at a save's first step, so its later ones get a moment. */
+  /** Like `update`, but waits a moment and updates again if a file looks half saved. */
   async updateWhenSaved(): Promise<number> {
     const previous = this.changes;
     const savedBy = performance.now() + SAVE_MS;

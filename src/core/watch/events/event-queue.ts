@@ -11,12 +11,12 @@ export interface PendingEvents {
   hasNewSettings: boolean;
 }
 
-/** Sorts a watcher's events, at no cost in processes. */
+/** Collects a file watcher's events until the next refresh, and drops those that do not matter. It runs no git. */
 export class EventQueue {
-  private news: PendingEvents = { paths: new Set([""]), hasNewSettings: false };
+  private pending: PendingEvents = { paths: new Set([""]), hasNewSettings: false };
   private readonly store: string;
   private readonly settings: string[];
-  /** All of git's own files that bear on the view. */
+  /** The files in the git directory that affect the view. */
   private readonly gitFiles: string[];
 
   constructor(private readonly repository: Repository) {
@@ -42,14 +42,14 @@ export class EventQueue {
   }
 
   put({ paths, hasNewSettings }: PendingEvents): void {
-    paths.forEach((path) => this.news.paths.add(path));
-    this.news.hasNewSettings ||= hasNewSettings;
+    paths.forEach((path) => this.pending.paths.add(path));
+    this.pending.hasNewSettings ||= hasNewSettings;
   }
 
   take(): PendingEvents {
-    const { news } = this;
-    this.news = { paths: new Set(), hasNewSettings: false };
-    return news;
+    const { pending } = this;
+    this.pending = { paths: new Set(), hasNewSettings: false };
+    return pending;
   }
 
   /** The host may know the repository by way of a link, and VS Code spells a drive's letter in lower case. */

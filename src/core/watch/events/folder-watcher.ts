@@ -6,9 +6,9 @@ import { hasErrno } from "../../system/error";
 import { statsAt } from "../../system/files";
 import type { Live } from "../live";
 
-/** There one watch covers a whole tree at no cost. Elsewhere Node would put one on every file, ignored or not. */
+/** On macOS and Windows one watch covers a whole tree. On Linux, Node would watch every file, even ignored ones. */
 const IS_RECURSIVE = process.platform === "darwin" || process.platform === "win32";
-/** The kernel drops events without a word once 16,384 are waiting. After this many at once, nothing is taken on trust. */
+/** Linux silently drops events once 16,384 are waiting. After this many at once, everything is scanned again. */
 const MAX_BURST = 4000;
 
 interface Listener {
@@ -36,7 +36,7 @@ export class FolderWatcher {
     this.lookAgain();
   }
 
-  /** Makes up for whatever may have been missed. */
+  /** Scans everything, in case events were missed. */
   lookAgain(): void {
     this.explore(this.live.watch.repository.root);
   }
@@ -60,7 +60,7 @@ export class FolderWatcher {
   private receive(path: string, isRename: boolean): void {
     this.listener.onEvent(path);
     if (isRename && !IS_RECURSIVE) {
-      // A watch goes with its folder, wherever that is moved, and another folder may have the name by now.
+      // A watch stays with its folder when that is moved, and another folder may have the old name now.
       this.drop(path);
       if (statsAt(path)?.isDirectory()) {
         this.explore(path);
@@ -112,13 +112,13 @@ export class FolderWatcher {
       if (failure || folders.includes(root)) {
         this.listener.onFailure(failure);
       }
-      // What was written before its folder had a watch.
+      // Report the folders, since files may have been written in them before the watch began.
       ours.forEach((folder) => this.listener.onEvent(folder));
     }
     this.isExploring = false;
   }
 
-  /** Returns why it had to stop. */
+  /** Watches these folders and those below them. Returns the error that stopped it, if any. */
   private async descend(tops: string[]): Promise<unknown> {
     const { watch } = this.live;
     const { root } = watch.repository;
@@ -131,7 +131,7 @@ export class FolderWatcher {
       if (failure) {
         return failure;
       }
-      // A repository inside this one is one entry, and has ignored folders that git does not tell us of.
+      // Skip a nested repository. It is shown as one entry, and git does not list its ignored folders.
       if (folder === root || !existsSync(join(folder, ".git"))) {
         folders.push(...subfoldersOf(folder).filter((it) => !watch.isIgnored(it)));
       }
@@ -141,7 +141,7 @@ export class FolderWatcher {
     }
   }
 
-  /** Returns why it cannot be watched. One that is gone or closed to us shows git no changes either. */
+  /** Returns the error, if any. A missing or unreadable folder is no error, since git sees no changes in it either. */
   private add(folder: string, recursive: boolean): unknown {
     if (this.isClosed) {
       return undefined;
@@ -150,7 +150,7 @@ export class FolderWatcher {
       const watcher = watch(folder, { recursive }, (event, name) =>
         this.receive(join(folder, name ?? ""), event === "rename"),
       );
-      // The new one comes first, so that no event falls between them.
+      // The old watcher closes after the new one has started, so that no event is lost.
       this.watchers.get(folder)?.close();
       this.watchers.set(
         folder,

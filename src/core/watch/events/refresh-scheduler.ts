@@ -8,11 +8,11 @@ export interface RefreshResult {
 
 /** One write is several events, a moment apart. */
 const GATHER_MS = 2;
-const REST_MS = { least: 15, most: 400, perPath: 5 };
+const PAUSE_MS = { min: 15, max: 400, perPath: 5 };
 
 /**
- * Starts a refresh at once after a quiet spell, and rests between those that follow. No event puts a refresh off,
- * so a stream of writes cannot starve it. The rest grows in a storm, and while refreshes find nothing.
+ * Starts the first refresh at once, and pauses between those that follow. An event never postpones a refresh, so
+ * constant writes cannot block it. The pause grows with the number of paths, and while refreshes find no change.
  */
 export class RefreshScheduler {
   private isWanted = false;
@@ -30,12 +30,12 @@ export class RefreshScheduler {
 
   private async run(): Promise<void> {
     try {
-      for (let rest = 0; this.isWanted;) {
+      for (let pause = 0; this.isWanted;) {
         this.isWanted = false;
         const { paths, foundChange } = await this.refresh();
-        const backoff = paths > 0 && !foundChange ? rest * 2 : 0;
-        rest = Math.min(REST_MS.most, Math.max(REST_MS.least, paths * REST_MS.perPath, backoff));
-        await sleep(rest);
+        const backoff = paths > 0 && !foundChange ? pause * 2 : 0;
+        pause = Math.min(PAUSE_MS.max, Math.max(PAUSE_MS.min, paths * PAUSE_MS.perPath, backoff));
+        await sleep(pause);
       }
     } finally {
       this.isRunning = false;

@@ -7,27 +7,27 @@ import { linesIn, type Hunk } from "../changes/hunks";
 import { inHunk, type Position } from "./position";
 
 /**
- * The first line that is new in the file that was written last. Nothing if changes only went away. What `uncut` has is
- * no news either, unless there is no other.
+ * The first new line in the file that was written last. Undefined if changes only went away. A slow save empties a file
+ * and writes it again, so hunks that were in `beforeShrinking` count as new only if no other hunk does.
  */
 export function newestChange(
   root: string,
   previous: Changes,
   files: ChangedFile[],
-  uncut: ChangedFile[],
+  beforeShrinking: ChangedFile[],
 ): Position | undefined {
   const changed = files.filter((file) => file !== previous.files.get(file.path));
-  // A renamed file is followed to its new name, though its time stays old when it is the folder that moved.
-  const hasArrival = changed.some(({ path, status }) => status === "added" && !previous.files.has(path));
+  // Prefer a renamed file's new name to its old one. Time cannot decide that: moving a folder leaves its files' times.
+  const hasNewFile = changed.some(({ path, status }) => status === "added" && !previous.files.has(path));
   const written = changed
     .map((file) => ({ file, time: writtenAt(join(root, file.path)), isGone: Number(file.status === "deleted") }))
-    .sort((a, b) => (hasArrival && a.isGone - b.isGone) || b.time - a.time || a.isGone - b.isGone);
+    .sort((a, b) => (hasNewFile && a.isGone - b.isGone) || b.time - a.time || a.isGone - b.isGone);
 
   for (const { file } of written) {
     const position = firstNewLine(
       file,
       previous.files.get(file.path),
-      uncut.find(({ path }) => path === file.path),
+      beforeShrinking.find(({ path }) => path === file.path),
     );
     if (position) {
       return position;
@@ -36,13 +36,13 @@ export function newestChange(
   return undefined;
 }
 
-function firstNewLine(file: ChangedFile, last?: ChangedFile, uncut?: ChangedFile): Position | undefined {
+function firstNewLine(file: ChangedFile, last?: ChangedFile, beforeShrinking?: ChangedFile): Position | undefined {
   const notIn = (earlier: ChangedFile | undefined, hunks: Hunk[]) => {
     const known = new Set(earlier?.hunks.map(({ id }) => id));
     return hunks.filter(({ id }) => !known.has(id));
   };
   const changed = notIn(last, file.hunks);
-  const hunk = notIn(uncut, changed)[0] ?? changed[0];
+  const hunk = notIn(beforeShrinking, changed)[0] ?? changed[0];
   if (!hunk) {
     return undefined;
   }
@@ -55,5 +55,5 @@ function firstNewLine(file: ChangedFile, last?: ChangedFile, uncut?: ChangedFile
     const count = lines.findIndex((line, index) => line !== oldLines[index]);
     return count === -1 ? lines.length : count;
   };
-  return inHunk(file, hunk, hunk.after.start + Math.max(knownLines(last), knownLines(uncut)));
+  return inHunk(file, hunk, hunk.after.start + Math.max(knownLines(last), knownLines(beforeShrinking)));
 }

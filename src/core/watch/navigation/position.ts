@@ -3,7 +3,7 @@ import { splitLines } from "../../text/lines";
 import type { ChangedFile } from "../changes/file";
 import { linesIn, type Hunk, type LineRange } from "../changes/hunks";
 
-/** A place in the view. It keeps the file as the user saw it, so it can be held while a prompt is open. */
+/** A place in the view. It keeps the file as the user saw it, so it stays valid while a prompt is open. */
 export interface Position {
   file: ChangedFile;
   hunk: Hunk;
@@ -52,14 +52,14 @@ export function step(files: ChangedFile[], from: Position, kind: Step): Position
 export async function followPosition(from: Position, file: ChangedFile): Promise<Position> {
   const isInHunk = inHunk(from.file, from.hunk, from.line).line === from.line;
   if (file === from.file || (isInHunk && file.hunks.some(({ id }) => id === from.hunk.id))) {
-    return carryOver(from, file);
+    return estimatePosition(from, file);
   }
   const follow = await lineFollower(splitLines(from.file.after), splitLines(file.after));
   return atLine(file, follow(from.line).line, "after");
 }
 
 /** A quick estimate of `followPosition`, for the cursor. It runs at every write, where a diff would delay the view. */
-export function carryOver(from: Position, file: ChangedFile): Position {
+export function estimatePosition(from: Position, file: ChangedFile): Position {
   if (file === from.file) {
     return from;
   }
@@ -71,12 +71,12 @@ export function carryOver(from: Position, file: ChangedFile): Position {
     return inHunk(file, hunk, expected);
   }
 
-  // Lines may have come or gone above it, so look for its text: in the hunk, if that is where it was.
+  // Lines may have been added or removed above it, so look for its text. If it was in the hunk, look only there.
   const text = splitLines(from.file.after)[from.line - 1]?.trim();
   const wasInside = inHunk(from.file, from.hunk, from.line).line === from.line;
-  const span = wasInside ? hunk.after : { start: 1, count: file.lineCount };
-  const [first, ...others] = linesIn(splitLines(file.after), span).flatMap((candidate, index) =>
-    candidate.trim() === text ? [span.start + index] : [],
+  const range = wasInside ? hunk.after : { start: 1, count: file.lineCount };
+  const [first, ...others] = linesIn(splitLines(file.after), range).flatMap((candidate, index) =>
+    candidate.trim() === text ? [range.start + index] : [],
   );
   return first === undefined
     ? inHunk(file, hunk, expected)
@@ -84,17 +84,17 @@ export function carryOver(from: Position, file: ChangedFile): Position {
 }
 
 /** Where `from` is after a refresh. If its file has no changes left, the file that took its place in the list. */
-export function carryOverTo(files: ChangedFile[], from: Position | undefined): Position | undefined {
+export function positionAfterRefresh(files: ChangedFile[], from: Position | undefined): Position | undefined {
   const file = from ? (files.find(({ path }) => path >= from.file.path) ?? files.at(-1)) : files[0];
-  return file && (file.path === from?.file.path ? carryOver(from, file) : inHunk(file));
+  return file && (file.path === from?.file.path ? estimatePosition(from, file) : inHunk(file));
 }
 
 function lastOf({ start, count }: LineRange): number {
   return start + Math.max(count, 1) - 1;
 }
 
-function distance(span: LineRange, line: number): number {
-  return Math.abs(clamp(line, span.start, lastOf(span)) - line);
+function distance(range: LineRange, line: number): number {
+  return Math.abs(clamp(line, range.start, lastOf(range)) - line);
 }
 
 function nearest<Item>(items: [Item, ...Item[]], distanceOf: (item: Item) => number): Item {

@@ -11,7 +11,7 @@ export async function leaveScar(repository: Repository, target: ScarTarget, word
   return { path: scar.path, id: scar.id };
 }
 
-/** Under a scar on a pure deletion stands code that is not meant, so the scar names what is. */
+/** A scar on a pure deletion stands above unrelated code, so its text names the lines that were removed. */
 export function requestFor({ path, line, deleted }: ScarTarget, wording: Wording): ScarRequest {
   const { kind, text } = wordsOf(wording);
   const named = deleted.length > 0 ? `${text} (${removalOf(deleted)})` : text;

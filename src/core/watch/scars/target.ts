@@ -17,9 +17,9 @@ export interface ScarTarget {
   path: string;
   /** The scar goes above this line of the file on disk. It is 1 when there are no lines. */
   line: number;
-  /** The text that `line` counts in: empty for a deleted file, and nothing for one that is not shown as text. */
+  /** The text that `line` refers to. Empty for a deleted file, and undefined for one that is not shown as text. */
   text: string | undefined;
-  /** For a pure deletion, the lines that went, which the agent can no longer see there. Secrets are left out. */
+  /** For a pure deletion, the removed lines, which the agent can no longer see. Secrets are left out. */
   deleted: string[];
 }
 
@@ -38,8 +38,8 @@ async function quotable(checkout: Checkout, path: string, lines: string[]): Prom
 }
 
 /**
- * Where a place in an operation's diff is in the file now: on disk, or in `unsavedText` if an editor holds one.
- * A line that was rewritten since gives what stands in its place, and `isGone`.
+ * Where a position in an older diff is in the file now: on disk, or in `unsavedText` if an editor has unsaved edits. If
+ * its line was rewritten, the result is the line that replaced it, with `isGone` set.
  */
 export async function targetNow(
   checkout: Checkout,

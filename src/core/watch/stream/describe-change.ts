@@ -9,7 +9,7 @@ const MAX_LENGTH = 60;
 const DEFINITION =
   /^\s*(?:(?:export|default|pub(?:\(\w+\))?|public|private|protected|static|abstract|async)\s+)*(?:function\*?|fn|func|fun|def|class|struct|enum|trait|interface|type|module)\s+(?:\([^)]*\)\s*)?([\p{L}_$][\p{L}\p{N}_$]*)/u;
 
-/** A few words on a change to a text file: what it defines or removes, or else its first line that says something. */
+/** A few words on a change to a text file: the names that it adds or removes, or else its first line with letters. */
 export function describeChange({ status, before, after, hunks }: ChangedFile): string {
   if (status === "deleted") {
     return t`Deleted the file`;
@@ -26,12 +26,12 @@ export function describeChange({ status, before, after, hunks }: ChangedFile): s
     return t`Removed ${shorten(dropped.join(", "))}`;
   }
 
-  const [came, went] = [onlyIn(trimmed(added), trimmed(removed)), onlyIn(trimmed(removed), trimmed(added))];
-  if (came.length > 0) {
-    return `+ ${shorten(mostTelling(came))}`;
+  const [newLines, goneLines] = [onlyIn(trimmed(added), trimmed(removed)), onlyIn(trimmed(removed), trimmed(added))];
+  if (newLines.length > 0) {
+    return `+ ${shorten(firstWithWords(newLines))}`;
   }
-  if (went.length > 0) {
-    return went.every(hasMarker) ? t`Took out a scar` : `- ${shorten(mostTelling(went))}`;
+  if (goneLines.length > 0) {
+    return goneLines.every(hasMarker) ? t`Took out a scar` : `- ${shorten(firstWithWords(goneLines))}`;
   }
   return t`Changed only spacing or order`;
 }
@@ -49,7 +49,7 @@ function onlyIn(items: string[], others: string[]): string[] {
   return [...new Set(items)].filter((item) => !known.has(item));
 }
 
-function mostTelling(lines: string[]): string {
+function firstWithWords(lines: string[]): string {
   return lines.find((line) => /\p{L}/u.test(line) && !hasMarker(line)) ?? lines[0] ?? "";
 }
 

@@ -1,4 +1,4 @@
-// Stream mode's model. Watch `logFolder`, and call `listOperations` when it changes.
+// The edit log as the stream shows it. Watch `logFolder`, and call `listOperations` when it changes.
 import { setImmediate } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import { editIds, readEdit, type Edit } from "../../edit-log/log";
@@ -31,7 +31,7 @@ export async function listOperations(checkout: Checkout, known: Operation[] = []
 
 /**
  * The operation's own before, after and hunks, in the form that the live view shows. One whose content was not kept
- * has no lines, and its description says why. Nothing once it has been pruned.
+ * has no lines, and its description says why. Undefined once it has been pruned.
  */
 export async function openOperation(checkout: Checkout, id: string): Promise<ChangedFile | undefined> {
   const edit = readEdit(checkout.gitDir, id);
@@ -39,7 +39,7 @@ export async function openOperation(checkout: Checkout, id: string): Promise<Cha
 }
 
 async function readOperation(checkout: Checkout, id: string): Promise<Operation | undefined> {
-  // A full log must not keep the host from drawing.
+  // Give the host a turn to draw, since a full log takes a while to read.
   await setImmediate();
   const edit = readEdit(checkout.gitDir, id);
   const file = edit && (await changedFileOf(checkout, edit));
@@ -61,7 +61,7 @@ export async function changedFileOf(checkout: Checkout, edit: Edit): Promise<Cha
     original: before === "absent" ? undefined : { mode: "100644", blob: String(time) },
   };
   if (whyNotKept(edit)) {
-    return describeFile({ entry, before: undefined, disk: { kind: "unreadable", stamp: String(time) } });
+    return describeFile({ entry, before: undefined, disk: { kind: "unreadable", sizeAndTime: String(time) } });
   }
   const disk: OnDisk = typeof after === "string" ? ABSENT : { kind: "file", bytes: after, mode: 0o644 };
   const old = typeof before === "string" ? Buffer.alloc(0) : before;

@@ -9,7 +9,7 @@ import { listOperations, openOperation, type Operation } from "./operations";
 export interface StreamState {
   /** Oldest first. The same array for as long as the log stays the same. */
   operations: Operation[];
-  /** The one that is shown. It stays when the log drops it. */
+  /** The operation that is shown. It stays even if it is pruned from the log. */
   operation?: Operation;
   /** In that operation's own diff. */
   position?: Position;
@@ -18,11 +18,11 @@ export interface StreamState {
   problem?: string;
 }
 
-/** The agents' operations, and where the user is in them. It moves as a `Watch` does, with operations for files. */
+/** The agents' operations, and where the user is in them. The keys work as in a `Watch`, with operations as files. */
 export class Stream {
   state: StreamState = { operations: [], isFollowing: true };
   readonly folder: string;
-  private readonly inTurn = pLimit(1);
+  private readonly enqueue = pLimit(1);
 
   constructor(
     private readonly checkout: Checkout,
@@ -75,7 +75,7 @@ export class Stream {
 
   /** Resolves when every earlier call has taken effect. */
   settled(): Promise<void> {
-    return this.inTurn(() => undefined);
+    return this.enqueue(() => undefined);
   }
 
   private async open(operation: Operation | undefined, atEnd = false): Promise<Partial<StreamState>> {
@@ -84,7 +84,7 @@ export class Stream {
   }
 
   private change(next: (state: StreamState) => Partial<StreamState> | Promise<Partial<StreamState>>): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       try {
         this.state = { ...this.state, ...(await next(this.state)), problem: undefined };
       } catch (error) {

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { t } from "@vscode/l10n";
 import type { Repository } from "../../git/repository";
 import { resolveScar, listScars } from "../../scars";
@@ -13,13 +12,12 @@ import { undoRevert } from "./undo-revert";
 export interface LeftScar {
   /** From the root. */
   path: string;
-  /** Without it, only this watch can undo the scar. */
-  id?: string;
-  /** A host's own way, which may reach into an unsaved buffer. */
+  id: string;
+  /** Replaces the default undo. The editor's can also remove the scar from an unsaved buffer. */
   undo?: () => void | Promise<void>;
 }
 
-/** The scars and reverts of one working tree. All who watch it share them, and they outlast the watch. */
+/** The scars and reverts of one working tree. All its watchers share this history, and it is kept after they stop. */
 export class UndoHistory {
   private readonly store: UndoStore;
   private readonly customUndos = new Map<string, LeftScar["undo"]>();
@@ -32,15 +30,18 @@ export class UndoHistory {
     return this.store.names().length === 0;
   }
 
-  addScar({ path, id = randomUUID(), undo }: LeftScar): Promise<void> {
+  addScar({ path, id, undo }: LeftScar): Promise<void> {
     this.customUndos.set(id, undo);
     return this.exclusively(() => void this.store.push({ kind: "scar", path, id }));
   }
 
-  /** What a revert takes is safe on disk before it is written. A write that breaks off halfway can be undone too. */
-  revert({ deed, write, isUntouched }: Revert): Promise<boolean> {
+  /**
+   * Saves the undo entry before it writes the file. If the write fails halfway, the entry stays so that it can be
+   * undone.
+   */
+  revert({ undoEntry, write, isUntouched }: Revert): Promise<boolean> {
     return this.exclusively(async () => {
-      const name = this.store.push(deed);
+      const name = this.store.push(undoEntry);
       let isWritten: boolean | undefined;
       try {
         return (isWritten = await write());
@@ -52,7 +53,10 @@ export class UndoHistory {
     });
   }
 
-  /** One that is refused goes to the bottom. It may hold the only copy of a file, but must not block the others. */
+  /**
+   * An entry that cannot be undone moves to the bottom. It may have the only copy of a file, but must not block the
+   * rest.
+   */
   undoLast(): Promise<UndoEntry> {
     return this.exclusively(async () => {
       const name = this.store.names().at(-1);
@@ -60,10 +64,10 @@ export class UndoHistory {
         throw new KanzakiError("bad-input", t`There is no scar or revert to undo.`);
       }
       try {
-        const deed = this.store.read(name);
-        await (deed.kind === "scar" ? this.undoScar(deed.id, deed.path) : undoRevert(this.repository, deed));
+        const entry = this.store.read(name);
+        await (entry.kind === "scar" ? this.undoScar(entry.id, entry.path) : undoRevert(this.repository, entry));
         this.store.remove(name);
-        return deed;
+        return entry;
       } catch (error) {
         this.store.moveToBottom(name);
         throw error;
@@ -78,12 +82,12 @@ export class UndoHistory {
     } catch (error) {
       await listScars(this.repository, [path]);
       const records = readRecords(this.repository.gitDir);
-      const standing = new Set(records.filter(({ state }) => state !== "resolved").map((record) => record.id));
-      if (standing.has(id)) {
+      const open = new Set(records.filter(({ state }) => state !== "resolved").map((record) => record.id));
+      if (open.has(id)) {
         throw error;
       }
-      // The agent answers most scars. Each would otherwise cost a key on the way to a revert below them.
-      const resolved = new Set(records.map((record) => record.id).filter((other) => !standing.has(other)));
+      // Drop the entries of all resolved scars at once. Otherwise each would cost a key press before an older revert.
+      const resolved = new Set(records.map((record) => record.id).filter((other) => !open.has(other)));
       this.store.removeScars((other) => other === id || resolved.has(other));
       throw new KanzakiError("bad-input", t`The scar in ${path} is no longer open, so nothing was undone.`);
     }

@@ -10,7 +10,7 @@ import { keepingLateWrites, requireNoWriter } from "../../storage/user-file";
 import { writeAtomically } from "../../storage/write";
 import { hasErrno, KanzakiError } from "../../system/error";
 
-/** Puts `next` in the place of `expected`, in turn with scars. Returns false if `expected` was not there. */
+/** Replaces `expected` with `next`, under the same lock as scars. Returns false if `expected` was not there. */
 export function replaceOnDisk(checkout: Checkout, path: string, expected: Item, next: Item): Promise<boolean> {
   const { root, gitDir } = checkout;
   const absolute = join(root, path);
@@ -70,7 +70,7 @@ function create(absolute: string, item: Item): void {
   }
 }
 
-/** For whoever may read it. */
+/** Adds permission to execute wherever there is permission to read. */
 export function executable(mode: number): number {
   return mode | ((mode & 0o444) >> 2);
 }
@@ -87,7 +87,7 @@ function makeRoom(root: string, path: string): void {
   mkdirSync(dirname(absolute), { recursive: true });
 }
 
-/** Empty folders may give way. Nothing else does. */
+/** Whether the path is missing, or has only empty folders. */
 function isVacant(absolute: string): boolean {
   try {
     const children = readdirSync(absolute, { withFileTypes: true });

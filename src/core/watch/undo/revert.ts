@@ -3,7 +3,7 @@ import { blobSizes, readCheckedOut } from "../../git/content/blobs";
 import { MAX_FILE_BYTES } from "../../git/content/read";
 import { kindOfMode } from "../../git/entry";
 import type { Repository } from "../../git/repository";
-import { ABSENT, bytesOf, isSame, readDisk, type Item } from "../../storage/disk";
+import { ABSENT, bytesOf, isSame, readDisk, wasRead, type Item } from "../../storage/disk";
 import { startsWith } from "../../storage/edit-in-place";
 import { KanzakiError } from "../../system/error";
 import { joinByteLines, splitByteLines } from "../../text/lines";
@@ -13,12 +13,12 @@ import { executable, replaceOnDisk } from "./replace-on-disk";
 import type { RevertEntry } from "./store";
 import { fingerprintOf } from "./undo-revert";
 
-/** A revert that is ready to be written. It touches the working tree alone. */
+/** A revert that is ready to be written. It changes the working tree, never the index. */
 export interface Revert {
-  deed: RevertEntry;
+  undoEntry: RevertEntry;
   /** Returns false if the file has changed meanwhile. */
   write: () => Promise<boolean>;
-  /** What another program has appended does not count. */
+  /** Whether the file is as it was before `write`, apart from what another program has appended. */
   isUntouched: () => boolean;
 }
 
@@ -37,9 +37,9 @@ export function hunkChanged(path: string): KanzakiError {
 export async function prepareRevert(repository: Repository, file: ChangedFile, hunk: Hunk): Promise<Revert> {
   const { root } = repository;
   const current = currentItem(root, file);
-  const { item, deed } = withoutHunk(file, hunk) ?? (await asInBaseline(repository, file, current));
+  const { item, undoEntry } = withoutHunk(file, hunk) ?? (await asInBaseline(repository, file, current));
   return {
-    deed,
+    undoEntry,
     write: () => replaceOnDisk(repository, file.path, current, item),
     isUntouched: () => {
       const now = readDisk(root, file.path, MAX_FILE_BYTES);
@@ -48,13 +48,13 @@ export async function prepareRevert(repository: Repository, file: ChangedFile, h
   };
 }
 
-/** All of it, since an undo will need it. */
+/** Reads the whole file, since an undo will need it. */
 function currentItem(root: string, { path, kind, status, sides }: ChangedFile): Item {
   if (kind === "submodule") {
     throw new KanzakiError("bad-input", t`${path} is a repository of its own. Use git to put it back.`);
   }
   const current = readDisk(root, path, MAX_FILE_BYTES);
-  if ("stamp" in current) {
+  if (!wasRead(current)) {
     throw current.kind === "oversized"
       ? tooLarge(path)
       : new KanzakiError("bad-input", t`${path} cannot be read, so a revert could not be undone. Use git instead.`);
@@ -72,7 +72,7 @@ function currentItem(root: string, { path, kind, status, sides }: ChangedFile): 
   return current;
 }
 
-function withoutHunk(file: ChangedFile, hunk: Hunk): { item: Item; deed: RevertEntry } | undefined {
+function withoutHunk(file: ChangedFile, hunk: Hunk): { item: Item; undoEntry: RevertEntry } | undefined {
   const { before, disk } = file.sides;
   if (!revertsLines(file) || !before || disk.kind !== "file") {
     return undefined;
@@ -84,13 +84,16 @@ function withoutHunk(file: ChangedFile, hunk: Hunk): { item: Item; deed: RevertE
   const taken = joinByteLines(linesIn(lines, hunk.after));
   return {
     item: { ...disk, bytes },
-    deed: { kind: "lines", path: file.path, taken, written: bytes, span: { start, count: restored.length } },
+    undoEntry: { kind: "lines", path: file.path, taken, written: bytes, span: { start, count: restored.length } },
   };
 }
 
 async function asInBaseline(repository: Repository, file: ChangedFile, taken: Item) {
   const item = await baselineItem(repository, file, taken);
-  return { item, deed: { kind: "file", path: file.path, taken, written: fingerprintOf(item) } satisfies RevertEntry };
+  return {
+    item,
+    undoEntry: { kind: "file", path: file.path, taken, written: fingerprintOf(item) } satisfies RevertEntry,
+  };
 }
 
 async function baselineItem(repository: Repository, { path, sides }: ChangedFile, current: Item): Promise<Item> {

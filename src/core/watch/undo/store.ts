@@ -1,4 +1,4 @@
-// The undo history on disk: a file for each deed, named by its place in the order. docs/terminal.md has the format.
+// The undo history on disk: one numbered file for each entry. docs/terminal.md has the format.
 import { renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
@@ -9,7 +9,7 @@ import { KanzakiError } from "../../system/error";
 import { isOutside, listIfPresent, pathFrom, unlessMissing } from "../../system/files";
 import { storePath } from "../baseline/store";
 
-/** Of each kind, so that scars never push out the only copy of a file. */
+/** The limit for scars and for reverts, each. So scars never push out a revert that has the only copy of a file. */
 export const MAX_ENTRIES = 100;
 const MAX_BYTES = 200_000_000;
 
@@ -27,9 +27,12 @@ const item = z.discriminatedUnion("kind", [
 const path = z.string();
 const entryShape = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("scar"), path, id: z.string() }),
-  /** A revert of a whole file: what stood there, and the fingerprint of what took its place. */
+  /** A revert of a whole file. `taken` is what was there, and `written` is the fingerprint of what replaced it. */
   z.object({ kind: z.literal("file"), path, taken: item, written: z.string() }),
-  /** A revert of one hunk: the bytes that it took, the file as it left it, and the lines in there that it wrote. */
+  /**
+   * A revert of one hunk. `taken` is the bytes removed, `written` the file afterwards, and `span` the restored lines in
+   * it.
+   */
   z.object({
     kind: z.literal("lines"),
     path,
@@ -38,6 +41,7 @@ const entryShape = z.discriminatedUnion("kind", [
     span: z.object({ start: z.int(), count: z.int() }),
   }),
 ]);
+/** `deed` is the entry's name in the stored format. */
 const fileShape = z.object({ deed: entryShape });
 
 export type UndoEntry = z.output<typeof entryShape>;
@@ -46,7 +50,7 @@ export type RevertEntry = Exclude<UndoEntry, { kind: "scar" }>;
 const NAME = /^-?\d+\.(scar|revert)\.json$/;
 const isScar = (name: string) => name.endsWith(".scar.json");
 
-/** Whoever changes it holds the folder's lock. */
+/** Take the lock on `folder` before changing it. */
 export class UndoStore {
   readonly folder: string;
 
@@ -62,20 +66,20 @@ export class UndoStore {
   }
 
   read(name: string): UndoEntry {
-    const deed = this.parse(name);
-    if (!deed) {
+    const entry = this.parse(name);
+    if (!entry) {
       throw new KanzakiError(
         "bad-input",
         t`${join(this.folder, name)} is damaged or from a newer Kanzaki, so nothing was undone. Undo again to go past it.`,
       );
     }
-    return deed;
+    return entry;
   }
 
-  push(deed: UndoEntry): string {
-    const isRevert = deed.kind !== "scar";
+  push(entry: UndoEntry): string {
+    const isRevert = entry.kind !== "scar";
     const name = `${parseInt(this.names().at(-1) ?? "0") + 1}.${isRevert ? "revert" : "scar"}.json`;
-    this.storeOf(name).write({ deed }, { fsync: isRevert });
+    this.storeOf(name).write({ deed: entry }, { fsync: isRevert });
     this.prune(this.names().filter((other) => isScar(other) === isScar(name)));
     return name;
   }
@@ -84,16 +88,15 @@ export class UndoStore {
     rmSync(join(this.folder, name), { force: true });
   }
 
-  removeScars(isSpent: (id: string) => boolean): void {
+  removeScars(isClosed: (id: string) => boolean): void {
     for (const name of this.names().filter(isScar)) {
-      const deed = this.parse(name);
-      if (deed?.kind === "scar" && isSpent(deed.id)) {
+      const entry = this.parse(name);
+      if (entry?.kind === "scar" && isClosed(entry.id)) {
         this.remove(name);
       }
     }
   }
 
-  /** Moves it below all others. */
   moveToBottom(name: string): void {
     const lowest = name.replace(/^-?\d+/, String(parseInt(this.names()[0] ?? "0") - 1));
     unlessMissing(() => renameSync(join(this.folder, name), join(this.folder, lowest)));
@@ -105,11 +108,11 @@ export class UndoStore {
 
   private parse(name: string): UndoEntry | undefined {
     const { root } = this.repository;
-    const deed = this.storeOf(name).read()?.deed;
-    return deed && !isOutside(pathFrom(root, join(root, deed.path))) ? deed : undefined;
+    const entry = this.storeOf(name).read()?.deed;
+    return entry && !isOutside(pathFrom(root, join(root, entry.path))) ? entry : undefined;
   }
 
-  /** By when they were made, which a refusal does not change. */
+  /** Drops the oldest by file time, which `moveToBottom` does not change. */
   private prune(names: string[]): void {
     const files = names.map((name) => ({ name, stats: statSync(join(this.folder, name)) }));
     const newestFirst = files.reverse().sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);

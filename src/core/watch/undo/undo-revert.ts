@@ -2,24 +2,24 @@ import { createHash } from "node:crypto";
 import { t } from "@vscode/l10n";
 import type { Checkout } from "../../git/checkout";
 import { MAX_FILE_BYTES } from "../../git/content/read";
-import { bytesOf, isSame, readDisk, type Item } from "../../storage/disk";
+import { bytesOf, isSame, readDisk, wasRead, type Item } from "../../storage/disk";
 import { KanzakiError } from "../../system/error";
 import { joinByteLines, splitByteLines } from "../../text/lines";
 import { findLineChanges } from "../changes/hunks";
 import { replaceOnDisk } from "./replace-on-disk";
 import type { RevertEntry } from "./store";
 
-/** Stored, so the recipe must never change. */
+/** It is stored in undo entries, so its format must never change. */
 export function fingerprintOf(item: Item): string {
   return `${item.kind} ${createHash("sha256").update(bytesOf(item)).digest("hex")}`;
 }
 
-/** A whole file comes back only if that overwrites nothing newer. Lines also come back beside newer work elsewhere. */
-export async function undoRevert(checkout: Checkout, deed: RevertEntry): Promise<void> {
-  const { path } = deed;
+/** Refuses if the undo would overwrite newer work. For a reverted hunk, newer work elsewhere in the file is kept. */
+export async function undoRevert(checkout: Checkout, entry: RevertEntry): Promise<void> {
+  const { path } = entry;
   const current = readDisk(checkout.root, path, MAX_FILE_BYTES);
-  if (!("stamp" in current)) {
-    const next = deed.kind === "file" ? wholeFile(deed, current) : await withLinesBack(deed, current);
+  if (wasRead(current)) {
+    const next = entry.kind === "file" ? wholeFile(entry, current) : await withLinesBack(entry, current);
     if (next && (await replaceOnDisk(checkout, path, current, next))) {
       return;
     }

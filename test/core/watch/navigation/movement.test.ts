@@ -134,7 +134,7 @@ describe("moving in the live view", () => {
 describe("a scar from the live view", () => {
   async function targetOf(view: Watching, position = view.position) {
     let target!: ScarTarget;
-    await view.watch.scar(position, async (given) => ({ path: (target = given).path, undo() {} }));
+    await view.watch.scar(position, async (given) => ({ path: (target = given).path, id: "1", undo() {} }));
     return target;
   }
 
@@ -175,7 +175,7 @@ describe("a scar from the live view", () => {
     await view.write({ a: edited });
     await view.watch.scar(view.position, async ({ path }) => {
       view.repo.write({ a: `# note\n${edited}` });
-      return { path, undo: () => void view.repo.write({ a: edited }) };
+      return { path, id: "1", undo: () => void view.repo.write({ a: edited }) };
     });
     assert.deepEqual([view.list, view.place], [["modified a +2 -1"], "a:6"]);
 

@@ -123,7 +123,7 @@ describe("the undo history", () => {
   it("undoes a host's scar in the host's own way", async () => {
     const view = await Watching.of({ a: "1\n" });
     let undone = 0;
-    view.watch.remember({ path: "a", undo: () => void undone++ });
+    view.watch.remember({ path: "a", id: "1", undo: () => void undone++ });
     await until(() => view.state.canUndo);
     await view.watch.undo();
     assert.deepEqual([undone, view.state.canUndo], [1, false]);
