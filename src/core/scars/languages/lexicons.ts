@@ -15,7 +15,7 @@ const ESCAPE = /\\./;
 const HEREDOC = /<<[-~]?[ \t]*["'\\]?(?<tag>[A-Za-z_]\w*)["']?.*[^]*?(?:^[ \t]*\k<tag>\r?$|(?![^]))/;
 const TEMPLATE = [raw("{{", "}}"), raw("{%", "%}"), raw("<%", "%>")];
 
-const FLUSH_HASH = { ...HASH, isFlush: true };
+const UNINDENTED_HASH = { ...HASH, isUnindented: true };
 
 function slashed(literals: RegExp[], block = NESTED_STAR_BLOCK) {
   return languageFrom({ style: SLASHES, comments: [SLASH_LINE, block], literals });
@@ -104,7 +104,7 @@ export const graphql = languageFrom({ style: HASH, comments: [HASH_LINE], litera
 
 /** An indented comment would be handed to the shell as a line of the recipe. */
 export const makefile = languageFrom({
-  style: FLUSH_HASH,
+  style: UNINDENTED_HASH,
   comments: [/^ *#.*/, /#(?<=^\t[ \t]*#).*/],
   literals: [/^[ \t]*(?:(?:export|override)[ \t]+)*define\b[^]*?(?:^[ \t]*endef\b|(?![^]))/],
 });
@@ -121,7 +121,7 @@ export const ini = languageFrom({
 });
 
 /** One entry on each line, as in .gitignore. */
-export const lineList = languageFrom({ style: FLUSH_HASH, comments: [/^#.*/], literals: [/(?!)/] });
+export const lineList = languageFrom({ style: UNINDENTED_HASH, comments: [/^#.*/], literals: [/(?!)/] });
 
 const PERL_QUOTES = ["{}", "()", "[]", "<>"].map(
   ([open = "", close = ""]) => nested(open, close, "\\\\[^]|[^]").source,
