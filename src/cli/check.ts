@@ -64,7 +64,7 @@ export async function check(flags: CheckFlags): Promise<void> {
   const exitCode = exitCodeOf(result, flags);
   const feedbackPath = flags.emitFeedback === false ? undefined : tryWriteFeedback(result);
   const blocksCommit = exitCode === 2 && result.source.kind === "staged";
-  // Git runs a hook at the root, and says where the user is.
+  // Git runs a hook at the root, and puts the user's folder in GIT_PREFIX.
   const inSubfolder = realPath(process.cwd()) !== result.root || Boolean(process.env.GIT_PREFIX);
   process.stdout.write(
     format === "text"
@@ -90,7 +90,7 @@ async function reviewOptions(flags: CheckFlags): Promise<ReviewOptions> {
   };
 }
 
-/** JSON escapes the C0 controls itself, but not those above them, which a terminal may obey too. */
+/** JSON.stringify leaves U+007F to U+009F and "##[" as they are, and a terminal or a CI runner may act on them. */
 function asJson(document: object): string {
   const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `${JSON.stringify(document, null, 2).replace(/[\u007f-\u009f]|(?<=#)#(?=(vso)?\[)/g, escape)}\n`;
@@ -113,7 +113,7 @@ function parseMaxBytes(text: string | undefined): number | undefined {
   return text === undefined ? undefined : Number(text);
 }
 
-/** The verdict matters more than its copy on disk. */
+/** A feedback file that cannot be written must not fail the review. */
 function tryWriteFeedback(result: ReviewResult): string | undefined {
   try {
     return writeFeedback(result);

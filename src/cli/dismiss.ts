@@ -32,7 +32,7 @@ export async function dismissCommand(ids: string[], { reason = "", prune }: Dism
   }
 }
 
-/** A review that could not write to the git directory left no ids there, and running it again would not help. */
+/** Ids are saved in the git directory. If that is read-only, say so, because another review would not help. */
 function recall(repository: Repository, id: string) {
   try {
     return recallFinding(repository, id);

@@ -35,7 +35,7 @@ export async function init({ hook, starter }: InitFlags): Promise<void> {
   }
 }
 
-/** A sparse checkout can hide the root's rules. And who asks for the hook may keep rules in subfolders only. */
+/** A sparse checkout can hide the root's rules. With --hook, rules in a subfolder are enough. */
 async function hasRulesElsewhere(project: Project, hook = false): Promise<boolean> {
   if (!project.repository || existsSync(join(project.root, RULES_PATH))) {
     return false;
@@ -45,7 +45,7 @@ async function hasRulesElsewhere(project: Project, hook = false): Promise<boolea
     : (await listOutsideSparseCheckout(project.repository)).some(({ path }) => path === RULES_PATH);
 }
 
-/** Says whether it did. */
+/** Resolves to whether the hook was installed. */
 async function installHook(repository: Repository): Promise<boolean> {
   const { installCommitHook } = await import("../core/commit-hook/install");
   const shown = (path: string) => printable(relative(".", path));

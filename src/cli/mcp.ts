@@ -14,7 +14,7 @@ import { confine } from "../core/system/files";
 
 const INSTRUCTIONS = `This repository has review rules. Call get_rules before you write a file, and review before you finish. If review says that no model is set up, call delegate_review and judge the change yourself.`;
 
-/** Strict, or a misspelt field would earn a pass for some other change than the one that was meant. */
+/** Strict, because a misspelt field would otherwise be ignored, and the wrong change reviewed. */
 const sourceShape = z.strictObject({
   source: z
     .enum(["working-tree", "staged", "all"])
@@ -60,7 +60,10 @@ function addReviewTool(server: McpServer): void {
   });
 }
 
-/** One delegated review at a time. Each piece of work has a number, so that a reply cannot land on another. */
+/**
+ * One delegated review at a time. Each piece of work has a number, so that a late reply is not taken
+ * for the next one's.
+ */
 function addDelegationTools(server: McpServer): void {
   let delegation: Delegation | undefined;
   let latestWork = 0;

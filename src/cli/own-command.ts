@@ -1,6 +1,6 @@
 import { extname, join, resolve } from "node:path";
 
-/** What starts this copy of a command. Under a launcher, our own executable may be the editor's. */
+/** The words that start this copy of a command. A launcher is preferred, because `execPath` may be the editor. */
 export function ownCommand(name: "kanzaki" | "kizu"): string[] {
   const { KIZU_LAUNCHER } = process.env;
   return KIZU_LAUNCHER

@@ -13,10 +13,10 @@ export async function runProgram(program: Command): Promise<void> {
   // Compiling is a quarter of a cached review. Node 22 and later can keep the result.
   (nodeModule as { enableCompileCache?: () => void }).enableCompileCache?.();
 
-  // Node ignores this, so that a write past a size limit just fails. The lock library would die of it instead.
+  // A write past the file size limit should just fail. Without a listener, the lock library ends the process.
   process.on("SIGXFSZ", () => undefined);
   process.stdout.on("error", onOutputError);
-  // There is nowhere left to say so.
+  // If standard error fails, there is nowhere to report it.
   process.stderr.on("error", () => undefined);
 
   try {
@@ -30,7 +30,7 @@ export async function runProgram(program: Command): Promise<void> {
   }
 }
 
-/** Under `| head`, the review still ends with its own exit code. A report that is lost otherwise is a failure. */
+/** Under `| head`, the review still ends with its own exit code. Any other failure to print is an error. */
 function onOutputError(error: Error): void {
   if (!hasErrno(error, "EPIPE", "EOF")) {
     fail(messageOf(Object.assign(error, { path: "the output" })));

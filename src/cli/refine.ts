@@ -81,7 +81,7 @@ async function askBeforeReplacing({ existing }: OutputFolder, { output, force }:
   }
 }
 
-/** A signal ends the run in good order. */
+/** A signal cancels the run, so that it can clean up. */
 function interruption(): AbortSignal {
   const controller = new AbortController();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {

@@ -26,8 +26,8 @@ export async function testRules(flags: RulesTestFlags): Promise<void> {
       .filter(({ outcome }) => outcome === "misjudged")
       .forEach((it) => console.log(plain(`    ${describeExampleResult(it)}`)));
   }
-  const obstacles = new Set(results.flatMap(({ outcome, reason = "" }) => (outcome === "not checked" ? reason : [])));
-  obstacles.forEach((reason) => console.log(`\n${colors.yellow("Not checked:")} ${plain(reason)}`));
+  const reasons = new Set(results.flatMap(({ outcome, reason = "" }) => (outcome === "not checked" ? reason : [])));
+  reasons.forEach((reason) => console.log(`\n${colors.yellow("Not checked:")} ${plain(reason)}`));
   result.notices.forEach((notice) => console.log(`${colors.yellow("Note:")} ${plain(notice)}`));
 
   const [right, misjudged, unchecked] = [
@@ -35,13 +35,13 @@ export async function testRules(flags: RulesTestFlags): Promise<void> {
     countOf("misjudged", results),
     countOf("not checked", results),
   ];
-  const bare = checklist.rules.length - byRule.size;
+  const withoutExamples = checklist.rules.length - byRule.size;
   const tally = `${count(results.length, "example")}: ${right} right, ${misjudged} misjudged, ${unchecked} not checked.`;
   const cost = `${result.model ?? ""}: ${count(result.usage.requests, "request")}, ${result.usage.cacheHits} cached.`;
   const summary = [
     tally,
-    bare > 0 &&
-      `${count(bare, "rule")} without examples. Indent a \`\`\`js bad or \`\`\`js good fence under a rule to test it.`,
+    withoutExamples > 0 &&
+      `${count(withoutExamples, "rule")} without examples. Indent a \`\`\`js bad or \`\`\`js good fence under a rule to test it.`,
     result.model && plain(cost),
   ];
   console.log(`${results.length > 0 ? "\n" : ""}${summary.filter(Boolean).join("\n")}`);

@@ -9,7 +9,7 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** Text from a file or a model. A CI runner takes a line that starts with "::", or holds "##[" or "##vso[", for a command. */
+/** Escapes text from a file or a model. A CI runner would read a leading "::", "##[" or "##vso[" as a command. */
 export function plain(text: string): string {
   return printable(text)
     .replace(/^(\s*):(?=:)/, "$1\\:")

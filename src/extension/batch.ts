@@ -1,6 +1,6 @@
 import type * as vscode from "vscode";
 
-/** Gathers a burst of events into one run for each key. A key's runs never overlap, so a storm costs only a few. */
+/** Gathers a burst of events into one run for each key. Runs for the same key never overlap. */
 export class Batch<Key = void> implements vscode.Disposable {
   private readonly waiting = new Set<Key>();
   private timer: NodeJS.Timeout | undefined;

@@ -19,7 +19,7 @@ import { registerReviewView } from "./view/review-view";
 import { registerStatusBar } from "./view/status-bar";
 import { registerWatch } from "./watch/register";
 
-/** Features import the heavy parts of core when they first need them. What this returns is for tests, and is no API. */
+/** Features import the heavy parts of core when they first need them. The return value is only for tests. */
 export function activate(context: vscode.ExtensionContext): Services {
   config({ contents: vscode.l10n.bundle ?? {} });
   const services = createServices(context);

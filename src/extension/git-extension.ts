@@ -24,7 +24,10 @@ interface GitExtension {
   getAPI(version: 1): GitApi;
 }
 
-/** Nothing in Restricted Mode, or when the user has turned Git off. That is why it is no declared dependency. */
+/**
+ * Nothing in Restricted Mode, or when Git is turned off. Kanzaki must still start then, so it declares
+ * no dependency.
+ */
 export async function gitApi(): Promise<GitApi | undefined> {
   const extension = await vscode.extensions.getExtension<GitExtension>("vscode.git")?.activate();
   return extension?.enabled ? extension.getAPI(1) : undefined;

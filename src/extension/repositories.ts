@@ -14,8 +14,8 @@ const RULES = ".kanzaki/rules.md";
 export type RootHint = vscode.Uri | { root?: string; rootUri?: vscode.Uri } | undefined;
 
 /**
- * The projects in the workspace, by their real roots: the Git extension's repositories, and whatever holds each
- * workspace folder. There are none in Restricted Mode, so nothing that starts from a root runs there.
+ * The projects in the workspace, by the real paths of their roots: the Git extension's repositories, and the project
+ * of each workspace folder. The list is empty in Restricted Mode, so nothing that needs a root runs there.
  */
 export class Repositories implements vscode.Disposable {
   private readonly projects = new Map<string, Project>();
@@ -62,10 +62,10 @@ export class Repositories implements vscode.Disposable {
   }
 
   /** Whether some rules file could apply to `path`, which is from `root`. It starts no process. */
-  mayGovern(root: string, path: string): boolean {
+  mayHaveRulesFor(root: string, path: string): boolean {
     const folder = dirname(path);
     const isHere = this.customRules.has(root) || existsSync(join(root, folder, RULES));
-    return isHere || (folder !== "." && this.mayGovern(root, folder));
+    return isHere || (folder !== "." && this.mayHaveRulesFor(root, folder));
   }
 
   customRulesFiles(): vscode.Uri[] {
@@ -85,11 +85,11 @@ export class Repositories implements vscode.Disposable {
     return [...this.projects.values()].find((project) => project.root === root)?.repository;
   }
 
-  /** The innermost root that holds a file. */
+  /** The innermost root that contains a file. */
   rootOf(uri: vscode.Uri): string | undefined {
     const path = uri.scheme === "file" ? realPath(uri.fsPath) : undefined;
-    const holders = this.roots.filter((root) => path && !isOutside(pathFrom(root, path)));
-    return holders.sort((a, b) => b.length - a.length)[0];
+    const containing = this.roots.filter((root) => path && !isOutside(pathFrom(root, path)));
+    return containing.sort((a, b) => b.length - a.length)[0];
   }
 
   /** The root that a command is meant for. Asks when several repositories could be. */
@@ -112,6 +112,7 @@ export class Repositories implements vscode.Disposable {
     return (await vscode.window.showQuickPick(items, { placeHolder: t`Choose a repository` }))?.description;
   }
 
+  /** Tells the listeners that something in `root` may have changed. */
   touch(root: string | undefined): void {
     if (root !== undefined) {
       this.changes.fire(root);
@@ -150,17 +151,17 @@ export class Repositories implements vscode.Disposable {
     const projects = await Promise.all(folders.map((folder) => this.open(folder, git)));
     const customRules = new Map((await Promise.all(projects.map(customRulesOf))).flat());
 
-    const standing = (root: string) =>
+    const describe = (root: string) =>
       [this.roots.includes(root), this.watchers.has(root), this.customRules.get(root)].join();
     const roots = [...new Set(projects.map(({ root }) => root))];
-    const before = new Map([...this.roots, ...roots].map((root) => [root, standing(root)]));
+    const before = new Map([...this.roots, ...roots].map((root) => [root, describe(root)]));
     this.roots = roots;
     this.customRules = customRules;
     this.watch(git);
-    before.forEach((was, root) => was !== standing(root) && this.touch(root));
+    before.forEach((was, root) => was !== describe(root) && this.touch(root));
   }
 
-  /** Only a repository is remembered, since any other folder may become one. A review reports git's failures. */
+  /** A plain folder is not cached, because it may become a repository. If git fails, the next review says why. */
   private async open(folder: string, git: GitApi | undefined): Promise<Project> {
     const { openProject } = await import("../core/git/repository");
     const project =

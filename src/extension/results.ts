@@ -9,7 +9,7 @@ export const STAGED: Source = { kind: "staged" };
 export interface EditorReview extends ReviewState {
   /** Some rule needs a model, and none is set up. */
   lacksModel?: boolean;
-  /** Nobody asked for it: it is what the cache and the pattern rules know. */
+  /** The user did not start it. It comes from the cache and the pattern rules alone. */
   recalled?: boolean;
 }
 

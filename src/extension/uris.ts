@@ -9,7 +9,7 @@ export const LIVE_SCHEME = "kanzaki-live";
 
 const realFolder = memoize((folder: vscode.WorkspaceFolder) => realPath(folder.uri.fsPath));
 
-/** Core works in real paths. To the editor, a folder opened through a link holds other files than its target does. */
+/** Core uses real paths. If a folder was opened through a link, the editor needs the path through that link. */
 export function uriOf(root: string, path: string): vscode.Uri {
   const absolute = resolve(root, path);
   for (const folder of vscode.workspace.workspaceFolders ?? []) {

@@ -14,7 +14,10 @@ export function watchPath(base: string, glob: string, listener: (uri: vscode.Uri
   return onEveryEvent(vscode.workspace.createFileSystemWatcher(pattern), listener);
 }
 
-/** Only for a gain of focus. VS Code's event also fires when the user goes idle, and at the first key after that. */
+/**
+ * Fires only when the window gains the focus. VS Code's event also fires when the user goes idle, and
+ * at the first key after that.
+ */
 export function onWindowFocus(listener: () => void, onState = vscode.window.onDidChangeWindowState): vscode.Disposable {
   let wasFocused = vscode.window.state.focused;
   return onState(({ focused }) => {
@@ -26,7 +29,10 @@ export function onWindowFocus(listener: () => void, onState = vscode.window.onDi
   });
 }
 
-/** The Git extension cannot do this: its events are seconds late, and it may not open a repository above the workspace. */
+/**
+ * The Git extension cannot do this: its events are seconds late, and it may not open a repository
+ * above the workspace.
+ */
 export function watchRepository(repository: Repository, listener: () => void): vscode.Disposable {
   return vscode.Disposable.from(
     watchPath(repository.gitDir, "{index,HEAD}", listener),

@@ -15,7 +15,7 @@ export function addAccountCommands(program: Command): void {
   program
     .command("logout")
     .description("delete the saved login")
-    .action(async () => (await import("./logout")).logoutCommand());
+    .action(async () => console.log(await (await import("../../core/setup/login")).logout(process.env)));
 
   const status = program
     .command("status")

@@ -29,7 +29,7 @@ export async function login(flags: LoginFlags): Promise<void> {
     return;
   }
   await saveCredentials(credentials, process.env);
-  // A variable may still win over what was saved, and this is the moment to see that.
+  // A variable may override what was saved, so show what is in effect.
   console.log(`Saved to ${credentialsPath(process.env)}. In effect here:\n`);
   await status({});
   console.log("\nRun kanzaki status --test to try it.");

@@ -19,7 +19,7 @@ const program = new Command("kizu")
   .option("--resume", "keep the last baseline, instead of starting from HEAD")
   .helpCommand(true);
 
-// With an action of its own, the program would take a mistyped command for an argument.
+// The action is set only when no command is named. Otherwise a mistyped command would open the view.
 if (process.argv.slice(2).every((argument) => argument.startsWith("-"))) {
   program.action(async ({ attach = false, resume = false }: { attach?: boolean; resume?: boolean }) =>
     attach ? (await import("./view/attach")).attach(resume) : (await import("./view/run")).runView(resume),
@@ -75,7 +75,7 @@ program
   .addOption(new Option("--scope <scope>", "only this scope (default: both of the project's)").choices(SCOPES))
   .action(async (flags: InitFlags) => (await import("./teardown")).teardown(flags));
 
-// Declared for the help. With no other arguments than these, they never come this far.
+// Declared only for the help. kizu.ts runs these commands before this file is loaded.
 for (const [name, description] of Object.entries(HOOK_COMMANDS)) {
   program.command(name).description(description).option("--review", "turn the review gate on");
 }

@@ -33,7 +33,7 @@ export async function hook(command: HookRequest["command"], review: boolean): Pr
   }
 }
 
-/** `process.stdin` takes several milliseconds to load, so it serves only for a pipe that does not block. */
+/** `process.stdin` takes several milliseconds to load, so it is used only when a direct read gives EAGAIN. */
 async function readInput(): Promise<string> {
   const chunks: Buffer[] = [];
   try {

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { AGENT_IDS, AGENTS, type AgentId, type Scope } from "../../core/agents/agents";
-import { connectAgent, listConnections } from "../../core/agents/install/connect";
 import { detectAgents } from "../../core/agents/install/agent-files";
+import { connectAgent, listConnections } from "../../core/agents/install/connect";
 import { openProject } from "../../core/git/repository";
 import { KanzakiError } from "../../core/system/error";
 import { ownCommand } from "../own-command";
-import { repositoryOf, showPath } from "./places";
+import { repositoryOf, showPath } from "./paths";
 
 export interface InitFlags {
   agent?: string;

@@ -1,6 +1,6 @@
 import { addScar } from "../../core/scars";
 import { KanzakiError } from "../../core/system/error";
-import { openRepository, parsePlace, showPlace } from "./places";
+import { openRepository, parsePlace, showPlace } from "./paths";
 
 export interface AddFlags {
   ask?: boolean;

@@ -4,7 +4,7 @@ import { readRecords, type ScarRecord } from "../../core/scars/records";
 import { splitLines } from "../../core/text/lines";
 import { printable } from "../../core/text/printable";
 import { colors, count } from "../terminal";
-import { openRepository, showPlace, within } from "./places";
+import { openRepository, showPlace, within } from "./paths";
 
 export interface ListFlags {
   resolved?: boolean;
@@ -18,7 +18,7 @@ const COLOR_OF = { ask: colors.yellow, reject: colors.red, free: colors.cyan };
 
 export async function scarList(paths: string[], { resolved, mine, json }: ListFlags): Promise<void> {
   const repository = await openRepository();
-  // Listing also notices the comments that were deleted by hand, so the history needs it too.
+  // Listing marks a scar whose comment was deleted by hand as resolved, so it runs for --resolved too.
   const open = (await listScars(repository)).filter(({ origin }) => !mine || origin === "user");
   const history = () => readRecords(repository.gitDir).filter(({ state }) => state === "resolved");
   const all: Row[] = resolved ? history().map(resolvedRow) : open.map(openRow);

@@ -3,7 +3,7 @@ import type { Repository } from "../../core/git/repository";
 import { listScars, resolveScars, withinLimit, type Scar } from "../../core/scars";
 import { readRecords } from "../../core/scars/records";
 import { KanzakiError } from "../../core/system/error";
-import { openRepository, parsePlace, showPlace, within } from "./places";
+import { openRepository, parsePlace, showPlace, within } from "./paths";
 
 export interface ResolveFlags {
   all?: boolean;

@@ -2,7 +2,7 @@ import { AGENT_IDS, AGENTS } from "../../core/agents/agents";
 import { disconnectAgent, listConnections } from "../../core/agents/install/connect";
 import { openProject } from "../../core/git/repository";
 import { parseAgents, type InitFlags } from "./init";
-import { showPath } from "./places";
+import { showPath } from "./paths";
 
 export async function teardown(flags: Pick<InitFlags, "agent" | "scope">): Promise<void> {
   const agents = parseAgents(flags.agent) ?? AGENT_IDS;

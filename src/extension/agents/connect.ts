@@ -65,7 +65,7 @@ async function pickScope({ repository }: Project): Promise<Scope | undefined> {
   return (await vscode.window.showQuickPick(items, asking(t`Where should the hooks go?`)))?.scope;
 }
 
-/** What is in force comes first, so that Enter changes nothing. */
+/** The current setting comes first, so that Enter changes nothing. */
 async function pickGate(isOn: boolean): Promise<boolean | undefined> {
   const items = [
     { review: false, label: t`Scars only`, description: t`Nothing is sent to a model` },

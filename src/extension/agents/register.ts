@@ -10,7 +10,7 @@ import { registerMcpServer } from "./mcp";
 export function registerAgents(services: Pick<Services, "context" | "log" | "repositories">): vscode.Disposable {
   const { context, log, repositories } = services;
 
-  // An update moves the extension, and may move the editor's own Node, so every start points the launchers anew.
+  // An update moves the extension, and may move the editor's own Node, so the launchers are rewritten at every start.
   const starting = setTimeout(() => {
     installLaunchers(context).catch((error: unknown) => log.warn(String(error)));
   });
@@ -39,7 +39,7 @@ async function installLaunchers(context: vscode.ExtensionContext): Promise<Launc
   const { writeLaunchers } = await import("../../core/agents/install/launchers");
   const launchers = writeLaunchers(process.execPath, context.asAbsolutePath("dist"));
 
-  // Last, so that a copy which the user installed wins. Again after the shell's profile, which may reset the PATH.
+  // Appended, so that the user's own copy wins. Applied again after the shell's profile, which may reset the PATH.
   const terminals = context.environmentVariableCollection;
   terminals.description = t`Adds the kanzaki and kizu commands.`;
   terminals.append("PATH", delimiter + launchers.folder, {

@@ -13,11 +13,11 @@ import { leaveScar } from "../scars/leave";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 import { diagnosticOf } from "./diagnostics";
-import type { Placed } from "./placed";
+import type { PlacedFinding } from "./placed";
 
 type FindingServices = ScarServices & Pick<Services, "log" | "placements" | "results">;
 
-/** What a quick fix or a row of the Review view passes. From the palette, the cursor decides. */
+/** What a quick fix or a row of the Review view passes. From the palette, the finding at the cursor is used. */
 export interface FindingHint {
   root: string;
   finding: Finding;
@@ -57,7 +57,7 @@ export function registerFindingActions(services: FindingServices): vscode.Dispos
   }
 
   async function leaveAsScar({ root, finding }: FindingHint = findingAtCursor(services)): Promise<void> {
-    const placed = await placements.onItsLine(root, finding);
+    const placed = await placements.requireCurrent(root, finding);
     const document = await vscode.workspace.openTextDocument(placed.uri);
     // Agents read this, so it is never translated.
     const text = `Fix this. It breaks the rule "${finding.rule.text}". ${finding.reason}`.slice(0, MAX_TEXT_LENGTH);
@@ -96,7 +96,7 @@ export function registerFindingActions(services: FindingServices): vscode.Dispos
   );
 }
 
-export function findingAtCursor({ placements }: Pick<Services, "placements">): Placed {
+export function findingAtCursor({ placements }: Pick<Services, "placements">): PlacedFinding {
   const editor = vscode.window.activeTextEditor;
   const [placed] = editor ? onLines(placements.in(editor.document.uri), editor.selection) : [];
   if (!placed) {
@@ -105,11 +105,11 @@ export function findingAtCursor({ placements }: Pick<Services, "placements">): P
   return placed;
 }
 
-function onLines(all: Placed[], { start, end }: vscode.Range): Placed[] {
+function onLines(all: PlacedFinding[], { start, end }: vscode.Range): PlacedFinding[] {
   return all.filter(({ range }) => range.start.line >= start.line && range.start.line <= end.line);
 }
 
-function actionsFor(placed: Placed, source: Source["kind"] | undefined): vscode.CodeAction[] {
+function actionsFor(placed: PlacedFinding, source: Source["kind"] | undefined): vscode.CodeAction[] {
   const rule = printable(placed.finding.rule.text);
   const action = (title: string, command: string) =>
     Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {

@@ -5,9 +5,9 @@ import { pathFrom, realPath } from "../../core/system/files";
 import { Batch } from "../batch";
 import type { EditorSetup } from "../model/setup";
 import type { Services } from "../services";
-import { currentText, placedAt, type Placed } from "./placed";
+import { currentText, placedAt, type PlacedFinding } from "./placed";
 
-/** Longer files wait for a review. */
+/** Longer files are checked only by a review. */
 const MOST_LINES = 50_000;
 
 /** Runs the pattern rules on the lines of visible files that differ from the last commit. */
@@ -18,7 +18,7 @@ export function registerAsYouType(
   const setups = new Map<string, Promise<EditorSetup>>();
   let generation = 0;
 
-  async function match(document: vscode.TextDocument): Promise<Placed[]> {
+  async function match(document: vscode.TextDocument): Promise<PlacedFinding[]> {
     const { uri } = document;
     const root = repositories.rootOf(uri);
     const isOn = vscode.workspace.getConfiguration("kanzaki", uri).get<boolean>("patternsAsYouType");
@@ -27,7 +27,7 @@ export function registerAsYouType(
     }
     // The extension starts in every window. Without rules, typing starts neither git nor the core thread.
     const path = pathFrom(root, realPath(uri.fsPath));
-    if (!repositories.mayGovern(root, path)) {
+    if (!repositories.mayHaveRulesFor(root, path)) {
       return [];
     }
 
@@ -37,7 +37,7 @@ export function registerAsYouType(
     const findings = await thread.run("matchPatterns", { project, customRules, ...currentText(uri), path, generation });
     return findings.flatMap((finding) => {
       const { line = 1, span = { start: 0, end: 0 } } = finding;
-      // A scar may name what a rule forbids, and is gone before the commit.
+      // A scar may quote what a rule forbids. It is removed before the commit, so that is no finding.
       const isInScar = markersIn(document.getText(new vscode.Range(line - 1, 0, line - 1, span.start))).length > 0;
       return isInScar ? [] : placedAt(root, finding, uri, { line, ...span, edited: false });
     });

@@ -7,11 +7,11 @@ import { Batch } from "../batch";
 import type { EditorReview } from "../results";
 import type { Services } from "../services";
 import { linkToRule, uriOf } from "../uris";
-import { wholeLine, type Placed } from "./placed";
+import { wholeLine, type PlacedFinding } from "./placed";
 
 const { Error, Warning, Information } = vscode.DiagnosticSeverity;
 
-/** VS Code drops what one call holds beyond about this many. */
+/** VS Code drops the diagnostics of one call beyond about this many. */
 const MOST_IN_ONE_CALL = 1000;
 
 /** On `file:` URIs only. With the `git:` side of a diff too, Problems would list each finding twice. */
@@ -21,7 +21,7 @@ export function registerDiagnostics({
   results,
 }: Pick<Services, "log" | "placements" | "results">): vscode.Disposable {
   const findings = vscode.languages.createDiagnosticCollection("kanzaki");
-  const gaps = vscode.languages.createDiagnosticCollection("kanzaki-unchecked");
+  const unchecked = vscode.languages.createDiagnosticCollection("kanzaki-unchecked");
 
   const changed = new Map<string, vscode.Uri>();
 
@@ -44,11 +44,11 @@ export function registerDiagnostics({
 
   const showingFindings = new Batch(10, showFindings, log);
 
-  const showingGaps = new Batch(
+  const showingUnchecked = new Batch(
     20,
     () => {
-      gaps.clear();
-      gaps.set(results.states().flatMap(gapsOf));
+      unchecked.clear();
+      unchecked.set(results.states().flatMap(uncheckedRuleDiagnostics));
     },
     log,
   );
@@ -58,15 +58,15 @@ export function registerDiagnostics({
       changed.set(uri.toString(), uri);
       showingFindings.add();
     }),
-    results.onDidChange(() => showingGaps.add()),
+    results.onDidChange(() => showingUnchecked.add()),
     showingFindings,
-    showingGaps,
+    showingUnchecked,
     findings,
-    gaps,
+    unchecked,
   );
 }
 
-export function diagnosticOf({ root, finding, range, edited, atRule }: Placed): vscode.Diagnostic {
+export function diagnosticOf({ root, finding, range, edited, atRule }: PlacedFinding): vscode.Diagnostic {
   const { rule, reason, path, quote, removed } = finding;
   const lines = [
     edited ? t`Edited, awaiting review: ${rule.text}` : rule.text,
@@ -79,9 +79,9 @@ export function diagnosticOf({ root, finding, range, edited, atRule }: Placed): 
 }
 
 /** A rule that was not checked is a problem too, or an empty Problems panel would look like a pass. */
-function gapsOf({ root, result, recalled }: EditorReview): [vscode.Uri, vscode.Diagnostic[]][] {
-  const unchecked = recalled ? [] : (result?.rules ?? []).filter((it) => it.unchecked.length > 0);
-  return [...groupBy(unchecked, ({ rule }) => rule.path)].map(([path, outcomes]) => [
+function uncheckedRuleDiagnostics({ root, result, recalled }: EditorReview): [vscode.Uri, vscode.Diagnostic[]][] {
+  const rules = recalled ? [] : (result?.rules ?? []).filter((it) => it.unchecked.length > 0);
+  return [...groupBy(rules, ({ rule }) => rule.path)].map(([path, outcomes]) => [
     uriOf(root, path),
     outcomes.map(({ rule, unchecked: reasons }) => {
       const message = [t`Not checked: ${rule.text}`, ...reasons.map(({ reason }) => reason)].map(printable).join("\n");

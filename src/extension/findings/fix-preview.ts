@@ -25,11 +25,11 @@ export class FixPreview implements vscode.Disposable {
 
   async show(proposal: Proposal): Promise<void> {
     await this.close();
-    refuseIfMoved(proposal);
+    refuseIfEdited(proposal);
     this.proposal = proposal;
 
     const { uri } = proposal.document;
-    // The editor keeps the content of a URI that it has seen.
+    // The editor caches content by URI, so each preview needs a new one.
     const fixed = uri.with({ scheme: SCHEME, query: String(++this.count) });
     const title = t`${posix.basename(uri.path)} (Proposed Fix)`;
     await vscode.commands.executeCommand("vscode.diff", uri, fixed, title, {
@@ -52,7 +52,7 @@ export class FixPreview implements vscode.Disposable {
     }
 
     const { document } = await vscode.window.showTextDocument(proposal.document.uri, { selection: startOf(proposal) });
-    refuseIfMoved({ ...proposal, document });
+    refuseIfEdited({ ...proposal, document });
     const edit = new vscode.WorkspaceEdit();
     edit.set(
       document.uri,
@@ -85,7 +85,7 @@ function startOf({ edits }: Proposal): vscode.Range {
   return new vscode.Range(line, 0, line, 0);
 }
 
-function refuseIfMoved({ document, text }: Proposal): void {
+function refuseIfEdited({ document, text }: Proposal): void {
   if (document.getText() !== text) {
     throw new Error(t`The file was edited after the fix was asked for, so the fix was dropped. Ask for it again.`);
   }

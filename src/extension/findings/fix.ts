@@ -2,11 +2,11 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { splitEditorLines } from "../../core/text/lines";
 import { registerCommands } from "../command";
-import { setupToAsk } from "../model/ready";
+import { requireModel } from "../model/require-model";
 import type { ModelServices } from "../model/services";
+import { withCancellableProgress } from "../progress";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
-import { whileWaiting } from "../waiting";
 import { findingAtCursor, type FindingHint } from "./actions";
 import { FixPreview } from "./fix-preview";
 
@@ -18,14 +18,14 @@ export function registerFix(services: ModelServices & Pick<Services, "log" | "pl
     const { path = finding.rule.path } = finding;
     const document = await vscode.workspace.openTextDocument(uriOf(root, path));
     const text = document.getText();
-    const placed = await placements.onItsLine(root, finding);
+    const placed = await placements.requireCurrent(root, finding);
     if (text.includes("\uFFFD")) {
       throw new Error(
         t`${path} is not shown in its own encoding, so an edit would damage it. Reopen it with that encoding.`,
       );
     }
 
-    const setup = await setupToAsk(services, root);
+    const setup = await requireModel(services, root);
     if (!setup) {
       return;
     }
@@ -36,7 +36,7 @@ export function registerFix(services: ModelServices & Pick<Services, "log" | "pl
       lines: splitEditorLines(text),
       line: placed.range.start.line + 1,
     };
-    const edits = await whileWaiting(t`Asking for a fix…`, (signal) => proposeFix({ ...request, signal }));
+    const edits = await withCancellableProgress(t`Asking for a fix…`, (signal) => proposeFix({ ...request, signal }));
     if (edits) {
       await preview.show({ document, text, edits });
     }

@@ -8,31 +8,37 @@ import { uriOf } from "../uris";
 import type { CurrentText } from "../worker/jobs";
 
 /** A finding in the editor. */
-export interface Placed {
+export interface PlacedFinding {
   root: string;
   finding: Finding;
   uri: vscode.Uri;
   range: vscode.Range;
   /** Its line was edited after the review. */
   edited: boolean;
-  /** It has no file to be shown in, and stands on its rule. */
+  /** It has no file, so it is shown on its rule's line. */
   atRule?: boolean;
 }
 
-export function placedAt(root: string, finding: Finding, uri: vscode.Uri, position: FindingPosition): Placed {
+export function placedAt(root: string, finding: Finding, uri: vscode.Uri, position: FindingPosition): PlacedFinding {
   const { line, start, end, edited } = position;
   return { root, finding, uri, edited, range: new vscode.Range(line - 1, start, line - 1, end) };
 }
 
-export function placedAtRule(root: string, finding: Finding): Placed {
+export function placedAtRule(root: string, finding: Finding): PlacedFinding {
   const { path, line } = finding.rule;
   return { root, finding, uri: uriOf(root, path), range: wholeLine(line), edited: false, atRule: true };
 }
 
 /** Most keystrokes move no finding, and should redraw nothing. */
-export function isShownAlike(some: Placed[], others: Placed[]): boolean {
-  const lookOf = ({ finding: { id, rule }, range, edited }: Placed) => [id, rule.line, rule.severity, range, edited];
-  return JSON.stringify(some.map(lookOf)) === JSON.stringify(others.map(lookOf));
+export function looksTheSame(some: PlacedFinding[], others: PlacedFinding[]): boolean {
+  const appearanceOf = ({ finding: { id, rule }, range, edited }: PlacedFinding) => [
+    id,
+    rule.line,
+    rule.severity,
+    range,
+    edited,
+  ];
+  return JSON.stringify(some.map(appearanceOf)) === JSON.stringify(others.map(appearanceOf));
 }
 
 /** The editor cuts a range off at the end of its line. */
@@ -40,7 +46,7 @@ export function wholeLine(line: number): vscode.Range {
   return new vscode.Range(line - 1, 0, line - 1, 10_000);
 }
 
-/** A finding goes to its rule when the change deletes its file, or is of a revision whose file is not here. */
+/** Groups findings by the file that shows them. That is the rules file when their own is deleted or not checked out. */
 export function byShownPath({ root, source, findings, result }: EditorReview): Map<string, Finding[]> {
   const deleted = new Set(result?.files.filter(({ status }) => status === "deleted").map(({ path }) => path));
   const isAbsent = (path: string) => deleted.has(path) || (source.kind === "range" && !existsSync(join(root, path)));

@@ -8,25 +8,26 @@ import type { EditorReview, Results } from "../results";
 import { uriOf } from "../uris";
 import { onEveryEvent } from "../watchers";
 import type { CoreThread } from "../worker/thread";
-import { byShownPath, currentText, isShownAlike, placedAt, placedAtRule, type Placed } from "./placed";
+import { byShownPath, currentText, looksTheSame, placedAt, placedAtRule, type PlacedFinding } from "./placed";
 
 /** One file's findings from a review, and where they were last seen. */
-interface Followed {
+interface FileFindings {
   state: EditorReview;
   path: string;
   uri: vscode.Uri;
   findings: Finding[];
-  placed: Placed[];
+  placed: PlacedFinding[];
   isGone?: boolean;
   modifiedAt?: number;
 }
 
 const FILES_AT_ONCE = 100;
 
-/** Where every finding stands now, in text that keeps changing. */
+/** Keeps track of each finding's line while files are edited. */
 export class Placements implements vscode.Disposable {
-  private followed = new Map<string, Followed>();
-  private readonly typed = new Map<string, Placed[]>();
+  private followed = new Map<string, FileFindings>();
+  /** The pattern rules' findings in what the user is typing. */
+  private readonly typed = new Map<string, PlacedFinding[]>();
   private readonly changes = new vscode.EventEmitter<vscode.Uri>();
   private readonly following: Batch<string>;
   private readonly disposables: vscode.Disposable;
@@ -39,7 +40,7 @@ export class Placements implements vscode.Disposable {
     log: vscode.LogOutputChannel,
   ) {
     const regrouping = new Batch(20, () => this.regroup(), log);
-    const sweeping = new Batch(200, () => this.sweep(), log);
+    const checkingFiles = new Batch(200, () => this.followModifiedFiles(), log);
     const files = vscode.workspace.createFileSystemWatcher("**");
     const follow = (uri: vscode.Uri) => this.followed.has(uri.toString()) && this.following.add(uri.toString());
     this.following = new Batch(30, (key: string) => this.follow(key), log, FILES_AT_ONCE);
@@ -49,42 +50,43 @@ export class Placements implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument(({ document }) => follow(document.uri)),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => follow(uri)),
       // A folder that is deleted or renamed is reported without its files.
-      files.onDidDelete(() => sweeping.add()),
-      repositories.onDidChange(() => sweeping.add()),
+      files.onDidDelete(() => checkingFiles.add()),
+      repositories.onDidChange(() => checkingFiles.add()),
       onEveryEvent(files, follow),
       regrouping,
-      sweeping,
+      checkingFiles,
       this.following,
       this.changes,
     );
   }
 
   /** What to show in a file. A pattern that was both reviewed and matched while typing appears once. */
-  in(uri: vscode.Uri): Placed[] {
-    const keyOf = ({ finding, range }: Placed) => `${range.start.line} ${finding.rule.path} ${finding.rule.text}`;
+  in(uri: vscode.Uri): PlacedFinding[] {
+    const keyOf = ({ finding, range }: PlacedFinding) =>
+      `${range.start.line} ${finding.rule.path} ${finding.rule.text}`;
     const reviewed = this.followed.get(uri.toString())?.placed ?? [];
-    const standing = new Set(reviewed.filter(({ edited }) => !edited).map(keyOf));
-    const typed = (this.typed.get(uri.toString()) ?? []).filter((it) => !standing.has(keyOf(it)));
+    const unedited = new Set(reviewed.filter(({ edited }) => !edited).map(keyOf));
+    const typed = (this.typed.get(uri.toString()) ?? []).filter((it) => !unedited.has(keyOf(it)));
     const superseded = new Set(typed.map(keyOf));
     return [...reviewed.filter((it) => !superseded.has(keyOf(it))), ...typed];
   }
 
-  /** The findings of reviews, as far as they have been placed yet. */
-  reviewed(): Map<Finding, Placed | "gone"> {
+  /** The findings of reviews that have been placed so far. */
+  reviewed(): Map<Finding, PlacedFinding | "gone"> {
     return new Map(
-      [...this.followed.values()].flatMap(({ findings, placed, isGone }): [Finding, Placed | "gone"][] =>
+      [...this.followed.values()].flatMap(({ findings, placed, isGone }): [Finding, PlacedFinding | "gone"][] =>
         isGone ? findings.map((finding) => [finding, "gone"]) : placed.map((it) => [it.finding, it]),
       ),
     );
   }
 
-  setTyped(uri: vscode.Uri, placed: Placed[]): void {
+  setTyped(uri: vscode.Uri, placed: PlacedFinding[]): void {
     const previous = this.typed.get(uri.toString()) ?? [];
     this.typed.delete(uri.toString());
     if (placed.length > 0) {
       this.typed.set(uri.toString(), placed);
     }
-    if (!isShownAlike(previous, placed)) {
+    if (!looksTheSame(previous, placed)) {
       this.changes.fire(uri);
     }
   }
@@ -93,8 +95,8 @@ export class Placements implements vscode.Disposable {
     return this.typed.has(uri.toString());
   }
 
-  /** Where a finding stands at this moment, for an action that must not work on a stale position. */
-  async onItsLine(root: string, { id, path, rule }: Finding): Promise<Placed> {
+  /** A finding's position right now, for an action such as a fix. Throws if its line was edited or deleted. */
+  async requireCurrent(root: string, { id, path, rule }: Finding): Promise<PlacedFinding> {
     const uri = uriOf(root, path ?? rule.path);
     await this.follow(uri.toString());
     const placed = this.in(uri).find(({ finding }) => finding.id === id);
@@ -134,10 +136,9 @@ export class Placements implements vscode.Disposable {
     const { state, uri } = file;
     const own = file.findings.filter(({ path }) => path === file.path);
     const reviewed = state.result?.reviewedLines.get(file.path);
-    const spots = own.map(({ line, span, quote, removed }) => ({ line, span, quote, removed }));
 
     const readAt = await modifiedAt(uri);
-    const positions = await this.thread.run("follow", { ...currentText(uri), reviewed, spots });
+    const positions = await this.thread.run("follow", { ...currentText(uri), reviewed, findings: own });
     const found = new Map(own.map((finding, index) => [finding, positions?.[index]]));
     const previous = file.placed;
     const isFirst = file.isGone === undefined;
@@ -147,12 +148,12 @@ export class Placements implements vscode.Disposable {
       const position = found.get(finding);
       return position ? placedAt(state.root, finding, uri, position) : placedAtRule(state.root, finding);
     });
-    if (isFirst || !isShownAlike(previous, file.placed)) {
+    if (isFirst || !looksTheSame(previous, file.placed)) {
       this.changes.fire(uri);
     }
   }
 
-  private async sweep(): Promise<void> {
+  private async followModifiedFiles(): Promise<void> {
     const files = [...this.followed];
     const times = await Promise.all(files.map(([, { uri }]) => modifiedAt(uri)));
     files.filter(([, file], index) => file.modifiedAt !== times[index]).forEach(([key]) => this.following.add(key));

@@ -4,12 +4,15 @@ import * as vscode from "vscode";
 import { isOutside, pathFrom, realPath } from "../../core/system/files";
 import { gitApi } from "../git-extension";
 
-/** Where rules belong: a repository, or a workspace folder that has nothing to do with one. Asks if there are several. */
+/**
+ * Where rules belong: a repository, or a workspace folder that has nothing to do with one. Asks if
+ * there are several.
+ */
 export async function pickFolder(): Promise<vscode.Uri | undefined> {
   const repositories = (await gitApi())?.repositories.map(({ rootUri }) => rootUri) ?? [];
   const loose = (vscode.workspace.workspaceFolders ?? [])
     .map(({ uri }) => uri)
-    .filter((folder) => !repositories.some((root) => holds(root, folder) || holds(folder, root)));
+    .filter((folder) => !repositories.some((root) => contains(root, folder) || contains(folder, root)));
   const folders = [...repositories, ...loose];
 
   if (folders.length === 0) {
@@ -22,7 +25,7 @@ export async function pickFolder(): Promise<vscode.Uri | undefined> {
   return (await vscode.window.showQuickPick(items, { placeHolder: t`Choose the folder that the rules are for` }))?.uri;
 }
 
-function holds(outer: vscode.Uri, inner: vscode.Uri): boolean {
+function contains(outer: vscode.Uri, inner: vscode.Uri): boolean {
   return !isOutside(pathFrom(realPath(outer.fsPath), realPath(inner.fsPath)));
 }
 

@@ -4,45 +4,45 @@ import { requireRepository } from "../../core/git/repository";
 import type { Occurrence } from "../../core/learn/complaints";
 import { describeComplaint, describeWithheld } from "../../core/learn/wording";
 import { warn } from "../command";
-import { setupToAsk } from "../model/ready";
+import { requireModel } from "../model/require-model";
 import type { ModelServices } from "../model/services";
 import { plainText } from "../plain-text";
+import { withCancellableProgress } from "../progress";
 import type { RootHint } from "../repositories";
 import type { ScarHint } from "../scars/commands";
 import type { Services } from "../services";
-import { whileWaiting } from "../waiting";
 import { lendModel } from "../worker/lend-model";
+import { complaintAt } from "./complaint";
 import { offer } from "./offer";
-import { complaintAt } from "./pointed";
 
 export type LearnServices = ModelServices & Pick<Services, "scars" | "thread">;
 
 export async function learnFromHistory(services: LearnServices, hint: RootHint): Promise<void> {
-  await teach(services, await services.repositories.pick(hint), t`Learning from history…`, "learn");
+  await learnAndOffer(services, await services.repositories.pick(hint), t`Learning from history…`, "learn");
 }
 
 export async function draftRules(services: LearnServices, hint: RootHint): Promise<void> {
-  await teach(services, await services.repositories.pick(hint), t`Drafting rules…`, "draft");
+  await learnAndOffer(services, await services.repositories.pick(hint), t`Drafting rules…`, "draft");
 }
 
 export async function makeRule(services: LearnServices, hint?: ScarHint | vscode.Uri): Promise<void> {
-  const pointed = await complaintAt(services, hint instanceof vscode.Uri ? undefined : hint);
-  await teach(services, pointed?.root, t`Writing and testing a rule…`, "learn", pointed?.occurrences);
+  const complaint = await complaintAt(services, hint instanceof vscode.Uri ? undefined : hint);
+  await learnAndOffer(services, complaint?.root, t`Writing and testing a rule…`, "learn", complaint?.occurrences);
 }
 
-async function teach(
+async function learnAndOffer(
   services: LearnServices,
   root: string | undefined,
   title: string,
   job: "learn" | "draft",
   occurrences?: Occurrence[],
 ): Promise<void> {
-  const setup = root === undefined ? undefined : await setupToAsk(services, root);
+  const setup = root === undefined ? undefined : await requireModel(services, root);
   if (!setup) {
     return;
   }
   const { input, ask } = lendModel(setup);
-  const learning = await whileWaiting(title, (signal) =>
+  const learning = await withCancellableProgress(title, (signal) =>
     services.thread.run(job, { ...input, occurrences }, { signal, ask }),
   );
   if (!learning) {

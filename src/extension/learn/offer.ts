@@ -8,7 +8,7 @@ import { uriOf } from "../uris";
 
 const SCHEME = "kanzaki-learn";
 
-/** The editor keeps the content of a URI that it has seen. */
+/** The editor caches content by URI, so each diff needs a new one. */
 let versions = 0;
 
 export async function offer(repository: Repository, proposals: Proposal[]): Promise<void> {
@@ -73,9 +73,9 @@ async function whileShown<Answer>(root: string, title: string, changes: FileChan
   }
 }
 
-/** It stays up while the diff is scrolled. */
+/** The picker stays open while the user scrolls the diff. */
 async function ask(step: string, { title, notes, edits }: Proposal) {
-  // A draft comes of no complaint, so there is none to refuse.
+  // A drafted rule has no complaint behind it, so Refuse is not offered.
   const occurrences = edits.flatMap(({ guideline }) => guideline.answers.flatMap((complaint) => complaint.occurrences));
   const isDraft = occurrences.every(({ source }) => source === "guide");
   const items = [

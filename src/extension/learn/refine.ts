@@ -5,7 +5,7 @@ import { writeLaunchers } from "../../core/agents/install/launchers";
 import type { RootHint } from "../repositories";
 import type { Services } from "../services";
 
-/** It spends money, so it asks first. The user's own words are typed into the shell, which quotes them its own way. */
+/** It costs money, so it asks first. The user adds arguments in the terminal, because each shell quotes differently. */
 export async function refineInTerminal(
   { context, repositories }: Pick<Services, "context" | "repositories">,
   hint: RootHint,
@@ -25,7 +25,7 @@ export async function refineInTerminal(
     return;
   }
 
-  // Our own copy comes first here, since another program goes by the same name.
+  // Our own copy comes first here, because another program has the same name.
   const { folder } = writeLaunchers(process.execPath, context.asAbsolutePath("dist"));
   const env = { PATH: [folder, process.env.PATH].join(delimiter) };
   const terminal = vscode.window.createTerminal({ name: "kanzaki refine", cwd: root, env });

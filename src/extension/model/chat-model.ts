@@ -28,7 +28,7 @@ export async function chatModel(settings: ModelSettings): Promise<Model> {
     id: `${ID_PREFIX} ${chat.vendor} ${chat.id} ${chat.version}`,
     name: chat.name,
     contextTokens: Math.min(chat.maxInputTokens, settings.contextTokens ?? Infinity),
-    // It may be billed by the request.
+    // It may be billed per request, and one slot means the fewest requests.
     slots: 1,
     timeoutSeconds: settings.timeout ?? 120,
     ask: (prompt, call) =>
@@ -38,7 +38,7 @@ export async function chatModel(settings: ModelSettings): Promise<Model> {
   };
 }
 
-/** Two vendors may offer the same id, and the user has chosen which of them gets the code. */
+/** Two vendors may offer the same id, and code must go only to the one that the user chose. */
 export function fullIdOf({ vendor, id }: vscode.LanguageModelChat): string {
   return `${vendor}/${id}`;
 }

@@ -6,12 +6,12 @@ export type Choice = { login: Credentials } | { chatModel: string };
 
 const LOGIN = "login";
 
-export async function keepChoice(secrets: vscode.SecretStorage, choice: Choice): Promise<void> {
+export async function saveChoice(secrets: vscode.SecretStorage, choice: Choice): Promise<void> {
   if ("chatModel" in choice) {
     await updateSettings({ provider: "vscode", model: choice.chatModel });
     await secrets.delete(LOGIN);
   } else if (choice.login.chatGpt) {
-    // Its tokens rotate, so every process must find the latest in one place.
+    // ChatGPT's tokens rotate, so the editor and the command line must share one file.
     await saveCredentials(choice.login, process.env);
     await forgetChoice(secrets);
   } else {
@@ -30,12 +30,12 @@ export async function hasChoice(secrets: vscode.SecretStorage): Promise<boolean>
   return provider === "vscode" || (await secrets.get(LOGIN)) !== undefined;
 }
 
-export async function keptLogin(secrets: vscode.SecretStorage): Promise<Credentials | undefined> {
+export async function savedLogin(secrets: vscode.SecretStorage): Promise<Credentials | undefined> {
   const text = await secrets.get(LOGIN);
   return text === undefined ? undefined : parseCredentials(text);
 }
 
-/** Any of these that was left over would win over a login. */
+/** Clears the settings that are not given, because a leftover one would override a login. */
 async function updateSettings(values: Partial<Record<"provider" | "model" | "baseUrl", string>>): Promise<void> {
   const settings = vscode.workspace.getConfiguration("kanzaki");
   for (const name of ["provider", "model", "baseUrl"] as const) {

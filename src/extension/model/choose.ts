@@ -7,16 +7,16 @@ import { messageOf } from "../../core/system/error";
 import { warn } from "../command";
 import { plainText } from "../plain-text";
 import { modelStep, settingsStep } from "../view/headline";
-import { forgetChoice, hasChoice, keepChoice } from "./choice";
-import { announce, describeModel, showDetails, testModel } from "./in-effect";
+import { forgetChoice, hasChoice, saveChoice } from "./choice";
+import { modelOptions, type ModelOption } from "./options";
 import type { ModelServices } from "./services";
-import { ways, type Way } from "./ways";
+import { announce, describeModel, showDetails, testModel } from "./status";
 
-type Item = Way | (vscode.QuickPickItem & { act?(): unknown });
+type Item = ModelOption | (vscode.QuickPickItem & { act?(): unknown });
 
-/** Resolves to whether a model was chosen. `root` matters because its `.env` has a say. */
+/** Resolves to whether a model was chosen. The `.env` in `root` may override the choice. */
 export async function chooseModel(services: ModelServices, root: string, placeHolder: string): Promise<boolean> {
-  const items: Item[] = [...(await itemsInEffect(services, root)), heading(t`Choose`), ...ways()];
+  const items: Item[] = [...(await itemsInEffect(services, root)), heading(t`Choose`), ...modelOptions()];
   const picked = await vscode.window.showQuickPick(items, {
     title: t`Choose Model`,
     placeHolder,
@@ -30,7 +30,7 @@ export async function chooseModel(services: ModelServices, root: string, placeHo
   try {
     const choice = await picked.ask();
     if (choice) {
-      await keepChoice(services.context.secrets, choice);
+      await saveChoice(services.context.secrets, choice);
       await announce(services, root, { login: "login" in choice ? choice.login : undefined });
     }
     return choice !== undefined;
@@ -44,7 +44,7 @@ async function itemsInEffect(services: ModelServices, root: string): Promise<Ite
   const { secrets } = services.context;
   const settings = settingsStep(t`Model Settings`);
   const openSettings = () => vscode.commands.executeCommand(settings.command, ...(settings.arguments as unknown[]));
-  // A setting that cannot be used must not close the way to a better choice.
+  // A broken setting must not stop the user from choosing another model.
   const setup = await services.loadSetup(root, { byUser: true }).catch(messageOf);
 
   const items: Item[] = [];

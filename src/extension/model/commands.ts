@@ -21,7 +21,7 @@ export function registerModelCommands(services: ModelServices & Pick<Services, "
       await chooseModel(services, await rootInView(hint), t`A review sends your change and your rules to this model`);
     },
     async "kanzaki.testModel"(hint?: { root?: string }) {
-      const { testModel } = await import("./in-effect");
+      const { testModel } = await import("./status");
       await testModel(services, await rootInView(hint));
     },
   });

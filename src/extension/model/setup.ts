@@ -8,7 +8,7 @@ import { loadSetup, type Setup } from "../../core/setup/setup";
 import { KanzakiError, messageOf } from "../../core/system/error";
 import { editorGit } from "../git-extension";
 import { chatModel, lastChatModel } from "./chat-model";
-import { keptLogin } from "./choice";
+import { savedLogin } from "./choice";
 
 const CHOICES = ["provider", "model", "baseUrl", "concurrency", "contextTokens", "timeout"] as const;
 
@@ -21,7 +21,7 @@ export interface EditorSetup extends Setup {
 /** Only a user's action may touch the editor's chat models, so it sets `byUser`. */
 export type LoadSetup = (root: string, options?: { byUser: boolean }) => Promise<EditorSetup>;
 
-/** What `kanzaki check` would use, with the settings as its flags and the editor's own login in place of the file. */
+/** What `kanzaki check` would use, with the settings as flags and the editor's login as the saved login. */
 export async function editorSetup(
   secrets: vscode.SecretStorage,
   root: string,
@@ -34,7 +34,7 @@ export async function editorSetup(
   const isNamed = provider !== "auto" && provider !== "vscode";
   const setup = await loadSetup(root, {
     choices: { ...choices, provider: isNamed ? provider : undefined },
-    credentials: await keptLogin(secrets).catch((error: unknown) => {
+    credentials: await savedLogin(secrets).catch((error: unknown) => {
       throw new KanzakiError(
         "bad-input",
         t`The login that the editor keeps cannot be read. ${messageOf(error)} Run Kanzaki: Choose Model.`,

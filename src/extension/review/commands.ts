@@ -4,7 +4,7 @@ import type { Source } from "../../core/git/change";
 import type { Estimate } from "../../core/review";
 import { groupBy } from "../../core/system/group-by";
 import { registerCommands, warn } from "../command";
-import { askForModel } from "../model/ready";
+import { askForModel } from "../model/require-model";
 import type { ModelServices } from "../model/services";
 import { plainText } from "../plain-text";
 import type { RootHint } from "../repositories";
@@ -25,8 +25,8 @@ export function registerReviewCommands(services: ReviewServices): vscode.Disposa
   /** A row has no room to say why a review did not finish, so a notification says it. */
   async function reviewAndExplain(root: string, source: Source): Promise<void> {
     const state = await reviewInView(services, root, source);
-    const { standing, detail, steps = [] } = state ? headlineOf(state) : {};
-    const hasProblem = standing === "refused" || standing === "incomplete" || standing === "failed";
+    const { status, detail, steps = [] } = state ? headlineOf(state) : {};
+    const hasProblem = status === "refused" || status === "incomplete" || status === "failed";
     const wasDeclined = state?.result && (state.tooLarge ?? state.lacksModel);
     if (hasProblem && detail && !wasDeclined && state?.refusal?.code !== "no-rules") {
       warn(detail, ...steps);

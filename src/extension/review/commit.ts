@@ -46,7 +46,7 @@ export function registerReviewAndCommit(services: ReviewServices): vscode.Dispos
     }
     await commitStaged(repository, repository.inputBox.value.trim() || message);
 
-    // `setup` still compares the index with the commit before this one.
+    // `setup` still has the old HEAD, so this sees the change that was just committed.
     if ((await reviewer.fingerprint(setup, STAGED)).change !== now.change) {
       const range = { title: t`Review a Range`, command: "kanzaki.reviewRange", arguments: [{ root }] };
       warn(t`The commit differs from what was reviewed, probably because a git hook edited it.`, range);

@@ -82,7 +82,10 @@ export function registerRefresh(
     }
   }
 
-  /** A complete result from the cache replaces `kept`. A partial one never replaces a review that the user asked for. */
+  /**
+   * A complete result from the cache replaces `kept`. A partial one never replaces a review that the
+   * user asked for.
+   */
   async function recallIfBetter(kept: EditorReview | undefined, setup: EditorSetup, fingerprint: ChangeFingerprint) {
     if (kept && isComplete(kept)) {
       return kept;
@@ -133,7 +136,7 @@ function isComplete({ result, outdated }: EditorReview): boolean {
   return result !== undefined && !outdated && gapsByReason(result).size === 0;
 }
 
-/** Whether a review should go: it is of another branch, its change is gone, or it is out of date and says little. */
+/** A review is dropped when the branch is switched, its change is gone, or it is both out of date and partial. */
 function isObsolete({ fingerprint, source, result, recalled }: EditorReview, now: ChangeFingerprint): boolean {
   const then = fingerprint ?? now;
   if (then.branch !== now.branch || (source.kind === "staged" && then.commit !== now.commit)) {

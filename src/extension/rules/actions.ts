@@ -52,7 +52,7 @@ function quickFixes(document: vscode.TextDocument, problem: Problem | PlainList)
 
 function editFor(document: vscode.TextDocument, { line, endLine, lines }: Repair): vscode.TextEdit {
   const start = new vscode.Position(line - 1, 0);
-  // A rewritten line keeps its own end, so that the cursor stays on it. The editor gives new lines the file's ends.
+  // The last line break is not replaced, so the cursor stays on the line. The editor converts "\n" to the file's own.
   return lines.length > 0 && endLine > line
     ? vscode.TextEdit.replace(new vscode.Range(start, document.lineAt(endLine - 2).range.end), lines.join("\n"))
     : vscode.TextEdit.replace(new vscode.Range(start, start.with(endLine - 1)), [...lines, ""].join("\n"));

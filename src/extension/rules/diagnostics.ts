@@ -28,7 +28,7 @@ export function toDiagnostic(problem: Problem | PlainList | Unmatched): vscode.D
   if (problem.code === "no-match" || problem.code === "plain-list") {
     diagnostic.severity = vscode.DiagnosticSeverity.Warning;
   } else if (problem.code === "unused-glob") {
-    // Faded, and not in Problems: a list often names a kind of file that is yet to come.
+    // Faded, and not in Problems: a list often names a kind of file that does not exist yet.
     diagnostic.severity = vscode.DiagnosticSeverity.Hint;
     diagnostic.tags = [vscode.DiagnosticTag.Unnecessary];
   }

@@ -3,10 +3,10 @@ import * as vscode from "vscode";
 import { examplesIn, type ParsedRule } from "../../core/rules";
 import { pathFrom, realPath } from "../../core/system/files";
 import { registerCommands, warn } from "../command";
-import { setupToAsk } from "../model/ready";
+import { requireModel } from "../model/require-model";
 import type { ModelServices } from "../model/services";
+import { withCancellableProgress } from "../progress";
 import type { Services } from "../services";
-import { whileWaiting } from "../waiting";
 import { lendModel } from "../worker/lend-model";
 import type { RulesFiles } from "./rules-files";
 
@@ -35,7 +35,7 @@ export function registerExampleLens(files: RulesFiles, services: LensServices): 
     }
     const folder = repositories.governedBy(document.uri);
     const root = repositories.rootOf(folder) ?? realPath(folder.fsPath);
-    const setup = await (rule.forbid ? loadSetup(root) : setupToAsk(services, root));
+    const setup = await (rule.forbid ? loadSetup(root) : requireModel(services, root));
     if (!setup) {
       return;
     }
@@ -44,7 +44,7 @@ export function registerExampleLens(files: RulesFiles, services: LensServices): 
     const { paths = [] } = files.read(document);
     const written = { text, line: rule.line, path: fromRoot(document.uri), folder: fromRoot(folder), paths };
     const { input, ask } = lendModel(setup);
-    const faults = await whileWaiting(t`Testing the rule…`, (signal) =>
+    const faults = await withCancellableProgress(t`Testing the rule…`, (signal) =>
       thread.run("testRule", { ...input, written }, { signal, ask }),
     );
     if (faults) {

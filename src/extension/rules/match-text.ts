@@ -10,6 +10,6 @@ export function countMatches({ count }: Matches): string {
 export function describeMatches(matches: Matches): vscode.MarkdownString {
   const { count, examples } = matches;
   const names = [...examples.map(printable), ...(count > examples.length ? ["…"] : [])];
-  // Indented, a name is code whatever it holds. A fence could be closed from inside.
+  // Indented lines are always shown as code. A file name could close a fence.
   return new vscode.MarkdownString([countMatches(matches), "", ...names.map((name) => `    ${name}`)].join("\n"));
 }

@@ -11,7 +11,7 @@ export interface LastOutcome extends Omit<RuleOutcome, "rule" | "reach"> {
   line: number;
   result: ReviewResult;
   findings: Finding[];
-  /** The model's answer, when no tag gives it. */
+  /** The reach that the model chose, when the rule has no tag for it. */
   inferredReach: Reach | undefined;
 }
 
@@ -24,7 +24,7 @@ export function lastOutcomes(uri: vscode.Uri, { parsed, paths }: RulesFile, resu
     if (path === undefined) {
       return [];
     }
-    const keyOf = (rule: Rule) => questionOf(rule, result);
+    const keyOf = (rule: Rule) => identityOf(rule, result);
     const judged = new Map(result.rules.filter(({ rule }) => rule.path === path).map((it) => [keyOf(it.rule), it]));
     const findings = result.findings.filter(({ rule }) => rule.path === path);
 
@@ -47,7 +47,7 @@ export function lastOutcomes(uri: vscode.Uri, { parsed, paths }: RulesFile, resu
   });
 }
 
-function questionOf({ group, globs, text, detail, scope, references, forbid, when }: Rule, { source }: ReviewResult) {
+function identityOf({ group, globs, text, detail, scope, references, forbid, when }: Rule, { source }: ReviewResult) {
   // A review of whole files makes every rule a @state rule.
   const ownScope = source.kind === "files" || source.kind === "all" ? undefined : scope;
   return JSON.stringify([group, globs, text, detail, ownScope, references, forbid?.literal, when?.literal]);

@@ -11,7 +11,7 @@ export function registerRulesLanguage(services: RulesServices): vscode.Disposabl
   function update(opened: readonly vscode.TextDocument[]): void {
     const custom = repositories.customRulesFiles();
     const selector = selectorFor(custom);
-    // A provider's selector is fixed, so the language starts anew when KANZAKI_RULES_PATH changes.
+    // A provider's selector is fixed, so the providers are registered again when KANZAKI_RULES_PATH changes.
     const isDue = language ? custom.join() !== customFiles : opened.some((it) => vscode.languages.match(selector, it));
     if (isDue) {
       customFiles = custom.join();

@@ -7,7 +7,7 @@ import { listFiles } from "./list-files";
 const TYPING_PAUSE_MS = 150;
 const DISK_PAUSE_MS = 1000;
 
-/** An open rules file, as it is now. */
+/** An open rules file, with its unsaved edits. */
 export interface RulesFile {
   parsed: ParsedRules;
   /** The files that it governs, from its own folder. Absent until they have been listed. */

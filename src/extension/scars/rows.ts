@@ -7,7 +7,7 @@ import { groupBy } from "../../core/system/group-by";
 import { oneLine } from "../../core/text/printable";
 import type { Services } from "../services";
 import { openAt, uriOf } from "../uris";
-import { group, type Row } from "../view/row";
+import { group, type Row } from "../view/tree-item";
 import { APPEARANCE, notesOn } from "./appearance";
 import type { ScarHint } from "./commands";
 import { fileOf } from "./documents";

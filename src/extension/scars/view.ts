@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { hasMarker } from "../../core/scars/marker";
 import { Batch } from "../batch";
 import type { Services } from "../services";
-import { nodesOf, treeItemOf, type Node } from "../view/row";
+import { nodesOf, treeItemOf, type TreeNode } from "../view/tree-item";
 import { scarRows, type ScarRow } from "./rows";
 
 export function registerScarsView(services: Pick<Services, "log" | "repositories" | "scars">): vscode.Disposable {
@@ -11,7 +11,7 @@ export function registerScarsView(services: Pick<Services, "log" | "repositories
   const changes = new vscode.EventEmitter<undefined>();
   let rows: ScarRow[] = [];
 
-  const view = vscode.window.createTreeView<Node & ScarRow>("kanzaki.scars", {
+  const view = vscode.window.createTreeView<TreeNode & ScarRow>("kanzaki.scars", {
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
       getTreeItem: (node) => Object.assign(treeItemOf(node), { contextValue: node.scarId && "scar" }),

@@ -1,4 +1,4 @@
-// How a review stands, in the words that the view and the status bar share.
+// The status of a review, in the words that the view and the status bar share.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { gapsByReason, totalsOf, whyEmpty, whyUnstaged } from "../../core/report/wording";
@@ -6,8 +6,8 @@ import { conclusionOf, type ReviewResult } from "../../core/review/result";
 import type { ErrorCode } from "../../core/system/error";
 import type { EditorReview } from "../results";
 
-/** From the one that most needs attention. */
-export const STANDINGS = [
+/** In order, from the most urgent. */
+export const STATUSES = [
   "running",
   "refused",
   "failed",
@@ -19,10 +19,10 @@ export const STANDINGS = [
   "empty",
 ] as const;
 
-export type Standing = (typeof STANDINGS)[number];
+type ReviewStatus = (typeof STATUSES)[number];
 
 /** Each has a shape of its own, so that none depends on colour. */
-export const ICONS: Record<Standing, [icon: string, color?: string]> = {
+export const ICONS: Record<ReviewStatus, [icon: string, color?: string]> = {
   running: ["loading~spin"],
   refused: ["stop-circle", "problemsErrorIcon.foreground"],
   failed: ["error", "problemsErrorIcon.foreground"],
@@ -34,10 +34,10 @@ export const ICONS: Record<Standing, [icon: string, color?: string]> = {
   empty: ["dash"],
 };
 
-export interface Headline {
-  standing: Standing;
+interface Headline {
+  status: ReviewStatus;
   title: string;
-  /** Why, when the title does not say. */
+  /** The reason, when the title does not give it. */
   detail?: string;
   steps: vscode.Command[];
 }
@@ -49,34 +49,34 @@ export function headlineOf(state: EditorReview): Headline {
 
   if (progress) {
     const title = progress.total > 0 ? t`Reviewing… ${progress.done} of ${progress.total}` : t`Reviewing…`;
-    return { standing: "running", title, steps: [step(t`Cancel`, "kanzaki.cancel")] };
+    return { status: "running", title, steps: [step(t`Cancel`, "kanzaki.cancel")] };
   }
   if (refusal) {
     const { code } = refusal;
     const detail =
       code === "rules-format" ? t`The rules have format errors. Fix them, then review again.` : refusal.message;
-    return { standing: "refused", title: t`Not reviewed`, detail, steps: [remedyFor(code), again].flat() };
+    return { status: "refused", title: t`Not reviewed`, detail, steps: [remedyFor(code), again].flat() };
   }
   if (!result) {
-    return { standing: "cancelled", title: t`Cancelled`, detail: t`The review did not finish.`, steps: [again] };
+    return { status: "cancelled", title: t`Cancelled`, detail: t`The review did not finish.`, steps: [again] };
   }
   if (outdated) {
-    return { standing: "outdated", title: t`Out of date`, detail: outdated, steps: [again] };
+    return { status: "outdated", title: t`Out of date`, detail: outdated, steps: [again] };
   }
 
   const empty = whyEmpty(result);
   if (empty) {
     const elsewhere = result.source.kind === "staged" && result.files.length === 0;
     const next = elsewhere ? step(t`Review Working Tree`, "kanzaki.reviewWorkingTree") : again;
-    return { standing: "empty", title: t`Nothing was checked`, detail: empty, steps: [next] };
+    return { status: "empty", title: t`Nothing was checked`, detail: empty, steps: [next] };
   }
   if (result.unstaged) {
     const stage = step(t`Stage and Review Again`, "kanzaki.stageAndReview");
-    return { ...verdictOf(result, state), detail: whyUnstaged(result.unstaged), steps: [stage] };
+    return { ...titleOf(result, state), detail: whyUnstaged(result.unstaged), steps: [stage] };
   }
   const [gap] = gapsByReason(result).keys();
   const steps = gap === undefined ? [] : state.recalled || state.tooLarge ? [again] : [modelStep(result), again];
-  return { ...verdictOf(result, state), detail: gap && t`Some rules were not checked. ${gap}`, steps };
+  return { ...titleOf(result, state), detail: gap && t`Some rules were not checked. ${gap}`, steps };
 }
 
 /** Whether every rule that applies was checked, and no error rule is broken. */
@@ -92,7 +92,7 @@ export function modelStep({ model }: { model: string | undefined }): vscode.Comm
   return { title: model ? t`Change Model` : t`Choose Model`, command: "kanzaki.chooseModel" };
 }
 
-function verdictOf(result: ReviewResult, { recalled }: EditorReview): Pick<Headline, "standing" | "title"> {
+function titleOf(result: ReviewResult, { recalled }: EditorReview): Pick<Headline, "status" | "title"> {
   const { errors, warnings } = totalsOf(result);
   const unchecked = result.rules.filter((it) => it.unchecked.length > 0).length;
   const unstaged = result.unstaged?.paths.length ?? 0;
@@ -106,12 +106,12 @@ function verdictOf(result: ReviewResult, { recalled }: EditorReview): Pick<Headl
     .join(", ");
 
   if (conclusionOf(result) === "failed") {
-    return { standing: "failed", title: t`Failed: ${counts}` };
+    return { status: "failed", title: t`Failed: ${counts}` };
   }
   if (unchecked > 0) {
-    return { standing: "incomplete", title: recalled ? t`Not reviewed yet: ${counts}` : t`Incomplete: ${counts}` };
+    return { status: "incomplete", title: recalled ? t`Not reviewed yet: ${counts}` : t`Incomplete: ${counts}` };
   }
-  return warnings > 0 ? { standing: "warned", title: t`Passed: ${counts}` } : { standing: "passed", title: t`Passed` };
+  return warnings > 0 ? { status: "warned", title: t`Passed: ${counts}` } : { status: "passed", title: t`Passed` };
 }
 
 function remedyFor(code: ErrorCode | undefined): vscode.Command | [] {

@@ -5,7 +5,7 @@ import type { EditorReview } from "../results";
 import { REVIEW_VIEW } from "../review/commands";
 import type { Services } from "../services";
 import { countFindings, headlineOf } from "./headline";
-import { nodesOf, treeItemOf, type Node } from "./row";
+import { nodesOf, treeItemOf, type TreeNode } from "./tree-item";
 
 type ViewServices = Pick<Services, "log" | "placements" | "repositories" | "results">;
 
@@ -15,7 +15,7 @@ type Welcome = "ready" | "no-rules" | "nothing-staged" | "cancelled";
 export function registerReviewView(services: ViewServices): vscode.Disposable {
   const { log, placements, repositories, results } = services;
   const changes = new vscode.EventEmitter<undefined>();
-  const view = vscode.window.createTreeView<Node>(REVIEW_VIEW, {
+  const view = vscode.window.createTreeView<TreeNode>(REVIEW_VIEW, {
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
       getTreeItem: treeItemOf,
@@ -23,7 +23,7 @@ export function registerReviewView(services: ViewServices): vscode.Disposable {
     },
   });
 
-  function showFrame(): void {
+  function showSummary(): void {
     const states = results.states();
     const welcome = welcomeOf(services);
     const findings = states.reduce((sum, state) => sum + state.findings.length, 0);
@@ -35,25 +35,25 @@ export function registerReviewView(services: ViewServices): vscode.Disposable {
     }
   }
 
-  const framing = new Batch(20, showFrame, log);
+  const summarizing = new Batch(20, showSummary, log);
   const redrawing = new Batch(150, () => changes.fire(undefined), log);
-  framing.add();
+  summarizing.add();
   return vscode.Disposable.from(
-    results.onDidChange(() => [framing, redrawing].forEach((batch) => batch.add())),
-    repositories.onDidChange(() => framing.add()),
+    results.onDidChange(() => [summarizing, redrawing].forEach((batch) => batch.add())),
+    repositories.onDidChange(() => summarizing.add()),
     placements.onDidChange(() => redrawing.add()),
-    // An extension cannot size a view in Source Control, where it opens at the least height.
+    // In Source Control the view opens very small, and an extension cannot resize it. So the user can move it.
     vscode.commands.registerCommand("kanzaki.moveReview", () =>
       vscode.commands.executeCommand("workbench.action.moveFocusedView", REVIEW_VIEW),
     ),
-    framing,
+    summarizing,
     redrawing,
     view,
     changes,
   );
 }
 
-export async function topNodes(services: ViewServices): Promise<Node[]> {
+export async function topNodes(services: ViewServices): Promise<TreeNode[]> {
   if (welcomeOf(services)) {
     return [];
   }
@@ -88,5 +88,5 @@ function welcomeFor(state: EditorReview): Welcome | undefined {
   if (result?.files.length === 0 && source.kind === "staged") {
     return "nothing-staged";
   }
-  return findings.length === 0 && headlineOf(state).standing === "cancelled" ? "cancelled" : undefined;
+  return findings.length === 0 && headlineOf(state).status === "cancelled" ? "cancelled" : undefined;
 }

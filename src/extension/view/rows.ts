@@ -5,13 +5,13 @@ import * as vscode from "vscode";
 import { describeSource, locationOf } from "../../core/report/wording";
 import { SKIP_REASONS, type Finding, type ReviewResult, type RuleOutcome } from "../../core/review/result";
 import { groupBy } from "../../core/system/group-by";
-import type { Placed } from "../findings/placed";
+import type { PlacedFinding } from "../findings/placed";
 import type { EditorReview } from "../results";
 import { openAt, uriOf } from "../uris";
 import { headlineOf, ICONS } from "./headline";
-import { group, type Row } from "./row";
+import { group, type Row } from "./tree-item";
 
-type Places = Map<Finding, Placed | "gone">;
+type Places = Map<Finding, PlacedFinding | "gone">;
 
 const OUTCOME_ORDER: RuleOutcome["outcome"][] = ["failed", "not checked", "passed", "not applicable"];
 /** A rule with more findings starts closed, so that the other rules stay in sight. */
@@ -19,15 +19,15 @@ const MOST_OPEN_FINDINGS = 20;
 
 export function rowsOf(state: EditorReview, places: Places): [headline: Row, ...rest: Row[]] {
   const { root, source, result } = state;
-  const { standing, title, detail, steps } = headlineOf(state);
+  const { status, title, detail, steps } = headlineOf(state);
   return [
-    { key: "headline", label: title, description: describeSource(source), detail, icon: ICONS[standing] },
+    { key: "headline", label: title, description: describeSource(source), detail, icon: ICONS[status] },
     ...steps.map((command): Row => ({ label: command.title, command, icon: ["arrow-right", "textLink.foreground"] })),
     ...problemRows(state),
-    ...(standing === "empty" && detail ? [{ label: detail }] : []),
+    ...(status === "empty" && detail ? [{ label: detail }] : []),
     ...(result?.notices ?? []).map((label): Row => ({ label, icon: ["info", "problemsInfoIcon.foreground"] })),
     ...ruleRows(state, places),
-    ...(result ? [...setAsideRows(root, result), usageRow(result)] : []),
+    ...(result ? [...excludedRows(root, result), usageRow(result)] : []),
   ];
 }
 
@@ -85,13 +85,13 @@ function ruleRow(
   };
 }
 
-function findingRow({ source }: EditorReview, finding: Finding, place: Placed | "gone" | undefined): Row {
+function findingRow({ source }: EditorReview, finding: Finding, place: PlacedFinding | "gone" | undefined): Row {
   const placed = place === "gone" ? undefined : place;
   const { rule, reason, quote, id } = finding;
   const start = placed?.range.start;
   const line = finding.line && start && !placed.atRule ? start.line + 1 : finding.line;
   const location = locationOf({ ...finding, line });
-  // No edit on disk changes what a range holds.
+  // An edit on disk does not change a range, so there is nothing to review again.
   const editedKind = source.kind === "range" ? "finding" : "editedFinding";
   const summary = rule.forbid ? (quote ?? reason) : reason;
   return {
@@ -106,7 +106,7 @@ function findingRow({ source }: EditorReview, finding: Finding, place: Placed | 
   };
 }
 
-function setAsideRows(root: string, { files, dismissed, overturned }: ReviewResult): Row[] {
+function excludedRows(root: string, { files, dismissed, overturned }: ReviewResult): Row[] {
   const aside = (finding: Finding, description: string): Row => ({
     label: posix.basename(locationOf(finding)),
     description,

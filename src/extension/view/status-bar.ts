@@ -6,9 +6,9 @@ import { Batch } from "../batch";
 import { plainText } from "../plain-text";
 import { REVIEW_VIEW } from "../review/commands";
 import type { Services } from "../services";
-import { headlineOf, ICONS, STANDINGS } from "./headline";
+import { headlineOf, ICONS, STATUSES } from "./headline";
 
-/** With several repositories, it speaks for the one that most needs attention. */
+/** With several repositories, it shows the most urgent review. */
 export function registerStatusBar(services: Pick<Services, "log" | "repositories" | "results">): vscode.Disposable {
   const { log, repositories, results } = services;
   const item = vscode.window.createStatusBarItem("kanzaki.status", vscode.StatusBarAlignment.Left);
@@ -19,25 +19,25 @@ export function registerStatusBar(services: Pick<Services, "log" | "repositories
     const headlines = results
       .states()
       .map((state) => ({ ...headlineOf(state), state }))
-      .sort((a, b) => STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing));
+      .sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
     const [first] = headlines;
     const title = first?.title ?? (vscode.workspace.isTrusted ? t`No review yet` : t`Restricted Mode`);
     const lines = headlines.map(({ state, title: own, detail }) =>
       plainText(`${basename(state.root)} (${describeSource(state.source)}): ${own}. ${detail ?? ""}`),
     );
-    const isUnfinished = (first?.standing === "incomplete" || first?.standing === "refused") && !first.state.recalled;
+    const isUnfinished = (first?.status === "incomplete" || first?.status === "refused") && !first.state.recalled;
 
     // A bare "Passed" beside the commit button would be taken for the staged change.
     const scope = first && first.state.source.kind !== "staged" ? ` · ${describeSource(first.state.source)}` : "";
 
-    item.text = first ? `$(${ICONS[first.standing][0]}) Kanzaki · ${title}${scope}` : "$(checklist) Kanzaki";
+    item.text = first ? `$(${ICONS[first.status][0]}) Kanzaki · ${title}${scope}` : "$(checklist) Kanzaki";
     item.tooltip = lines.join("\n") || title;
     item.accessibilityInformation = { label: t`Kanzaki: ${title}`, role: "button" };
     item.backgroundColor = isUnfinished ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     // The extension starts in every window, and most projects do not use it.
     item[first || repositories.haveRules() ? "show" : "hide"]();
 
-    void vscode.commands.executeCommand("setContext", "kanzaki.reviewing", first?.standing === "running");
+    void vscode.commands.executeCommand("setContext", "kanzaki.reviewing", first?.status === "running");
   }
 
   const showing = new Batch(20, show, log);

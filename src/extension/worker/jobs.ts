@@ -27,7 +27,7 @@ import { splitLines } from "../../core/text/lines";
 import { scarJobs } from "../scars/jobs";
 import { borrowModel, type LentModel, type PlainSetup } from "./lend-model";
 
-/** A file, with its text when that is not on disk yet. */
+/** A file, with its text if the editor has unsaved edits. */
 export interface CurrentText {
   file: string;
   unsaved: string | undefined;
@@ -70,10 +70,14 @@ export const jobs = {
     return (await import("../../core/rule-tests/test-rule")).testRule(written, borrowModel(setup, model));
   },
 
-  /** Nothing when the file is gone. */
-  async follow({ spots, reviewed, ...text }: CurrentText & { spots: FindingPlace[]; reviewed: string[] | undefined }) {
+  /** Where the findings are now. Nothing when the file is gone. */
+  async follow({
+    findings,
+    reviewed,
+    ...text
+  }: CurrentText & { findings: FindingPlace[]; reviewed: string[] | undefined }) {
     const lines = await linesOf(text);
-    return lines && followFindings(spots, reviewed, lines);
+    return lines && followFindings(findings, reviewed, lines);
   },
 
   /** What was read from git is kept until `generation` changes, so typing starts no process. */

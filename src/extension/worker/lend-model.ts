@@ -1,4 +1,5 @@
-// The model stays on the extension host, which has `vscode.lm` and the editor's proxy settings. A job calls back to ask it.
+// The model stays on the extension host, which has `vscode.lm` and the editor's proxy settings.
+// A job asks it through a callback.
 import type { Model } from "../../core/models/model";
 import type { Setup } from "../../core/setup/setup";
 
@@ -13,12 +14,13 @@ export interface LentModel {
 }
 
 /** On the host: splits a setup into a job's input and its `ask` callback. */
-export function lendModel({ model: { ask, ...model }, ...setup }: Setup & { model: Model }) {
-  const input: PlainSetup = { ...setup, model };
+export function lendModel({ model, ...setup }: Setup & { model: Model }) {
+  const { id, name, slots, contextTokens, timeoutSeconds, unavailable } = model;
+  const input: PlainSetup = { ...setup, model: { id, name, slots, contextTokens, timeoutSeconds, unavailable } };
   // An adapter may pass an event to `onActivity`, and that cannot go to another thread.
-  const askHere: Model["ask"] = (prompt, { signal, onActivity }) =>
-    ask(prompt, { signal, onActivity: () => onActivity() });
-  return { input, ask: askHere };
+  const ask: Model["ask"] = (prompt, { signal, onActivity }) =>
+    model.ask(prompt, { signal, onActivity: () => onActivity() });
+  return { input, ask };
 }
 
 /** On the core thread: puts the setup together again. Cancelling the job also stops git. */

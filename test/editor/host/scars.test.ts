@@ -7,7 +7,7 @@ import { resolveScar } from "../../../src/core/scars/actions/resolve";
 import { readRecords } from "../../../src/core/scars/records";
 import { leaveScar } from "../../../src/extension/scars/leave";
 import { scarRows } from "../../../src/extension/scars/rows";
-import type { Row } from "../../../src/extension/view/row";
+import type { Row } from "../../../src/extension/view/tree-item";
 import { Repo } from "../../support/repo";
 import { eventually } from "../support/eventually";
 import {

@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { name, publisher } from "../../../package.json";
 import type { Services } from "../../../src/extension/services";
 import { topNodes } from "../../../src/extension/view/review-view";
-import type { Row } from "../../../src/extension/view/row";
+import type { Row } from "../../../src/extension/view/tree-item";
 import { ModelServer } from "../../support/model-server";
 import type { Repo } from "../../support/repo";
 import { eventually } from "./eventually";

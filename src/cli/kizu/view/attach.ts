@@ -12,7 +12,7 @@ type Env = NodeJS.ProcessEnv;
 interface Splitter {
   name: string;
   isHere: (env: Env) => unknown;
-  /** What opens `command` in `folder`, beside the caller. */
+  /** The command line that runs `command` in `folder`, in a new pane. */
   commandFor: (command: string[], folder: string, env: Env) => string[];
   advice?: string;
 }
@@ -29,7 +29,7 @@ focus caller
 end tell
 end run`;
 
-/** In order: a multiplexer is nearer to the user than the terminal that it runs in. */
+/** Multiplexers come first: inside tmux in kitty, tmux should split. */
 const SPLITTERS: Splitter[] = [
   {
     name: "tmux",
@@ -93,7 +93,7 @@ const DEADLINE_MS = 30_000;
 
 export async function attach(resume: boolean): Promise<void> {
   const { env } = process;
-  // A pane that closes at once would take its message with it.
+  // Errors are found here, because a new pane would close before its message could be read.
   await Promise.all([loadConfig(env), openRepositoryToWatch(process.cwd())]);
 
   const splitter = SPLITTERS.find(({ isHere }) => isHere(env));

@@ -4,19 +4,19 @@ import { inHunk, baselineLabel, type Shown } from "../../../core/watch";
 import type { Command } from "./config/bindings";
 import { keyOf } from "./cursor";
 import { askText, confirm, showPage } from "./dialogs";
-import { runEditor } from "./editor";
 import { Page } from "./page";
 import type { DiffPane } from "./panes/diff";
 import { helpLines } from "./panes/help";
 import { reviewReport } from "./panes/review";
-import { CONTEXT } from "./rows";
+import { CONTEXT_LINES } from "./rows";
+import { runEditor } from "./run-editor";
 import { patternOf, seekFinding, seekMatch } from "./seek";
 import type { View } from "./view";
 
 type Handler = (view: View, diff: DiffPane) => unknown;
 
-/** In an empty view there is nothing to point at. */
-function pointing(handler: (view: View, shown: Shown) => unknown): Handler {
+/** For a command that acts on the change at the cursor. An empty view has none. */
+function atCursor(handler: (view: View, shown: Shown) => unknown): Handler {
   return async (view) => {
     const shown = await view.live.pointed();
     if (shown) {
@@ -27,10 +27,10 @@ function pointing(handler: (view: View, shown: Shown) => unknown): Handler {
   };
 }
 
-/** The cursor's hunk is the nearest one, which may be out of sight. Nobody should revert or pass it unread. */
-async function bringHunkIntoSight({ live }: View, shown: Shown): Promise<boolean> {
+/** Scrolls to the cursor's hunk, so that it is not reverted or marked unread. Resolves to whether it had to. */
+async function revealHunk({ live }: View, shown: Shown): Promise<boolean> {
   const { file, hunk, line } = shown.position;
-  const isAway = Math.abs(inHunk(file, hunk, line).line - line) > CONTEXT;
+  const isAway = Math.abs(inHunk(file, hunk, line).line - line) > CONTEXT_LINES;
   if (isAway) {
     await live.select(keyOf(shown), inHunk(file, hunk).line);
   }
@@ -43,12 +43,12 @@ export const HANDLERS: Record<Command, Handler> = {
   nextFile: ({ live }) => live.move("nextFile"),
   previousFile: ({ live }) => live.move("previousFile"),
   follow: ({ live }) => live.follow(),
-  ask: pointing((view, shown) => scar(view, shown, { kind: "ask" })),
-  reject: pointing((view, shown) => scar(view, shown, { kind: "reject" })),
-  comment: pointing(comment),
-  revert: pointing(revert),
-  edit: pointing(edit),
-  toggleSeen: pointing(toggleSeen),
+  ask: atCursor((view, shown) => scar(view, shown, { kind: "ask" })),
+  reject: atCursor((view, shown) => scar(view, shown, { kind: "reject" })),
+  comment: atCursor(comment),
+  revert: atCursor(revert),
+  edit: atCursor(edit),
+  toggleSeen: atCursor(toggleSeen),
   undo,
   resetBaseline,
   toggleStream: ({ live }) => live.toggleStream(),
@@ -77,7 +77,7 @@ export const HANDLERS: Record<Command, Handler> = {
 async function scar(view: View, shown: Shown, wording: Wording): Promise<void> {
   await view.live.scar(shown, wording);
   view.marks.invalidate();
-  view.say(`Left a scar in ${shown.position.file.path}. ${view.keyOf("undo")} takes it back.`);
+  view.say(`Left a scar in ${shown.position.file.path}. ${view.keyLabel("undo")} takes it back.`);
 }
 
 async function comment(view: View, shown: Shown): Promise<void> {
@@ -90,15 +90,15 @@ async function comment(view: View, shown: Shown): Promise<void> {
 }
 
 async function revert(view: View, shown: Shown): Promise<void> {
-  await bringHunkIntoSight(view, shown);
+  await revealHunk(view, shown);
   if (await view.live.revert(shown, (question) => confirm(view, question))) {
-    view.say(`Reverted in ${shown.position.file.path}. ${view.keyOf("undo")} takes it back.`);
+    view.say(`Reverted in ${shown.position.file.path}. ${view.keyLabel("undo")} takes it back.`);
   }
 }
 
 async function toggleSeen(view: View, shown: Shown): Promise<void> {
-  if (await bringHunkIntoSight(view, shown)) {
-    view.say(`This is the nearest hunk. ${view.keyOf("toggleSeen")} again acts on it.`);
+  if (await revealHunk(view, shown)) {
+    view.say(`This is the nearest hunk. ${view.keyLabel("toggleSeen")} again acts on it.`);
   } else {
     await view.live.watch.toggleSeen(shown.position);
   }
@@ -119,7 +119,7 @@ async function resetBaseline(view: View): Promise<void> {
   const { watch } = view.live;
   const old = watch.state.baseline;
   await watch.resetBaseline();
-  // It is one Shift away from a reject, and no key takes it back.
+  // The key is easy to press by mistake and has no undo, so the message names the old baseline.
   const before = old.isCommit && old.id !== watch.state.baseline.id ? ` It was ${baselineLabel(old)}.` : "";
   view.say(`The baseline is now HEAD (${baselineLabel(watch.state.baseline)}).${before}`);
 }
@@ -136,7 +136,7 @@ async function review(view: View): Promise<void> {
   const { reviewer } = view;
   const tooLarge = reviewer.last?.outdated ? undefined : reviewer.last?.tooLarge;
   if (reviewer.running) {
-    view.say(`A review is running. ${view.keyOf("cancel")} stops it.`);
+    view.say(`A review is running. ${view.keyLabel("cancel")} stops it.`);
   } else if (!tooLarge) {
     void reviewer.review();
   } else if (await confirm(view, `Send about ${tooLarge.inputTokens.toLocaleString("en")} tokens to the model?`)) {
@@ -148,7 +148,7 @@ async function report(view: View): Promise<void> {
   if (view.reviewer.last) {
     await showPage(view, new Page("Review", (width) => reviewReport(view, width)));
   } else {
-    view.say(`Review with ${view.keyOf("review")} first.`);
+    view.say(`Review with ${view.keyLabel("review")} first.`);
   }
 }
 

@@ -2,22 +2,22 @@ import { inHunk, type Operation, type Live, type Shown, type ChangedFile, type P
 import type { Marks } from "./marks";
 import { allRows, foldedRows, type Row } from "./rows";
 
-/** The rows of the diff that is shown, and the one that keys act on. It is -1 when there are none. */
-export interface Place {
+/** The rows of the diff that is shown, and the index of the cursor's row. That is -1 when there are no rows. */
+export interface CursorRows {
   rows: Row[];
   index: number;
 }
 
-/** Core knows lines of the file as it is now. The cursor can also stand on a removed line. */
+/** Maps core's position, a line of the current file, to a row of the diff, which can also be a removed line. */
 export class Cursor {
   isWholeFile = false;
   private chosen: { position: Position; row: Row } | undefined;
   private folded: { file: ChangedFile; marks: Marks; rows: Row[] } | undefined;
-  private last: { position: Position; place: Place } | undefined;
+  private last: { position: Position; place: CursorRows } | undefined;
 
   constructor(private readonly live: Live) {}
 
-  placeOf({ position }: Shown, marks: Marks): Place {
+  rowsOf({ position }: Shown, marks: Marks): CursorRows {
     const { file, line } = position;
     if (this.folded?.file !== file || this.folded.marks !== marks) {
       this.folded = { file, marks, rows: foldedRows(file, linesOf(marks)) };
@@ -36,7 +36,7 @@ export class Cursor {
     return place;
   }
 
-  /** Whether the user put it there line by line, so that the view should move as little as it can. */
+  /** Whether the user moved the cursor there by rows. The view then scrolls as little as it can. */
   isChosen({ hunk, line }: Position): boolean {
     return this.chosen?.position.hunk.id === hunk.id && this.chosen.position.line === line;
   }

@@ -1,4 +1,4 @@
-// Each of these has the keyboard until it is answered.
+// Each dialog takes all input until it is answered.
 import { commandFor } from "./config/bindings";
 import type { Page } from "./page";
 import { isKey, type Input } from "./tty/input";

@@ -1,4 +1,4 @@
-// A new pane starts from the terminal's variables, and a review there must not go to another model than the caller's.
+// Passes the caller's variables to a new pane, which would otherwise have the terminal's and might use another model.
 // Any user can read a command line, so keys and addresses travel in a private file.
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { KanzakiError } from "../../../core/system/error";
 
-/** Some of these are read before any of our code runs. */
-const IN_THE_OPEN = [
+/** These are not secret, and some are read before our code runs. */
+const PASSED_AS_ARGUMENTS = [
   "PATH",
   "HOME",
   "EDITOR",
@@ -17,7 +17,7 @@ const IN_THE_OPEN = [
   "XDG_CONFIG_HOME",
   "NODE_EXTRA_CA_CERTS",
 ];
-const IN_THE_FILE = /^(KANZAKI|OPENAI|ANTHROPIC)_|_PROXY$/i;
+const PASSED_IN_FILE = /^(KANZAKI|OPENAI|ANTHROPIC)_|_PROXY$/i;
 const START_WAIT_MS = 20_000;
 
 /** `open` gets the words to put before the view's command. It resolves once the view has started. */
@@ -33,10 +33,14 @@ export async function handOver(env: NodeJS.ProcessEnv, open: (prefix: string[]) 
     });
   }
   try {
-    writeFileSync(path, JSON.stringify(Object.entries(env).filter(([name]) => IN_THE_FILE.test(name))), {
+    writeFileSync(path, JSON.stringify(Object.entries(env).filter(([name]) => PASSED_IN_FILE.test(name))), {
       mode: 0o600,
     });
-    await open(["env", `KIZU_HANDOVER=${path}`, ...IN_THE_OPEN.flatMap((it) => (env[it] ? `${it}=${env[it]}` : []))]);
+    await open([
+      "env",
+      `KIZU_HANDOVER=${path}`,
+      ...PASSED_AS_ARGUMENTS.flatMap((it) => (env[it] ? `${it}=${env[it]}` : [])),
+    ]);
     for (const deadline = Date.now() + START_WAIT_MS; existsSync(path);) {
       if (Date.now() > deadline) {
         throw new KanzakiError("busy", "kizu did not start in the split. Open one yourself, and run kizu there.");
@@ -52,7 +56,7 @@ export function takeOver(env: NodeJS.ProcessEnv): void {
   const path = env.KIZU_HANDOVER;
   if (path) {
     const variables = JSON.parse(readFileSync(path, "utf8")) as [string, string][];
-    for (const name of ["KIZU_HANDOVER", ...Object.keys(env).filter((it) => IN_THE_FILE.test(it))]) {
+    for (const name of ["KIZU_HANDOVER", ...Object.keys(env).filter((it) => PASSED_IN_FILE.test(it))]) {
       Reflect.deleteProperty(env, name);
     }
     Object.assign(env, Object.fromEntries(variables));

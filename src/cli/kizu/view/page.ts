@@ -1,16 +1,16 @@
 import type { Command } from "./config/bindings";
-import type { Line } from "./tty/cells";
+import type { ScreenLine } from "./tty/cells";
 import type { Size } from "./tty/screen";
 
 /** A text to read and scroll, such as the keys or a report. */
 export class Page {
   private top = 0;
   private height = 1;
-  private wrapped: { width: number; lines: Line[] } | undefined;
+  private wrapped: { width: number; lines: ScreenLine[] } | undefined;
 
   constructor(
     private readonly title: string,
-    private readonly linesFor: (width: number) => Line[],
+    private readonly linesFor: (width: number) => ScreenLine[],
   ) {}
 
   visible({ width, height }: Size) {
@@ -21,7 +21,7 @@ export class Page {
     return { title: this.title, lines: lines.slice(this.top, this.top + height), top: this.top, total: lines.length };
   }
 
-  /** Returns false for a command that is no movement. */
+  /** Returns false for a command that does not scroll. */
   scroll(command: Command | undefined): boolean {
     const [page, all] = [this.height - 1, Number.MAX_SAFE_INTEGER];
     const down = { down: 1, nextHunk: 1, pageDown: page, toggleSeen: page, bottom: all };

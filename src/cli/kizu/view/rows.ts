@@ -6,16 +6,16 @@ import { linesIn, type ChangedFile, type Hunk } from "../../../core/watch";
 /** A line of a unified diff. */
 export interface Row {
   kind: "kept" | "added" | "removed";
-  /** Its number on each side. On a side that it is not on, that of the line that comes next. */
+  /** Its number in the old and the new file. Where it is missing, this is the number of the next line. */
   old: number;
   line: number;
   text: string;
   hunk?: Hunk;
-  /** The line that took its place, or whose place it took. */
+  /** For a changed line, its text on the other side. */
   counterpart?: string;
 }
 
-export const CONTEXT = 3;
+export const CONTEXT_LINES = 3;
 
 /** Both sides of the whole file. */
 export const allRows = memoize((file: ChangedFile): Row[] => {
@@ -39,7 +39,7 @@ export const allRows = memoize((file: ChangedFile): Row[] => {
   return rows;
 });
 
-/** In order. A scar replaces nothing, and must not put the lines after it out of step. */
+/** Pairs removed and added lines in order. A scar replaces no line, so it is skipped. */
 function pairUp(taken: Row[], given: Row[]): void {
   const code = taken.length > 0 ? given.filter(({ text }) => !hasMarker(text)) : [];
   taken.forEach((row, index) => {
@@ -56,7 +56,7 @@ export function foldedRows(file: ChangedFile, pinned: ReadonlySet<number> = new 
   const isShown = new Uint8Array(rows.length);
   rows.forEach(({ kind, line }, index) => {
     if (kind !== "kept" || pinned.has(line)) {
-      isShown.fill(1, Math.max(0, index - CONTEXT), index + CONTEXT + 1);
+      isShown.fill(1, Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1);
     }
   });
   return rows.filter((_, index) => isShown[index]);

@@ -13,7 +13,7 @@ import { isKey, type Input } from "./tty/input";
 import { Terminal } from "./tty/terminal";
 import { View } from "./view";
 
-/** How long a scar that is being written, or a review that is being cancelled, may hold up the exit. */
+/** How long a scar that is being written, or a review that is being cancelled, may delay the exit. */
 const EXIT_WAIT_MS = 3000;
 
 export async function runView(resume: boolean): Promise<void> {
@@ -58,7 +58,7 @@ export async function runView(resume: boolean): Promise<void> {
   }
 }
 
-/** At an ordinary exit Node resets the terminal, which would stop a job that was killed in the background. */
+/** After SIGTERM, die by the signal. A normal exit resets the terminal, and that would suspend a background job. */
 function exit(code: number): void {
   if (code === 128 + constants.signals.SIGTERM) {
     process.removeAllListeners("SIGTERM").kill(process.pid, "SIGTERM");

@@ -17,15 +17,15 @@ export async function seekMatch(view: View, direction: 1 | -1): Promise<void> {
   const matches = (text: string) => search !== undefined && text.search(search) !== -1;
   const rowsOf = (file: ChangedFile) =>
     file === live.shown?.position.file
-      ? view.placeOf(live.shown).rows
+      ? view.cursorRows(live.shown).rows
       : (cursor.isWholeFile ? allRows : foldedRows)(file);
   const isFound = await seek(view, direction, (file) => {
-    // Rows are kept for as long as their file, and take many times its size.
+    // Rows take much memory and stay cached, so build them only for a file that matches.
     const rows = matches(file.after) || matches(file.before) ? rowsOf(file).filter(({ text }) => matches(text)) : [];
     return rows.length === 0 && matches(file.path) ? [undefined] : rows;
   });
   if (!isFound) {
-    view.say(search ? "Nothing in the diffs matches." : `Search with ${view.keyOf("search")} first.`);
+    view.say(search ? "Nothing in the diffs matches." : `Search with ${view.keyLabel("search")} first.`);
   }
 }
 
@@ -36,18 +36,18 @@ export async function seekFinding(view: View, direction: 1 | -1): Promise<void> 
   }
   const stops: Stops = async (file) => (await placeFindings(reviewer.last?.result, file)).map(({ row }) => row);
   if (!(await seek(view, direction, stops))) {
-    view.say(reviewer.last?.result ? "No finding is in a diff." : `Review with ${view.keyOf("review")} first.`);
+    view.say(reviewer.last?.result ? "No finding is in a diff." : `Review with ${view.keyLabel("review")} first.`);
   }
 }
 
-/** Goes to the next stop after the cursor, through all the diffs and round to where it began. */
+/** Goes to the next stop after the cursor, through all the diffs, and wraps around. */
 async function seek(view: View, direction: 1 | -1, stopsIn: Stops): Promise<boolean> {
   const { live, entries, cursor } = view;
   const { shown } = live;
   if (!shown) {
     return false;
   }
-  const { rows, index } = view.placeOf(shown);
+  const { rows, index } = view.cursorRows(shown);
   const start = Math.max(
     0,
     entries.findIndex((entry) => keyOfEntry(entry) === keyOf(shown)),
@@ -72,7 +72,7 @@ async function seek(view: View, direction: 1 | -1, stopsIn: Stops): Promise<bool
   return false;
 }
 
-/** Each row is further on than the one above it on one side at least. */
+/** Orders rows. The sum of the two line numbers grows with every row. */
 function compare(one: Row | undefined, other: Row | undefined): number {
   return (one ? one.old + one.line : 0) - (other ? other.old + other.line : 0);
 }

@@ -2,17 +2,17 @@ import type { Operation, Live, Shown, ChangedFile } from "../../../core/watch";
 import { labelOf, type Command } from "./config/bindings";
 import type { Config } from "./config/config";
 import type { Palette } from "./config/palette";
-import { Cursor, type Place } from "./cursor";
+import { Cursor, type CursorRows } from "./cursor";
 import { MarkFinder, type Marks } from "./marks";
 import type { Page } from "./page";
 import { Reviewer } from "./review/reviewer";
 import type { LineEditor } from "./tty/line-editor";
 import type { Terminal } from "./tty/terminal";
 
-/** For this long, no change takes a message away. */
+/** A message stays at least this long, unless a key is pressed. */
 const READING_MS = 8000;
 
-/** What the panes draw, beside what core holds. */
+/** The terminal view's own state. The changes themselves are in `live`. */
 export class View {
   readonly cursor: Cursor;
   readonly marks: MarkFinder;
@@ -20,7 +20,7 @@ export class View {
   search: RegExp | undefined;
   /** The answer to the last key. */
   message: { text: string; isRefusal: boolean; time: number } | undefined;
-  /** Without an editor, it is answered with yes or no. */
+  /** With no `editor`, it is a yes or no question. */
   question: { text: string; editor?: LineEditor } | undefined;
   /** A comment that was refused, so that it need not be typed again. */
   draft: string | undefined;
@@ -52,7 +52,7 @@ export class View {
     return this.live.isStream ? this.live.stream.state.operations : this.live.watch.state.files;
   }
 
-  keyOf(command: Command): string {
+  keyLabel(command: Command): string {
     return labelOf(this.config.keys[command][0]);
   }
 
@@ -60,8 +60,8 @@ export class View {
     return this.marks.marksOf(shown, this.reviewer.last?.result);
   }
 
-  placeOf(shown: Shown): Place {
-    return this.cursor.placeOf(shown, this.marksOf(shown));
+  cursorRows(shown: Shown): CursorRows {
+    return this.cursor.rowsOf(shown, this.marksOf(shown));
   }
 
   say(text: string, { isRefusal = false } = {}): void {

@@ -1,15 +1,15 @@
-import type { Place } from "./cursor";
+import type { CursorRows } from "./cursor";
 
 /** Lines that stay in sight above and below the cursor. */
 const MARGIN = 3;
 
-export interface Scene extends Place {
-  /** Names the diff. Another one starts afresh. */
+interface Scene extends CursorRows {
+  /** Identifies the diff. A new key resets the scrolling. */
   key: string;
-  /** The cursor came here by a leap, so what follows it should be in sight too. */
-  isLeap: boolean;
+  /** The cursor jumped here, so the rows below it should be visible too. */
+  isJump: boolean;
   height: number;
-  /** In lines of the screen. It is asked only about rows near the cursor, so a long diff costs what a short one does. */
+  /** A row's height in screen lines. It is called only for rows near the cursor, so a long diff is not slower. */
   heightOf: (index: number) => number;
 }
 
@@ -18,12 +18,12 @@ export class Viewport {
   private top = 0;
   private last: Pick<Scene, "key" | "rows" | "index"> | undefined;
 
-  /** Moves it along with a cursor that is about to move as far. */
+  /** Scrolls by `rows`. The caller moves the cursor by as many. */
   scroll(rows: number): void {
     this.top += rows;
   }
 
-  topFor({ key, rows, index, isLeap, height, heightOf }: Scene): number {
+  topFor({ key, rows, index, isJump: isLeap, height, heightOf }: Scene): number {
     /** The highest row from which those down to `bottom` take at most `lines`. */
     const topAbove = (bottom: number, lines: number) => {
       let top = bottom;

@@ -7,13 +7,13 @@ import { review } from "../review";
 
 export type DelegationStep = { work: Prompt } | { result: ReviewResult };
 
-/** Agents cut a tool's output at about 25,000 tokens, and this leaves a request 20,000. */
+/** Agents cut a tool's output at about 25,000 tokens. This window keeps a request under 20,000. */
 const CONTEXT_TOKENS = 28_000;
 const TIMEOUT_SECONDS = 3600;
 
 /**
  * A review whose model is the caller: each request is handed out as work, and the review waits for the reply.
- * It has a cache of its own, so an agent's verdicts on its own work never stand in for a configured model's.
+ * It has a cache of its own, so an agent's verdicts on its own work are never used as a configured model's.
  */
 export class Delegation {
   private readonly cancellation = new AbortController();

@@ -7,7 +7,7 @@ import type { ReviewResult } from "../result";
 import { review } from "../review";
 
 export interface Preview {
-  /** Its files, its rules and what is sent for each are as in a review. Its passes mean nothing. */
+  /** The files and rules, and what is sent for each, as in a real review. Ignore its outcomes. */
   planned: ReviewResult;
   prompts: Prompt[];
   inputTokens: number;
@@ -18,14 +18,14 @@ export interface Preview {
 
 const ALL_IDS = Array.from({ length: MOST_RULES }, (_, index) => `R${index + 1}`);
 
-/** To every task: each rule is per-file, every file is related, and nothing is broken. */
+/** One reply that fits every task: each rule is per-file, every file is related, and nothing is broken. */
 const STAND_IN_REPLY = JSON.stringify({
   perFile: ALL_IDS,
   related: [],
   verdicts: ALL_IDS.map((rule) => ({ rule, findings: [] })),
 });
 
-/** What a review would send. It runs the review itself, against a stand-in that records, so the two cannot drift apart. */
+/** What a review would send. It runs the real review against a model that only records, so the two always agree. */
 export async function preview(options: ReviewOptions): Promise<Preview> {
   const prompts: Prompt[] = [];
   const recorder: Model = {

@@ -5,7 +5,7 @@ import { readReply } from "../../models/reply";
 import { promptOf } from "../../models/task";
 import { judgeTask } from "../checks/checklist/tasks";
 
-/** A review in miniature: one rule, one line that keeps it and one that breaks it. */
+/** A tiny review: one rule, one line that keeps it and one that breaks it. */
 const SAMPLE = `RULES
 R1 @diff No \`debugger\` statement
 
@@ -14,12 +14,15 @@ FILES
 1+const total = price * count;
 2+debugger;`;
 
-export interface Probe {
+interface Probe {
   ok: boolean;
   message: string;
 }
 
-/** Makes one tiny request, with nothing of the user's in it, to learn whether a model can review. Rejects when cancelled. */
+/**
+ * Makes one tiny request, with nothing of the user's in it, to learn whether a model can review.
+ * Rejects when cancelled.
+ */
 export async function probeModel(model: Model, signal?: AbortSignal): Promise<Probe> {
   if (model.unavailable !== undefined) {
     return { ok: false, message: model.unavailable };

@@ -9,7 +9,7 @@ import type { ChangeFingerprint } from "./change-fingerprint";
 import type { Estimate, JobContext } from "./job";
 
 /** Why a review did not run. It has no code when the cause was unforeseen. */
-export interface Refusal extends Error {
+interface Refusal extends Error {
   code?: ErrorCode;
   problems?: RulesFormatError["problems"];
 }
@@ -56,7 +56,10 @@ export async function trackReview(
   }
 }
 
-/** Says whether a finished review is out of date `now`, and applies the dismissals. Returns `state` if nothing changed. */
+/**
+ * Says whether a finished review is out of date `now`, and applies the dismissals. Returns `state` if
+ * nothing changed.
+ */
 export async function refreshState<State extends ReviewState>(
   state: State,
   now: ChangeFingerprint,

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
-import { treeItemOf, type Node } from "../../view/row";
+import { treeItemOf, type TreeNode } from "../../view/tree-item";
 
 /** The view's id in package.json. */
 export const LIVE_VIEW = "kanzaki.live";
 
-export interface LiveRow extends Node {
+export interface LiveRow extends TreeNode {
   /** Chooses the file's icon. */
   resourceUri?: vscode.Uri;
 }

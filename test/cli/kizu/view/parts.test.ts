@@ -8,7 +8,7 @@ import { COMMANDS, DEFAULT_BINDINGS, parseKey } from "../../../../src/cli/kizu/v
 import { loadConfig } from "../../../../src/cli/kizu/view/config/load";
 import { COLOR_NAMES } from "../../../../src/cli/kizu/view/config/palette";
 import { parseConfig } from "../../../../src/cli/kizu/view/config/parse";
-import { editorCommand } from "../../../../src/cli/kizu/view/editor";
+import { editorCommand } from "../../../../src/cli/kizu/view/run-editor";
 import { cells, fit, widthOf, wrap } from "../../../../src/cli/kizu/view/tty/cells";
 import { readInput } from "../../../../src/cli/kizu/view/tty/input";
 import { Viewport } from "../../../../src/cli/kizu/view/viewport";
@@ -137,7 +137,7 @@ describe("text on the screen", () => {
           key: "a",
           rows,
           index,
-          isLeap,
+          isJump: isLeap,
           height,
           heightOf: (at) => (asked++, 1 + (at % 3)),
         });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { renameSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { eventually } from "../../../editor/support/eventually";
+import { kanzaki } from "../../../support/cli";
 import { Fault, useModel, type ModelServer } from "../../../support/model-server";
 import { filler, Repo } from "../../../support/repo";
 import { useTmux } from "../../../support/tmux";
@@ -82,6 +83,21 @@ describe("a review in the terminal", () => {
     repo.write({ ".kanzaki/rules.md": "- [ ] No `x`\n" });
     tmux.press("f");
     await tmux.shows(/Review out of date/);
+  });
+
+  it("drops a finding that is dismissed, and fails again when the dismissal is deleted", async () => {
+    const repo = Repo.with("- [ ] @forbid(/eval/) No eval\n").write({ "a.js": "eval(x);\n" });
+    const tmux = open(repo);
+    await tmux.shows(/eval\(x\)/);
+    tmux.press("v");
+    await tmux.shows(/✗ Failed$/m);
+
+    const [, id] = /\[(\w{8})\]/.exec((await kanzaki(repo, ["check", "--working-tree", "--no-emit-feedback"])).stdout)!;
+    await kanzaki(repo, ["dismiss", id, "--reason", "It is a constant."]);
+    await tmux.shows(/✓ Passed$/m, /1 dismissed/);
+
+    rmSync(repo.path(".kanzaki/dismissals"), { recursive: true });
+    await tmux.shows(/✗ Failed$/m);
   });
 
   it("asks before it sends an unusually large change", async () => {

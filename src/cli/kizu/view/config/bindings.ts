@@ -1,6 +1,6 @@
 import { ACTIONS, type Action } from "../../../../core/watch/actions";
 
-/** What the terminal has to do itself, where the editor has scrolling, search and a review of its own. */
+/** The commands that only the terminal view has. It shares `ACTIONS` with the editor. */
 const OWN = {
   down: { keys: ["down", "J"], title: "Go down a line" },
   up: { keys: ["up", "K"], title: "Go up a line" },

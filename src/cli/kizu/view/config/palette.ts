@@ -8,7 +8,7 @@ const DARK = {
   removedBackground: "#401519",
   addedWord: "#195f2c",
   removedWord: "#7f2329",
-  /** On a tint, where the terminal's own might be of the wrong brightness. */
+  /** For text on a tinted background, where the terminal's own colour may be unreadable. */
   text: "#e4e7eb",
   selection: "#3a3a3a",
   accent: "#62aef5",
@@ -78,7 +78,7 @@ const BASIC: Palette = {
 export const COLOR_NAMES = Object.keys(DARK) as ColorName[];
 
 export function paletteFor(colorLevel: number, isLight: boolean, own: Palette): Palette {
-  // Rounded, the two dark greens would be one.
+  // With 256 colours, the two dark greens would round to the same one.
   const dark = colorLevel === 2 ? { ...DARK, addedWord: 28 } : DARK;
   return colorLevel === 0 ? {} : { ...(colorLevel === 1 ? BASIC : isLight ? LIGHT : dark), ...own };
 }

@@ -5,13 +5,13 @@ import { COLOR_NAMES, parseColor } from "./palette";
 import { readSettings, type Mistake, type Setting } from "./settings";
 
 /** Where each command was given its keys. */
-type Lines = Map<Command, number>;
+type BindingLines = Map<Command, number>;
 
-/** Refuses with every mistake, each after its line. */
+/** Throws one error that lists every mistake with its line number. */
 export function parseConfig(text: string, path: string): Config {
   const config = structuredClone(DEFAULT_CONFIG);
   const settings = readSettings(text);
-  const lines: Lines = new Map();
+  const lines: BindingLines = new Map();
   const mistakes = Array.isArray(settings)
     ? settings.flatMap((setting) => {
         const message = apply(setting, config, lines);
@@ -19,7 +19,7 @@ export function parseConfig(text: string, path: string): Config {
       })
     : [settings];
 
-  mistakes.push(...settleClashes(config, lines));
+  mistakes.push(...resolveKeyConflicts(config, lines));
   if (mistakes.length > 0) {
     const inOrder = mistakes.sort((a, b) => a.line - b.line);
     throw new KanzakiError("bad-input", inOrder.map(({ line, message }) => `${path}:${line}: ${message}`).join("\n"));
@@ -27,8 +27,8 @@ export function parseConfig(text: string, path: string): Config {
   return config;
 }
 
-/** Returns what is wrong with it. */
-function apply({ name, value, line }: Setting, config: Config, lines: Lines): string | undefined {
+/** Applies a setting, or returns what is wrong with it. */
+function apply({ name, value, line }: Setting, config: Config, lines: BindingLines): string | undefined {
   const [table, ...rest] = name;
   const entry = rest.join(".");
   if (rest.length > 0 && (table === "keys" || table === "colors") && /^(theme|editor|mouse)$/.test(entry)) {
@@ -60,14 +60,14 @@ function apply({ name, value, line }: Setting, config: Config, lines: Lines): st
 }
 
 function bind(name: string, value: unknown, config: Config, onBound: (command: Command) => void): string | undefined {
-  const command = named(COMMANDS, name);
+  const command = findName(COMMANDS, name);
   if (!command) {
-    return `There is no action ${name}. There are: ${COMMANDS.map(spelled).join(", ")}.`;
+    return `There is no action ${name}. There are: ${COMMANDS.map(snakeCase).join(", ")}.`;
   }
   const texts: unknown[] = [value].flat();
   const keys = texts.map((text) => (typeof text === "string" ? parseKey(text) : undefined));
   if (keys.includes(undefined)) {
-    const wrong = shown(texts[keys.indexOf(undefined)]);
+    const wrong = formatValue(texts[keys.indexOf(undefined)]);
     return `${wrong} is not a key that can be bound. Write one such as "x", "X", "ctrl+x", "alt+x", "space", "left" or "f5".`;
   }
   config.keys[command] = keys.filter((key) => key !== undefined);
@@ -75,25 +75,25 @@ function bind(name: string, value: unknown, config: Config, onBound: (command: C
 }
 
 function color(name: string, value: unknown, config: Config): string | undefined {
-  const known = named(COLOR_NAMES, name);
+  const known = findName(COLOR_NAMES, name);
   if (!known) {
-    return `There is no colour ${name}. There are: ${COLOR_NAMES.map(spelled).join(", ")}.`;
+    return `There is no colour ${name}. There are: ${COLOR_NAMES.map(snakeCase).join(", ")}.`;
   }
   config.colors[known] = parseColor(value);
   if (config.colors[known] === undefined && value !== "none") {
-    return `${shown(value)} is not a colour. Write one such as "#1a7f37", "green", "bright-green", 22 or "none".`;
+    return `${formatValue(value)} is not a colour. Write one such as "#1a7f37", "green", "bright-green", 22 or "none".`;
   }
 }
 
-/** A key that the file gives away leaves the action that has it by default, unless it is that action's last. */
-function settleClashes({ keys }: Config, lines: Lines): Mistake[] {
+/** A key that the file binds is taken from its default action. It is a mistake if that action has no other key. */
+function resolveKeyConflicts({ keys }: Config, lines: BindingLines): Mistake[] {
   return [...lines].flatMap(([command, line]) =>
     keys[command].flatMap((key) => {
       const other = commandFor({ ...keys, [command]: [] }, key);
       if (other && !lines.has(other) && keys[other].length > 1) {
         keys[other] = keys[other].filter((it) => it !== key);
       } else if (other && (lines.get(other) ?? 0) <= line) {
-        const name = spelled(other);
+        const name = snakeCase(other);
         return { line, message: `"${key}" is also the key of ${name}. Give that another, or none with ${name} = [].` };
       }
       return [];
@@ -101,15 +101,15 @@ function settleClashes({ keys }: Config, lines: Lines): Mistake[] {
   );
 }
 
-function spelled(name: string): string {
+function snakeCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
-/** The editor's spelling, nextHunk, is as good as next_hunk. */
-function named<Name extends string>(names: Name[], text: string): Name | undefined {
+/** Accepts both nextHunk, as the editor spells it, and next_hunk. */
+function findName<Name extends string>(names: Name[], text: string): Name | undefined {
   return names.find((name) => name.toLowerCase() === text.toLowerCase().replace(/[-_]/g, ""));
 }
 
-function shown(value: unknown): string {
+function formatValue(value: unknown): string {
   return JSON.stringify(value, (_, part: unknown) => (typeof part === "bigint" ? String(part) : part));
 }

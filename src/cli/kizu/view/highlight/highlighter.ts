@@ -7,7 +7,7 @@ import type { Row } from "../rows";
 import type { HighlightJobs } from "./worker";
 
 const MAX_CHARACTERS = 2_000_000;
-/** A grammar's patterns can take for ever on the wrong text. */
+/** A grammar's regular expressions can hang on unusual text. */
 const DEADLINE_MS = 10_000;
 const KEPT_TEXTS = 16;
 
@@ -30,7 +30,7 @@ export class Highlighter {
 
   constructor(private readonly onDone: () => void) {}
 
-  /** Gives each row's mask, as far as it is known by now. */
+  /** Returns a function that gives a row's mask, or "" while it is not ready. */
   masksFor(file: ChangedFile): (row: Row) => string {
     this.wanted = file;
     void this.work();

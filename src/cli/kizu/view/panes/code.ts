@@ -1,12 +1,12 @@
 import type { Palette } from "../config/palette";
 import { TOKENS } from "../highlight/tokens";
 import type { Row } from "../rows";
-import { cells, type Line } from "../tty/cells";
+import { cells, type ScreenLine } from "../tty/cells";
 import type { Style } from "../tty/style";
 import { changedWords } from "./changed-words";
-import { muted } from "./look";
+import { muted } from "./styles";
 
-export interface CodeLook {
+interface CodeOptions {
   palette: Palette;
   /** From the highlighter. */
   mask: string;
@@ -16,8 +16,8 @@ export interface CodeLook {
   search: RegExp | undefined;
 }
 
-/** What a row's text stands on. A hunk that was seen loses its tint. */
-export function groundOf({ kind }: Row, { palette, isSeen }: CodeLook): Style {
+/** A row's background and text colour. A hunk that was seen loses its tint. */
+export function baseStyleOf({ kind }: Row, { palette, isSeen }: CodeOptions): Style {
   if (kind === "kept" || isSeen) {
     return isSeen ? muted(palette) : {};
   }
@@ -26,11 +26,11 @@ export function groundOf({ kind }: Row, { palette, isSeen }: CodeLook): Style {
 }
 
 /** The first `limit` characters of a row, with its syntax, its changed words and the search's matches. */
-export function codeOf(row: Row, look: CodeLook, limit: number): Line {
-  const { palette, mask, isSeen, scar, search } = look;
+export function codeOf(row: Row, options: CodeOptions, limit: number): ScreenLine {
+  const { palette, mask, isSeen, scar, search } = options;
   const text = row.text.slice(0, limit);
-  const ground = groundOf(row, look);
-  const hasSyntax = !isSeen && (row.kind === "kept" || ground.background !== undefined);
+  const base = baseStyleOf(row, options);
+  const hasSyntax = !isSeen && (row.kind === "kept" || base.background !== undefined);
   const changed = isSeen ? "" : changedWords(row);
   const word = row.kind === "kept" ? undefined : palette[`${row.kind}Word`];
   const matches = search ? [...text.matchAll(search)] : [];
@@ -44,12 +44,12 @@ export function codeOf(row: Row, look: CodeLook, limit: number): Line {
       return scar;
     }
     const token = hasSyntax ? TOKENS[mask.charAt(offset)]?.color : undefined;
-    const style = token ? { ...ground, color: palette[token] ?? ground.color } : ground;
+    const style = token ? { ...base, color: palette[token] ?? base.color } : base;
     const emphasis = word === undefined ? { underline: true } : { background: word };
     return changed[offset] === "x" ? { ...style, ...emphasis } : style;
   });
   const isEndChanged = row.kind === "added" && row.counterpart === row.text;
   return isEndChanged
-    ? [...code, ...cells("  (its line end or encoding changed)", { ...ground, ...muted(palette) })]
+    ? [...code, ...cells("  (its line end or encoding changed)", { ...base, ...muted(palette) })]
     : code;
 }

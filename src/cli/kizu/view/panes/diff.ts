@@ -3,13 +3,13 @@ import { keyOf } from "../cursor";
 import { Highlighter } from "../highlight/highlighter";
 import type { Marks } from "../marks";
 import { gapBetween, type Row } from "../rows";
-import { cells, cutStart, paragraph, type Line } from "../tty/cells";
+import { cells, truncateStart, paragraph, type ScreenLine } from "../tty/cells";
 import type { Size } from "../tty/screen";
 import type { View } from "../view";
 import { Viewport } from "../viewport";
-import { heading, muted, pathOf } from "./look";
 import type { Pane } from "./pane";
-import { drawFinding, drawRow, drawScar, type RowLook } from "./row";
+import { drawFinding, drawRow, drawScar, type RowOptions } from "./row";
+import { heading, muted, pathOf } from "./styles";
 
 const WHEEL_ROWS = 3;
 
@@ -18,7 +18,7 @@ export class DiffPane {
   private readonly viewport = new Viewport();
   private readonly highlighter = new Highlighter(() => this.view.redraw());
   private drawn: Position | undefined;
-  /** How many rows the last frame held. */
+  /** How many rows the last frame showed. */
   private pageRows = 1;
 
   constructor(private readonly view: View) {}
@@ -27,7 +27,7 @@ export class DiffPane {
   async step(rows: number): Promise<void> {
     const { shown } = this.view.live;
     if (shown) {
-      const { rows: all, index } = this.view.placeOf(shown);
+      const { rows: all, index } = this.view.cursorRows(shown);
       await this.view.cursor.goTo(keyOf(shown), all[Math.max(0, Math.min(index + rows, all.length - 1))]);
     }
   }
@@ -49,7 +49,10 @@ export class DiffPane {
     }
 
     const marks = this.view.marksOf(shown);
-    const banner = this.banner(marks, this.view.placeOf(shown).rows.length > 0, width).slice(0, Math.ceil(height / 2));
+    const banner = this.banner(marks, this.view.cursorRows(shown).rows.length > 0, width).slice(
+      0,
+      Math.ceil(height / 2),
+    );
     const above = [this.title(shown, width), ...banner];
     const body = this.body(shown, marks, { width, height: height - above.length });
     return {
@@ -59,13 +62,13 @@ export class DiffPane {
     };
   }
 
-  /** The cursor goes along, so that keys never act on what is out of sight. */
+  /** The cursor moves too, so that keys never act on what is out of sight. */
   private scroll(rows: number): Promise<void> {
     this.viewport.scroll(rows);
     return this.step(rows);
   }
 
-  private title({ position: { file, hunk }, operation }: Shown, width: number): Line {
+  private title({ position: { file, hunk }, operation }: Shown, width: number): ScreenLine {
     const { live, palette } = this.view;
     const aside = [
       operation
@@ -77,11 +80,11 @@ export class DiffPane {
       .filter(Boolean)
       .join(" · ");
     const room = width - 4 - (width > 2 * aside.length ? aside.length + 3 : 0);
-    return heading(cutStart(pathOf(file.path, palette, { bold: true }), room), aside, width, palette);
+    return heading(truncateStart(pathOf(file.path, palette, { bold: true }), room), aside, width, palette);
   }
 
-  /** What has no row to stand on. */
-  private banner({ scars, findings, problem }: Marks, hasRows: boolean, width: number): Line[] {
+  /** The notes, scars and findings that belong to no row. */
+  private banner({ scars, findings, problem }: Marks, hasRows: boolean, width: number): ScreenLine[] {
     const { live, palette } = this.view;
     const hasNewSide = hasRows && live.shown?.position.file.lineCount;
     return [
@@ -92,16 +95,16 @@ export class DiffPane {
     ].map((line) => [...cells(" "), ...line]);
   }
 
-  private body(shown: Shown, marks: Marks, size: Size): { row: Row; line: Line }[] {
+  private body(shown: Shown, marks: Marks, size: Size): { row: Row; line: ScreenLine }[] {
     const { live, palette, cursor, search } = this.view;
     const { position } = shown;
-    const { rows, index } = this.view.placeOf(shown);
+    const { rows, index } = this.view.cursorRows(shown);
     const last = rows.at(-1);
     if (!last || size.height < 1) {
       return [];
     }
 
-    const look: RowLook = {
+    const options: RowOptions = {
       ...size,
       palette,
       marks,
@@ -112,19 +115,26 @@ export class DiffPane {
       cursor: rows[index],
       maskOf: this.highlighter.masksFor(position.file),
     };
-    const drawn = new Map<number, Line[]>();
+    const drawn = new Map<number, ScreenLine[]>();
     const linesOf = (at: number, row = rows[at]) => {
-      drawn.set(at, drawn.get(at) ?? (row ? drawRow(row, gapBetween(rows[at - 1], row), look) : []));
+      drawn.set(at, drawn.get(at) ?? (row ? drawRow(row, gapBetween(rows[at - 1], row), options) : []));
       return drawn.get(at) ?? [];
     };
 
     const hasMoved = live.isFollowing ? position.line !== this.drawn?.line : position.file === this.drawn?.file;
-    const isLeap = position !== this.drawn && hasMoved && !cursor.isChosen(position);
+    const isJump = position !== this.drawn && hasMoved && !cursor.isChosen(position);
     const heightOf = (at: number) => linesOf(at).length;
-    const top = this.viewport.topFor({ key: keyOf(shown), rows, index: Math.max(0, index), isLeap, heightOf, ...size });
+    const top = this.viewport.topFor({
+      key: keyOf(shown),
+      rows,
+      index: Math.max(0, index),
+      isJump: isJump,
+      heightOf,
+      ...size,
+    });
     this.drawn = position;
 
-    const body: { row: Row; line: Line }[] = [];
+    const body: { row: Row; line: ScreenLine }[] = [];
     for (let at = top, row; body.length < size.height && (row = rows[at]); this.pageRows = ++at - top) {
       for (const line of linesOf(at)) {
         body.push({ row, line });

@@ -1,12 +1,12 @@
 import { baselineLabel, totalsLabel } from "../../../../core/watch";
 import type { Command } from "../config/bindings";
-import { cells, cutStart, fit, paragraph, spread, widthOf, type Line } from "../tty/cells";
+import { cells, truncateStart, fit, paragraph, spread, widthOf, type ScreenLine } from "../tty/cells";
 import type { Frame, Size } from "../tty/screen";
 import type { View } from "../view";
-import { muted } from "./look";
 import { reviewBadge } from "./review";
+import { muted } from "./styles";
 
-/** The last ones give way first. */
+/** In a narrow window, the last ones are dropped. */
 const HINTS: [Command, string][] = [
   ["help", "keys"],
   ["quit", "quit"],
@@ -26,14 +26,14 @@ export function footer(view: View, { width, height }: Size): Frame {
   const { live, palette, message, question } = view;
   const warnings = [live.warning, view.watchProblem].flatMap((text) => text ?? []);
   const lines = [
-    // They last, so in a small window they must leave room for the diff.
+    // Warnings stay on screen, so they are cut short to leave room for the diff.
     ...warnings.flatMap((text) => atMost(paragraph(` ${text}`, { color: palette.warning }, width), height / 5, width)),
     status(view, width),
   ];
 
   if (question?.editor) {
     const label = cells(` ${question.text} `, { color: palette.accent, bold: true });
-    const typed = cutStart(cells(question.editor.beforeCaret), width - widthOf(label) - 2);
+    const typed = truncateStart(cells(question.editor.beforeCaret), width - widthOf(label) - 2);
     const rest = cells(question.editor.text.slice(question.editor.beforeCaret.length));
     return { lines: [...lines, [...label, ...typed, ...rest]], caret: widthOf(label) + widthOf(typed) };
   }
@@ -46,7 +46,7 @@ export function footer(view: View, { width, height }: Size): Frame {
   return { lines: [...lines, ...(said ?? [hints(view, width)])] };
 }
 
-function status(view: View, width: number): Line {
+function status(view: View, width: number): ScreenLine {
   const { live, palette } = view;
   const { state } = live.watch;
   const color = live.isFollowing ? palette.added : palette.warning;
@@ -55,9 +55,9 @@ function status(view: View, width: number): Line {
     cells(live.isFollowing ? " FOLLOWING " : " PAUSED ", { color, inverse: true, bold: true }),
     cells(` ${totalsLabel(state)}`),
     cells(state.baseline.isCommit ? ` since ${baselineLabel(state.baseline)}` : "", muted(palette)),
-    cells(live.isFollowing ? "" : ` · ${view.keyOf("follow")} follows`, muted(palette)),
+    cells(live.isFollowing ? "" : ` · ${view.keyLabel("follow")} follows`, muted(palette)),
   ];
-  const bar = spread(whole(parts, width - widthOf(badge) - 2), [...badge, ...cells(" ")], width);
+  const bar = spread(partsThatFit(parts, width - widthOf(badge) - 2), [...badge, ...cells(" ")], width);
   return bar.map((cell) =>
     cell.style.inverse
       ? cell
@@ -65,25 +65,25 @@ function status(view: View, width: number): Line {
   );
 }
 
-function hints(view: View, width: number): Line {
+function hints(view: View, width: number): ScreenLine {
   const { palette, config, live } = view;
   const urgent: typeof HINTS = live.watch.state.notice ? [["resetBaseline", "reset baseline"]] : [];
   const parts = [...urgent, ...HINTS]
     .filter(([command]) => config.keys[command].length > 0)
     .map(([command, word]) => [
-      ...cells(` ${view.keyOf(command)}`, { color: palette.accent, bold: true }),
+      ...cells(` ${view.keyLabel(command)}`, { color: palette.accent, bold: true }),
       ...cells(` ${live.isStream ? word.replace("stream", "changes") : word} `, muted(palette)),
     ]);
-  return fit(whole(parts, width), width);
+  return fit(partsThatFit(parts, width), width);
 }
 
-function atMost(lines: Line[], count: number, width: number): Line[] {
+function atMost(lines: ScreenLine[], count: number, width: number): ScreenLine[] {
   const last = Math.floor(count) - 1;
   return lines.length > count ? [...lines.slice(0, last), fit(lines.slice(last).flat(), width)] : lines;
 }
 
 /** As many of the first parts as fit, and at least one. */
-function whole(parts: Line[], width: number): Line {
+function partsThatFit(parts: ScreenLine[], width: number): ScreenLine {
   let used = 0;
   return parts.filter((part, index) => (used += widthOf(part)) <= width || index === 0).flat();
 }

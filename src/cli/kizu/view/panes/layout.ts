@@ -1,12 +1,12 @@
-import { cells, fit, type Line } from "../tty/cells";
+import { cells, fit, type ScreenLine } from "../tty/cells";
 import type { Frame, Size } from "../tty/screen";
 import type { View } from "../view";
 import { DiffPane } from "./diff";
 import { footer } from "./footer";
 import { ListPane } from "./list";
-import { heading, muted } from "./look";
 import type { Pane } from "./pane";
 import { reviewSummary } from "./review";
+import { heading, muted } from "./styles";
 
 /** From this width on, the list stands beside the diff. A stream's rows are too long for that at any width. */
 const WIDE = 100;
@@ -21,7 +21,7 @@ interface Layout extends Frame {
 export class Panes {
   readonly list: ListPane;
   readonly diff: DiffPane;
-  /** As last drawn, which is what a click means. */
+  /** From the last frame, because that is what the user clicked on. */
   paneAt: Layout["paneAt"];
 
   constructor(readonly view: View) {
@@ -40,7 +40,7 @@ function layOut(panes: Panes, size: Size): Layout {
   const { view } = panes;
   const isTooSmall = size.width < SMALLEST.width || size.height < SMALLEST.height;
   const layout = isTooSmall ? { lines: [cells("Too small")] } : view.page ? page(view, size) : withFooter(panes, size);
-  return { ...layout, lines: exactly(layout.lines, size) };
+  return { ...layout, lines: fitToSize(layout.lines, size) };
 }
 
 function withFooter(panes: Panes, { width, height }: Size): Layout {
@@ -51,7 +51,7 @@ function withFooter(panes: Panes, { width, height }: Size): Layout {
   const size = { width, height: height - below.length };
   const { lines, paneAt } = (width >= WIDE && !view.live.isStream ? sideBySide : stacked)(panes, size);
   return {
-    lines: [...exactly(lines, size), ...below],
+    lines: [...fitToSize(lines, size), ...below],
     caret,
     paneAt: (x, y) => (y < size.height ? paneAt?.(x, y) : undefined),
   };
@@ -63,7 +63,7 @@ function sideBySide(panes: Panes, { width, height }: Size): Layout {
   const diff = panes.diff.draw({ width: width - left.width - 1, height });
   const border = (row: number) => cells(row === 0 ? "┬" : "│", { ...muted(panes.view.palette), dim: true });
   return {
-    lines: exactly(list.lines, left).map((line, row) => [...line, ...border(row), ...(diff.lines[row] ?? [])]),
+    lines: fitToSize(list.lines, left).map((line, row) => [...line, ...border(row), ...(diff.lines[row] ?? [])]),
     paneAt: (column, row) => [column < left.width ? list : diff, row],
   };
 }
@@ -74,7 +74,7 @@ function stacked(panes: Panes, { width, height }: Size): Layout {
   const list = panes.list.draw({ width, height: listHeight });
   const diff = panes.diff.draw({ width, height: height - listHeight });
   return {
-    lines: [...exactly(list.lines, { width, height: listHeight }), ...diff.lines],
+    lines: [...fitToSize(list.lines, { width, height: listHeight }), ...diff.lines],
     paneAt: (_, row) => (row < listHeight ? [list, row] : [diff, row - listHeight]),
   };
 }
@@ -86,12 +86,12 @@ function page({ page: shown, palette }: View, { width, height }: Size): Layout {
   return {
     lines: [
       heading(cells(title, { bold: true, color: palette.accent }), place, width, palette),
-      ...exactly(lines, { width: width - 2, height: height - 2 }).map((line) => [...cells(" "), ...line]),
+      ...fitToSize(lines, { width: width - 2, height: height - 2 }).map((line) => [...cells(" "), ...line]),
       cells(` ${place ? "↑ ↓ scroll · " : ""}esc closes`, muted(palette)),
     ],
   };
 }
 
-function exactly(lines: Line[], { width, height }: Size): Line[] {
+function fitToSize(lines: ScreenLine[], { width, height }: Size): ScreenLine[] {
   return Array.from({ length: height }, (_, row) => fit(lines[row] ?? [], width));
 }

@@ -1,10 +1,10 @@
 import { isSeen, STATUS_LETTERS, timeOf, type Operation, type ChangedFile } from "../../../../core/watch";
 import { keyOf, keyOfEntry } from "../cursor";
-import { cells, cutStart, fit, spread, widthOf, type Line } from "../tty/cells";
+import { cells, truncateStart, fit, spread, widthOf, type ScreenLine } from "../tty/cells";
 import type { Size } from "../tty/screen";
 import type { View } from "../view";
-import { counts, heading, muted, pathOf, severityOf } from "./look";
 import type { Pane } from "./pane";
+import { counts, heading, muted, pathOf, severityOf } from "./styles";
 
 /** The changed files, or the agents' operations. */
 export class ListPane {
@@ -42,7 +42,7 @@ export class ListPane {
     };
   }
 
-  private select(line: Line, width: number): Line {
+  private select(line: ScreenLine, width: number): ScreenLine {
     const { selection: background, text, accent } = this.view.palette;
     return fit([...cells("▸", { color: accent }), ...line], width).map((cell) => ({
       ...cell,
@@ -53,7 +53,7 @@ export class ListPane {
     }));
   }
 
-  private file(file: ChangedFile, width: number): Line {
+  private file(file: ChangedFile, width: number): ScreenLine {
     const { live, palette, reviewer } = this.view;
     const wasSeen = isSeen(file, live.watch.state.seen);
     const findings = reviewer.last?.result?.findings.filter(({ path }) => path === file.path) ?? [];
@@ -64,18 +64,22 @@ export class ListPane {
       ...counts(file, palette),
     ];
     const color = { added: palette.added, modified: palette.warning, deleted: palette.removed }[file.status];
-    const path = cutStart(pathOf(file.path, palette, wasSeen ? muted(palette) : {}), width - 2 - widthOf(right));
+    const path = truncateStart(pathOf(file.path, palette, wasSeen ? muted(palette) : {}), width - 2 - widthOf(right));
     return spread([...cells(`${STATUS_LETTERS[file.status]} `, { color }), ...path], right, width);
   }
 
-  private operation(operation: Operation, width: number, columns: Record<"tool" | "path" | "counts", number>): Line {
+  private operation(
+    operation: Operation,
+    width: number,
+    columns: Record<"tool" | "path" | "counts", number>,
+  ): ScreenLine {
     const { palette } = this.view;
     const start = [
       ...cells(`${timeOf(operation)} `, muted(palette)),
       ...fit(cells(operation.tool, { color: palette.accent }), Math.min(columns.tool, 12)),
     ];
     const room = Math.max(8, Math.min(columns.path, 40, width - start.length - columns.counts - 3));
-    const path = fit(cutStart(pathOf(operation.path, palette), room), room);
+    const path = fit(truncateStart(pathOf(operation.path, palette), room), room);
     const end = [
       ...fit(counts(operation, palette), columns.counts),
       ...cells(`  ${operation.description}`, muted(palette)),

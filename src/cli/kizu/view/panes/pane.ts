@@ -1,9 +1,9 @@
-import type { Line } from "../tty/cells";
+import type { ScreenLine } from "../tty/cells";
 
 /** A part of the screen. */
 export interface Pane {
-  lines: Line[];
-  /** Counted from its own first line. */
+  lines: ScreenLine[];
+  /** `line` counts from the pane's first line. */
   onClick?: (line: number) => Promise<void> | undefined;
   onWheel?: (direction: 1 | -1) => Promise<void>;
 }

@@ -3,14 +3,14 @@ import type { Finding } from "../../../../core/review/result";
 import { count } from "../../../terminal";
 import type { Palette } from "../config/palette";
 import { summaryOf, type Summary } from "../review/summary";
-import { cells, paragraph, wrap, type Line } from "../tty/cells";
+import { cells, paragraph, wrap, type ScreenLine } from "../tty/cells";
 import type { Size } from "../tty/screen";
 import type { Style } from "../tty/style";
 import type { View } from "../view";
-import { heading, muted, severityOf } from "./look";
+import { heading, muted, severityOf } from "./styles";
 
 /** For the footer. It never says "passed" alone of a review that is old or has gaps. */
-export function reviewBadge({ reviewer, palette }: View): Line {
+export function reviewBadge({ reviewer, palette }: View): ScreenLine {
   const { progress } = reviewer.running ?? {};
   const { result, refusal, outdated } = reviewer.last ?? {};
   if (progress) {
@@ -33,8 +33,8 @@ export function reviewBadge({ reviewer, palette }: View): Line {
   return cells(parts.filter(Boolean).join(", "), styleOf(summary, palette));
 }
 
-/** Under the diff: the verdict, and all that no line of a diff can show. */
-export function reviewSummary(view: View, { width, height }: Size): Line[] {
+/** Under the diff: the totals, the findings that have no line, and the notes. */
+export function reviewSummary(view: View, { width, height }: Size): ScreenLine[] {
   const { reviewer, palette, live } = view;
   const { result, refusal, outdated } = reviewer.last ?? {};
   if (!reviewer.isSummaryShown) {
@@ -53,15 +53,15 @@ export function reviewSummary(view: View, { width, height }: Size): Line[] {
       ]
     : (refusal?.message ?? "").split("\n").flatMap((text) => paragraph(text, { color: palette.warning }, width - 1));
 
-  const more = cells(`… ${view.keyOf("report")} shows the rest.`, { bold: true });
-  const hints = `${view.keyOf("nextFinding")} next · ${view.keyOf("report")} report · ${view.keyOf("cancel")} hide`;
+  const more = cells(`… ${view.keyLabel("report")} shows the rest.`, { bold: true });
+  const hints = `${view.keyLabel("nextFinding")} next · ${view.keyLabel("report")} report · ${view.keyLabel("cancel")} hide`;
   return [
     heading(cells("Review", { bold: true, color: palette.accent }), hints, width, palette),
     ...(body.length < height ? body : [...body.slice(0, height - 2), more]).map((line) => [...cells(" "), ...line]),
   ];
 }
 
-export function reviewReport({ reviewer, palette }: View, width: number): Line[] {
+export function reviewReport({ reviewer, palette }: View, width: number): ScreenLine[] {
   const { result, refusal, outdated } = reviewer.last ?? {};
   if (!result) {
     return (refusal?.message ?? "").split("\n").flatMap((text) => paragraph(text, {}, width));
@@ -74,11 +74,11 @@ export function reviewReport({ reviewer, palette }: View, width: number): Line[]
   ];
 }
 
-function headline(summary: Summary, outdated: string | undefined, palette: Palette, width: number): Line[] {
-  const [verdict = "", ...totals] = summary.headline.split(/(?<=:)/);
+function headline(summary: Summary, outdated: string | undefined, palette: Palette, width: number): ScreenLine[] {
+  const [conclusion = "", ...totals] = summary.headline.split(/(?<=:)/);
   const style = outdated ? muted(palette) : styleOf(summary, palette);
   const warning = cells(outdated ? `${outdated} ` : "", { color: palette.warning });
-  return wrap([...warning, ...cells(verdict, style), ...cells(totals.join(""))], width);
+  return wrap([...warning, ...cells(conclusion, style), ...cells(totals.join(""))], width);
 }
 
 function styleOf({ conclusion, hasUnchecked }: Summary, { error, added, warning }: Palette): Style {
@@ -88,7 +88,7 @@ function styleOf({ conclusion, hasUnchecked }: Summary, { error, added, warning 
   };
 }
 
-function describe(finding: Finding, palette: Palette, width: number): Line[] {
+function describe(finding: Finding, palette: Palette, width: number): ScreenLine[] {
   const { id, rule, reason } = finding;
   const { label, style } = severityOf(rule.severity, palette);
   const title = [
@@ -100,6 +100,6 @@ function describe(finding: Finding, palette: Palette, width: number): Line[] {
   return [...wrap(title, width), ...(reason ? paragraph(`    ${reason}`, {}, width) : [])];
 }
 
-function prose(text: string, palette: Palette, width: number): Line[] {
+function prose(text: string, palette: Palette, width: number): ScreenLine[] {
   return paragraph(text, /^(Not checked|Note):/.test(text) ? { color: palette.warning } : {}, width);
 }

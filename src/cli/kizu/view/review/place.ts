@@ -3,7 +3,7 @@ import { splitLines } from "../../../../core/text/lines";
 import type { ChangedFile } from "../../../../core/watch";
 import { allRows, type Row } from "../rows";
 
-export interface Placed extends Finding {
+export interface PlacedFinding extends Finding {
   /** Absent when it has no line, or the diff shows none. */
   row?: Row;
   /** Its line was changed after the review. */
@@ -11,7 +11,7 @@ export interface Placed extends Finding {
 }
 
 /** The findings on a file, in a version of it that may be older or newer than the one that was reviewed. */
-export async function placeFindings(result: ReviewResult | undefined, file: ChangedFile): Promise<Placed[]> {
+export async function placeFindings(result: ReviewResult | undefined, file: ChangedFile): Promise<PlacedFinding[]> {
   const findings = result?.findings.filter(({ path }) => path === file.path) ?? [];
   if (findings.length === 0) {
     return [];

@@ -9,7 +9,7 @@ export interface Key {
   keypress: Keypress;
 }
 
-export interface Mouse {
+interface Mouse {
   kind: "mouse";
   action: "click" | "up" | "down";
   column: number;
@@ -19,10 +19,10 @@ export interface Mouse {
 /** What the user does. */
 export type Input = Key | Mouse | { kind: "paste"; text: string };
 
-/** What the terminal says by itself. */
-export type Report = { kind: "background"; isLight: boolean } | { kind: "focus" };
+/** What the terminal sends without a key press. */
+export type TerminalEvent = { kind: "background"; isLight: boolean } | { kind: "focus" };
 
-/** Node cuts these sequences into keys, whose letters must not act. Each pattern also takes its own beginnings. */
+/** Node splits these escape sequences into key presses. UNFINISHED matches their beginnings, so they can be joined. */
 /* eslint-disable no-control-regex */
 const UNFINISHED = /^\x1b(\[<[\d;]*|\](1|11|11;[^\x07\x1b]{0,40})?)$/;
 const MOUSE = /^\x1b\[<(\d+);(\d+);(\d+)([Mm])$/;
@@ -36,7 +36,7 @@ export function isKey(input: Input, ...names: string[]): boolean {
   return input.kind === "key" && names.includes(input.name);
 }
 
-export function readInput(stream: Readable, emit: (event: Input | Report) => void): void {
+export function readInput(stream: Readable, emit: (event: Input | TerminalEvent) => void): void {
   let unfinished = "";
   let pasted: string | undefined;
 
@@ -59,8 +59,8 @@ export function readInput(stream: Readable, emit: (event: Input | Report) => voi
   });
 }
 
-/** Nothing for a key. */
-function eventsIn(sequence: string): (Input | Report)[] | undefined {
+/** The events of an escape sequence. Nothing if it is an ordinary key. */
+function eventsIn(sequence: string): (Input | TerminalEvent)[] | undefined {
   const [isMouse, button = "", column, row, end] = MOUSE.exec(sequence) ?? [];
   if (isMouse) {
     const action = end === "M" && MOUSE_ACTIONS[button];

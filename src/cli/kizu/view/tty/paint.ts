@@ -1,5 +1,5 @@
 import { Chalk, supportsColor, type ForegroundColorName } from "chalk";
-import type { Line } from "./cells";
+import type { ScreenLine } from "./cells";
 import type { Color, Style } from "./style";
 
 const MODIFIERS = ["bold", "dim", "inverse", "underline"] as const;
@@ -7,10 +7,10 @@ const MODIFIERS = ["bold", "dim", "inverse", "underline"] as const;
 /** 0 for no colours, 1 for sixteen, 2 for 256 and 3 for all. */
 export const colorLevel = process.env.NO_COLOR || !supportsColor ? 0 : supportsColor.level;
 
-// Bold and inverse are no colours. Without them, nothing would show where the cursor is.
+// Level 1 even with NO_COLOR, because the cursor needs bold and inverse.
 const chalk = new Chalk({ level: colorLevel || 1 });
 
-export function paint(line: Line): string {
+export function paint(line: ScreenLine): string {
   const runs: { text: string; style: Style }[] = [];
   for (const { text, style } of line) {
     const last = runs.at(-1);
@@ -44,7 +44,10 @@ function brushFor(style: Style) {
   return background === undefined ? brush : brush.bgAnsi256(background);
 }
 
-/** Chalk takes the cube's six levels for evenly spaced, which washes every colour out. It does get greys right. */
+/**
+ * Chalk assumes that the six levels of the 256 colours are evenly spaced, which makes colours pale.
+ * Its greys are right.
+ */
 function nearestOf256(color: Color | undefined): Color | undefined {
   if (typeof color !== "string" || !isHex(color) || /^#(..)\1\1$/.test(color)) {
     return color;

@@ -1,5 +1,5 @@
 import escapes from "ansi-escapes";
-import type { Line } from "./cells";
+import type { ScreenLine } from "./cells";
 import { paint } from "./paint";
 
 export interface Size {
@@ -8,7 +8,7 @@ export interface Size {
 }
 
 export interface Frame {
-  lines: Line[];
+  lines: ScreenLine[];
   /** The column of the text cursor on the last line, where an input method opens its window. */
   caret?: number;
 }
@@ -17,7 +17,7 @@ export interface Frame {
 const MODES = { wrap: [7], mouse: [1000, 1006], focus: [1004], paste: [2004], wholeFrames: [2026] };
 const set = (modes: number[], isOn: boolean) => modes.map((mode) => `\x1b[?${mode}${isOn ? "h" : "l"}`).join("");
 
-/** The terminal, for as long as the view has it. Only the lines that differ from the last frame are written. */
+/** Draws on the terminal's alternate screen. Only the lines that differ from the last frame are written. */
 export class Screen {
   private isOurs = false;
   private painted: string[] = [];
@@ -35,7 +35,7 @@ export class Screen {
     this.isOurs = true;
     process.stdin.setRawMode(true).resume();
     this.write(escapes.enterAlternativeScreen + escapes.cursorHide + this.modes(true));
-    this.forget();
+    this.invalidate();
   }
 
   leave(): void {
@@ -56,7 +56,7 @@ export class Screen {
   }
 
   /** Makes the next frame write every line. */
-  forget(): void {
+  invalidate(): void {
     this.painted = [];
   }
 

@@ -2,14 +2,14 @@ import { EventEmitter, once } from "node:events";
 import { constants } from "node:os";
 import type { Config } from "../config/config";
 import { paletteFor, type Palette } from "../config/palette";
-import { isKey, readInput, type Input, type Report } from "./input";
+import { isKey, readInput, type Input, type TerminalEvent } from "./input";
 import { colorLevel } from "./paint";
 import { Screen } from "./screen";
 
 const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
 
-/** They come in when the event loop polls, which it does between two of these. */
-function hearSignals(): Promise<void> {
+/** Node delivers signals when the event loop polls, which happens between two `setImmediate` calls. */
+function waitForSignals(): Promise<void> {
   return new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
 }
 
@@ -62,7 +62,7 @@ export class Terminal extends EventEmitter<{
     }
   }
 
-  /** Lets another program have it for a while. */
+  /** Gives the terminal to another program until `use` finishes. */
   async lend(use: () => unknown): Promise<void> {
     process.off("SIGTSTP", this.onStop);
     this.screen.leave();
@@ -72,7 +72,7 @@ export class Terminal extends EventEmitter<{
       await (this.loan = Promise.resolve(use()));
     } finally {
       // `kill %1` wakes a stopped job in the background, where taking the terminal would stop it again.
-      await hearSignals();
+      await waitForSignals();
       if (!this.hasEnded) {
         this.take();
         this.lookAgain();
@@ -80,7 +80,7 @@ export class Terminal extends EventEmitter<{
     }
   }
 
-  /** All calls of one turn ask for one frame. */
+  /** Several calls in one turn of the event loop draw one frame. */
   redraw(): void {
     if (!this.isFrameDue) {
       this.isFrameDue = true;
@@ -113,24 +113,24 @@ export class Terminal extends EventEmitter<{
   /** With no listener the signal stops us, and the call returns when the shell has brought the job back. */
   private readonly onStop = () => void this.lend(() => process.kill(process.pid, "SIGTSTP"));
 
-  /** The view is starting or busy, and may be for long. Behind other keys, a first Ctrl+C may be meant for a prompt. */
-  private get isHeldUp(): boolean {
+  /** Whether Ctrl+C must quit at once because no input is being read. After queued keys, only a second Ctrl+C does. */
+  private get isUnresponsive(): boolean {
     const { waiting } = this;
     return waiting.length === 0 ? this.listenerCount("input") === 0 : waiting.some((input) => isKey(input, "ctrl+c"));
   }
 
   private repaint(): void {
-    this.screen.forget();
+    this.screen.invalidate();
     this.redraw();
   }
 
-  private receive(event: Input | Report): void {
+  private receive(event: Input | TerminalEvent): void {
     if (event.kind === "background") {
       this.palette = paletteFor(colorLevel, event.isLight, this.config.colors);
       this.redraw();
     } else if (event.kind === "focus") {
       this.emit("focus");
-    } else if (isKey(event, "ctrl+c") && this.isHeldUp) {
+    } else if (isKey(event, "ctrl+c") && this.isUnresponsive) {
       this.end(130);
     } else {
       this.waiting.push(event);

@@ -4,7 +4,7 @@ import type { Rule } from "../../core/rules";
 import { printable } from "../../core/text/printable";
 
 export interface Row {
-  /** Tells it from its siblings while its label changes. */
+  /** Identifies it among its siblings, if its label can change. */
   key?: string;
   label: string;
   description?: string;
@@ -20,8 +20,8 @@ export interface Row {
   finding?: Finding;
 }
 
-/** A row in its place in the tree. Its menu's commands are given this. */
-export interface Node extends Row {
+/** A row with its id in the tree. The commands of its menu receive this. */
+export interface TreeNode extends Row {
   id: string;
   root: string;
 }
@@ -30,8 +30,8 @@ export function group(label: string, icon: string, children: Row[]): Row[] {
   return children.length > 0 ? [{ label, description: String(children.length), icon: [icon], children }] : [];
 }
 
-/** Steady ids keep the selection, and what is open, from one refresh to the next. */
-export function nodesOf(rows: Row[], { id, root }: Pick<Node, "id" | "root">): Node[] {
+/** Stable ids keep the selection and the expanded rows across refreshes. */
+export function nodesOf(rows: Row[], { id, root }: Pick<TreeNode, "id" | "root">): TreeNode[] {
   const counts = new Map<string, number>();
   return rows.map((row) => {
     const key = row.key ?? row.label;
@@ -42,7 +42,7 @@ export function nodesOf(rows: Row[], { id, root }: Pick<Node, "id" | "root">): N
 }
 
 /** Every part is plain text, never Markdown, because much of it comes from a model. */
-export function treeItemOf({ id, label, description, detail, icon, command, children, open, kind }: Node) {
+export function treeItemOf({ id, label, description, detail, icon, command, children, open, kind }: TreeNode) {
   const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
   const item = new vscode.TreeItem(printable(label), !children?.length ? None : open ? Expanded : Collapsed);
   const texts = [label, description, ...(detail?.split("\n") ?? [])].flatMap((it) => (it ? printable(it) : []));

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 
 /** Shows a notification with Cancel while `work` runs. Resolves to nothing when the user cancels. */
-export function whileWaiting<Result>(
+export function withCancellableProgress<Result>(
   title: string,
   work: (signal: AbortSignal) => Promise<Result>,
 ): Thenable<Result | undefined> {

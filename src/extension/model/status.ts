@@ -6,8 +6,8 @@ import { overridesOf } from "../../core/setup/overrides";
 import { describeEndpoint, describeOrigin, type StatusRow } from "../../core/setup/status";
 import { warn } from "../command";
 import { plainText } from "../plain-text";
+import { withCancellableProgress } from "../progress";
 import { modelStep } from "../view/headline";
-import { whileWaiting } from "../waiting";
 import type { ModelServices } from "./services";
 import type { EditorSetup } from "./setup";
 
@@ -38,7 +38,7 @@ export async function showDetails({ model, endpoint, notices }: EditorSetup): Pr
 export async function testModel({ loadSetup }: ModelServices, root: string): Promise<void> {
   const { model } = await loadSetup(root, { byUser: true });
   const { probeModel } = await import("../../core/review");
-  const probe = await whileWaiting(t`Testing the model…`, (signal) => probeModel(model, signal));
+  const probe = await withCancellableProgress(t`Testing the model…`, (signal) => probeModel(model, signal));
   if (probe?.ok) {
     void vscode.window.showInformationMessage(plainText(probe.message));
   } else if (probe) {

@@ -1,4 +1,4 @@
-// What Make This a Rule is about: a scar, or else the selection.
+// The complaint that Make This a Rule starts from: a scar, or else the selection.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { requireRepository } from "../../core/git/repository";
@@ -18,7 +18,7 @@ type ComplaintServices = Pick<Services, "repositories" | "scars">;
 const LONGEST_SELECTION = 4000;
 
 export async function complaintAt(services: ComplaintServices, hint?: ScarHint) {
-  const { root, id, text = "", path, quote } = await (hint ? hinted(services, hint) : atCursor(services));
+  const { root, id, text = "", path, quote } = await (hint ? fromHint(services, hint) : atCursor(services));
   const words = Object.values(DEFAULT_TEXT).includes(text) ? await askWhatIsWrong(services, root) : text;
   if (words === undefined) {
     return undefined;
@@ -28,7 +28,7 @@ export async function complaintAt(services: ComplaintServices, hint?: ScarHint) 
   return { root, occurrences };
 }
 
-/** The words are kept at once, so that a failing model does not lose them. */
+/** The answer is saved at once, so it is not lost if the model fails. */
 async function askWhatIsWrong({ repositories }: ComplaintServices, root: string): Promise<string | undefined> {
   const words = await vscode.window.showInputBox({
     prompt: t`What is wrong with this code? A rule is written from your words, and tested.`,
@@ -42,16 +42,16 @@ async function askWhatIsWrong({ repositories }: ComplaintServices, root: string)
   return words;
 }
 
-interface Pointed {
+interface Subject {
   root: string;
   path: string;
   quote?: string;
-  /** A scar's. */
+  /** The id and the text are set for a scar. */
   id?: string;
   text?: string;
 }
 
-async function hinted({ scars }: ComplaintServices, { root, path, scarId }: ScarHint): Promise<Pointed> {
+async function fromHint({ scars }: ComplaintServices, { root, path, scarId }: ScarHint): Promise<Subject> {
   const document = await vscode.workspace.openTextDocument(uriOf(root, path));
   const scar = (await scars.inDocument(document)).find(({ id }) => id === scarId);
   if (!scar) {
@@ -60,7 +60,7 @@ async function hinted({ scars }: ComplaintServices, { root, path, scarId }: Scar
   return { root, ...scar };
 }
 
-async function atCursor({ repositories, scars }: ComplaintServices): Promise<Pointed> {
+async function atCursor({ repositories, scars }: ComplaintServices): Promise<Subject> {
   const editor = vscode.window.activeTextEditor;
   const file = editor && fileOf(repositories, editor.document.uri);
   if (!editor || !file) {

@@ -16,10 +16,10 @@ export function repositoryOf({ root, repository }: Project): Repository {
   return repository;
 }
 
-/** A path as typed, from the repository's root. An editor may reach the root itself through a link. */
+/** Turns a typed path into one from the repository's root. An editor may reach the root itself through a link. */
 function pathIn({ root }: Repository, typed: string): string {
   const [given, real] = [resolve(typed), realPath(resolve(typed))];
-  // Where letter case does not matter, git still knows a file by one spelling only.
+  // On a file system that ignores case, git still needs the exact spelling.
   const absolute = real.toLowerCase() === given.toLowerCase() ? real : given;
   const path = pathFrom(root, absolute);
   return isOutside(path) ? pathFrom(root, join(realPath(dirname(absolute)), basename(absolute))) : path;

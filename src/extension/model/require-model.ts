@@ -15,8 +15,11 @@ export function askForModel(services: ModelServices, root: string): Promise<bool
     .finally(() => (choosing = undefined)));
 }
 
-/** For a command that needs a model. If none is set up, it asks the user to choose. If it cannot be used, it says why. */
-export async function setupToAsk(services: ModelServices, root: string): Promise<EditorSetup | undefined> {
+/**
+ * For a command that needs a model. If none is set up, it asks the user to choose. If it cannot be
+ * used, it says why.
+ */
+export async function requireModel(services: ModelServices, root: string): Promise<EditorSetup | undefined> {
   const setup = await services.loadSetup(root, { byUser: true });
   if (setup.isUnset) {
     return (await askForModel(services, root)) ? services.loadSetup(root, { byUser: true }) : undefined;

@@ -1,5 +1,5 @@
 import type { Palette } from "../config/palette";
-import { cells, spread, type Line } from "../tty/cells";
+import { cells, spread, type ScreenLine } from "../tty/cells";
 import type { Style } from "../tty/style";
 
 /** Text that should not draw the eye. */
@@ -8,21 +8,21 @@ export function muted({ muted: color }: Palette): Style {
 }
 
 /** A pane's first line. */
-export function heading(title: Line, aside: string, width: number, palette: Palette): Line {
+export function heading(title: ScreenLine, aside: string, width: number, palette: Palette): ScreenLine {
   const rule = { ...muted(palette), dim: true };
   const right = aside && width > 2 * aside.length ? [...cells(` ${aside} `, muted(palette)), ...cells("─", rule)] : [];
   return spread([...cells("─ ", rule), ...title, ...cells(" ")], right, width, rule, "─");
 }
 
-export function counts({ added, removed }: { added: number; removed: number }, palette: Palette): Line {
+export function counts({ added, removed }: { added: number; removed: number }, palette: Palette): ScreenLine {
   return [
     ...cells(`+${added}`, added > 0 ? { color: palette.added } : muted(palette)),
     ...cells(` -${removed}`, removed > 0 ? { color: palette.removed } : muted(palette)),
   ];
 }
 
-/** Its folder stands back behind its name. */
-export function pathOf(path: string, palette: Palette, style: Style = {}): Line {
+/** A path with its folder dimmed. */
+export function pathOf(path: string, palette: Palette, style: Style = {}): ScreenLine {
   const nameStart = path.lastIndexOf("/") + 1;
   return [...cells(path.slice(0, nameStart), muted(palette)), ...cells(path.slice(nameStart), style)];
 }

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { KanzakiError } from "../../../core/system/error";
 
-/** Those that do not take `+line file`. */
+/** The editors that do not take `+line file`. */
 const ARGUMENTS: [RegExp, string][] = [
   [/^(code|code-insiders|codium|cursor|windsurf)$/, "--goto {file}:{line}"],
   [/^(subl|zed|hx|helix)$/, "{file}:{line}"],

@@ -1,20 +1,20 @@
-// Each way to a model, as the questions that lead to a choice. Each resolves to nothing when the user backs out.
+// The options of Choose Model, and the questions that each asks. They resolve to nothing when the user cancels.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { parseChoices, parseUrl, PROVIDERS, VARIABLES, type Provider } from "../../core/models/choices";
 import { credentialsPath, readCredentials } from "../../core/models/credentials";
 import { loginWithChatGpt, loginWithClaudeCli, loginWithKey, loginWithServer } from "../../core/setup/login";
 import { messageOf } from "../../core/system/error";
-import { whileWaiting } from "../waiting";
+import { withCancellableProgress } from "../progress";
 import { fullIdOf } from "./chat-model";
 import type { Choice } from "./choice";
 
-export interface Way extends vscode.QuickPickItem {
+export interface ModelOption extends vscode.QuickPickItem {
   ask(): Promise<Choice | undefined>;
 }
 
-export function ways(): Way[] {
-  const withKey = (provider: Provider, label: string): Way => ({
+export function modelOptions(): ModelOption[] {
+  const withKey = (provider: Provider, label: string): ModelOption => ({
     label: `$(key) ${label}`,
     description: t`Code goes to ${destinationOf(provider)}`,
     ask: () => askForKey(provider, label),
@@ -41,7 +41,7 @@ export function ways(): Way[] {
   ];
 }
 
-/** A key follows the user's own environment to a gateway. */
+/** The provider's host, or the name of the variable that sends its requests to a gateway. */
 function destinationOf(provider: Provider): string {
   const { url, urlVariable } = PROVIDERS[provider];
   return [VARIABLES.baseUrl, urlVariable].find((name) => process.env[name]?.trim()) ?? new URL(url).host;
@@ -91,7 +91,9 @@ function requireName(text: string): string {
 }
 
 async function findClaude(): Promise<Choice | undefined> {
-  const login = await whileWaiting(t`Looking for the Claude CLI…`, () => loginWithClaudeCli({}, process.env));
+  const login = await withCancellableProgress(t`Looking for the Claude CLI…`, () =>
+    loginWithClaudeCli({}, process.env),
+  );
   return login && { login };
 }
 
@@ -105,7 +107,7 @@ async function signIn(): Promise<Choice | undefined> {
       return undefined;
     }
   }
-  const login = await whileWaiting(t`Sign in to ChatGPT in your browser…`, (signal) =>
+  const login = await withCancellableProgress(t`Sign in to ChatGPT in your browser…`, (signal) =>
     loginWithChatGpt({}, { env, signal, openBrowser }),
   );
   return login && { login };
@@ -120,7 +122,10 @@ async function openBrowser(url: string): Promise<void> {
   await vscode.env.openExternal(vscode.Uri.parse(url));
 }
 
-/** The box stays open, with the reason, while `read` refuses its text. It also stays while a key is being fetched. */
+/**
+ * The box stays open, with the reason, while `read` refuses its text. It also stays open while the
+ * user goes to copy a key.
+ */
 async function askFor<Value>(options: vscode.InputBoxOptions, read: (text: string) => Value) {
   function validateInput(text: string): string | undefined {
     try {
