@@ -7,14 +7,7 @@ import { readIfPresent } from "../system/files";
 import { writeUserFile } from "../storage/user-file";
 import type { HooksFolder } from "./hooks-folder";
 import { ManualStep } from "./manual-step";
-import {
-  BLOCK,
-  PREVIOUS_HOOK_NAME,
-  runsReview,
-  OLD_RUN_PREVIOUS_HOOK,
-  REVIEW_COMMAND,
-  RUN_PREVIOUS_HOOK,
-} from "./script";
+import { BLOCK, BACKUP_NAME, runsReview, OLD_RUN_BACKUP, REVIEW_COMMAND, RUN_BACKUP } from "./script";
 
 const SHEBANG = "#!/bin/sh\n";
 const SHELL_SHEBANG = /^#!.*[/ ](ba|da|z|k)?sh( .*)?\r?\n/;
@@ -24,7 +17,7 @@ const RESTARTS_ITSELF = /\bexec["']? .*"\$0"/;
 const HUSKY_LINE = /^\. .*\/_\/husky\.sh"?\r?\n/m;
 
 export const hookPath = (folder: HooksFolder) => join(folder.path, "pre-commit");
-export const previousHookPath = (folder: HooksFolder) => join(folder.path, PREVIOUS_HOOK_NAME);
+export const backupPath = (folder: HooksFolder) => join(folder.path, BACKUP_NAME);
 
 export function readHook(path: string): string | undefined {
   return readIfPresent(path)?.toString("latin1");
@@ -65,12 +58,12 @@ export function removeFromHook(path: string): void {
 }
 
 /** The user's earlier hook, if ours still runs it. */
-export function readPreviousHook(folder: HooksFolder): string | undefined {
-  return readHook(hookPath(folder))?.includes(PREVIOUS_HOOK_NAME) ? readHook(previousHookPath(folder)) : undefined;
+export function readBackup(folder: HooksFolder): string | undefined {
+  return readHook(hookPath(folder))?.includes(BACKUP_NAME) ? readHook(backupPath(folder)) : undefined;
 }
 
 function rewrite(path: string, text: string, mode?: number): void {
-  const upgraded = text.replace(OLD_RUN_PREVIOUS_HOOK, () => RUN_PREVIOUS_HOOK);
+  const upgraded = text.replace(OLD_RUN_BACKUP, () => RUN_BACKUP);
   writeUserFile(path, Buffer.from(upgraded, "latin1"), { mode });
 }
 
@@ -95,12 +88,12 @@ function canExtend(folder: HooksFolder, text: string): boolean {
 
 /** Renames the user's hook, to be run by ours. Ours is written first, so that a full disk leaves theirs in place. */
 function replace(folder: HooksFolder, hook: string): void {
-  const [path, previous] = [hookPath(folder), previousHookPath(folder)];
-  const [hasOwn, hasPrevious] = [path, previous].map((it) => lstatSync(it, { throwIfNoEntry: false }));
-  if (hasOwn && hasPrevious) {
+  const [path, backup] = [hookPath(folder), backupPath(folder)];
+  const [hasOwn, hasBackup] = [path, backup].map((it) => lstatSync(it, { throwIfNoEntry: false }));
+  if (hasOwn && hasBackup) {
     throw new KanzakiError(
       "bad-input",
-      t`Both ${path} and ${previous} exist. Remove the one that you do not need, and run this again.`,
+      t`Both ${path} and ${backup} exist. Remove the one that you do not need, and run this again.`,
     );
   }
   if (hasOwn) {
@@ -108,9 +101,9 @@ function replace(folder: HooksFolder, hook: string): void {
     accessSync(dirname(folder.path), constants.W_OK);
   }
   const next = `${path}.kanzaki`;
-  writeUserFile(next, (hasOwn ?? hasPrevious) ? hook + RUN_PREVIOUS_HOOK : hook, { mode: 0o755 });
+  writeUserFile(next, (hasOwn ?? hasBackup) ? hook + RUN_BACKUP : hook, { mode: 0o755 });
   if (hasOwn) {
-    renameSync(path, previous);
+    renameSync(path, backup);
   }
   renameSync(next, path);
 }

@@ -9,15 +9,7 @@ import { withLock } from "../storage/lock";
 import { writeUserFile } from "../storage/user-file";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom, realPath } from "../system/files";
-import {
-  addToHook,
-  hookPath,
-  isOnlyOurs,
-  previousHookPath,
-  readHook,
-  readPreviousHook,
-  removeFromHook,
-} from "./hook-file";
+import { addToHook, hookPath, isOnlyOurs, backupPath, readHook, readBackup, removeFromHook } from "./hook-file";
 import { hooksFolders, type HooksFolder } from "./hooks-folder";
 import { findSettings, planEdit, settingsNotFound, type SettingsEdit } from "./manager-settings";
 import { GENERATED, MANAGERS, type Manager } from "./managers";
@@ -70,8 +62,8 @@ async function refuseIfUnreachable(repository: Repository, folder: HooksFolder):
 function findOwner(folder: HooksFolder): Manager | undefined {
   const ownerOf = (text = "") =>
     folder.husky ? undefined : MANAGERS.find(({ hookPattern }) => hookPattern.test(text));
-  if (ownerOf(readPreviousHook(folder))) {
-    renameSync(previousHookPath(folder), hookPath(folder));
+  if (ownerOf(readBackup(folder))) {
+    renameSync(backupPath(folder), hookPath(folder));
   }
   return ownerOf(readHook(hookPath(folder)));
 }

@@ -33,23 +33,23 @@ esac
 `;
 }
 
-export const PREVIOUS_HOOK_NAME = "pre-commit.before-kanzaki";
+export const BACKUP_NAME = "pre-commit.before-kanzaki";
 
 /** Some `find` commands do not follow a link, so a `pre-commit.d` folder is copied. */
-export const RUN_PREVIOUS_HOOK = `
+export const RUN_BACKUP = `
 # The earlier hook may go by its own name, and look for files beside it.
 # So it runs under that name, in a temporary folder of links to these files.
 hooks=$(CDPATH='' cd "$(dirname "$0")" && pwd -P)
 name=$(basename "$0" .legacy)
-[ -x "$hooks/${PREVIOUS_HOOK_NAME}" ] || exit 0
+[ -x "$hooks/${BACKUP_NAME}" ] || exit 0
 mirror=$(mktemp -d "$hooks.XXXXXX") || exit
 trap 'rm -rf "$mirror"' EXIT
 trap 'exit 130' HUP INT TERM
 echo '*' >"$mirror/.gitignore"
-cp -Pp "$hooks/${PREVIOUS_HOOK_NAME}" "$mirror/$name"
+cp -Pp "$hooks/${BACKUP_NAME}" "$mirror/$name"
 for file in "$hooks"/* "$hooks"/.[!.]*; do
   case \${file##*/} in
-    "$name" | ${PREVIOUS_HOOK_NAME} | .gitignore) ;;
+    "$name" | ${BACKUP_NAME} | .gitignore) ;;
     "$name.d") cp -RPp "$file" "$mirror" ;;
     *) [ ! -e "$file" ] || ln -s "$file" "$mirror" ;;
   esac
@@ -64,4 +64,4 @@ exit $status
 `;
 
 /** As version 0.1.0 wrote it. It ran the hook under its new name. */
-export const OLD_RUN_PREVIOUS_HOOK = `kept="$(dirname "$0")/${PREVIOUS_HOOK_NAME}"\n[ ! -x "$kept" ] || exec "$kept" "$@"\n`;
+export const OLD_RUN_BACKUP = `kept="$(dirname "$0")/${BACKUP_NAME}"\n[ ! -x "$kept" ] || exec "$kept" "$@"\n`;

@@ -11,7 +11,7 @@ export interface MarkdownFile {
 }
 
 /** A rule of a rules file, or an item of a guide. */
-export interface GuidelineEntry {
+export interface ListEntry {
   kind: "rule" | "item";
   key: string;
   path: string;
@@ -28,20 +28,16 @@ export interface GuidelineEntry {
 export interface ListEdit {
   lines: string[];
   /** The entry that `lines` replace. Without one, they go under `heading`. */
-  inPlaceOf?: GuidelineEntry;
+  inPlaceOf?: ListEntry;
   heading: string;
-  removed: GuidelineEntry[];
+  removed: ListEntry[];
 }
 
 export function guidelineKey(path: string, text: string): string {
   return digest(path, text);
 }
 
-export function entryAt(
-  path: string,
-  lines: string[],
-  facts: Omit<GuidelineEntry, "key" | "path" | "source">,
-): GuidelineEntry {
+export function entryAt(path: string, lines: string[], facts: Omit<ListEntry, "key" | "path" | "source">): ListEntry {
   return {
     ...facts,
     path,
@@ -65,15 +61,11 @@ export function itemOf(marker: string, text: string, ...paragraphs: string[][]):
   return [`${marker} ${text}`, ...below.map((line) => line && " ".repeat(marker.length + 1) + line)];
 }
 
-export function applyListEdit(
-  file: MarkdownFile,
-  entriesOf: (file: MarkdownFile) => GuidelineEntry[],
-  edit: ListEdit,
-): string {
+export function editList(file: MarkdownFile, entriesOf: (file: MarkdownFile) => ListEntry[], edit: ListEdit): string {
   const { path } = file;
   const { inPlaceOf, heading, lines } = edit;
   const lineEnd = /\r\n?|\n/.exec(file.text)?.[0] ?? "\n";
-  const find = (text: string, entry: GuidelineEntry) => findAgain(entry, entriesOf({ path, text }));
+  const find = (text: string, entry: ListEntry) => findAgain(entry, entriesOf({ path, text }));
 
   const text = edit.removed.reduce(
     (rest, entry) => applySplice(rest, lineEnd, removalOf(find(rest, entry), splitEditorLines(rest))),
@@ -94,10 +86,7 @@ export function applyListEdit(
 }
 
 /** Finds an entry in a newer version of its file. It may have moved. If it was edited, this throws. */
-export function findAgain<Found extends GuidelineEntry>(
-  { path, source, heading }: GuidelineEntry,
-  entries: Found[],
-): Found {
+export function findAgain<Found extends ListEntry>({ path, source, heading }: ListEntry, entries: Found[]): Found {
   const found = entries.find((entry) => entry.source === source && entry.heading === heading);
   if (!found) {
     throw staleProposalError(path);
@@ -116,7 +105,7 @@ interface Splice {
 }
 
 /** A heading that is left with nothing under it goes too. */
-function removalOf({ start, end }: GuidelineEntry, lines: string[]): Splice {
+function removalOf({ start, end }: ListEntry, lines: string[]): Splice {
   const above = lines.slice(0, start).findLastIndex((line) => line.trim() !== "");
   const next = lines.findIndex((line, index) => index >= end && line.trim() !== "");
   const isLastUnder = lines[above]?.startsWith("## ") && /^(##? |$)/.test(lines[next] ?? "");

@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
 import { estimateTokens, type Task } from "../models/task";
 import { diagnosisOf, type Complaint } from "./complaints";
-import type { GuidelineEntry } from "./edit-markdown";
+import type { ListEntry } from "./edit-markdown";
 import { evidenceOf, takeWithinTokens, RECORDS_ARE_DATA } from "./prompt-parts";
 
 export interface EvolveRequest {
   /** By rank. */
   complaints: Complaint[];
-  entries: GuidelineEntry[];
+  entries: ListEntry[];
   /** How many guidelines may be added. Any number may be replaced. */
   maxNew: number;
   /** What was wrong with an earlier attempt. */

@@ -5,14 +5,14 @@ import { splitEditorLines } from "../text/lines";
 import { oneLine, printable } from "../text/printable";
 import type { TaskRunner } from "../models/task-runner";
 import { isNoisy, type Complaint } from "./complaints";
-import type { GuidelineEntry } from "./edit-markdown";
+import type { ListEntry } from "./edit-markdown";
 import { evolveTask, evolvePrompt, type EvolveRequest, type guidelineShape } from "./evolve-prompt";
 import { itemsWithIds } from "./prompt-parts";
 
 export interface Guideline {
   answers: Complaint[];
   /** What it sharpens or merges. */
-  replaces: GuidelineEntry[];
+  replaces: ListEntry[];
   group: string;
   globs: string[];
   text: string;
@@ -45,7 +45,7 @@ function guidelineOf(written: z.output<typeof guidelineShape>, { complaints, ent
   const noisy = entries.filter(({ key }) => answers.some((it) => isNoisy(it) && it.about === key));
   const chosen = [...noisy, ...itemsWithIds(entries, "G", written.replaces)];
   // A rule and the guide's item that repeats it change together.
-  const isDuplicate = (entry: GuidelineEntry) =>
+  const isDuplicate = (entry: ListEntry) =>
     chosen.some((it) => wordsOf(it) === wordsOf(entry) && (it.kind === "item" || entry.kind === "item"));
   const replaces = [...new Set([...chosen, ...entries.filter(isDuplicate)])];
 
@@ -62,7 +62,7 @@ function guidelineOf(written: z.output<typeof guidelineShape>, { complaints, ent
   };
 }
 
-function wordsOf({ text }: GuidelineEntry): string {
+function wordsOf({ text }: ListEntry): string {
   return text.replaceAll("`", "");
 }
 

@@ -4,7 +4,7 @@ import { groupBy } from "../system/group-by";
 import { oneLine } from "../text/printable";
 import type { TaskRunner } from "../models/task-runner";
 import { CATEGORIES, isNoisy, ranked, type Category, type Complaint } from "./complaints";
-import type { GuidelineEntry } from "./edit-markdown";
+import type { ListEntry } from "./edit-markdown";
 import { evidenceOf, takeWithinTokens, itemsWithIds, RECORDS_ARE_DATA } from "./prompt-parts";
 
 const groupTask = {
@@ -30,7 +30,7 @@ Reply in JSON. Each of "groups" has the ids of its complaints, one sentence that
 /** Has the model merge complaints about the same habit and give each a category. None is dropped. */
 export async function groupComplaints(
   given: Complaint[],
-  entries: GuidelineEntry[],
+  entries: ListEntry[],
   runner: TaskRunner,
 ): Promise<Complaint[]> {
   const keys = new Set(entries.map(({ key }) => key));

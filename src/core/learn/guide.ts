@@ -2,13 +2,13 @@
 import { fenceOf, lineText, outline, textStart } from "../rules";
 import { splitEditorLines } from "../text/lines";
 import { isNoisy, occurrencesFrom, typedWords, type Complaint } from "./complaints";
-import { entryAt, headingOf, itemOf, applyListEdit, type MarkdownFile, type GuidelineEntry } from "./edit-markdown";
+import { entryAt, headingOf, itemOf, editList, type MarkdownFile, type ListEntry } from "./edit-markdown";
 import type { Guideline } from "./evolve";
 
 const ASKED_FOR = "Asked for: ";
 
 /** An item that is nested in another is an entry of its own. */
-export function guideEntries({ path, text }: MarkdownFile): GuidelineEntry[] {
+export function guideEntries({ path, text }: MarkdownFile): ListEntry[] {
   const lines = splitEditorLines(text);
   const textAt = (index: number) => lineText(lines[index] ?? "");
   return outline(lines, lineText).flatMap((section) => {
@@ -34,7 +34,7 @@ export function withGuideline(guide: MarkdownFile, guideline: Guideline): string
     ...[...asked].map((words) => [ASKED_FOR + words]),
     ...examples.map((example) => [`${example.kind.toUpperCase()}:`, "", ...fenceOf(example)]),
   );
-  return applyListEdit(guide, guideEntries, {
+  return editList(guide, guideEntries, {
     lines,
     inPlaceOf,
     removed,
@@ -43,7 +43,7 @@ export function withGuideline(guide: MarkdownFile, guideline: Guideline): string
 }
 
 /** Guidelines in the user's own words, for typed complaints that the model did not answer and `guide` does not have. */
-export function inOwnWords(complaints: Complaint[], guide: GuidelineEntry[]): Guideline[] {
+export function inOwnWords(complaints: Complaint[], guide: ListEntry[]): Guideline[] {
   const existing = new Set(guide.flatMap((entry) => [entry.text, ...userWordsIn(entry)]));
   return complaints.flatMap((complaint) =>
     occurrencesFrom("typed", complaint)
@@ -60,11 +60,11 @@ export function inOwnWords(complaints: Complaint[], guide: GuidelineEntry[]): Gu
   );
 }
 
-function markerOf({ source }: GuidelineEntry): string {
+function markerOf({ source }: ListEntry): string {
   return source.slice(0, textStart(source)).trim();
 }
 
-function userWordsIn({ source }: GuidelineEntry): string[] {
+function userWordsIn({ source }: ListEntry): string[] {
   const lines = source.split("\n").map((line) => line.trim());
   return lines.flatMap((line) => (line.startsWith(ASKED_FOR) ? line.slice(ASKED_FOR.length) : []));
 }

@@ -6,7 +6,7 @@ import { requireRepository, type Project } from "../git/repository";
 import { policyOnDisk } from "../review";
 import { loadChecklist, RULES_PATH, type Checklist, type CustomRules } from "../rules";
 import { confine, pathFrom, readUtf8ToEdit } from "../system/files";
-import type { MarkdownFile, GuidelineEntry } from "./edit-markdown";
+import type { MarkdownFile, ListEntry } from "./edit-markdown";
 import { guideEntries } from "./guide";
 import { unsendablePaths } from "./unsendable";
 import { ruleEntries } from "./rules-file";
@@ -21,7 +21,7 @@ export interface GuidelineFiles {
   rulesPath: string;
   guidePaths: string[];
   /** The rules, and the items of the guides that may be sent. */
-  entries: GuidelineEntry[];
+  entries: ListEntry[];
 }
 
 export async function readGuidelineFiles(project: Project, custom?: CustomRules): Promise<GuidelineFiles> {

@@ -9,7 +9,7 @@ import { isTyped, withOccurrences, type Complaint, type Occurrence } from "./com
 import { evolveAndValidate } from "./evolve-and-validate";
 import { readMarkdown, readGuidelineFiles } from "./guideline-files";
 import { inOwnWords } from "./guide";
-import { withoutUnsendableQuotes } from "./unsendable";
+import { dropUnsendable } from "./unsendable";
 import { readHistory } from "./history";
 import type { Proposal } from "./proposal";
 import { groupComplaints } from "./group-complaints";
@@ -34,11 +34,7 @@ export async function learn(options: ExampleOptions, given?: Occurrence[]): Prom
   const files = await readGuidelineFiles(project, customRules);
   const { checklist, entries, guidePaths } = files;
 
-  const occurrences = await withoutUnsendableQuotes(
-    given ?? (await readHistory(repository, checklist)),
-    project,
-    checklist,
-  );
+  const occurrences = await dropUnsendable(given ?? (await readHistory(repository, checklist)), project, checklist);
   const merged = withOccurrences([], occurrences);
   if (occurrences.length < 2 && !merged.some(isTyped)) {
     return { proposals: [], withheld: [], waiting: merged };
@@ -76,7 +72,7 @@ export async function draft(options: ExampleOptions): Promise<LearnResult> {
   const guides = files.guidePaths.map((path): Occurrence => {
     return { id: path, source: "guide", text: path, path, quote: readMarkdown(project.root, path).text };
   });
-  const sent = (await withoutUnsendableQuotes(guides, project, files.checklist)).filter(({ quote }) => quote?.trim());
+  const sent = (await dropUnsendable(guides, project, files.checklist)).filter(({ quote }) => quote?.trim());
   if (sent.length === 0) {
     throw new KanzakiError(
       "bad-input",

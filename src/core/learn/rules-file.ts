@@ -9,15 +9,15 @@ import {
   findAgain,
   headingOf,
   itemOf,
-  applyListEdit,
+  editList,
   type MarkdownFile,
-  type GuidelineEntry,
+  type ListEntry,
 } from "./edit-markdown";
 import type { Guideline } from "./evolve";
 
 const MAX_DISMISSED_LINES = 3;
 
-export function ruleEntries({ path, text }: MarkdownFile): (GuidelineEntry & { rule: ParsedRule })[] {
+export function ruleEntries({ path, text }: MarkdownFile): (ListEntry & { rule: ParsedRule })[] {
   const lines = splitEditorLines(text);
   const entries = outline(lines, findCheckbox).flatMap((section) => section.entries);
   const ends = new Map(entries.map(({ item, end }) => [item.start + 1, end]));
@@ -44,7 +44,7 @@ export function withRule(file: MarkdownFile, guideline: Guideline): string {
 
   const inPlaceOf = replaced.find((entry) => String(entry.globs) === String(globs));
   const removed = replaced.filter((entry) => entry !== inPlaceOf);
-  return applyListEdit(file, ruleEntries, { lines, inPlaceOf, removed, heading: headingOf(group, globs) });
+  return editList(file, ruleEntries, { lines, inPlaceOf, removed, heading: headingOf(group, globs) });
 }
 
 /** The model does not choose the severity: a new rule is an error, and a merged one is as strict as the strictest. */

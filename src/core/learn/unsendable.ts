@@ -11,7 +11,7 @@ export async function unsendablePaths(paths: string[], project: Project, checkli
   return new Set(entries.filter((it) => skipByName(it, attributes.get(it.path), checklist)).map(({ path }) => path));
 }
 
-export async function withoutUnsendableQuotes(
+export async function dropUnsendable(
   occurrences: Occurrence[],
   project: Project,
   checklist: Checklist,

@@ -1,12 +1,12 @@
 import { Anthropic } from "@anthropic-ai/sdk";
 import type { Endpoint } from "./endpoint";
-import { outputTokensFor, type RequestOptions, type Prompt, type Reply } from "./model";
+import { outputTokensFor, type CallOptions, type Prompt, type Reply } from "./model";
 import { sdkOptions } from "./transport";
 
 export async function askMessages(
   endpoint: Endpoint,
   { system, user, schema }: Prompt,
-  call: RequestOptions,
+  call: CallOptions,
 ): Promise<Reply> {
   const client = new Anthropic({
     // The SDK adds the version itself.

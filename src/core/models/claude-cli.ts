@@ -4,7 +4,7 @@ import { parseJson } from "../system/json";
 import { oneLine } from "../text/printable";
 import { runClaude, type ClaudeRun } from "./claude-process";
 import type { Endpoint } from "./endpoint";
-import { ModelError, type RequestOptions, type Prompt, type Reply } from "./model";
+import { ModelError, type CallOptions, type Prompt, type Reply } from "./model";
 
 const OUTPUT = ["--print", "--output-format", "stream-json", "--verbose"];
 /** No hooks, plugins, CLAUDE.md or saved session. `--bare` would also turn off the subscription. */
@@ -37,7 +37,7 @@ const resultShape = z.object({
 });
 type Result = z.output<typeof resultShape>;
 
-export function askClaudeCli({ model }: Endpoint, prompt: Prompt, call: RequestOptions, env: NodeJS.ProcessEnv) {
+export function askClaudeCli({ model }: Endpoint, prompt: Prompt, call: CallOptions, env: NodeJS.ProcessEnv) {
   // Streamed, so that a long answer does not look like a timeout.
   const args = ["--tools=", "--include-partial-messages", "--json-schema", JSON.stringify(prompt.schema.json)];
   return runForReply(model, args, {

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { t } from "@vscode/l10n";
-import { ModelError, type RequestOptions } from "./model";
+import { ModelError, type CallOptions } from "./model";
 
 /** With a key, it would bill that and not the subscription. The others point it at our project or parent agent. */
 const REMOVED_VARIABLES = /^(ANTHROPIC_API_KEY|KANZAKI_.*|GIT_.*|CLAUDECODE|CLAUDE_PROJECT_DIR)$/i;
@@ -11,7 +11,7 @@ const REMOVED_VARIABLES = /^(ANTHROPIC_API_KEY|KANZAKI_.*|GIT_.*|CLAUDECODE|CLAU
 /** Otherwise "@path" in a diff makes it read that file and send it. */
 const FORCED_VARIABLES = { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" };
 
-export interface ClaudeRun extends Partial<RequestOptions> {
+export interface ClaudeRun extends Partial<CallOptions> {
   env: NodeJS.ProcessEnv;
   input?: string;
   /** Flags that take a file, each with its content. An argument cannot hold a line break on Windows. */

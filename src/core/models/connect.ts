@@ -1,10 +1,10 @@
 import type { Endpoint } from "./endpoint";
 import { explainFailure } from "./failure";
-import type { RequestOptions, Model, Prompt, Reply } from "./model";
+import type { CallOptions, Model, Prompt, Reply } from "./model";
 import { BY_DEFAULT } from "./precedence";
 import { askUncut } from "./truncation";
 
-type Adapter = (endpoint: Endpoint, prompt: Prompt, call: RequestOptions, env: NodeJS.ProcessEnv) => Promise<Reply>;
+type Adapter = (endpoint: Endpoint, prompt: Prompt, call: CallOptions, env: NodeJS.ProcessEnv) => Promise<Reply>;
 
 /** An SDK is loaded by the first request that needs it. */
 const ADAPTERS: Record<Endpoint["api"], () => Promise<Adapter>> = {

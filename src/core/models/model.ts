@@ -19,7 +19,7 @@ export interface Reply {
   outputTokens: number;
 }
 
-export interface RequestOptions {
+export interface CallOptions {
   signal: AbortSignal;
   /** Called whenever data arrives. A request that stays silent too long is aborted. */
   onActivity: () => void;
@@ -43,7 +43,7 @@ export interface Model {
   /** How long a request may stay silent. */
   timeoutSeconds: number;
   /** Makes one request, with no retry. It fails with a `ModelError`. */
-  ask(prompt: Prompt, call: RequestOptions): Promise<Reply>;
+  ask(prompt: Prompt, call: CallOptions): Promise<Reply>;
   /** When set, nothing is asked: cached verdicts are used, and other rules are not checked for this reason. */
   unavailable?: string;
 }

@@ -1,13 +1,13 @@
 import { OpenAI } from "openai";
 import type { Endpoint } from "./endpoint";
 import { brokenStream } from "./failure";
-import type { RequestOptions, Prompt, Reply } from "./model";
+import type { CallOptions, Prompt, Reply } from "./model";
 import { sdkOptions } from "./transport";
 
 /** Compatible servers have their own words for it. */
 const NORMAL_END = /^(stop|eos(_token)?|end_turn)$/i;
 
-function client(endpoint: Endpoint, call: RequestOptions): OpenAI {
+function client(endpoint: Endpoint, call: CallOptions): OpenAI {
   const options = sdkOptions(endpoint, (key) => ["authorization", `Bearer ${key}`], call);
   return new OpenAI({ baseURL: endpoint.url, ...options });
 }
@@ -15,7 +15,7 @@ function client(endpoint: Endpoint, call: RequestOptions): OpenAI {
 export async function askResponses(
   endpoint: Endpoint,
   { system, user, schema }: Prompt,
-  call: RequestOptions,
+  call: CallOptions,
 ): Promise<Reply> {
   const stream = await client(endpoint, call).responses.create(
     {
@@ -53,11 +53,7 @@ export async function askResponses(
   throw brokenStream();
 }
 
-export async function askChat(
-  endpoint: Endpoint,
-  { system, user, schema }: Prompt,
-  call: RequestOptions,
-): Promise<Reply> {
+export async function askChat(endpoint: Endpoint, { system, user, schema }: Prompt, call: CallOptions): Promise<Reply> {
   const stream = await client(endpoint, call).chat.completions.create(
     {
       model: endpoint.model,

@@ -1,7 +1,7 @@
 import type { Dispatcher } from "undici";
 import { isLoopback } from "./choices";
 import type { Endpoint } from "./endpoint";
-import { MAX_TIMER_MS, type RequestOptions } from "./model";
+import { MAX_TIMER_MS, type CallOptions } from "./model";
 
 /** The only headers that are sent. The SDKs add others from environment variables meant for other programs. */
 const OWN_HEADERS = /^(accept|content-type|user-agent|anthropic-version)$/;
@@ -46,7 +46,7 @@ function proxyFor(scheme: "http" | "https"): string | undefined {
 }
 
 /** The options that both SDKs take. Their own retries and timeouts are off, because `Asker` does both. */
-export function sdkOptions(endpoint: Endpoint, keyHeader: (key: string) => [string, string], call: RequestOptions) {
+export function sdkOptions(endpoint: Endpoint, keyHeader: (key: string) => [string, string], call: CallOptions) {
   const guardedFetch: typeof fetch = async (url, init) => {
     const send = await fetchFor(endpoint.url, endpoint.timeoutSeconds);
     const headers = [...new Headers(init?.headers)].filter(([name]) => OWN_HEADERS.test(name));

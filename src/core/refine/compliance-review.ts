@@ -1,4 +1,4 @@
-import { guidelineKey, type GuidelineEntry } from "../learn/edit-markdown";
+import { guidelineKey, type ListEntry } from "../learn/edit-markdown";
 import { reviewSelection, type SelectedFile, type ReviewOptions } from "../review";
 import { NO_RULES, dedent, type Rule } from "../rules";
 import { unscored, type Stage } from "./stage";
@@ -6,7 +6,7 @@ import { unscored, type Stage } from "./stage";
 /** Each guideline is a rule of an ordinary review. The score is the share of them that passed. */
 export async function complianceReview(
   files: SelectedFile[],
-  guidelines: GuidelineEntry[],
+  guidelines: ListEntry[],
   options: Pick<ReviewOptions, "project" | "model" | "signal">,
 ): Promise<Stage> {
   const checklist = { ...NO_RULES, rules: guidelines.map(ruleOf) };
@@ -24,7 +24,7 @@ export async function complianceReview(
     : { score: Math.round((100 * passed.length) / guidelines.length), findings };
 }
 
-function ruleOf({ path, text, heading, source, start }: GuidelineEntry): Rule {
+function ruleOf({ path, text, heading, source, start }: ListEntry): Rule {
   return {
     kind: "checklist",
     text,

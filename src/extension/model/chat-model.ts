@@ -3,7 +3,7 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Repository } from "../../core/git/repository";
 import type { ModelSettings } from "../../core/models/choices";
-import { ModelError, noModel, type RequestOptions, type Model, type Prompt, type Reply } from "../../core/models/model";
+import { ModelError, noModel, type CallOptions, type Model, type Prompt, type Reply } from "../../core/models/model";
 import { editorVerdicts } from "../../core/setup/editor-verdicts";
 import { messageOf } from "../../core/system/error";
 import { oneLine } from "../../core/text/printable";
@@ -53,7 +53,7 @@ export function lastChatModel(repository: Repository | undefined): Model {
 async function ask(
   chat: vscode.LanguageModelChat,
   { system, user, schema }: Prompt,
-  call: RequestOptions,
+  call: CallOptions,
 ): Promise<Reply> {
   // The API has no system role and no schema option.
   const prompt = `${system}\n\nReply with one JSON object and nothing else. Its JSON Schema: ${JSON.stringify(schema.json)}\n\n${user}`;

@@ -9,7 +9,7 @@ import { printable } from "../../text/printable";
 import type { HookEvent } from "../hooks/event";
 import { markOnce } from "../hooks/marks";
 import { listWithinLimit, pathForAgent } from "../hooks/message";
-import type { HookOutcome } from "../hooks/request";
+import type { HookResult } from "../hooks/request";
 import { markPath, type Session } from "../hooks/session";
 import { DO_NOT_STOP, MESSAGE_PREFIX } from "../hooks/turn";
 import { gateRepository, turnChange } from "./baseline";
@@ -21,7 +21,7 @@ const ROUNDS = [1, 2, 3];
 const DEADLINE_MS = 540_000;
 
 /** Reviews the turn. Broken error rules go to the agent, and failures such as a dead model go to the user. */
-export async function runGate(session: Session, event: HookEvent, env: NodeJS.ProcessEnv): Promise<HookOutcome> {
+export async function runGate(session: Session, event: HookEvent, env: NodeJS.ProcessEnv): Promise<HookResult> {
   const baseline = readBaseline(session);
   if (!baseline) {
     return { notice: t`This turn was not reviewed, because no hook saw it begin. The next one will be.` };

@@ -3,7 +3,7 @@ import { parse } from "jsonc-parser/lib/esm/main.js";
 import { digest } from "../../system/digest";
 import { readIfPresent } from "../../system/files";
 import { AGENT_IDS, SCOPES } from "../agents";
-import type { HookOutcome } from "../hooks/request";
+import type { HookResult } from "../hooks/request";
 import type { Session } from "../hooks/session";
 import { settingsPath } from "../install/agent-files";
 import { readBaseline } from "./state";
@@ -20,7 +20,7 @@ export function settingsDigest(root: string, env: NodeJS.ProcessEnv): string {
 }
 
 /** Refuses changes to hooks during a gated turn. Other changes, such as a new permission, are allowed. */
-export function guardSettings(session: Session, env: NodeJS.ProcessEnv): HookOutcome {
+export function guardSettings(session: Session, env: NodeJS.ProcessEnv): HookResult {
   const baseline = readBaseline(session);
   return baseline?.isJudged === false && baseline.settings !== settingsDigest(session.root, env)
     ? { message: "The review gate is on, so hooks cannot be changed in the middle of a turn." }

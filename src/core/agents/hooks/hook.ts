@@ -5,7 +5,7 @@ import { AGENTS } from "../agents";
 import { splitByCheckout, type CheckoutEvent } from "./checkouts";
 import { parseEvent, type HookEvent } from "./event";
 import { markReported, captureBefore, recordEdits } from "./record-edits";
-import type { HookRequest, HookOutcome } from "./request";
+import type { HookRequest, HookResult } from "./request";
 import { scarredPaths } from "./scarred-paths";
 import { deleteState, recordTime, markActive } from "./session";
 
@@ -13,7 +13,7 @@ const MAX_SEARCHED_BYTES = 10_000_000;
 
 /** Never rejects: a failure is a notice. `output` is for standard output, with exit code 0. */
 export async function runHook(request: HookRequest): Promise<{ output?: object; notice?: string }> {
-  const outcomes: HookOutcome[] = [];
+  const results: HookResult[] = [];
   const failure = (error: unknown) => failed(request, error);
   let outputFor: ((message: string) => object) | undefined;
   try {
@@ -22,23 +22,23 @@ export async function runHook(request: HookRequest): Promise<{ output?: object; 
     outputFor = (message) => AGENTS[event.agent][event.kind === "afterTool" ? "contextOutput" : "blockOutput"](message);
     for (const part of splitByCheckout(event)) {
       if (event.relayed.length > 0 && command === "hook-post-tool") {
-        outcomes.push(await (await import("./relay")).resolveRelayed(part.session, event.relayed, env).catch(failure));
+        results.push(await (await import("./relay")).resolveRelayed(part.session, event.relayed, env).catch(failure));
       }
       const review = request.review && part.isWorkingFolder;
-      outcomes.push(await handle(part, event, { ...request, review }).catch(failure));
+      results.push(await handle(part, event, { ...request, review }).catch(failure));
     }
   } catch (error) {
-    outcomes.push(await failure(error));
+    results.push(await failure(error));
   }
 
-  const joined = (field: keyof HookOutcome) => outcomes.flatMap((it) => it[field] ?? []).join("\n\n") || undefined;
+  const joined = (field: keyof HookResult) => results.flatMap((it) => it[field] ?? []).join("\n\n") || undefined;
   const [message, notice] = [joined("message"), joined("notice")];
   return (message ?? notice)
     ? { notice, output: { ...(message && outputFor?.(message)), ...(notice && { systemMessage: notice }) } }
     : {};
 }
 
-async function handle(part: CheckoutEvent, event: HookEvent, request: HookRequest): Promise<HookOutcome> {
+async function handle(part: CheckoutEvent, event: HookEvent, request: HookRequest): Promise<HookResult> {
   const { session, paths } = part;
   markActive(session);
   switch (event.kind) {
@@ -66,12 +66,12 @@ async function afterTool(
   { session, paths }: CheckoutEvent,
   event: HookEvent,
   request: HookRequest,
-): Promise<HookOutcome> {
+): Promise<HookResult> {
   if (event.paths.length === 0) {
     recordTime(session, "shell");
   }
   // A log that cannot be written must not keep a scar from the agent.
-  let failure: HookOutcome = {};
+  let failure: HookResult = {};
   const edits = await recordEdits(session, event, paths).catch(async (error: unknown) => {
     failure = await failed(request, error);
     return [];
@@ -97,7 +97,7 @@ async function afterTool(
     : failure;
 }
 
-async function failed({ command }: HookRequest, error: unknown): Promise<HookOutcome> {
+async function failed({ command }: HookRequest, error: unknown): Promise<HookResult> {
   const { messageOf } = await import("../../system/error");
   return { notice: `kizu ${command} failed: ${messageOf(error)}` };
 }

@@ -9,7 +9,7 @@ import { listScars, resolveScar } from "../../scars";
 import { hasErrno } from "../../system/error";
 import { parseJson } from "../../system/json";
 import { RELAY_PREFIX } from "./event";
-import type { HookOutcome } from "./request";
+import type { HookResult } from "./request";
 import { MESSAGE_PREFIX } from "./turn";
 
 const requestShape = z.object({ ids: z.array(z.string()), answer: z.optional(z.string()) });
@@ -27,7 +27,7 @@ export async function resolveRelayed(
   { root }: Checkout,
   relayed: string[],
   env: NodeJS.ProcessEnv,
-): Promise<HookOutcome> {
+): Promise<HookResult> {
   const repository = requireRepository(await openProject(root, { env }));
   const open = (await listScars(repository)).filter(({ origin }) => origin === "user");
   const requests = relayed.flatMap((it) => parseJson(Buffer.from(it, "base64url").toString(), requestShape) ?? []);

@@ -5,7 +5,7 @@ import type { HookEvent } from "./event";
 import { markOnce } from "./marks";
 import { scarMessage } from "./message";
 import { scarsFor } from "./recipient";
-import type { HookRequest, HookOutcome } from "./request";
+import type { HookRequest, HookResult } from "./request";
 import { scarMark, type Session } from "./session";
 
 interface FilesToCheck {
@@ -22,7 +22,7 @@ export async function reportScars(
   event: HookEvent,
   files: FilesToCheck,
   request: HookRequest,
-): Promise<HookOutcome> {
+): Promise<HookResult> {
   const { edited, unreported, overwritten } = files;
   await request.beforeParsing?.();
   const repository = requireRepository(await openProject(session.root, { env: request.env }));

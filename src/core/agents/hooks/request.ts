@@ -13,7 +13,7 @@ export interface HookRequest {
   env: NodeJS.ProcessEnv;
 }
 
-export interface HookOutcome {
+export interface HookResult {
   /** For the agent, which is never translated. */
   message?: string;
   /** For the user. */

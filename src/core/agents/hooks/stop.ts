@@ -11,12 +11,12 @@ import type { HookEvent } from "./event";
 import { markOnce } from "./marks";
 import { scarMessage } from "./message";
 import { scarsFor } from "./recipient";
-import type { HookRequest, HookOutcome } from "./request";
+import type { HookRequest, HookResult } from "./request";
 import { markPath, scarMark, type Session } from "./session";
 import { DO_NOT_STOP } from "./turn";
 
 /** An event that is delivered twice, at the same time or in a row, is answered once. */
-export async function stop(session: Session, event: HookEvent, request: HookRequest): Promise<HookOutcome> {
+export async function stop(session: Session, event: HookEvent, request: HookRequest): Promise<HookResult> {
   if (event.isAborted || (event.deliveryId && !markOnce(markPath(session, "stop", event.deliveryId)))) {
     return {};
   }
@@ -37,9 +37,9 @@ export async function stop(session: Session, event: HookEvent, request: HookRequ
 }
 
 /** Scars come before the review, because answering them changes the code. */
-async function decide(session: Session, event: HookEvent, request: HookRequest): Promise<HookOutcome> {
+async function decide(session: Session, event: HookEvent, request: HookRequest): Promise<HookResult> {
   // The review must still run if the scar records are damaged.
-  const scars = await blockOnScars(session, event, request).catch((error: unknown): HookOutcome => ({
+  const scars = await blockOnScars(session, event, request).catch((error: unknown): HookResult => ({
     notice: t`kizu could not look for scars: ${messageOf(error)}`,
   }));
   if (scars.message !== undefined || !(request.review || isGated(session))) {
@@ -49,7 +49,7 @@ async function decide(session: Session, event: HookEvent, request: HookRequest):
   return { ...gate, notice: [scars.notice, gate.notice].filter(Boolean).join("\n") || undefined };
 }
 
-async function blockOnScars(session: Session, event: HookEvent, request: HookRequest): Promise<HookOutcome> {
+async function blockOnScars(session: Session, event: HookEvent, request: HookRequest): Promise<HookResult> {
   await request.beforeParsing?.();
   const repository = requireRepository(await openProject(session.root, { env: request.env }));
   const all = (await listScars(repository)).filter(({ origin }) => origin === "user");
