@@ -1,3 +1,4 @@
+import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { LIVE_SCHEME } from "../../uris";
 import { documentOf, sideOf, uriOfSide, type Side } from "./sides";
@@ -26,7 +27,7 @@ export class LiveFileSystem implements vscode.Disposable {
       delete: refuse,
       rename: refuse,
     },
-    { isCaseSensitive: true, isReadonly: true },
+    { isCaseSensitive: true, isReadonly: new vscode.MarkdownString(t`Press e to edit the file, or ? for the keys.`) },
   );
 
   /** Resolves once the side's document has the text, or at once if the diff is closed. */

@@ -10,20 +10,28 @@ import { documentOf, SIDES } from "./sides";
  */
 const COLOURS_ONLY = { "kanzaki-ts": /^\.[cm]?ts$/, "kanzaki-tsx": /^\.([cm]?js|[jt]sx)$/ };
 
-/** Gives both sides of the diff the language of the file that they show. */
-export async function setLanguage(shown: Shown | undefined): Promise<void> {
-  const language = shown ? await languageOf(shown) : "plaintext";
-  const documents = SIDES.flatMap((side) => documentOf(side) ?? []).filter((it) => it.languageId !== language);
-  await Promise.all(documents.map((it) => vscode.languages.setTextDocumentLanguage(it, language)));
-}
-
-async function languageOf({ root, position: { file } }: Shown): Promise<string> {
+export async function languageOf(shown: Shown | undefined): Promise<string> {
+  if (!shown) {
+    return "plaintext";
+  }
+  const { file } = shown.position;
   const own = Object.entries(COLOURS_ONLY).find(([, pattern]) => pattern.test(extname(file.path)));
   if (own) {
     return own[0];
   }
   // The API gives a language only for a document. So open one with the file's path, and its shebang as the text.
   const query = /^#!.{0,200}/.exec(file.after || file.before)?.[0] ?? "";
-  const uri = vscode.Uri.file(join(root, file.path)).with({ scheme: LIVE_SCHEME, query });
+  const uri = vscode.Uri.file(join(shown.root, file.path)).with({ scheme: LIVE_SCHEME, query });
   return (await vscode.workspace.openTextDocument(uri)).languageId;
+}
+
+/** Sets it on both sides of the diff. */
+export async function setLanguage(language: string): Promise<void> {
+  const documents = SIDES.flatMap((side) => documentOf(side) ?? []).filter((it) => it.languageId !== language);
+  await Promise.all(documents.map((it) => vscode.languages.setTextDocumentLanguage(it, language)));
+}
+
+/** Whether long lines wrap in that language. By default they do in Markdown. */
+export function wrapsIn(languageId: string): boolean {
+  return vscode.workspace.getConfiguration("editor", { languageId }).get("wordWrap") !== "off";
 }

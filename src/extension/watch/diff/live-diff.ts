@@ -6,7 +6,7 @@ import { HunkDecorations } from "../decorations/hunks";
 import { ScarDecorations } from "../decorations/scars";
 import { Cursor } from "./cursor";
 import type { LiveFileSystem } from "./file-system";
-import { setLanguage } from "./language";
+import { languageOf, setLanguage, wrapsIn } from "./language";
 import { editorsOf, sideOf, SIDES } from "./sides";
 
 /** Keeps the diff editor at the view's position, and the position at the user's cursor. It never moves the focus. */
@@ -53,25 +53,35 @@ export class LiveDiff implements vscode.Disposable {
   }
 
   private async show(shown: Shown | undefined): Promise<void> {
+    const language = await languageOf(shown);
     if (idOf(shown) !== idOf(this.onScreen)) {
       this.cursor.reset();
       this.hunks.clearFileName();
       this.scars.clear();
     }
-    await Promise.all(SIDES.map((side) => this.files.write(side, shown?.position.file[side] ?? "")));
-    this.onScreen = shown;
-    await setLanguage(shown);
-    if (this.isDisposed) {
-      return;
-    }
 
+    await Promise.all([
+      // A language that wraps lines waits for its own text. The old one may be long, and wrapping that is slow.
+      wrapsIn(language) ? undefined : setLanguage(language),
+      ...SIDES.map((side) => this.files.write(side, shown?.position.file[side] ?? "")),
+    ]);
+    this.onScreen = shown;
+    // A change of language can scroll the editor, so it comes before the cursor.
+    await setLanguage(language);
+
+    if (!this.isDisposed) {
+      this.placeCursor(shown);
+      this.hunks.draw(shown, this.live.note, this.live.watch.state.seen);
+      this.scars.draw(shown);
+    }
+  }
+
+  private placeCursor(shown: Shown | undefined): void {
     const editors = editorsOf("after");
     const editor = editors.find((it) => it === vscode.window.activeTextEditor) ?? editors[0];
     if (shown && editor) {
       this.cursor.place(editor, shown.position, this.live.isFollowing);
     }
-    this.hunks.draw(shown, this.live.note, this.live.watch.state.seen);
-    this.scars.draw(shown);
   }
 
   private followCursor(event: vscode.TextEditorSelectionChangeEvent): void {
