@@ -25,6 +25,9 @@ export interface CheckFlags extends Choices {
   cacheDir?: string;
   maxBytes?: string;
   verify?: boolean;
+  bugs?: boolean;
+  intent?: string;
+  changedFilesOnly?: boolean;
   cache: boolean;
   allowIncomplete?: boolean;
   block: boolean;
@@ -42,7 +45,7 @@ export async function check(flags: CheckFlags): Promise<void> {
   const options = await reviewOptions(flags);
   const { format, verbose } = flags;
   const hasChosenRules = options.customRules !== undefined || options.policyFrom !== undefined;
-  if (flags.ifRules && !hasChosenRules && !(await hasRules(options.project, options.source))) {
+  if (flags.ifRules && !flags.bugs && !hasChosenRules && !(await hasRules(options.project, options.source))) {
     return;
   }
   if (flags.preview) {
@@ -75,9 +78,13 @@ export async function check(flags: CheckFlags): Promise<void> {
 }
 
 async function reviewOptions(flags: CheckFlags): Promise<ReviewOptions> {
-  const { cache, verify, policyFrom } = flags;
+  const { cache, verify, policyFrom, bugs, intent, changedFilesOnly } = flags;
   const maxBytes = parseMaxBytes(flags.maxBytes);
-  const setup = await loadSetup(process.cwd(), { choices: flags, rulesPath: flags.rules && resolve(flags.rules) });
+  const setup = await loadSetup(process.cwd(), {
+    choices: flags,
+    rulesPath: flags.rules && resolve(flags.rules),
+    changedFilesOnly,
+  });
   return {
     ...setup,
     model: setup.model ?? editorVerdicts(setup.project.repository),
@@ -87,6 +94,8 @@ async function reviewOptions(flags: CheckFlags): Promise<ReviewOptions> {
     cache,
     verify,
     policyFrom,
+    bugs,
+    intent,
   };
 }
 

@@ -38,6 +38,9 @@ const check = program
   .addOption(sourceOption("--files <paths...>", "these files or folders as they stand"))
   .addOption(sourceOption("--all", "every tracked file as it stands"));
 addModelOptions(check)
+  .option("--bugs", "also hunt for defects that no rule names; needs no rules file")
+  .option("--intent <text>", "what the change is for (default: a range's commit messages)")
+  .option("--changed-files-only", "show the model no file outside the change")
   .option("--preview", "call no model: list what would be sent, and with -v the exact prompts")
   .addOption(
     new Option("--format <name>", "what to print").choices(["text", "json", "sarif", "github"]).default("text"),

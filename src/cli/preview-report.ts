@@ -6,6 +6,14 @@ import { paragraphs, severityOf } from "./text-report";
 
 const { bold, dim, yellow } = colors;
 
+const WHY_SHOWN = {
+  definition: "defines",
+  use: "uses",
+  "old value": "has the old value of",
+  lookup: "the model asked for",
+  note: "",
+};
+
 export function renderPreview(
   { planned, prompts, inputTokens, outputTokens, provisional }: Preview,
   verbose = false,
@@ -24,6 +32,10 @@ export function renderPreview(
     planned.files.map(({ path, skip }) =>
       skip ? `${dim("skipped")}   ${plain(path)}  (${SKIP_REASONS[skip]()})` : `reviewed  ${plain(path)}`,
     ),
+    planned.context.map(({ path, spans, reason, subject }) => {
+      const lines = spans.map(({ start, end }) => (start === end ? start : `${start}-${end}`)).join(", ");
+      return `context   ${plain(path)}, lines ${lines}  ${dim(`(${WHY_SHOWN[reason]} ${plain(subject)})`)}`;
+    }),
     applying.map((it) => `${severityOf(it.rule)}  ${plain(it.rule.text)}  ${dim(`(${workFor(it, provisional)})`)}`),
     [
       ...planned.notices.map((notice) => `${yellow("Note:")} ${plain(notice)}`),

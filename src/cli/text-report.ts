@@ -1,4 +1,13 @@
-import { describeSource, gapsByReason, locationOf, totalsOf, unstagedLines, whyEmpty } from "../core/report/wording";
+import {
+  describeSource,
+  gapsByReason,
+  huntSummary,
+  titleOf,
+  locationOf,
+  totalsOf,
+  unstagedLines,
+  whyEmpty,
+} from "../core/report/wording";
 import { conclusionOf, SKIP_REASONS, type Finding, type ReviewResult } from "../core/review/result";
 import type { Rule } from "../core/rules";
 import { groupBy } from "../core/system/group-by";
@@ -14,9 +23,10 @@ export const severityOf = ({ severity }: Rule) => (severity === "error" ? red("e
 export function renderFinding(finding: Finding): string {
   const { rule, reason, quote, removed, id } = finding;
   const lines = [
-    `${bold(plain(locationOf(finding)))}  ${severityOf(rule)}  ${plain(rule.text)}  ${dim(`[${id}]`)}`,
+    `${bold(plain(locationOf(finding)))}  ${severityOf(rule)}  ${plain(titleOf(finding))}  ${dim(`[${id}]`)}`,
     reason && `    ${plain(reason)}`,
     quote && `    ${dim(removed ? "-" : ">")} ${plain(quote)}`,
+    ...(finding.evidence ?? []).map((it) => dim(`    see ${plain(it.path)}, line ${it.line}: ${plain(it.quote)}`)),
   ];
   return `${lines.filter(Boolean).join("\n")}\n\n`;
 }
@@ -38,6 +48,7 @@ export function renderSummary(
   const sections = [
     verbose ? details(result) : [],
     overturned(result),
+    hunt(result, verbose),
     skipped(result, verbose),
     notChecked(result, verbose),
     [
@@ -80,6 +91,17 @@ function overturned(result: ReviewResult): string[] {
     `    Reported: ${plain(reason)}`,
     `    Overturned: ${plain(why)}`,
   ]);
+}
+
+/** Minor defects are counted in one line, until they are asked for. */
+function hunt(result: ReviewResult, verbose: boolean): string[] {
+  const { minor } = result;
+  const listed = minor.flatMap((it) => [
+    `Minor: ${plain(titleOf(it))} (${plain(it.path ?? "")}${it.line ? `, line ${it.line}` : ""})`,
+    `    ${plain(it.reason)}`,
+  ]);
+  const counted = minor.length > 0 ? [`${count(minor.length, "minor defect")} not counted (-v lists them).`] : [];
+  return [huntSummary(result) ?? [], verbose ? listed : counted].flat();
 }
 
 function skipped({ files }: ReviewResult, verbose: boolean): string[] {

@@ -1,6 +1,7 @@
 // Stands in for a model's judgement, by reading rules literally:
 //   "No `word`" is a file rule, broken by each line that holds the word.
 //   "`one` comes with `other`" is a whole-change rule, broken by `one` unless a file shown adds `other`.
+// In a bug hunt, it suspects each added line that holds BUG, NIT or MAYBE, and calls them serious, minor and wrong.
 import { groupsFor, guidelinesFor } from "./teacher";
 
 export interface Asked {
@@ -57,6 +58,20 @@ export function literalAnswer({ task, prompt, rules, files }: Asked): any {
           findings: !word || (excuse && holding(excuse, scope).length > 0) ? [] : holding(word, scope),
         };
       }),
+    suspicions: () =>
+      ["BUG", "NIT", "MAYBE"].flatMap((word) =>
+        holding(word, rules[0].scope).map((claim) => ({ ...claim, evidence: [], lookups: [] })),
+      ),
+    assessments: () =>
+      [...prompt.matchAll(/^(S\d+): (.*)$/gm)].map(([, suspicion, claim]) => ({
+        suspicion,
+        evidence: [],
+        trigger: "It is run.",
+        consequence: "It fails.",
+        verdict: claim.includes("BUG") ? "serious" : claim.includes("NIT") ? "minor" : "wrong",
+        title: "A marked line",
+        lookups: [],
+      })),
     rulings: () => null,
     edits: () => [],
     groups: () => groupsFor(prompt),

@@ -3,9 +3,17 @@ import type { Entry } from "../git/entry";
 import { entryAgainstHead } from "../git/head";
 import type { Project } from "../git/repository";
 import { Asker } from "../models/asker";
-import { ModelError, type Model } from "../models/model";
+import { ModelError, type Model, type Prompt } from "../models/model";
 import { readReply } from "../models/reply";
-import { skipOf, checklistAbove } from "../review";
+import {
+  checklistAbove,
+  contextAroundLine,
+  excerptTokens,
+  LOOKUP_ROUNDS,
+  skipOf,
+  type Excerpt,
+  type Lookup,
+} from "../review";
 import { SKIP_REASONS, type Finding } from "../review/result";
 import { findPattern, type CustomRules } from "../rules";
 import { KanzakiError } from "../system/error";
@@ -14,12 +22,13 @@ import { holdsMask } from "../text/mask";
 import { maskLines } from "../text/mask-secrets";
 import { oneLine } from "../text/printable";
 import { placeEdits, type LineEdit } from "./edits";
-import { fixPrompt, fixShape, linesToShow } from "./prompt";
+import { fixPrompt, fixShape, linesToShow, roomIn } from "./prompt";
 
 export interface FixRequest {
   project: Project;
   model: Model;
   customRules?: CustomRules;
+  changedFilesOnly?: boolean;
   finding: Finding & { path: string };
   /** The file as it stands now, and the finding's line in it. */
   lines: string[];
@@ -27,12 +36,12 @@ export interface FixRequest {
   signal?: AbortSignal;
 }
 
-/** One question, with the asker's retries. */
-const REQUEST_LIMIT = 8;
+/** Each round, with the asker's retries. */
+const REQUEST_LIMIT = 16;
 
 /** Asks for a small edit and checks it. It changes no file, and rejects with the reason when there is no fix. */
 export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
-  const { model, finding, lines, line, signal } = request;
+  const { model, finding, lines, line } = request;
   await refuseUnlessShareable(request);
 
   const shareable = maskLines(lines);
@@ -40,13 +49,7 @@ export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
   if (!shown.has(line - 1)) {
     throw new KanzakiError("too-large", t`This line is too long to send to the model. Fix it by hand.`);
   }
-  const reply = await new Asker(model, { requestLimit: REQUEST_LIMIT, signal }).ask(
-    () => fixPrompt(finding, line, shareable, shown),
-    (text) => readReply(text, fixShape),
-  );
-  if (reply instanceof ModelError) {
-    throw reply;
-  }
+  const reply = await askWithContext(request, (excerpts) => fixPrompt(finding, line, shareable, shown, excerpts));
 
   const edits = placeEdits(reply.edits, shareable, (index) => shown.has(index)).map((it) =>
     unmasked(it, shareable, lines),
@@ -60,6 +63,37 @@ export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
     throw new KanzakiError("bad-input", t`The model's fix still breaks the rule. Ask again, or fix it by hand.`);
   }
   return edits;
+}
+
+/** Shows the finding's evidence and the definitions that its lines use, and answers the model's lookups. */
+async function askWithContext(request: FixRequest, promptWith: (excerpts: Excerpt[]) => Prompt) {
+  const { model, finding, signal } = request;
+  const context = await contextAroundLine(request, { ...request, path: finding.path });
+  // The file takes half of the room, and the rest is shared out here.
+  const budget = Math.min(4000, roomIn(model.contextTokens) / 8);
+  const cited = (finding.evidence ?? []).map(({ path, line }): Lookup => ({ kind: "file", target: `${path}:${line}` }));
+  let size = 0;
+  const excerpts = [
+    ...(cited.length > 0 ? await context.lookUp(cited, finding.path, budget) : []),
+    ...((await context.supply()).get(finding.path)?.excerpts ?? []).filter(
+      (it) => (size += excerptTokens(it)) <= budget,
+    ),
+  ];
+
+  const asker = new Asker(model, { requestLimit: REQUEST_LIMIT, signal });
+  for (let round = 1; ; round++) {
+    const reply = await asker.ask(
+      () => promptWith(excerpts),
+      (text) => readReply(text, fixShape),
+    );
+    if (reply instanceof ModelError) {
+      throw reply;
+    }
+    if (reply.edits.length > 0 || !reply.lookups?.length || round > LOOKUP_ROUNDS) {
+      return reply;
+    }
+    excerpts.push(...(await context.lookUp(reply.lookups, finding.path, budget)));
+  }
 }
 
 /** The model may remove a masked line or repeat it. A mask must never be written in place of its secret. */

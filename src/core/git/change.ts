@@ -23,6 +23,8 @@ export interface Change {
   side: Side;
   /** The revision that it is compared with. */
   base?: string;
+  /** For a range, as git log takes it. */
+  commits?: string;
 }
 
 export async function listChange(project: Project, source: Source): Promise<Change> {
@@ -50,7 +52,8 @@ async function listUnsorted(project: Project, source: Source): Promise<Change> {
     }
     case "range": {
       const { base, side } = await resolveRange(repository, source.range);
-      return { base, side, entries: await diff(repository.git, base, side) };
+      const commits = `${base}..${typeof side === "object" ? side.tree : "HEAD"}`;
+      return { base, side, commits, entries: await diff(repository.git, base, side) };
     }
     case "all":
       return { side: "disk", entries: await listWorkingTree(repository, "tracked") };

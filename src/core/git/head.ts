@@ -28,3 +28,9 @@ export async function entryAgainstHead(repository: Repository, path: string): Pr
     staged.find((entry) => entry.path === path) ?? (isStaged ? { path, status: "added", kind: "file" } : undefined)
   );
 }
+
+/** Oldest first. A range of trees, which the gate reviews, has none. */
+export async function commitMessages({ git }: Repository, range: string): Promise<string[]> {
+  const args = ["log", "-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%B", range, "--"];
+  return runGitForList(git, args).catch(() => []);
+}

@@ -71,9 +71,14 @@ export function runGit(git: Git, args: string[], input?: string): Promise<string
 }
 
 /** Stops git, and resolves to nothing, once it has printed more than `maxBytes`. */
-export async function runGitWithin(git: Git, args: string[], maxBytes: number): Promise<string | undefined> {
+export async function runGitWithin(
+  git: Git,
+  args: string[],
+  maxBytes: number,
+  input?: string,
+): Promise<string | undefined> {
   let bytes = 0;
-  const counting = client(git).outputHandler((command, output) => {
+  const counting = client(git, input).outputHandler((command, output) => {
     endWithEmptyChunk(command, output);
     // A signal would reach only the launcher that Git for Windows has. A closed pipe reaches git itself.
     output.on("data", (chunk: Buffer) => {

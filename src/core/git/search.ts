@@ -1,8 +1,8 @@
-import { KanzakiError } from "../system/error";
 import { splitLines } from "../text/lines";
 import { readBlobs } from "./content/blobs";
 import { MAX_FILE_BYTES } from "./content/read";
 import { literal } from "./list";
+import { isEmptySearch } from "./grep";
 import type { Repository } from "./repository";
 import { runCatFile, runGit, runGitForList } from "./run";
 
@@ -17,11 +17,7 @@ const RECENT_HEADS = ["HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "
 async function grep({ git }: Repository, pattern: string, where: string[]): Promise<string[]> {
   const args = ["grep", "-z", "-l", "-E", "--no-color", "--no-recurse-submodules", "-e", pattern, ...where, "--"];
   return runGitForList(git, args).catch((error: unknown) => {
-    // This is how git says that nothing matched, also where it has complained of a file that it cannot read.
-    if (
-      error instanceof KanzakiError &&
-      /^git: (exit code 1$|(warning|error): (?![^]*\nfatal: ))/.test(error.message)
-    ) {
+    if (isEmptySearch(error)) {
       return [];
     }
     throw error;

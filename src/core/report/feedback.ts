@@ -1,7 +1,7 @@
 import { SKIP_REASONS, type Finding, type ReviewResult } from "../review/result";
 import { shellWord } from "../system/shell-word";
 import { printable } from "../text/printable";
-import { describeSource, gapsByReason, locationOf, totalsOf } from "./wording";
+import { describeSource, gapsByReason, locationOf, titleOf, totalsOf } from "./wording";
 
 /** The result as instructions for a coding agent. */
 export function renderFeedback(result: ReviewResult, time: Date): string {
@@ -37,13 +37,14 @@ function findingBlocks(finding: Finding): string[] {
     `Location: ${code(locationOf(finding))}`,
     quote && `${removed ? "Removed line" : "Line"}: ${code(quote)}`,
     `Reason: ${text(reason)}`,
+    ...(finding.evidence ?? []).map((it) => `Evidence: ${code(`${it.path}:${it.line}`)} ${code(it.quote)}`),
     rule.group && `Group: ${text(rule.group)}`,
     `Scope: ${code(scope)}, ${rule.globs.length > 0 ? code(rule.globs.join(", ")) : "all files"}`,
     `Rule: ${code(`${rule.path}:${rule.line}`)}`,
     `Id: ${id}`,
   ];
   return [
-    `### [${rule.severity.toUpperCase()}] ${text(rule.text)}`,
+    `### [${rule.severity.toUpperCase()}] ${text(titleOf(finding))}`,
     facts
       .filter(Boolean)
       .map((fact) => `- ${fact ?? ""}`)
@@ -59,10 +60,15 @@ function howToHandIn({ source }: ReviewResult): string {
   return source.kind === "range" && source.range.includes("..") ? "commit the fixes on that branch and " : "";
 }
 
-function commandFor({ source }: ReviewResult): string {
+function commandFor({ source, rules }: ReviewResult): string {
   const flag = source.kind === "staged" ? [] : [`--${source.kind}`];
   const values = source.kind === "range" ? [source.range] : source.kind === "files" ? source.paths : [];
-  return ["kanzaki check", ...flag, ...values.map(shellWord)].join(" ");
+  return [
+    "kanzaki check",
+    ...(rules.some(({ rule }) => rule.path === "--bugs") ? ["--bugs"] : []),
+    ...flag,
+    ...values.map(shellWord),
+  ].join(" ");
 }
 
 /** Text that Markdown could turn into a link, an image or markup goes in as code. An agent reads it unescaped. */

@@ -6,9 +6,14 @@ import { gapsByReason, levelOf, unstagedLines } from "./wording";
 export function renderAnnotations(result: ReviewResult): string {
   const skipped = result.files.flatMap(({ path, skip }) => (skip ? `${path} (${SKIP_REASONS[skip]()})` : []));
   const lines = [
-    ...result.findings.map(({ rule, path, line, reason, quote, id }) => {
+    ...result.findings.map(({ rule, path, line, reason, quote, id, defect, evidence = [] }) => {
       const where = path === undefined ? { file: rule.path, line: rule.line } : { file: path, line };
-      return command(levelOf(rule), { ...where, title: rule.text }, [reason, quote ?? "", `Finding ${id}`]);
+      return command(levelOf(rule), { ...where, title: defect?.title ?? rule.text }, [
+        reason,
+        quote ?? "",
+        ...evidence.map((it) => `See ${it.path}:${it.line}: ${it.quote}`),
+        `Finding ${id}`,
+      ]);
     }),
     ...[...gapsByReason(result)].map(([reason, gaps]) => {
       const level = gaps.some(({ rule }) => rule.severity === "error") ? "error" : "warning";

@@ -17,6 +17,7 @@ export function toJson(result: ReviewResult) {
     model: result.model ?? null,
     totals: totalsOf(result),
     findings: result.findings.map(findingJson),
+    minor: result.minor.map(findingJson),
     dismissed: result.dismissed.map(findingJson),
     overturned: result.overturned.map(({ finding, reason }) => ({
       ...findingJson(finding),
@@ -39,13 +40,14 @@ export function toJson(result: ReviewResult) {
       outcome: skip ? "skipped" : incomplete ? "incomplete" : "reviewed",
       skipped: skip ?? null,
     })),
+    context: result.context.map(({ path, spans, reason, subject }) => ({ path, lines: spans, reason, subject })),
     unstaged: result.unstaged?.paths ?? [],
     notices: [...unstagedLines(result.unstaged), ...result.notices],
     usage: result.usage,
   };
 }
 
-function findingJson({ id, rule, path, line, quote, removed, reason }: Finding) {
+function findingJson({ id, rule, path, line, quote, removed, reason, defect, evidence = [] }: Finding) {
   return {
     id,
     ruleId: ruleIdOf(rule),
@@ -56,5 +58,9 @@ function findingJson({ id, rule, path, line, quote, removed, reason }: Finding) 
     quote: quote ?? null,
     removed: removed ?? false,
     reason,
+    title: defect?.title ?? null,
+    trigger: defect?.trigger ?? null,
+    consequence: defect?.consequence ?? null,
+    evidence,
   };
 }

@@ -1,6 +1,5 @@
 import { fingerprintOf } from "../review";
-import type { Finding } from "../review/result";
-import { SKIP_REASONS, type ReviewResult } from "../review/result";
+import { SKIP_REASONS, type Finding, type ReviewResult } from "../review/result";
 import type { Rule } from "../rules";
 import { ruleIdOf } from "./json";
 import { gapsByReason, levelOf, unstagedLines } from "./wording";
@@ -58,21 +57,29 @@ function ruleSarif(id: string, rule: Rule) {
   };
 }
 
-function findingSarif({ rule, path, line, span, reason, place }: Finding) {
-  const uri = (path ?? rule.path).split("/").map(encodeURIComponent).join("/");
+function artifactAt(path: string) {
+  return { uri: path.split("/").map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" };
+}
+
+function findingSarif({ rule, path, line, span, reason, place, defect, evidence = [] }: Finding) {
   const columns = span && line !== undefined ? { startColumn: span.start + 1, endColumn: span.end + 1 } : {};
   return {
     ruleId: ruleIdOf(rule),
     level: levelOf(rule),
-    message: message(reason || rule.text),
+    message: message(defect ? `${defect.title}. ${reason}` : reason || rule.text),
     locations: [
       {
         physicalLocation: {
-          artifactLocation: { uri, uriBaseId: "%SRCROOT%" },
+          artifactLocation: artifactAt(path ?? rule.path),
           region: { startLine: path === undefined ? rule.line : (line ?? 1), ...columns },
         },
       },
     ],
+    relatedLocations: evidence.map((it, id) => ({
+      id,
+      message: message(it.quote),
+      physicalLocation: { artifactLocation: artifactAt(it.path), region: { startLine: it.line } },
+    })),
     partialFingerprints: { "kanzaki/v1": fingerprintOf(rule, path, place) },
   };
 }

@@ -17,6 +17,20 @@ export function levelOf({ severity }: Rule): "error" | "warning" {
   return severity === "error" ? "error" : "warning";
 }
 
+/** A defect has a title of its own. Any other finding goes by its rule. */
+export function titleOf({ defect, rule }: Finding): string {
+  return defect?.title ?? rule.text;
+}
+
+/** What a hunt that found nothing serious has to say. It never says that there is no defect. */
+export function huntSummary({ rules, minor }: ReviewResult): string | undefined {
+  const hunts = rules.filter(({ rule, outcome }) => rule.kind === "bugs" && outcome !== "not applicable");
+  if (hunts.length === 0 || hunts.some(({ outcome }) => outcome !== "passed")) {
+    return undefined;
+  }
+  return minor.length > 0 ? t`No serious defect found.` : t`No defect found.`;
+}
+
 export function describeSource(source: Source): string {
   switch (source.kind) {
     case "staged":

@@ -13,6 +13,10 @@ export { skipByName } from "./select/skip";
 
 export { bufferMatcher, skipOf, type BufferMatcher } from "./checks/patterns/buffer-matcher";
 
+export { contextAroundLine } from "./context/around-line";
+export { excerptTokens, renderExcerpts, type Excerpt } from "./context/excerpt";
+export { LOOKUP_ROUNDS, LOOKUPS_KEY, lookupShape, type Lookup } from "./context/lookups";
+
 export { wholeListing } from "./requests/listing";
 export { openCache } from "./requests/open-cache";
 export { describeRule } from "./requests/prompt";

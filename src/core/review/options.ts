@@ -11,6 +11,8 @@ export interface ReviewOptions extends SelectOptions, CacheOptions, Omit<AskerOp
   /** To be shown with the result's own. */
   notices?: string[];
   maxBytes?: number;
+  /** Shows the model no file outside the change, but for those that a rule names. */
+  changedFilesOnly?: boolean;
   /** Gives every finding of the model a second look. */
   verify?: boolean;
   /** Called once for each of the result's findings, as soon as it is known. */

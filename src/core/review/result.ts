@@ -3,11 +3,11 @@ import type { Entry } from "../git/entry";
 import type { Unstaged } from "../git/staging";
 import type { Usage } from "../models/asker";
 import type { Rule, Reach } from "../rules";
-import type { Finding } from "./findings/finding";
-import type { Overturned } from "./findings/locate";
+import type { ListedExcerpt } from "./context/excerpt";
+import type { Finding, Overturned } from "./findings/finding";
 import type { SkipReason } from "./select/skip-reasons";
 
-export type { Finding } from "./findings/finding";
+export type { Evidence, Finding } from "./findings/finding";
 export { followFindings, type FindingPlace, type FindingPosition } from "./findings/follow";
 export type { ColumnRange } from "./select/match-line";
 export { SKIP_REASONS, type SkipReason } from "./select/skip-reasons";
@@ -24,6 +24,8 @@ export interface ReviewResult {
   files: FileOutcome[];
   /** By path and line. */
   findings: Finding[];
+  /** What the bug hunt found that is true but small. These are not counted, and break no rule. */
+  minor: Finding[];
   dismissed: Finding[];
   overturned: Overturned[];
   notices: string[];
@@ -31,6 +33,8 @@ export interface ReviewResult {
   unstaged?: Unstaged;
   /** The unchanged files that were read for `@state(...)`. */
   consulted: string[];
+  /** The excerpts that the model read beside the change. */
+  context: ListedExcerpt[];
   /** The reviewed lines of each file with a finding, so that a host can follow them into an edited copy. */
   reviewedLines: Map<string, string[]>;
   usage: Usage & { cacheHits: number; seconds: number };

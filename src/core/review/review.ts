@@ -1,5 +1,6 @@
 import { noModel } from "../models/model";
 import { runChecks } from "./checks/checks";
+import { Context } from "./context/context";
 import { rememberFindings } from "./dismissals/recent-findings";
 import { Collector } from "./findings/collect";
 import type { ReviewOptions } from "./options";
@@ -30,9 +31,10 @@ export async function reviewSelection(
 ): Promise<ReviewResult> {
   const cache = await openCache(options.project, options);
   const session = new Session(options.model ?? noModel(), cache, { ...options, requestLimit: requestLimit(selection) });
+  const context = new Context(options.project, selection, cache, options.changedFilesOnly);
   const collector = new Collector(selection, options);
   try {
-    await runChecks({ selection, options, session, report: (progress) => collector.add(progress) });
+    await runChecks({ selection, options, session, context, report: (progress) => collector.add(progress) });
     options.signal?.throwIfAborted();
     collector.add({ notices: session.notices });
     return collector.result({ ...session.usage, seconds: (performance.now() - started) / 1000 });

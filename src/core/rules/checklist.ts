@@ -95,6 +95,18 @@ export async function loadChecklist(request: ChecklistRequest): Promise<Checklis
   };
 }
 
+/** The ignore lists above `paths`. One that cannot be read ignores all of its folder, which keeps its files unsent. */
+export async function loadIgnoreLists(policy: Policy, paths: string[]): Promise<PathTest> {
+  const places = checklistPlaces("", paths).ignorePlaces;
+  const texts = await policy.read(places.map(({ path }) => path));
+  return ignoreTest(
+    places.flatMap(({ folder, path }) => {
+      const text = texts.get(path);
+      return text === undefined ? [] : { folder, text: text instanceof Error ? "*" : text };
+    }),
+  );
+}
+
 export function isInFolder(path: string, folder: string): boolean {
   return folder === "" || path.startsWith(`${folder}/`);
 }

@@ -5,7 +5,7 @@ export { examplesIn, fenceOf, type Example } from "./examples";
 export { globTest, hasWildcard, isExclusion, type PathTest } from "./globs";
 export { matchesOf, type Matches } from "./matches";
 export { findPattern, type Pattern } from "./pattern";
-export { covers, globsOf, toRules, type Rule } from "./rule";
+export { BUG_RULE, covers, globsOf, toRules, type Rule } from "./rule";
 export type { Reach, Severity } from "./tags";
 
 export { gapFor, lineText, readBlocks, textStart } from "./markdown/blocks";

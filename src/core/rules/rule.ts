@@ -9,7 +9,7 @@ import type { Reach, Severity } from "./tags";
 /** Plain data, so that it can pass between threads. */
 export interface Rule {
   /** Names the check that judges it. */
-  kind: "checklist" | "pattern" | "scar";
+  kind: "checklist" | "pattern" | "scar" | "bugs";
   text: string;
   /** Stored dismissals may name the rule by its first line alone, with any tag at the end. Set when that differs. */
   formerText?: string;
@@ -18,6 +18,8 @@ export interface Rule {
   scope: "diff" | "state";
   /** Only when a tag sets it. Otherwise the model is asked. */
   reach?: Reach;
+  /** It reads what the change is for, and does not apply when that is unknown. */
+  readsIntent?: boolean;
   references: string[];
   forbid?: Pattern;
   when?: Pattern;
@@ -31,6 +33,21 @@ export interface Rule {
   path: string;
   line: number;
 }
+
+/** The hunt that `--bugs` asks for. It has the starter's words, so that their dismissals are the same. */
+export const BUG_RULE: Rule = {
+  kind: "bugs",
+  text: "The change brings in no defect",
+  detail: "",
+  severity: "error",
+  scope: "diff",
+  references: [],
+  group: "",
+  globs: [],
+  folder: "",
+  path: "--bugs",
+  line: 1,
+};
 
 /** Whether the rule's folder and globs take a path. */
 export function covers({ globs, folder, onlyPaths }: Rule, path: string): boolean {
@@ -61,13 +78,17 @@ export function toRules(parsed: ParsedRules, where: { path: string; folder: stri
   });
   const noHeading = { line: 0, text: "", title: "", bracket: [] };
 
-  return parsed.rules.map(({ heading = noHeading, severity = "error", scope = "diff", references = [], ...rule }) => ({
-    kind: rule.forbid ? "pattern" : "checklist",
-    ...rule,
-    ...where,
-    ...groupOf(heading),
-    severity,
-    scope,
-    references,
-  }));
+  return parsed.rules.map(
+    ({ heading = noHeading, severity = "error", scope = "diff", references = [], hunt, intent, ...rule }) => ({
+      ...rule,
+      kind: rule.forbid ? "pattern" : hunt ? "bugs" : "checklist",
+      readsIntent: intent && true,
+      reach: rule.reach ?? (intent && "change"),
+      ...where,
+      ...groupOf(heading),
+      severity,
+      scope,
+      references,
+    }),
+  );
 }

@@ -18,6 +18,8 @@ export interface Tags {
   references?: string[];
   forbid?: Pattern;
   when?: Pattern;
+  hunt?: "bugs";
+  intent?: "intent";
 }
 
 /** One tag, and the offset after it. A tag that was reported as a problem has no `tags`. */
@@ -56,7 +58,11 @@ export function parseTags(source: string, start: number, record: LineRecorder, t
 }
 
 function contradicts(added: Tags, earlier: Tags): boolean {
-  return (Object.keys(added) as (keyof Tags)[]).some((key) => key in earlier && earlier[key] !== added[key]);
+  const { forbid, hunt, intent } = { ...earlier, ...added };
+  return (
+    Boolean(forbid && (hunt ?? intent)) ||
+    (Object.keys(added) as (keyof Tags)[]).some((key) => key in earlier && earlier[key] !== added[key])
+  );
 }
 
 function parseTag(line: TagSource, start: number): ParsedTag | undefined {

@@ -12,6 +12,7 @@ export interface SetupOptions extends OpenOptions {
   /** A login that the host keeps itself. The file is then not read. */
   credentials?: Credentials;
   rulesPath?: string;
+  changedFilesOnly?: boolean;
 }
 
 /** The result of flags, variables and the saved login in one project. The editor and the commands both start here. */
@@ -21,6 +22,8 @@ export interface Setup {
   /** Nothing when none is set up. One that is set up and cannot be asked says why in `unavailable`. */
   model: Model | undefined;
   customRules: CustomRules | undefined;
+  /** Whether the model is shown no file outside the change. */
+  changedFilesOnly: boolean;
   notices: string[];
 }
 
@@ -40,6 +43,7 @@ export async function loadSetup(folder: string, options: SetupOptions = {}): Pro
     endpoint,
     model: endpoint ? connect(endpoint, env) : problem === undefined ? undefined : noModel(problem),
     customRules: rulesPath === undefined ? undefined : { path: rulesPath, trusted: ownRulesPath !== undefined },
+    changedFilesOnly: options.changedFilesOnly === true || /^(1|true)$/i.test(env.KANZAKI_CHANGED_FILES_ONLY ?? ""),
     notices: endpoint && problem ? [...notices, problem] : notices,
   };
 }

@@ -11,6 +11,8 @@ export interface DiffLine extends Irregularity {
   kind: "kept" | "added" | "removed";
   number: number;
   text: string;
+  /** For a line of a block that was only moved: the file that the block came from, or went to. */
+  moved?: string;
 }
 
 /** Past this, a file is as good as rewritten, and finding the shortest edit would take minutes. */

@@ -49,7 +49,8 @@ describe("kizu's hook commands", () => {
       builtIn.filter((name) => /^NativeModule (child_process|crypto)$/.test(name)),
       [],
     );
-    assert.ok(files.reduce((sum, file) => sum + readFileSync(file).length, 0) < 40_000);
+    // Two thirds of it is the scanner that keeps secrets out of the edit log.
+    assert.ok(files.reduce((sum, file) => sum + readFileSync(file).length, 0) < 120_000);
     assert.deepEqual(
       readEdits(repo.path(".git")).map(({ before, after }) => `${before} ${after}`),
       ["absent a();\n"],

@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import { requireRepository } from "../../git/repository";
-import { gapsByReason, locationOf } from "../../report/wording";
+import { gapsByReason, locationOf, titleOf } from "../../report/wording";
 import { review } from "../../review";
 import { conclusionOf, type Finding, type ReviewResult } from "../../review/result";
 import { loadSetup } from "../../setup/setup";
@@ -51,7 +51,7 @@ export async function runGate(session: Session, event: HookEvent, env: NodeJS.Pr
 
 async function reviewTurn(session: Session, baseline: TurnBaseline, env: NodeJS.ProcessEnv): Promise<ReviewResult> {
   const signal = AbortSignal.timeout(DEADLINE_MS);
-  const { project, model } = await loadSetup(session.root, { env, signal });
+  const { project, model, changedFilesOnly } = await loadSetup(session.root, { env, signal });
   const repository = gateRepository(session, requireRepository(project));
   const { before, after } = await turnChange(session, repository, baseline);
   return review({
@@ -60,6 +60,7 @@ async function reviewTurn(session: Session, baseline: TurnBaseline, env: NodeJS.
     policyFrom: baseline.tree,
     customRules: baseline.customRules,
     model,
+    changedFilesOnly,
     signal,
   });
 }
@@ -67,9 +68,12 @@ async function reviewTurn(session: Session, baseline: TurnBaseline, env: NodeJS.
 function findingsMessage(errors: Finding[], round: number, session: Session, event: HookEvent): string {
   const items = errors.map((finding) =>
     [
-      `- ${pathForAgent(session, event, locationOf(finding))} breaks the rule: ${printable(finding.rule.text)}`,
+      `- ${pathForAgent(session, event, locationOf(finding))} breaks the rule: ${printable(titleOf(finding))}`,
       `  Reason: ${printable(finding.reason)}`,
       ...(finding.quote ? [`  ${finding.removed ? "The removed line" : "The line"}: ${printable(finding.quote)}`] : []),
+      ...(finding.evidence ?? []).map(
+        (it) => `  See ${pathForAgent(session, event, `${it.path}:${it.line}`)}: ${printable(it.quote)}`,
+      ),
     ].join("\n"),
   );
   return [

@@ -1,4 +1,6 @@
 import type { Rule } from "../../rules";
+import type { Context } from "../context/context";
+import type { FileContext } from "../context/supply";
 import type { Progress } from "../findings/collect";
 import type { ReviewOptions } from "../options";
 import type { Session } from "../requests/session";
@@ -16,6 +18,12 @@ export interface CheckJob {
   options: ReviewOptions;
   /** The model and the cache. */
   session: Session;
+  context: Context;
   /** To be called with each part of the outcome as soon as it is known. */
   report: (progress: Progress) => void;
+}
+
+/** The code around each changed file. With nothing to ask, or no model, it is not looked for. */
+export async function contextsFor(rules: Rule[], { context, options }: CheckJob): Promise<Map<string, FileContext>> {
+  return rules.length > 0 && options.model ? context.supply() : new Map();
 }

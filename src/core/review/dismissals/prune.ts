@@ -5,7 +5,7 @@ import type { Side } from "../../git/diff";
 import { listSide } from "../../git/list";
 import { requireRepository, type Project } from "../../git/repository";
 import { unstage } from "../../git/staging";
-import type { CustomRules } from "../../rules";
+import { BUG_RULE, type CustomRules } from "../../rules";
 import { placeOfFile, placeOfLine } from "../findings/finding";
 import { attributesOnDisk } from "../select/attributes";
 import { loadAllRules } from "../select/load-rules";
@@ -43,7 +43,8 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
   const isElsewhere = (file?: string) =>
     file !== undefined && !files.some((it) => it.path === file) && existsSync(resolve(project.root, file));
   const isLive = ({ rule, folder, rulesFile, path, place, date }: Dismissal) =>
-    (isElsewhere(rulesFile) || rules.some((it) => [it.text, it.formerText].includes(rule) && it.folder === folder)) &&
+    (isElsewhere(rulesFile) ||
+      [...rules, BUG_RULE].some((it) => [it.text, it.formerText].includes(rule) && it.folder === folder)) &&
     (path === undefined
       ? !(Date.now() - Date.parse(date) > DAYS_WITHOUT_PATH * 86_400_000)
       : places.has(`${place} ${path}`));

@@ -1,14 +1,14 @@
 import type { Reach, Rule } from "../../rules";
 import { groupBy } from "../../system/group-by";
 import { currentLines } from "../../text/compare-lines";
+import { listExcerpts, type Excerpt } from "../context/excerpt";
 import { dismissalTest } from "../dismissals/dismissals";
 import type { ReviewOptions } from "../options";
 import type { Unchecked } from "../requests/question";
 import type { FileOutcome, ReviewResult, RuleOutcome } from "../result";
 import type { Selection } from "../select/select";
 import type { SelectedFile } from "../select/selected-file";
-import type { Finding } from "./finding";
-import type { Overturned } from "./locate";
+import type { Finding, Overturned } from "./finding";
 import { isRestatement } from "./restatement";
 import { uncheckedForUnreadText } from "./unread-text";
 
@@ -18,7 +18,11 @@ export interface Progress {
   judged?: { rule: Rule; files: SelectedFile[]; reach?: Reach; consulted?: SelectedFile[] }[];
   /** What went to the model, and so was not in the cache. */
   sent?: { rule: Rule; paths: string[] }[];
+  /** What the model is shown beside the change, or was shown for a cached verdict. */
+  excerpts?: Excerpt[];
   findings?: Finding[];
+  /** Defects that are true but too small to count. */
+  minor?: Finding[];
   overturned?: Overturned[];
   unchecked?: Unchecked[];
   notices?: string[];
@@ -71,12 +75,16 @@ export class Collector {
       rules: this.ruleOutcomes(findings),
       files: this.fileOutcomes(blamed),
       findings,
+      minor: this.all("minor")
+        .filter((it) => !this.isDismissed(it) && !this.findings.has(keyOf(it)))
+        .sort(byPlace),
       dismissed: all.filter(this.isDismissed),
       overturned: [...overturned]
         .flatMap(([key, it]) => (this.findings.has(key) ? [] : it))
         .sort((a, b) => byPlace(a.finding, b.finding)),
       notices: [...new Set(this.all("notices"))],
       consulted: consulted.map((file) => file.path),
+      context: listExcerpts(this.all("excerpts")),
       reviewedLines: new Map(
         withFindings.map(({ path, lines }) => [path, currentLines(lines).map((line) => line.text)]),
       ),

@@ -12,26 +12,31 @@ export interface QuoteMatch {
 
 /** A quote of several lines may skip a few, such as blank or removed ones. */
 const MOST_SKIPPED_LINES = 10;
-const ROW_PREFIX = /^(\d+[+ :]|[+-])/;
+const ROW_PREFIX = /^(\d+[-+ :<>]|[-+<])/;
 
 const squeeze = (text: string) => text.normalize("NFC").replaceAll("␀", "\0").replace(/\s+/g, " ").trim();
-const squeezedLines = memoize((file: SelectedFile) => shareableLines(file).map((line) => squeeze(line.text)));
+const squeezedLines = memoize((lines: DiffLine[]) => lines.map((line) => squeeze(line.text)));
 
 /** Finds a quote in a file, removed lines included. Of several matches, the nearest to `statedLine` wins. */
 export function findQuote(file: SelectedFile, quote: string, statedLine: number): QuoteMatch | undefined {
-  const rows = splitLines(quote).map((row) => squeeze(row).replace(/^(…|\.{3}) ?| ?(…|\.{3})$/g, ""));
-  const readings = [rows, rows.map((row) => row.replace(ROW_PREFIX, "").trim())].map((it) => it.filter(Boolean));
-  const lines = shareableLines(file);
-  const remoteness = ({ index }: QuoteMatch) => {
-    const line = lines[index] as DiffLine;
-    return Math.abs(line.number - statedLine) + { added: 0, kept: 0.25, removed: 0.5 }[line.kind];
-  };
-  return readings.flatMap((reading) => matchesOf(reading, file)).sort((a, b) => remoteness(a) - remoteness(b))[0];
+  return findQuoteIn(shareableLines(file), quote, statedLine);
 }
 
-function matchesOf(rows: string[], file: SelectedFile): QuoteMatch[] {
-  const texts = squeezedLines(file);
-  const lines = shareableLines(file);
+export function findQuoteIn(lines: DiffLine[], quote: string, statedLine: number): QuoteMatch | undefined {
+  const rows = splitLines(quote).map((row) => squeeze(row).replace(/^(…|\.{3}) ?| ?(…|\.{3})$/g, ""));
+  const readings = [rows, rows.map((row) => row.replace(ROW_PREFIX, "").trim())].map((it) => it.filter(Boolean));
+  const remoteness = ({ index }: QuoteMatch) => {
+    const line = lines[index] as DiffLine;
+    return (
+      Math.abs(line.number - statedLine) +
+      { added: 0, kept: 0.25, removed: /^\d*-/.test(quote) ? -0.25 : 0.5 }[line.kind]
+    );
+  };
+  return readings.flatMap((reading) => matchesOf(reading, lines)).sort((a, b) => remoteness(a) - remoteness(b))[0];
+}
+
+function matchesOf(rows: string[], lines: DiffLine[]): QuoteMatch[] {
+  const texts = squeezedLines(lines);
   const [first] = rows;
   return texts.flatMap((text, start) => {
     const run = first !== undefined && text.includes(first) ? follow(rows, texts, start) : undefined;

@@ -20,8 +20,25 @@ export interface Finding {
   quote?: string;
   /** The quote is of a removed line, and `line` is the one that now stands there. */
   removed?: boolean;
+  /** Set on a finding of the bug hunt. Its `reason` is the trigger and the consequence together. */
+  defect?: { title: string; trigger: string; consequence: string };
+  /** The other places that prove it. */
+  evidence?: Evidence[];
   /** Stands for the line with its neighbours or, with no line, for the content that was judged. */
   place: string;
+}
+
+/** A line of the reviewed snapshot. */
+export interface Evidence {
+  path: string;
+  line: number;
+  quote: string;
+}
+
+/** A finding that a second look found wrong. */
+export interface Overturned {
+  finding: Finding;
+  reason: string;
 }
 
 const LONGEST_QUOTE = 240;
@@ -106,7 +123,7 @@ function sideOf(lines: DiffLine[]) {
 
 const lineCount = memoize((file: SelectedFile) => currentLines(file.lines).length);
 
-function clip(text: string, around: number): string {
+export function clip(text: string, around = 0): string {
   if (text.trim().length <= LONGEST_QUOTE) {
     return text.trim();
   }

@@ -11,19 +11,23 @@ import type { Selection } from "../select/select";
 import { asSeenBy, isSubject, isUnread, triggers, type SelectedFile } from "../select/selected-file";
 import { SKIP_REASONS } from "../select/skip-reasons";
 
-export function uncheckedForUnreadText({ checklist, files, references }: Selection): Unchecked[] {
+export function uncheckedForUnreadText({ checklist, files, references, intent }: Selection): Unchecked[] {
   const doubtful = files.filter(
     (file) => isUnread(file) || file.isNewlySecret === true || undecodedIn(file).length > 0,
   );
-  return checklist.rules.flatMap((rule) => {
-    const changed = doubtful.filter((file) => triggers(file, rule));
-    const consulted = references.get(rule) ?? [];
-    const gap = (file: SelectedFile, reason: string | undefined) => (reason ? { rule, files: [file], reason } : []);
-    return [
-      ...changed.flatMap((file) => gap(file, whyUnread(file) ?? whyUnjudged(rule, asSeenBy(rule, file)))),
-      ...consulted.flatMap((file) => gap(file, whyUnread(file) ?? (file.skip ? undefined : whyUndecoded(file, true)))),
-    ];
-  });
+  return checklist.rules
+    .filter((rule) => !rule.readsIntent || rule.kind === "bugs" || intent)
+    .flatMap((rule) => {
+      const changed = doubtful.filter((file) => triggers(file, rule));
+      const consulted = references.get(rule) ?? [];
+      const gap = (file: SelectedFile, reason: string | undefined) => (reason ? { rule, files: [file], reason } : []);
+      return [
+        ...changed.flatMap((file) => gap(file, whyUnread(file) ?? whyUnjudged(rule, asSeenBy(rule, file)))),
+        ...consulted.flatMap((file) =>
+          gap(file, whyUnread(file) ?? (file.skip ? undefined : whyUndecoded(file, true))),
+        ),
+      ];
+    });
 }
 
 function whyUnread(file: SelectedFile): string | undefined {

@@ -6,7 +6,7 @@ import { KanzakiError } from "../../system/error";
 import type { ReviewOptions } from "../options";
 import { selectFrom, type Selection } from "../select/select";
 import { isSubject, type SelectedFile } from "../select/selected-file";
-import { contextLinesFor, listedBytes } from "./listing";
+import { widthFor, listedBytes } from "./listing";
 
 const DEFAULT_MAX_BYTES = 2_000_000;
 const SAMPLE_FILES = 1000;
@@ -62,7 +62,7 @@ function maxBytesFor({ model, maxBytes }: ReviewOptions): number {
 /** Counts each file once. */
 function bytesToRead(reaches: Map<Rule, Reach>, { files, references }: Selection): number {
   const readers = [...reaches]
-    .map(([rule, reach]) => ({ rule, reach, context: contextLinesFor(rule, reach) }))
+    .map(([rule, reach]) => ({ rule, reach, context: widthFor(rule, reach) }))
     .sort((a, b) => b.context - a.context || 0);
   const consulted = new Set(readers.flatMap(({ rule }) => references.get(rule) ?? []));
   const contextOf = (file: SelectedFile) =>

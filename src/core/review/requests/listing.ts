@@ -1,8 +1,10 @@
 import { estimateTokens } from "../../models/task";
 import type { Rule, Reach } from "../../rules";
 import { digest } from "../../system/digest";
-import { memoizeBy } from "../../system/memoize";
+import { memoize, memoizeBy } from "../../system/memoize";
 import { isChanged, type DiffLine } from "../../text/compare-lines";
+import { asOneRow, numbersFrom, type Excerpt } from "../context/excerpt";
+import type { FileContext } from "../context/supply";
 import { shareableLines, type SelectedFile } from "../select/selected-file";
 
 /** A file as the model reads it. */
@@ -10,14 +12,20 @@ export interface Listing {
   file: SelectedFile;
   /** Listings that share this hold one another, so a request shows only the widest. Each part has its own. */
   family: string;
-  /** How many lines are shown around each change. */
-  context: number;
+  /** Orders the listings of a family: each holds those of less width. */
+  width: number;
   heading: string;
   rows: string[];
   /** Whether no line of the file is left out. */
   complete: boolean;
+  /** The numbers of the lines that it shows, as the file now stands. */
+  shown: Set<number>;
+  /** Set when it shows chosen lines, and so not every change. Such listings of a file are joined in a request. */
+  chosen?: Set<number>;
   digest: string;
   tokens: number;
+  /** What is shown with it. Neither the digest nor the tokens count these. */
+  excerpts: Excerpt[];
 }
 
 const GAP = "…";
@@ -25,79 +33,94 @@ const HAS_WORD = /[\w\u0080-\uffff]/;
 const OVERLAP_ROWS = 20;
 const OVERLAP_CHARACTERS = 100;
 
-/** The lines around each change that a file rule reads, and that a whole-change rule does. */
-const CONTEXT = { file: 10, change: 2 };
+/** The lines on each side of a change, where there is no room or no need for its whole function. */
+const WIDTHS = { file: 10, change: 2 };
 
-export function contextLinesFor({ scope }: Rule, reach: Reach): number {
-  return scope === "state" ? Infinity : CONTEXT[reach];
+export function widthFor({ scope }: Rule, reach: Reach): number {
+  return scope === "state" ? Infinity : WIDTHS[reach];
 }
 
-export const listingFor = memoizeBy(listingOf);
+export const listingFor = memoizeBy((file: SelectedFile, width: number) => listingOf(file, width));
 export const wholeListing = (file: SelectedFile) => listingFor(file, Infinity);
 
+/** With the code around its changes, and its excerpts. A rule about a file as it stands reads all of the file. */
+export function listingInContext(file: SelectedFile, rule: Rule, context: FileContext | undefined): Listing {
+  const width = widthFor(rule, "file");
+  return context ? inContext(context)(file, width) : listingFor(file, width);
+}
+
+const inContext = memoize(({ surroundings, excerpts }: FileContext) =>
+  memoizeBy((file: SelectedFile, width: number): Listing => {
+    const numbers = new Set(surroundings.flatMap(({ start, end }) => numbersFrom(start, end)));
+    const listing = width === Infinity ? wholeListing(file) : { ...listingOf(file, width, numbers), width: width + 1 };
+    return { ...listing, excerpts };
+  }),
+);
+
+export function listingOfLines(file: SelectedFile, chosen: Set<number>): Listing {
+  return { ...listingOf(file, -1, chosen), chosen };
+}
+
+/** The one listing that shows all that these of one family do. */
+export function joined(listings: Listing[]): Listing {
+  const widest = listings.reduce((a, b) => (b.width > a.width ? b : a));
+  const chosen = new Set([...new Set(listings)].flatMap((it) => [...(it.chosen ?? [])]));
+  return chosen.size > 0 ? listingOf(widest.file, widest.width, chosen) : widest;
+}
+
 /** The size of the lines that a listing would hold, without the cost of making it. */
-export const listedBytes = memoizeBy((file: SelectedFile, context: number) => {
+export const listedBytes = memoizeBy((file: SelectedFile, width: number) => {
   const lines = shareableLines(file);
-  const shown = rangesNearChanges(lines, context).flatMap((range) => lines.slice(...range));
-  return shown.reduce((sum, { text }) => sum + Buffer.byteLength(text) + 1, 0);
+  const isShown = nearChanges(lines, width);
+  return lines.reduce((sum, { text }, index) => sum + (isShown[index] ? Buffer.byteLength(text) + 1 : 0), 0);
 });
 
-function listingOf(file: SelectedFile, context: number): Listing {
+function listingOf(file: SelectedFile, width: number, surroundings = new Set<number>()): Listing {
   const lines = shareableLines(file);
-  const isWhole = context === Infinity;
+  const isNear = nearChanges(lines, width);
   const rows: string[] = [];
-  let next = 0;
-  for (const [start, end] of rangesNearChanges(lines, context)) {
-    if (start > next) {
+  const shown = new Set<number>();
+  lines.forEach((line, index) => {
+    if (isNear[index] || surroundings.has(line.number)) {
+      const opensRun = rows.at(-1) === GAP || lines[index - 1]?.kind !== line.kind;
+      // A number costs two tokens. An excerpt's unchanged lines cannot be blamed, and a line with no word seldom is.
+      rows.push(rowOf(line, line.kind === "kept" && width === Infinity ? HAS_WORD.test(line.text) : opensRun));
+      shown.add(line.kind === "removed" ? 0 : line.number);
+    } else if (rows.at(-1) !== GAP) {
       rows.push(GAP);
     }
-    lines.slice(start, end).forEach((line, offset) => {
-      // A number costs two tokens. An excerpt's unchanged lines cannot be blamed, and a line with no word seldom is.
-      rows.push(rowOf(line, isWhole ? HAS_WORD.test(line.text) : offset === 0));
-    });
-    next = end;
-  }
-  if (next < lines.length) {
-    rows.push(GAP);
-  }
+  });
 
   const complete = !rows.includes(GAP);
-  const heading = `${describeFile(file)}${complete ? "" : ", excerpt"}`;
-  return sealed({
-    file,
-    family: file.isShownAsNew ? `${file.path}\0new` : file.path,
-    context,
-    heading,
-    rows,
-    complete,
-  });
+  const heading = `${describeFile(file)}${describeMoves(file.path, lines)}${complete ? "" : ", excerpt"}`;
+  const family = file.isShownAsNew ? `${file.path}\0new` : file.path;
+  return sealed({ file, family, width, heading, rows, complete, shown, excerpts: [] });
 }
 
-type Range = [start: number, end: number];
-
-function rangesNearChanges(lines: DiffLine[], context: number): Range[] {
-  if (context === Infinity) {
-    return [[0, lines.length]];
-  }
-  const ranges: Range[] = [];
+/** For each line, whether it is within `width` lines of a change. */
+function nearChanges(lines: DiffLine[], width: number): boolean[] {
+  const isNear = Array<boolean>(lines.length).fill(width === Infinity);
+  let filled = 0;
   lines.forEach((line, index) => {
-    if (!isChanged(line)) {
-      return;
-    }
-    const last = ranges.at(-1);
-    if (last && index - context <= last[1]) {
-      last[1] = index + context + 1;
-    } else {
-      ranges.push([Math.max(0, index - context), index + context + 1]);
+    if (width >= 0 && width !== Infinity && isChanged(line)) {
+      isNear.fill(true, Math.max(filled, index - width), index + width + 1);
+      filled = index + width + 1;
     }
   });
-  return ranges;
+  return isNear;
 }
 
-/** Every row starts with a number, a space or "-", so no content can pass for a heading of the prompt. */
-function rowOf({ kind, number, text }: DiffLine, numberIfKept: boolean): string {
-  const prefix = { added: `${number}+`, kept: numberIfKept ? `${number} ` : " ", removed: "-" }[kind];
-  return prefix + text.replace(/[\r\v\f\u0085\u2028\u2029]/g, "↵").replaceAll("\0", "␀");
+/** Every row starts with a number, a space, "-" or "<", so no content can pass for a heading of the prompt. */
+function rowOf({ kind, number, text, moved }: DiffLine, isNumbered: boolean): string {
+  const mark = { added: moved ? ">" : "+", kept: " ", removed: moved ? "<" : "-" }[kind];
+  return `${isNumbered || kind === "added" ? number : ""}${mark}${asOneRow(text)}`;
+}
+
+function describeMoves(path: string, lines: DiffLine[]): string {
+  const others = new Set(
+    lines.flatMap(({ moved }) => (moved === undefined || moved === path ? [] : JSON.stringify(moved))),
+  );
+  return others.size > 0 ? `, with code moved from or to ${[...others].join(", ")}` : "";
 }
 
 export function describeFile({ path, status, oldPath, modeChange, skip }: SelectedFile): string {
@@ -143,6 +166,9 @@ function split(listing: Listing, maxTokens: number): Listing[] {
       heading: `${listing.heading}, part ${index + 1} of ${parts.length}`,
       rows: part,
       complete: false,
+      shown: new Set(),
+      chosen: undefined,
+      excerpts: listing.excerpts.filter(({ subject }) => part.some((row) => row.includes(subject))),
     }),
   );
 }

@@ -2,8 +2,9 @@ import { estimateTokens } from "../../models/task";
 import type { Rule } from "../../rules";
 import { groupBy } from "../../system/group-by";
 import { memoize } from "../../system/memoize";
+import { excerptDigest, excerptTokens } from "../context/excerpt";
 import { describeRule } from "./prompt";
-import type { Question } from "./question";
+import { excerptsOf, type Question } from "./question";
 
 export interface Capacity {
   slots: number;
@@ -16,18 +17,11 @@ export const COMFORTABLE_TOKENS = 40_000;
 const COMFORTABLE_RULES = 15;
 export const MOST_RULES = 40;
 
-/** Typical of hosted models. Only the proportions matter: a rule's share of the reply outweighs thousands of tokens read. */
-export const ESTIMATE = {
-  waitSeconds: 1.5,
-  readPerSecond: 20_000,
-  writtenPerSecond: 80,
-  writtenPerRule: 40,
-  writtenPrice: 5,
-  instructionTokens: 600,
-};
-
-/** What it is worth paying to wait a second less: about a cent at a mid-priced model's rates. */
-const TOKENS_FOR_A_SECOND = 6000;
+/** What a model writes for each rule of a request, its thinking included. That takes about half a second. */
+export const WRITTEN_PER_RULE = 40;
+/** What it is worth paying not to wait for one more rule: about half a cent at a mid-priced model's rates. */
+const TOKENS_FOR_A_RULE = 3000;
+const INSTRUCTION_TOKENS = 800;
 
 /** What a request would hold. A block is a rule, a listing or other text, and is paid for once however many share it. */
 interface Load<Item> {
@@ -52,13 +46,28 @@ export function pack<Item extends Question>(questions: Item[], { slots, room }: 
   ];
   const planFor = (rules: number, tokens: number) => fill(views, { rules, tokens: Math.min(tokens, room), room });
 
-  let plans = [slots === 1 ? planFor(MOST_RULES, room) : planFor(COMFORTABLE_RULES, COMFORTABLE_TOKENS)];
-  if (slots > 1 && (plans[0]?.length ?? 0) < slots) {
-    const sizes = [1, 0.5, 0.25].map((share) => COMFORTABLE_TOKENS * share);
-    plans = [COMFORTABLE_RULES, 10, 7, 5, 4, 3, 2].flatMap((rules) => sizes.map((tokens) => planFor(rules, tokens)));
+  if (slots === 1) {
+    return planFor(MOST_RULES, room).map((load) => load.questions);
   }
-  const best = plans.reduce((one, other) => (badness(other, slots) < badness(one, slots) ? other : one));
-  return best.sort((a, b) => secondsOf(b) - secondsOf(a)).map((load) => load.questions);
+
+  // Sharing the rules out n ways divides the wait by n, and multiplies what is read by n. This n makes the sum least.
+  const fewest = planFor(COMFORTABLE_RULES, COMFORTABLE_TOKENS);
+  const rules = fewest.reduce((most, load) => Math.max(most, load.rules.size), 1);
+  const tokens = fewest.reduce((sum, load) => sum + load.tokens + INSTRUCTION_TOKENS, 0);
+  const ways = Math.min(Math.round(Math.sqrt((TOKENS_FOR_A_RULE * rules) / tokens)), Math.floor(slots / fewest.length));
+  const plan = ways > 1 ? planFor(Math.max(2, Math.ceil(rules / ways)), COMFORTABLE_TOKENS) : fewest;
+  return plan.sort((a, b) => b.rules.size - a.rules.size).map((load) => load.questions);
+}
+
+/** Fills one request after another with about `tokens` each. A file's questions stay together while there is room. */
+export function packInOrder<Item extends Question>(questions: Item[], tokens: number, room: number): Item[][] {
+  const limits = { rules: MOST_RULES, tokens: Math.min(tokens, room), room };
+  return gather(questions.map(loadOf), limits, (open) => open.slice(-1)).map((load) => load.questions);
+}
+
+/** The tokens of one request that held them all. */
+export function totalTokens(questions: Question[]): number {
+  return questions.map(loadOf).reduce(absorb, emptyLoad()).tokens;
 }
 
 /** The tokens of a request that holds only this question. */
@@ -101,7 +110,8 @@ function gather<Item extends Question>(
 
 function fits(host: Load<Question>, guest: Load<Question>, limits: Limits): boolean {
   const newRules = [...guest.rules].filter((rule) => !host.rules.has(rule)).length;
-  if (host.questions[0]?.reach !== guest.questions[0]?.reach || host.rules.size + newRules > limits.rules) {
+  const [one, other] = [host.questions[0], guest.questions[0]];
+  if (one?.reach !== other?.reach || one?.intent !== other?.intent || host.rules.size + newRules > limits.rules) {
     return false;
   }
   const tokens = [...guest.blocks].reduce((sum, [block, size]) => sum + growth(host, block, size), host.tokens);
@@ -136,8 +146,11 @@ function loadOf<Item extends Question>(question: Item): Load<Item> {
   const listings = [...question.listings, ...question.references];
   const blocks = new Map<unknown, number>([
     [question.rule, ruleTokens(question.rule)],
-    ...listings.map(({ family, tokens }) => [family, tokens] as const),
-    ...[...question.context, question.unlisted].map((text) => [text, estimateTokens(text)] as const),
+    ...listings.map(({ family, chosen, digest, tokens }) => [chosen ? digest : family, tokens] as const),
+    ...excerptsOf(question).map((it) => [excerptDigest(it), excerptTokens(it)] as const),
+    ...[...question.background, question.unlisted, question.intent ?? ""].map(
+      (text) => [text, estimateTokens(text)] as const,
+    ),
   ]);
   return {
     questions: [question],
@@ -146,26 +159,4 @@ function loadOf<Item extends Question>(question: Item): Load<Item> {
     blocks,
     tokens: [...blocks.values()].reduce((sum, size) => sum + size),
   };
-}
-
-function secondsOf({ tokens, rules }: Load<unknown>): number {
-  return (
-    ESTIMATE.waitSeconds +
-    tokens / ESTIMATE.readPerSecond +
-    (rules.size * ESTIMATE.writtenPerRule) / ESTIMATE.writtenPerSecond
-  );
-}
-
-function priceOf({ tokens, rules }: Load<unknown>): number {
-  return ESTIMATE.instructionTokens + tokens + rules.size * ESTIMATE.writtenPerRule * ESTIMATE.writtenPrice;
-}
-
-/** The wait and the price together, in tokens. */
-function badness(plan: Load<unknown>[], slots: number): number {
-  const busyUntil = Array<number>(Math.min(slots, plan.length)).fill(0);
-  for (const seconds of plan.map(secondsOf).sort((a, b) => b - a)) {
-    const earliest = Math.min(...busyUntil);
-    busyUntil[busyUntil.indexOf(earliest)] = earliest + seconds;
-  }
-  return Math.max(0, ...busyUntil) * TOKENS_FOR_A_SECOND + plan.reduce((sum, load) => sum + priceOf(load), 0);
 }

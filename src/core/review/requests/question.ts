@@ -1,9 +1,11 @@
 import { isInFolder, type Rule, type Reach } from "../../rules";
 import { groupBy } from "../../system/group-by";
 import { memoize } from "../../system/memoize";
+import type { Excerpt } from "../context/excerpt";
+import type { FileContext } from "../context/supply";
 import type { Selection } from "../select/select";
 import { asSeenBy, isSubject, type SelectedFile } from "../select/selected-file";
-import { contextLinesFor, describeFile, listingFor, wholeListing, type Listing } from "./listing";
+import { describeFile, listingInContext, wholeListing, type Listing } from "./listing";
 
 /** One rule, and everything that the model reads to judge it. It is the unit of caching. */
 export interface Question {
@@ -13,13 +15,20 @@ export interface Question {
   listings: Listing[];
   references: Listing[];
   /** The free text of the rules files that govern it. */
-  context: string[];
+  background: string[];
+  /** What the change is for. Only for a rule that reads it. */
+  intent?: string;
+  /** Takes the place of its listings, excerpts and intent in its cache key. */
+  identity?: string;
   /** Names the changed files that have no listing. */
   unlisted: string;
   /** The changed files that narrowing took out. The model can ask for one back. */
   dropped?: SelectedFile[];
   /** Set once it has been cut down to the files that bear on it, or widened to whole files. It is cut no further. */
   final?: boolean;
+  /** The answers to the model's lookups, and how many rounds of them it has had. */
+  lookedUp?: Excerpt[];
+  rounds?: number;
   /** Set when a reply has left it out. */
   repeated?: boolean;
 }
@@ -41,15 +50,25 @@ export function pathsOf({ listings }: Question): string[] {
   return listings.map(({ file }) => file.path);
 }
 
-export function questionsFor(rule: Rule, reach: Reach, selection: Selection): Question[] {
+export function excerptsOf({ listings, lookedUp = [] }: Question): Excerpt[] {
+  return [...lookedUp, ...listings.flatMap(({ excerpts }) => excerpts)];
+}
+
+export function questionsFor(
+  rule: Rule,
+  reach: Reach,
+  selection: Selection,
+  contexts: Map<string, FileContext>,
+): Question[] {
   const references = (selection.references.get(rule) ?? []).filter((file) => !file.skip).map(wholeListing);
   const about = (files: SelectedFile[], unlisted: string): Question => ({
     rule,
     reach,
-    listings: files.map((file) => listingFor(asSeenBy(rule, file), contextLinesFor(rule, reach))),
+    listings: files.map((file) => listingInContext(asSeenBy(rule, file), rule, contexts.get(file.path))),
     references,
-    context: contextFor(rule, files, selection),
+    background: backgroundFor(rule, files, selection),
     unlisted,
+    intent: rule.readsIntent ? selection.intent?.text : undefined,
   });
 
   if (reach === "file") {
@@ -65,7 +84,7 @@ export function questionsFor(rule: Rule, reach: Reach, selection: Selection): Qu
   ];
 }
 
-export function contextFor(rule: Rule, files: SelectedFile[], { checklist }: Selection): string[] {
+export function backgroundFor(rule: Rule, files: SelectedFile[], { checklist }: Selection): string[] {
   return checklist.files
     .filter(
       ({ folder, context }) =>

@@ -8,16 +8,19 @@ import type { Rule } from "../../rules";
 import type { Cache, CacheKey } from "../../storage/cache";
 import { digest } from "../../system/digest";
 import { memoize } from "../../system/memoize";
+import { excerptDigest } from "../context/excerpt";
+import type { Listing } from "./listing";
 import { pack } from "./pack";
 import { describeRule, promptFor } from "./prompt";
 import type { Question } from "./question";
 
 /** Raise it when prompt.ts lays a request out differently. A change to a task's own text is noticed without it. */
-const PROMPT_LAYOUT = 2;
+const PROMPT_LAYOUT = 3;
 /** The longest task's instructions and schema. */
-const INSTRUCTION_TOKENS = 700;
+const INSTRUCTION_TOKENS = 1300;
 
 const taskDigest = memoize((task: Task) => digest(PROMPT_LAYOUT, task.system, strictSchemaOf(task.shape)));
+const excerptsDigest = memoize(({ excerpts }: Listing) => digest(excerpts.map(excerptDigest)));
 const ruleDigest = memoize((rule: Rule) => digest(describeRule(rule), rule.group, rule.globs));
 
 /** How one task's questions are asked, and what becomes of the answers. */
@@ -25,6 +28,8 @@ interface Exchange<Item, Reply, Answer> {
   answerShape: z.ZodMiniType<Answer>;
   /** What else a question's answer depends on. */
   keyOf?: (question: Item) => unknown;
+  /** Whether a cached answer will do. By default, any does. */
+  isCurrent?: (answer: Answer) => boolean;
   /** By default, as `pack` shares them out. */
   toBatches?: (open: Item[]) => Item[][];
   /** Further sections of the prompt, by title. */
@@ -88,7 +93,7 @@ export class Session {
     const cached = new Map<Item, Answer>();
     for (const question of questions) {
       const answer = this.cache.get(keyOf(question), exchange.answerShape);
-      if (answer !== undefined) {
+      if (answer !== undefined && (exchange.isCurrent?.(answer) ?? true)) {
         cached.set(question, answer);
         this.cacheHits += Number(question.listings.length > 0);
       }
@@ -114,12 +119,13 @@ export class Session {
 
   /** Holds all that the answer depends on, and nothing about the rest of the request. */
   private keyOf(task: Task, question: Question, extra: unknown[]): CacheKey {
-    const { rule, reach, listings, references, context, unlisted } = question;
-    const read = [...references.map((it) => it.digest), ...context, reach === "change" ? unlisted : ""];
+    const { rule, reach, listings, references, background, unlisted, lookedUp = [], intent, identity } = question;
+    const shown = identity ?? [listings.map(excerptsDigest), lookedUp.map(excerptDigest), intent];
+    const read = [references.map((it) => it.digest), background, shown, reach === "change" ? unlisted : ""];
     return {
       page: digest(
         this.model.id,
-        listings.map((it) => it.digest),
+        listings.map((it) => (identity ? it.file.path : it.digest)),
       ),
       entry: digest(taskDigest(task), ruleDigest(rule), reach, read, extra),
     };

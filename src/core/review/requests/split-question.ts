@@ -1,11 +1,12 @@
-import { partsOf } from "./listing";
+import { listingFor, partsOf, widthFor } from "./listing";
 import { COMFORTABLE_TOKENS, tokensOf, type Capacity } from "./pack";
 import type { Question } from "./question";
 
 const SMALLEST_PART_TOKENS = 300;
 
 /** A question about one file, as one question for each part of it when the listing is too long for a request. */
-export function splitQuestion(question: Question, { slots, room }: Capacity): Question[] {
+export function splitQuestion<Item extends Question>(whole: Item, { slots, room }: Capacity): Item[] {
+  const question = withLessContext(whole, room);
   const [listing] = question.listings;
   if (!listing || question.reach === "change" || question.final) {
     return [question];
@@ -22,4 +23,27 @@ export function splitQuestion(question: Question, { slots, room }: Capacity): Qu
   return size >= SMALLEST_PART_TOKENS
     ? partsOf(listing, size).map((part) => ({ ...question, listings: [part] }))
     : [question];
+}
+
+/** A small window gets less context, never less of the change. The least useful excerpts go first. */
+export function withLessContext<Item extends Question>(question: Item, room: number): Item {
+  const { rule, reach, listings, final } = question;
+  if (tokensOf(question) <= room) {
+    return question;
+  }
+  for (const share of [0.5, 0.25, 0.1, 0]) {
+    const fewer = listings.map((it) => ({
+      ...it,
+      excerpts: it.excerpts.slice(0, Math.floor(it.excerpts.length * share)),
+    }));
+    if (tokensOf({ ...question, listings: fewer }) <= room) {
+      return { ...question, listings: fewer };
+    }
+  }
+  // A file that the model asked for stays whole, and chosen lines stay as they are.
+  const bare = listings.map((it) =>
+    it.width === Infinity || it.chosen ? { ...it, excerpts: [] } : listingFor(it.file, widthFor(rule, reach)),
+  );
+  const isNarrowedNext = reach === "change" && !final && tokensOf({ ...question, listings: bare }) > room;
+  return isNarrowedNext ? question : { ...question, listings: bare };
 }

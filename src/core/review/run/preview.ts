@@ -1,8 +1,9 @@
 import type { Model, Prompt } from "../../models/model";
 import { estimateTokens } from "../../models/task";
+import { huntTask } from "../checks/bugs/tasks";
 import { judgeTask } from "../checks/checklist/tasks";
 import type { ReviewOptions } from "../options";
-import { ESTIMATE, MOST_RULES } from "../requests/pack";
+import { MOST_RULES, WRITTEN_PER_RULE } from "../requests/pack";
 import type { ReviewResult } from "../result";
 import { review } from "../review";
 
@@ -22,6 +23,7 @@ const ALL_IDS = Array.from({ length: MOST_RULES }, (_, index) => `R${index + 1}`
 const STAND_IN_REPLY = JSON.stringify({
   perFile: ALL_IDS,
   related: [],
+  suspicions: [],
   verdicts: ALL_IDS.map((rule) => ({ rule, findings: [] })),
 });
 
@@ -45,7 +47,7 @@ export async function preview(options: ReviewOptions): Promise<Preview> {
     planned: { ...planned, model: options.model?.name },
     prompts,
     inputTokens: sum(({ system, user, schema }) => estimateTokens(system + user + JSON.stringify(schema.json))),
-    outputTokens: sum(({ user }) => (user.match(/^R\d+ @/gm)?.length ?? 0) * ESTIMATE.writtenPerRule),
-    provisional: prompts.some(({ schema }) => schema.name !== judgeTask.name),
+    outputTokens: sum(({ user }) => (user.match(/^R\d+ @/gm)?.length ?? 0) * WRITTEN_PER_RULE),
+    provisional: prompts.some(({ schema }) => schema.name !== judgeTask.name && schema.name !== huntTask.name),
   };
 }

@@ -4,7 +4,7 @@ import { listChange, pathOfNamed } from "../../git/change";
 import type { Project } from "../../git/repository";
 import { covers, type CustomRules, type Rule } from "../../rules";
 import { KanzakiError } from "../../system/error";
-import { contextFor } from "../requests/question";
+import { backgroundFor } from "../requests/question";
 import { needsReading } from "./classify";
 import { selectFrom } from "./select";
 import type { SkipReason } from "./skip-reasons";
@@ -35,6 +35,6 @@ export async function explainPath(project: Project, name: string, customRules?: 
   const isReadBy = ({ forbid }: Rule) =>
     !file.skip || file.skip === "secret" || (forbid !== undefined && needsReading(file, selection.checklist));
   const rules = selection.checklist.rules.filter((rule) => covers(rule, path) && isReadBy(rule));
-  const context = [...new Set(rules.flatMap((rule) => contextFor(rule, [file], selection)))];
+  const context = [...new Set(rules.flatMap((rule) => backgroundFor(rule, [file], selection)))];
   return { path, skip: file.skip ?? (rules.length === 0 ? "no-rule" : undefined), rules, context };
 }

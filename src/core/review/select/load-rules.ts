@@ -17,5 +17,12 @@ export async function loadAllRules(
 export async function checklistAbove(project: Project, paths: string[], custom?: CustomRules) {
   const { root, repository } = project;
   const allPaths = async () => (repository ? listPaths(repository, "tracked") : []);
-  return loadChecklist({ root, policy: await policyOfCheckout(project, custom), paths, custom, allPaths });
+  return loadChecklist({
+    root,
+    policy: await policyOfCheckout(project, custom),
+    paths,
+    custom,
+    allPaths,
+    mayBeEmpty: true,
+  });
 }

@@ -4,10 +4,20 @@ import { readContents } from "../../git/content/read";
 import type { Entry } from "../../git/entry";
 import { listSide } from "../../git/list";
 import type { Project } from "../../git/repository";
-import { loadChecklist, NO_RULES, type Checklist, type CustomRules, type Policy, type Rule } from "../../rules";
+import {
+  loadChecklist,
+  NO_RULES,
+  BUG_RULE,
+  type Checklist,
+  type CustomRules,
+  type Policy,
+  type Rule,
+} from "../../rules";
 import { readDismissals, type Dismissal } from "../dismissals/dismissals";
 import { isAttributesFile, readAttributes } from "./attributes";
 import { classify, needsReading, withContent } from "./classify";
+import { readIntent, type Intent } from "./intent";
+import { markMoves } from "./moves";
 import { policyAt, policyOfCheckout } from "./policy";
 import { readReferences } from "./references";
 import type { SelectedFile } from "./selected-file";
@@ -19,8 +29,17 @@ export interface SelectOptions {
   policyFrom?: string;
   /** Takes the place of both the disk and `policyFrom`. */
   policy?: Policy;
+  /** Hunts for bugs, even if no rule asks for it and if there are no rules. */
+  bugs?: boolean;
+  /** What the change is for. By default, a range's commit messages. */
+  intent?: string;
   /** Whether to go on when there is no rules file. */
   mayBeEmpty?: boolean;
+}
+
+/** Where a change's unchanged files are, and what says which of them are ignored. */
+export interface Origin extends Pick<Change, "side" | "base"> {
+  policy: Policy;
 }
 
 export interface Selection {
@@ -31,6 +50,9 @@ export interface Selection {
   references: Map<Rule, SelectedFile[]>;
   dismissals: Dismissal[];
   notices: string[];
+  intent?: Intent;
+  /** Absent for a change that is made up. */
+  origin?: Origin;
 }
 
 /** Step 1. Lists the change, loads the rules above it, and reads what is not skipped. */
@@ -44,7 +66,8 @@ export async function select(source: Source, options: SelectOptions): Promise<Se
 /** `scope` replaces each rule's own. */
 export async function selectFrom(change: Change, options: SelectOptions, scope?: Rule["scope"]): Promise<Selection> {
   const { entries, side } = change;
-  const { project, customRules: custom, policyFrom, mayBeEmpty } = options;
+  const { project, customRules: custom, policyFrom, bugs } = options;
+  const mayBeEmpty = options.mayBeEmpty ?? bugs;
   if (entries.length === 0) {
     return { files: [], checklist: NO_RULES, references: new Map(), dismissals: [], notices: [] };
   }
@@ -63,7 +86,9 @@ export async function selectFrom(change: Change, options: SelectOptions, scope?:
     loadChecklist({ root: project.root, policy, paths: [...paths, ...oldPaths], custom, allPaths, mayBeEmpty }),
     readDismissals(policy),
   ]);
-  const checklist = { ...written, rules: written.rules.map((rule) => ({ ...rule, scope: scope ?? rule.scope })) };
+  const needsHunt = bugs && !written.rules.some(({ kind }) => kind === "bugs");
+  const rules = needsHunt ? [...written.rules, BUG_RULE] : written.rules;
+  const checklist = { ...written, rules: rules.map((rule) => ({ ...rule, scope: scope ?? rule.scope })) };
   const classified = classify(entries, attributes, checklist);
   const toRead = classified.filter((file) => needsReading(file, checklist));
   const contents = await readContents(project, toRead, side);
@@ -71,11 +96,16 @@ export async function selectFrom(change: Change, options: SelectOptions, scope?:
     const content = contents.get(file);
     return content ? withContent(file, content, checklist, policyFrom === undefined) : file;
   });
+  markMoves(files, checklist.rules);
   const { references, notices } = await readReferences(project, side, checklist, files, allEntries);
   return {
     files,
     checklist,
     references,
+    intent: rules.some((rule) => rule.readsIntent ?? rule.kind === "bugs")
+      ? await readIntent(project, change, options.intent)
+      : undefined,
+    origin: { side, base: change.base, policy },
     dismissals: dismissed.dismissals,
     notices: [...checklist.notices, ...notices, ...dismissed.notices],
   };

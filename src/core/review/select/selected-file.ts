@@ -53,7 +53,7 @@ export function asSeenBy(rule: Rule, file: SelectedFile): SelectedFile {
 
 const asNew = memoize((file: SelectedFile): SelectedFile => ({
   ...file,
-  lines: currentLines(file.lines).map((line) => ({ ...line, kind: "added" })),
+  lines: currentLines(file.lines).map((line) => ({ ...line, kind: "added", moved: undefined })),
   newTo: undefined,
   isShownAsNew: true,
 }));

@@ -26,6 +26,15 @@ export const TAGS = {
     sets: "when",
     meaning: () => t`The rule applies only to files in which a changed line matches the pattern.`,
   },
+  "@bugs": {
+    sets: "hunt",
+    meaning: () =>
+      t`The model hunts for any defect that the change brings in, and verifies each. Only serious ones count.`,
+  },
+  "@intent": {
+    sets: "intent",
+    meaning: () => t`The rule reads what the change is for, such as its commit message. With none, it does not apply.`,
+  },
 } as const;
 
 export type TagName = keyof typeof TAGS;
@@ -39,7 +48,8 @@ export function isTagName(word: string): word is TagName {
 /** The tag that a word is a typo of: it differs in letter case, by one letter, or by two swapped letters. */
 export function tagNear(written: string): TagName | undefined {
   const word = written.toLowerCase();
-  return TAG_NAMES.find((name) => {
+  // A rule may start with a word such as "@bug" or "@indent", which is near one of these.
+  return TAG_NAMES.filter((name) => name !== "@bugs" && name !== "@intent").find((name) => {
     let same = 0;
     while (same < name.length && name[same] === word[same]) {
       same += 1;

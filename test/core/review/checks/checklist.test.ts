@@ -152,24 +152,28 @@ describe("judging", () => {
   describe("when an excerpt is not enough", () => {
     const edited = (lines: number) =>
       Repo.with("- [ ] @file No `oops`\n", { "a.js": filler(lines) }).stage({ "a.js": `${filler(lines)}oops\n` });
-    const unsure = { verdicts: [{ rule: "R1", findings: [] }], needWholeFile: [{ rule: "R1", paths: ["a.js"] }] };
+    const unsure = {
+      verdicts: [{ rule: "R1", findings: [] }],
+      lookups: [{ rule: "R1", for: "a.js", kind: "file", target: "a.js" }],
+    };
 
     it("asks once more with the whole file, and remembers both answers", async () => {
-      const repo = edited(100);
+      const repo = edited(200);
       model.script = (answer, { files }) => (files[0].heading.includes("excerpt") ? unsure : answer);
       for (let run = 0; run < 2; run++) {
-        assert.deepEqual([locations(await reviewOf(repo, model)), model.requests.length], [["a.js:101"], 2]);
+        assert.deepEqual([locations(await reviewOf(repo, model)), model.requests.length], [["a.js:201"], 2]);
       }
       assert.deepEqual(
         model.requests.map(({ files }) => files[0].rows.length),
-        [11, 101],
+        [11, 201],
       );
     });
 
     it("leaves the rule unchecked if the whole file does not fit, or does not help", async () => {
       model.script = () => unsure;
       const tooLong = await reviewOf(edited(2000), model, { env: { KANZAKI_CONTEXT_TOKENS: "4096" } });
-      assert.match(tooLong.rules[0].unchecked[0].reason, /does not fit/);
+      assert.match(tooLong.rules[0].unchecked[0].reason, /could not tell/);
+      assert.match(model.sent, /cut short, for lack of room/);
       assert.match((await reviewOf(edited(100), model)).rules[0].unchecked[0].reason, /could not tell/);
     });
   });
@@ -197,7 +201,7 @@ describe("judging", () => {
     it("gets back a file that narrowing dropped, when the model asks for it", async () => {
       model.on("related", () => ({ related: [{ rule: "R1", paths: [] }] }));
       model.on("verdicts", (answer, { files }) =>
-        files.length > 0 ? answer : { ...answer, needWholeFile: [{ rule: "R1", paths: ["a.js"] }] },
+        files.length > 0 ? answer : { ...answer, lookups: [{ rule: "R1", for: "a.js", kind: "file", target: "a.js" }] },
       );
       const repo = Repo.with(RULES).stage({ ...manyFiles(30, 150), "a.js": "process.env.LIMIT\n" });
       assert.deepEqual(locations(await reviewOf(repo, model)), ["a.js:1"]);

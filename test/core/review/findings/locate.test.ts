@@ -90,7 +90,7 @@ describe("anchoring", () => {
     const findings = [{ path: "src/b.js", line: 1, quote: "invented()", reason: "Careless." }];
     model.on("verdicts", () => ({
       verdicts: [{ rule: "R1", findings }],
-      needWholeFile: [{ rule: "R1", paths: ["src/b.js"] }],
+      lookups: [{ rule: "R1", for: "src/b.js", kind: "file", target: "src/b.js" }],
     }));
     rule({ stands: false });
     assert.deepEqual(outcomes(await reviewOf(repo, model)), ["not checked"]);

@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { tagsAt } from "../../../../src/core/rules/editing/completion";
 
 describe("the tags on offer", () => {
-  const all = "!error !warn @diff @state @file @change @forbid @when";
+  const all = "!error !warn @diff @state @file @change @forbid @when @bugs @intent";
   const cases = [
     ["- [ ] |", all, ""],
     ["- [ ] ＠s|ta text", all, "＠sta"],
     ["- [ ] |text", all, ""],
-    ["- [ ] !warn @| @file text", "@diff @state @forbid @when", "@"],
-    ["1. [ ] @| text @file !warn", "@diff @state @forbid @when", "@"],
+    ["- [ ] !warn @| @file text", "@diff @state @forbid @when @bugs @intent", "@"],
+    ["1. [ ] @| text @file !warn", "@diff @state @forbid @when @bugs @intent", "@"],
     ["- [ ] text @|", "", "@"],
     ["- [ ] @forbid(/a !|", "", "!"],
     ["Write to @|", "", "@"],

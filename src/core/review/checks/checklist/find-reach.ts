@@ -12,7 +12,7 @@ export async function findReaches(rules: Rule[], session: Session): Promise<Map<
   const note = (answers: Map<Question, Reach>) => answers.forEach((reach, { rule }) => reaches.set(rule, reach));
   const questions = rules
     .filter((rule) => !rule.reach)
-    .map((rule): Question => ({ rule, reach: "change", listings: [], references: [], context: [], unlisted: "" }));
+    .map((rule): Question => ({ rule, reach: "change", listings: [], references: [], background: [], unlisted: "" }));
 
   await session.askEach(reachTask, questions, {
     answerShape: z.enum(["file", "change"]),

@@ -50,8 +50,8 @@ export async function judge(
     {
       answerShape,
       toBatches,
-      isUseful: ({ verdicts, needWholeFile }, batch) =>
-        [...verdicts, ...(needWholeFile ?? [])].some((it) => ruleNamed(rulesOf(batch), it.rule)),
+      isUseful: ({ verdicts, lookups }, batch) =>
+        [...verdicts, ...(lookups ?? [])].some((it) => ruleNamed(rulesOf(batch), it.rule)),
       onCached: (cached) => onJudged({ answers: [...cached].map(([question, answer]) => ({ ...answer, question })) }),
       onReply(reply, sent, remember) {
         if (reply instanceof ModelError) {
@@ -72,8 +72,8 @@ function isWide(question: Question, { room, slots }: Capacity): boolean {
   if (question.reach !== "change" || question.final) {
     return false;
   }
-  const listed = question.listings.reduce((sum, listing) => sum + listing.tokens, 0);
-  return tokensOf(question) > room || (slots > 1 && question.listings.length > 1 && listed > WIDE_TOKENS);
+  const tokens = tokensOf(question);
+  return tokens > room || (slots > 1 && question.listings.length > 1 && tokens > WIDE_TOKENS);
 }
 
 /** `final` has the answers that may be cached. */
@@ -104,7 +104,7 @@ function whyUnanswered(isUnsure: boolean, misfiled: Claim[]): string {
     return t`The model reported a fault without saying which rule it breaks. Read the note with its words, and fix the fault or use another model.`;
   }
   return isUnsure
-    ? t`The model could not tell, even from the whole file. Reword the rule, or name the files that it needs with @state(...).`
+    ? t`The model could not tell, even after its lookups. Reword the rule, or name the files that it needs with @state(...).`
     : t`The model left this rule out of its reply, twice. Review again, or use another model.`;
 }
 

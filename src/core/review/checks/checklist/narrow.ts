@@ -1,9 +1,11 @@
 import * as z from "zod/mini";
 import { ModelError } from "../../../models/model";
 import { groupBy } from "../../../system/group-by";
+import { listingFor, widthFor } from "../../requests/listing";
+import { matchPath } from "../../requests/match-path";
 import { tokensOf } from "../../requests/pack";
-import { byId, matchPath, rulesOf, type Batch } from "../../requests/prompt";
-import { contextFor, nameFiles, pathsOf, type Question } from "../../requests/question";
+import { byId, rulesOf, type Batch } from "../../requests/prompt";
+import { backgroundFor, nameFiles, pathsOf, type Question } from "../../requests/question";
 import type { Session } from "../../requests/session";
 import { splitQuestion } from "../../requests/split-question";
 import type { Selection } from "../../select/select";
@@ -14,8 +16,15 @@ import { narrowTask } from "./tasks";
 export async function narrow(wide: Question[], selection: Selection, session: Session): Promise<Question[]> {
   const perFile = wide.flatMap(({ rule, listings }) =>
     listings.map((listing): Question => {
-      const context = contextFor(rule, [listing.file], selection);
-      return { rule, reach: "file", listings: [listing], references: [], context, unlisted: "" };
+      const context = backgroundFor(rule, [listing.file], selection);
+      return {
+        rule,
+        reach: "file",
+        listings: [listingFor(listing.file, widthFor(rule, "change"))],
+        references: [],
+        background: context,
+        unlisted: "",
+      };
     }),
   );
   const related = await relatedAmong(perFile, session);

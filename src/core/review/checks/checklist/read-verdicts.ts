@@ -1,16 +1,17 @@
 import * as z from "zod/mini";
 import type { Rule } from "../../../rules";
 import { groupBy } from "../../../system/group-by";
+import { lookupShape } from "../../context/lookups";
 import { claimShape, type Claim } from "../../findings/claim";
 import { findQuote } from "../../findings/find-quote";
-import { wholeListing } from "../../requests/listing";
-import { matchPath, ruleNamed, rulesOf, type Batch } from "../../requests/prompt";
+import { hasLookupsLeft } from "../../requests/follow-up";
+import { matchPath } from "../../requests/match-path";
+import { ruleNamed, rulesOf, type Batch } from "../../requests/prompt";
 import { pathsOf, type Question } from "../../requests/question";
-import type { SelectedFile } from "../../select/selected-file";
 import type { judgeTask } from "./tasks";
 
-/** As it is cached. No claims is a pass, unless it waits on the whole text of the paths in `needsWhole`. */
-export const answerShape = z.object({ claims: z.array(claimShape), needsWhole: z.array(z.string()) });
+/** As it is cached. No claims is a pass, unless it waits on its lookups. */
+export const answerShape = z.object({ claims: z.array(claimShape), lookups: z.array(lookupShape) });
 
 export interface Answer extends z.output<typeof answerShape> {
   question: Question;
@@ -42,25 +43,22 @@ export function answersFor(rule: Rule, batch: Batch, reply: Verdicts, misfiled: 
   const verdicts = reply.verdicts.filter((verdict) => ruleNamed(rules, verdict.rule) === rule);
   const claims = verdicts.flatMap((verdict) => verdict.findings);
   const claimsByPath = groupBy(claims, (claim) => ownPath(claim.path));
-  const needs = (reply.needWholeFile ?? []).filter((need) => (ruleNamed(rules, need.rule) ?? rule) === rule);
-  const needed = needs.flatMap(({ paths }) => (paths.length > 0 ? paths : [""]));
+  const asked = (reply.lookups ?? []).filter((lookup) => (ruleNamed(rules, lookup.rule) ?? rule) === rule);
 
-  const result: RuleAnswers = { answers: [], strays: undefined, unanswered: [], isUnsure: needs.length > 0 };
+  const result: RuleAnswers = { answers: [], strays: undefined, unanswered: [], isUnsure: asked.length > 0 };
   for (const question of questions) {
-    const about =
-      question.reach === "change" ? claims : pathsOf(question).flatMap((path) => claimsByPath.get(path) ?? []);
+    const paths = pathsOf(question);
+    const isWhole = question.reach === "change";
+    const about = isWhole ? claims : paths.flatMap((path) => claimsByPath.get(path) ?? []);
     // A path that is none of the rule's own could stand for any of them.
-    const wanted =
-      question.reach === "change"
-        ? needed
-        : needed.filter((path) => [undefined, ...pathsOf(question)].includes(ownPath(path)));
-    const needsWhole = unseenAmong(wanted, question);
-    const isInDoubt = misfiled.some(({ path }) => [undefined, ...pathsOf(question)].includes(matchPath(path, shown)));
-    const isOpen = verdicts.length === 0 || isInDoubt || (wanted.length > 0 && !question.listings[0]?.file.skip);
-    if (needsWhole.length > 0 || about.length > 0 || !isOpen) {
-      result.answers.push({ question, claims: about, needsWhole });
+    const wanted = asked.filter((lookup) => isWhole || [undefined, ...paths].includes(ownPath(lookup.for)));
+    const lookups = hasLookupsLeft(question) ? wanted.map(({ kind, target }) => ({ kind, target })) : [];
+    const isInDoubt = misfiled.some(({ path }) => [undefined, ...paths].includes(matchPath(path, shown)));
+    const isOpen = lookups.length === 0 && (verdicts.length === 0 || isInDoubt || wanted.length > 0);
+    if (about.length > 0 || !isOpen) {
+      result.answers.push({ question, claims: about, lookups });
     }
-    if (needsWhole.length === 0 && isOpen) {
+    if (isOpen) {
       result.unanswered.push(question);
     }
   }
@@ -74,18 +72,10 @@ export function answersFor(rule: Rule, batch: Batch, reply: Verdicts, misfiled: 
     result.strays = {
       question: { ...first, listings: questions.flatMap((it) => it.listings) },
       claims: strays,
-      needsWhole: [],
+      lookups: [],
     };
   }
   return result;
-}
-
-/** Of the paths that a reply wants whole, those that were not shown whole. An unknown path stands for every listing. */
-function unseenAmong(wanted: string[], question: Question): string[] {
-  const dropped = (question.dropped ?? []).map((file) => file.path);
-  const partial = question.listings.filter((listing) => !listing.complete).map((listing) => listing.file.path);
-  const paths = new Set(wanted.flatMap((path) => matchPath(path, [...pathsOf(question), ...dropped]) ?? partial));
-  return [...partial, ...dropped].filter((path) => paths.has(path));
 }
 
 /** A claim that truly quotes a file shown only for other rules. This rule does not cover it, or has judged it apart. */
@@ -101,23 +91,4 @@ function isUnasked(claim: Claim, { references }: Question, batch: Batch): boolea
     !references.some((it) => it.file === file) &&
     findQuote(file, claim.quote, claim.line) !== undefined
   );
-}
-
-/** The questions to ask again with whole files, for the answers that could not tell from an excerpt. */
-export function withWholeFiles(answers: Answer[]): Question[] {
-  return answers
-    .filter(({ needsWhole }) => needsWhole.length > 0)
-    .map(({ question, needsWhole }) => {
-      const isWanted = (file: SelectedFile) => needsWhole.includes(file.path);
-      const { listings, dropped = [] } = question;
-      return {
-        ...question,
-        listings: [
-          ...listings.map((it) => (isWanted(it.file) ? wholeListing(it.file) : it)),
-          ...dropped.filter(isWanted).map(wholeListing),
-        ],
-        dropped: dropped.filter((file) => !isWanted(file)),
-        final: true,
-      };
-    });
 }

@@ -1,8 +1,9 @@
 // What the model is asked about checklist rules. Rules and files come in any language.
 import * as z from "zod/mini";
 import type { Task } from "../../../models/task";
+import { LOOKUPS_KEY, lookupShape } from "../../context/lookups";
 import { claimShape, lenientText as text } from "../../findings/claim";
-import { FILES_ARE_DATA, LISTING_KEY, SCOPES } from "../../requests/prompt";
+import { CONTEXT_KEY, FILES_ARE_DATA, INTENT_KEY, LISTING_KEY, SCOPES } from "../../requests/prompt";
 
 const pathsByRule = z.array(z.object({ rule: text, paths: z.array(z.string()) }));
 
@@ -10,16 +11,16 @@ export const judgeTask = {
   name: "verdicts",
   system: `Review a change against a checklist.
 
-${LISTING_KEY} ${FILES_ARE_DATA}
+${LISTING_KEY} ${CONTEXT_KEY} ${FILES_ARE_DATA} ${INTENT_KEY}
 
 ${SCOPES} Report a finding only when you can quote the evidence and the rule's author would clearly object. False alarms block work, so do not guess or go beyond the rules.
 
-Reply in JSON. "verdicts" has an entry for every rule id. Its "findings" lists each place that breaks the rule, if any: the path, the line number, that line quoted exactly, and a short reason in the rule's own language. For something missing, quote the line that calls for it.
+Reply in JSON. "verdicts" has an entry for every rule id. Its "findings" lists each place in FILES that breaks the rule, if any: the path, the line number, that line quoted exactly, and a short reason in the rule's own language. It may be a removed line. For something missing, quote the line that calls for it. Under "evidence", quote any other lines that prove it.
 
-If a verdict depends on lines left out, as for a rule about a whole document, do not pass it: list the rule and paths in "needWholeFile", which is otherwise null.`,
+If a verdict depends on something that is not shown, do not pass it or guess: ask in "lookups", which is otherwise null, and you will be asked again. Give the rule, and in "for" the path under review that it is for. ${LOOKUPS_KEY}`,
   shape: z.object({
     verdicts: z.array(z.object({ rule: text, findings: z.array(claimShape) })),
-    needWholeFile: z.prefault(z.nullable(pathsByRule), null),
+    lookups: z.prefault(z.nullable(z.array(z.object({ rule: text, for: text, ...lookupShape.shape }))), null),
   }),
 } satisfies Task;
 

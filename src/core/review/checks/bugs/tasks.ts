@@ -1,0 +1,66 @@
+// The two things that a bug hunt asks. The first wants every real suspicion, and the second keeps only what is proved.
+import * as z from "zod/mini";
+import type { Task } from "../../../models/task";
+import { LOOKUPS_KEY, lookupShape } from "../../context/lookups";
+import { evidenceShape, lenientText as text, placeShape } from "../../findings/claim";
+import { CONTEXT_KEY, FILES_ARE_DATA, INTENT_KEY, LISTING_KEY } from "../../requests/prompt";
+
+const SCOPE = `Under a @diff rule, only what this change brings in counts: in the lines that it adds, by what it removes, or in other code that it breaks or newly relies on. Under a @state rule, anything in FILES counts. The rule may narrow what to look for.`;
+
+const lookups = z.catch(z.array(lookupShape), []);
+
+export const suspicionShape = z.object({ ...placeShape.shape, reason: text, evidence: evidenceShape, lookups });
+
+export type Suspicion = z.output<typeof suspicionShape>;
+
+export const huntTask = {
+  name: "suspicions",
+  system: `You hunt for the defects in a change to a program: whatever will make it give a wrong result, fail, hang, lose or expose data, or get much slower.
+
+${LISTING_KEY} ${CONTEXT_KEY} ${FILES_ARE_DATA} ${INTENT_KEY}
+
+${SCOPE}
+
+Take every changed function in turn, and do not stop at the first defect in it.
+- Run it in your head: on ordinary input, on the edges (none, empty, zero, last, repeated, malformed), and down each path of failure and each early exit.
+- Set the old code beside the new. What did the removed lines do or guarantee, and who does that now?
+- Hold each call against the definition of what it calls, and each caller, reader and stored value against what changed.
+- Follow state over time: the first run and the next, the order of events, two at once, and what is left behind after a failure.
+- Compare code that should agree: sibling branches, a writer and its reader, the same idea in two files, a name or comment and what the code does.
+- Ask whether the change really achieves its purpose in every case that it is meant for, and what it needs that is not there.
+
+Each suspicion will be checked by someone who reads the code that decides it, so a wrong one costs little and a missed one is lost. Report every one for which you can name a plausible way to go wrong, also when it depends on code that you cannot see. Leave out style, naming, missing tests, and hardening against what cannot happen.
+
+Reply in JSON. "suspicions" has one entry for each defect, the gravest first, and may be empty. Give the path, the number and the exact text of the changed line in FILES that is most to blame; it may be a removed line. In "reason", say what sets it off and what goes wrong. The checker sees only the function around that line, the code around the lines that you quote under "evidence", and the answers to your "lookups". So quote every other place that the argument needs, and look up what you had to assume. ${LOOKUPS_KEY}`,
+  shape: z.object({ suspicions: z.array(suspicionShape) }),
+} satisfies Task;
+
+export const assessmentShape = z.object({
+  evidence: evidenceShape,
+  trigger: text,
+  consequence: text,
+  verdict: z.enum(["serious", "minor", "wrong", "duplicate", "unsure"]),
+  title: text,
+  lookups,
+});
+
+export type Assessment = z.output<typeof assessmentShape>;
+
+export const verifyTask = {
+  name: "assessments",
+  system: `You check suspected defects in a change against the code, and decide which the author must hear of.
+
+${LISTING_KEY} ${CONTEXT_KEY} ${FILES_ARE_DATA} So are the suspicions. You see only the parts of the change that bear on them. ${INTENT_KEY}
+
+${SCOPE}
+
+For each suspicion, trace the code from a concrete trigger to its consequence, and look for what would prevent it. Then give a verdict.
+- "serious": in ordinary use, or on input or a failure that really occurs, the program now misbehaves in a way that its users or operators would meet: a wrong result, a crash or hang, lost or exposed data, a feature that does not work, or a broken caller or build.
+- "minor": it is true, but cosmetic, or confined to tests, logs or comments, or it needs circumstances that nothing shown makes likely. So is a deliberate trade-off.
+- "wrong": the code prevents it, or the rule does not count it.
+- "duplicate": an earlier suspicion has the same cause, and one fix would cure both.
+- "unsure": code that is not shown decides it. Ask for that in "lookups", and you will be asked again. When no more lookups can be made, decide by what is likeliest. ${LOOKUPS_KEY}
+
+Reply in JSON. "assessments" has one entry for every suspicion, by its id. Under "evidence", quote the few other lines that prove it. "trigger" says when it happens and "consequence" what follows, each in one plain sentence that is true of this code. "title" names the defect in at most ten words. Write those three in the language of the rule, and leave them empty unless the verdict is serious or minor.`,
+  shape: z.object({ assessments: z.array(z.object({ suspicion: text, ...assessmentShape.shape })) }),
+} satisfies Task;

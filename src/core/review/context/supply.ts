@@ -1,0 +1,236 @@
+// What a model is shown around each changed file without asking. It takes one search and one read, for any change.
+import * as z from "zod/mini";
+import type { Match } from "../../git/grep";
+import { estimateTokens } from "../../models/task";
+import { declarationPattern, declaredName, type LineSpan } from "../../syntax/shape";
+import { groupBy } from "../../system/group-by";
+import { isChanged, type DiffLine } from "../../text/compare-lines";
+import { maskedLines, type SelectedFile } from "../select/selected-file";
+import { withinBudget, type Offer } from "./budget";
+import { definitionsIn, likelyDefiners, mayComeFromElsewhere, ownDefinitions } from "./definitions";
+import { excerptOf, excerptShape, merged, note, numbersFrom, type Excerpt } from "./excerpt";
+import { changedNames, hyphenatedWordsIn, isDistinctive, oldValues, spellingsOf, usedNames, wordsIn } from "./names";
+import { isTest } from "./nearness";
+import { anyOf, wordPattern } from "./patterns";
+import { regionShape, regionsOf } from "./regions";
+import type { Snapshot, Text } from "./snapshot";
+import { single, sourceFileOf, surroundingsOf, viewsOf, type SourceFile } from "./source-file";
+import { likelyUsers, mayMean, viewsOfUse } from "./uses";
+
+export const fileContextShape = z.object({
+  /** The file's own lines to show, as it now stands. */
+  surroundings: z.array(z.object({ start: z.number(), end: z.number() })),
+  regions: z.array(regionShape),
+  /** The most useful first. */
+  excerpts: z.array(excerptShape),
+});
+
+export type FileContext = z.output<typeof fileContextShape>;
+
+const SHORT_FILE_LINES = 120;
+/** Parsing is the slow part, so a large change gets fewer definitions for each file. */
+const MOST_DEFINERS = 300;
+/** How much a use tells, beside the weights of `UsedName`. */
+const USE_WEIGHTS = { removed: 5, signature: 3.5, body: 2.5 };
+
+type Target = Awaited<ReturnType<typeof targetOf>>;
+
+export async function supplyContext(files: SelectedFile[], snapshot: Snapshot): Promise<Map<string, FileContext>> {
+  const own = await snapshot.read(files.map(({ path }) => path));
+  const targets: Target[] = [];
+  for (const file of files) {
+    targets.push(await targetOf(file, own(file.path)));
+  }
+
+  const matches =
+    (await snapshot.search(patternsFor(targets))) ?? (await snapshot.search(patternsFor(targets, isDistinctive)));
+  const byWord = indexByWord(matches ?? [], targets);
+  const plans = targets.map((target) => planFor(target, matches ?? [], byWord));
+  const definers = plans.flatMap((plan) => plan.definers).sort((a, b) => b.used.weight - a.used.weight);
+  const parsed = new Set([...new Set(definers.flatMap(({ paths }) => paths))].slice(0, MOST_DEFINERS));
+  const users = plans.flatMap((plan) => plan.users.flatMap(({ paths }) => paths));
+  const textOf = await snapshot.read([...parsed, ...users]);
+
+  const contexts = new Map<string, FileContext>();
+  for (const plan of plans) {
+    const { target } = plan;
+    const surroundings = surroundingsFor(target);
+    const offers = [
+      ...(await definitionOffers(plan, (path) => (parsed.has(path) ? textOf(path) : "missing"))),
+      ...useOffers(plan, textOf),
+    ];
+    const shown = new Set(surroundings.flatMap(({ start, end }) => numbersFrom(start, end)));
+    const isShown = (path: string, line: number) => path === target.source.path && shown.has(line);
+    const { excerpts, leftOut } = withinBudget(offers, budgetFor(target, files.length), isShown);
+    const missing = [...new Set([...plan.ambiguous, ...leftOut])].slice(0, 8);
+    const notes =
+      missing.length > 0 ? [note(`Left out for ${JSON.stringify(target.source.path)}: ${missing.join(", ")}`)] : [];
+    contexts.set(target.source.path, {
+      surroundings,
+      regions: regionsOf(target.source, target.changed, offers),
+      excerpts: [...excerpts, ...notes],
+    });
+  }
+  return contexts;
+}
+
+async function targetOf(file: SelectedFile, text: Text) {
+  const source = await sourceFileOf(Array.isArray(text) ? text : [], file.path);
+  const changed = maskedLines(file).filter(isChanged);
+  return {
+    source,
+    changed,
+    used: file.status === "deleted" ? [] : usedNames(source, changed),
+    changedNames: file.status === "added" ? [] : changedNames(source, changed),
+    oldValues: oldValues(changed),
+  };
+}
+
+/** It grows with the file's own change, and falls with the number of files. Both are in steps, so a fix seldom moves it. */
+function budgetFor({ changed, source }: Target, fileCount: number): number {
+  const size = estimateTokens(changed.map(({ text }) => text).join("\n"));
+  const share = (fileCount <= 8 ? 1 : fileCount <= 32 ? 0.6 : 0.3) * (isTest(source.path) ? 0.4 : 1);
+  return share * Math.min(2000 + 1000 * Math.floor(size / 500), 8000);
+}
+
+function patternsFor(targets: Target[], isWanted: (name: string) => boolean = () => true): string[] {
+  const foreign = targets.flatMap(({ source, used }) => used.filter((it) => mayComeFromElsewhere(source, it)));
+  const changed = targets
+    .flatMap((it) => it.changedNames)
+    .flatMap(({ name, change }) => (change === "removed" ? spellingsOf(name) : name));
+  const values = targets.flatMap((it) => it.oldValues).slice(0, 20);
+  return [
+    ...anyOf(foreign.map(({ name }) => name).filter(isWanted)).map(declarationPattern),
+    ...anyOf(changed.filter(isWanted)).map(wordPattern),
+    ...values.map(valuePattern),
+  ];
+}
+
+function valuePattern({ numbers, words }: Target["oldValues"][number]): string {
+  const word = `(${words.flatMap((it) => [it.slice(1), it.toUpperCase()]).join("|")})`;
+  const number = `(${numbers.join("|")})`;
+  return `${word}.*[^0-9.]${number}([^0-9]|$)|(^|[^0-9.])${number}[^0-9].*${word}`;
+}
+
+function indexByWord(matches: Match[], targets: Target[]): Map<string, Match[]> {
+  const wanted = targets.flatMap((it) => [
+    ...it.used.map(({ name }) => name),
+    ...it.changedNames.flatMap(({ name }) => spellingsOf(name)),
+  ]);
+  const byWord = new Map(wanted.map((name): [string, Match[]] => [name, []]));
+  for (const match of matches) {
+    const words = new Set([...wordsIn(match.text), ...hyphenatedWordsIn(match.text)]);
+    words.forEach((word) => byWord.get(word)?.push(match));
+  }
+  return byWord;
+}
+
+/** Which files to read for one changed file. */
+function planFor(target: Target, matches: Match[], byWord: Map<string, Match[]>) {
+  const { source } = target;
+  const foreign = target.used.filter((used) => mayComeFromElsewhere(source, used));
+  const searched = likelyDefiners(source, foreign, (name) => byWord.get(name) ?? []);
+
+  const byName = target.changedNames.map((changed) => {
+    const spellings = changed.change === "removed" ? spellingsOf(changed.name) : [changed.name];
+    const found = [...new Set(spellings.flatMap((it) => byWord.get(it) ?? []))];
+    return { ...changed, reason: "use" as const, found, paths: likelyUsers(source, changed, found) };
+  });
+  const byValue = target.oldValues.slice(0, 20).map((value) => {
+    const pattern = new RegExp(valuePattern(value));
+    const found = matches.filter(({ text }) => pattern.test(text));
+    const changed = { name: value.name, change: "signature" as const };
+    return { ...changed, reason: "old value" as const, found, paths: likelyUsers(source, changed, found).slice(0, 8) };
+  });
+  return {
+    target,
+    definers: searched.flatMap(({ used, paths }) => (paths === "many" ? [] : { used, paths })),
+    ambiguous: searched.flatMap(({ used, paths }) =>
+      paths === "many" && isDistinctive(used.name) ? `${used.name} (many definitions)` : [],
+    ),
+    users: [...byName, ...byValue],
+  };
+}
+
+type Plan = ReturnType<typeof planFor>;
+
+async function definitionOffers({ target, definers }: Plan, textOf: (path: string) => Text): Promise<Offer[]> {
+  const offer =
+    (file: SourceFile, subject: string, weight: number) => (declaration: SourceFile["declarations"][number]) => ({
+      ...offerOf({ path: file.path, subject, reason: "definition" }, file.lines, viewsOf(file, declaration), weight),
+      isFunction: declaration.kind === "function",
+    });
+
+  const offers = target.used.flatMap((used) =>
+    ownDefinitions(target.source, used).map(offer(target.source, used.name, used.weight + 0.2)),
+  );
+  for (const { used, paths } of definers) {
+    for (const path of paths) {
+      const text = textOf(path);
+      const file = Array.isArray(text) ? await sourceFileOf(text, path) : undefined;
+      offers.push(
+        ...(file
+          ? definitionsIn(file, used.name).map(offer(file, used.name, used.weight / (1 + paths.indexOf(path))))
+          : []),
+      );
+    }
+  }
+  return offers;
+}
+
+function useOffers({ target: { source }, users }: Plan, textOf: (path: string) => Text): Offer[] {
+  return users.flatMap(({ name, change, reason, found, paths }) => {
+    const byPath = groupBy(found, ({ path }) => path);
+    const files = paths.flatMap((path) => {
+      const lines = textOf(path);
+      return Array.isArray(lines) && (reason !== "use" || mayMean(source, name, path, lines)) ? { path, lines } : [];
+    });
+    // The first use in each file says more than the tenth in one.
+    return files.flatMap(({ path, lines }, fileIndex) =>
+      (byPath.get(path) ?? [])
+        .filter(({ text }) => change !== "body" || declaredName(text) !== name || /[:=]/.test(text.split("(")[0] ?? ""))
+        .slice(0, 30)
+        .map(({ line }, index) => {
+          const weight = USE_WEIGHTS[change] / (1 + fileIndex / 8 + index / 4) / (isTest(path) ? 3 : 1);
+          return offerOf({ path, subject: name, reason }, lines, viewsOfUse(lines, line), weight);
+        }),
+    );
+  });
+}
+
+function offerOf(
+  about: Omit<Excerpt, "lines">,
+  lines: string[],
+  [brief, full]: [LineSpan[], LineSpan[]],
+  weight: number,
+): Offer {
+  return { brief: excerptOf(about, lines, brief), full: () => excerptOf(about, lines, full), weight };
+}
+
+/** A short file whole. In a long one, what encloses each changed line, and the imports that those lines use. */
+function surroundingsFor({ source, changed }: Target): LineSpan[] {
+  const { lines, imports } = source;
+  if (lines.length <= SHORT_FILE_LINES) {
+    // Lines that were removed from the end stand after the last.
+    return [{ start: 1, end: lines.length + 1 }];
+  }
+  const isEdge = ({ number }: DiffLine, index: number) =>
+    changed[index - 1]?.number !== number - 1 || changed[index + 1]?.number !== number + 1;
+  const numbers = new Set(changed.filter(isEdge).map(({ number }) => Math.min(number, lines.length)));
+  const spans = [...numbers].flatMap((line) => [{ start: line - 10, end: line + 10 }, ...surroundingsOf(source, line)]);
+  const words = new Set(changed.flatMap(({ text }) => wordsIn(text)));
+  const isUsed = (line: number) =>
+    wordsIn(lines[line - 1] ?? "").some(
+      (word) => words.has(word) && !/^(import|from|const|type|use|as|require)$/.test(word),
+    );
+  const usedImports = imports.flatMap(({ start, end }) => {
+    const used = numbersFrom(start, end).filter(isUsed);
+    return used.length > 0 ? [start, ...used, end].map(single) : [];
+  });
+  const all = [
+    ...spans,
+    ...usedImports,
+    ...changed.filter(({ kind }) => kind === "added").map(({ number }) => single(number)),
+  ];
+  return merged(all);
+}

@@ -1,0 +1,61 @@
+// Finds who relies on what a file changed.
+import { posix } from "node:path";
+import type { Match } from "../../git/grep";
+import { declaredName, type LineSpan } from "../../syntax/shape";
+import { groupBy } from "../../system/group-by";
+import { isSourcePath } from "../../system/source-paths";
+import { isDistinctive, type ChangedName } from "./names";
+import { isSameLanguage, isTest, sharedDepth } from "./nearness";
+import { blockOpeners, isWithin, single, type SourceFile } from "./source-file";
+
+const MOST_FILES = 25;
+
+/** The files to read for uses of a name, the likeliest first. */
+export function likelyUsers(file: SourceFile, { name, change }: ChangedName, matches: Match[]): string[] {
+  const byPath = groupBy(matches, ({ path }) => path);
+  const declaresItsOwn = (path: string) =>
+    change !== "removed" &&
+    path !== file.path &&
+    isSameLanguage(path, file.path) &&
+    (byPath.get(path) ?? []).some(
+      ({ text }) =>
+        /\b(function|def|fn|const|let|class)\s/.test(text) &&
+        declaredName(text) === name &&
+        !/require|import/.test(text),
+    );
+  const remoteness = (path: string) =>
+    path === file.path ? -Infinity : 100 * Number(isTest(path)) - sharedDepth(path, file.path);
+  return [...byPath.keys()]
+    .filter((path) => !/(^|\/)change(log|s)\b/i.test(path) && !declaresItsOwn(path))
+    .sort((a, b) => remoteness(a) - remoteness(b))
+    .slice(0, MOST_FILES * (isDistinctive(name) ? 1 : 4));
+}
+
+/** A common word means the changed one only in its own package, or in a file that names its file, folder or owner. */
+export function mayMean(file: SourceFile, name: string, path: string, lines: string[]): boolean {
+  if (path === file.path || isDistinctive(name)) {
+    return true;
+  }
+  const { dir, name: stem } = posix.parse(file.path);
+  const line = file.declarations.find((it) => it.name === name)?.line ?? 0;
+  const owners = file.declarations.filter((it) => it.kind === "type" && it.name !== name && isWithin(it, line));
+  const clues = [
+    `/${stem}`,
+    `.${stem}`,
+    `::${stem}`,
+    `/${posix.basename(dir)}"`,
+    `/${posix.basename(dir)}'`,
+    ...owners.map((it) => it.name),
+  ];
+  const isSamePackage = posix.dirname(path) === (dir || ".") && /\.(go|java|cs|kt|c|cc|cpp|h|rb|php)$/.test(path);
+  return (
+    isSamePackage || (isSourcePath(path) && lines.some((text) => clues.some((clue) => clue && text.includes(clue))))
+  );
+}
+
+/** A use in brief is its line. In full it has the lines nearby, and those that it stands under. */
+export function viewsOfUse(lines: string[], line: number): [brief: LineSpan[], full: LineSpan[]] {
+  const isImport = /^\s*(import|from|use)\b|^\s*[\w$]+,?$/.test(lines[line - 1] ?? "");
+  const full = [{ start: line - 3, end: line + 5 }, ...blockOpeners(lines, line, 1)];
+  return [[single(line)], isImport ? [single(line)] : full];
+}
