@@ -119,6 +119,21 @@ describe("kanzaki learn", () => {
     });
   });
 
+  it("does not reword a hunt for its findings or dismissals, nor offer it or an @intent rule to the model", async () => {
+    const rules = "- [ ] !warn @bugs No defect\n- [ ] @intent Does what was asked\n";
+    const repo = Repo.with(rules);
+    for (const name of ["a", "b", "c", "d", "e"]) {
+      const id = await offend(repo, `${name}.js`, `BUG(${name});`);
+      if (name < "c") assert.equal((await run(repo, "dismiss", id, "--reason", "It is meant")).code, 0);
+    }
+
+    model.requests = [];
+    await learn(repo, "--yes", "-g", "No `sleep`");
+    assert.doesNotMatch(model.sent, /No defect|what was asked|It is meant|BUG/);
+    assert.ok(repo.read(RULES_PATH).startsWith(rules));
+    assert.match(repo.read(RULES_PATH), /No `sleep`/);
+  });
+
   for (const [fault, change, feedback] of [
     ["misses its bad example", { bad: "harmless();" }, /nothing was flagged/],
     ["has a broken pattern", { pattern: "/a(/" }, /pattern is not valid/],

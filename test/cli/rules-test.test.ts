@@ -65,6 +65,21 @@ describe("kanzaki rules test", () => {
     assert.equal(code, 1);
   });
 
+  it("hunts each example of a @bugs rule alone, and says when a defect was judged minor", async () => {
+    const { stdout } = await test(Repo.with(rule("@bugs No defect", "BUG();", "NIT();") + fence("js bad", "NIT(2);")));
+    assert.match(stdout, /Bad example 2: its defect was judged minor.*\n\n3 examples: 2 right, 1 misjudged/);
+    assert.deepEqual(
+      model.asked("suspicions").map(({ files }) => files.length),
+      [1, 1, 1],
+    );
+  });
+
+  it("does not check the examples of an @intent rule, and says why", async () => {
+    const { code, stdout } = await test(Repo.with(rule("@intent No `alpha`", "alpha();", "omega();")));
+    assert.match(stdout, /has no intent[^]*0 right, 0 misjudged, 2 not checked/);
+    assert.deepEqual([code, model.requests], [2, []]);
+  });
+
   for (const [name, { text }] of Object.entries(STARTERS)) {
     it(`finds as many bad as good examples in the starter "${name}"`, async () => {
       model.on("verdicts", (_, { rules }) => ({ verdicts: rules.map(({ id }) => ({ rule: id, findings: [] })) }));

@@ -14,6 +14,7 @@ import { ruleEntries } from "./rules-file";
 const GUIDE_PATHS = ["CLAUDE.md", "AGENTS.md"];
 
 export interface GuidelineFiles {
+  /** With only the rules that may be reworded. */
   checklist: Checklist;
   /** Every path in the repository. */
   paths: string[];
@@ -31,15 +32,19 @@ export async function readGuidelineFiles(project: Project, custom?: CustomRules)
   const policy = policyOnDisk(root, custom);
   const checklist = await loadChecklist({ root, policy, paths, allPaths, custom, mayBeEmpty: true });
 
+  // A hunt is not about one habit, so no wording would sharpen it. And no example could test a new `@intent` rule.
+  const rules = checklist.rules.filter(({ kind, readsIntent }) => kind !== "bugs" && !readsIntent);
+  const isLearnable = ({ path, start }: ListEntry) => rules.some((it) => it.path === path && it.line === start + 1);
+
   const guidePaths = guidesIn(root);
   const unsent = await unsendablePaths(guidePaths, project, checklist);
   return {
-    checklist,
+    checklist: { ...checklist, rules },
     paths,
     rulesPath: custom ? pathFrom(root, resolve(root, custom.path)) : RULES_PATH,
     guidePaths,
     entries: [
-      ...checklist.files.flatMap(({ path }) => ruleEntries(readMarkdown(root, path))),
+      ...checklist.files.flatMap(({ path }) => ruleEntries(readMarkdown(root, path))).filter(isLearnable),
       ...guidePaths.filter((path) => !unsent.has(path)).flatMap((path) => guideEntries(readMarkdown(root, path))),
     ],
   };

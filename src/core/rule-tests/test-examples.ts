@@ -42,7 +42,7 @@ export async function testExamples(
   options: ExampleOptions,
 ): Promise<{ results: ExampleResult[]; result: ReviewResult }> {
   const { project } = options;
-  const cases = written.rules.map(caseOf).filter(({ samples }) => samples.length > 0);
+  const cases = written.rules.flatMap(casesOf);
   const checklist = { ...written, rules: cases.map(({ isolated }) => isolated) };
   const files = cases.flatMap(({ samples }) => samples.map(({ file }) => file));
   files.sort((a, b) => a.path.localeCompare(b.path));
@@ -52,14 +52,14 @@ export async function testExamples(
   const result = await reviewSelection(selection, { ...options, source: { kind: "files", paths: [] } });
 
   const findings = groupBy(result.findings, (finding) => finding.rule);
+  const minorPaths = new Set(result.minor.map(({ path }) => path));
   const outcomes = new Map(result.rules.map((outcome) => [outcome.rule, outcome]));
   const results = cases.flatMap(({ rule, isolated, samples }) =>
-    samples.map(({ example, number, file }) => ({
-      rule,
-      example,
-      number,
-      ...outcomeOf(example, file.path, findings.get(isolated) ?? [], outcomes.get(isolated)?.unchecked ?? []),
-    })),
+    samples.map(({ example, number, file: { path } }): ExampleResult => {
+      const gaps = outcomes.get(isolated)?.unchecked ?? [];
+      const outcome = outcomeOf(example, path, findings.get(isolated) ?? [], gaps, minorPaths.has(path));
+      return { rule, example, number, ...(rule.readsIntent ? withoutIntent() : outcome) };
+    }),
   );
   return { results, result };
 }
@@ -69,17 +69,21 @@ export function describeExampleResult({ example, number, reason = "" }: ExampleR
 }
 
 /** Makes a file of each example, and a copy of the rule that has no examples and covers only those files. */
-function caseOf(rule: Rule) {
+function casesOf(rule: Rule) {
   const { examples, prose } = examplesIn(rule.detail);
   const samples = examples.map((example, index) => ({
     example,
     number: examples.slice(0, index + 1).filter(({ kind }) => kind === example.kind).length,
     file: fileOf(example, digest(rule.path, rule.group, rule.text, index).slice(0, 8)),
   }));
-  const covered = samples.filter(({ example: { path } }) => path === undefined || covers(rule, path));
-  const onlyPaths = covered.map(({ file }) => file.path);
-  const isolated: Rule = { ...rule, detail: prose, reach: "file", globs: [], onlyPaths };
-  return { rule, isolated, samples };
+  // A hunt reads its files as one change, so it would compare the examples and merge the defects that they share.
+  const groups = groupBy(samples, ({ file }) => (rule.kind === "bugs" ? file.path : ""));
+  return [...groups.values()].map((group) => {
+    const covered = group.filter(({ example: { path } }) => path === undefined || covers(rule, path));
+    const onlyPaths = rule.readsIntent ? [] : covered.map(({ file }) => file.path);
+    const isolated: Rule = { ...rule, detail: prose, reach: "file", globs: [], onlyPaths };
+    return { rule, isolated, samples: group };
+  });
 }
 
 function fileOf({ language, path, lines }: Example, id: string): SelectedFile {
@@ -97,11 +101,16 @@ function fileOf({ language, path, lines }: Example, id: string): SelectedFile {
   };
 }
 
+function withoutIntent(): Pick<ExampleResult, "outcome" | "reason"> {
+  return { outcome: "not checked", reason: t`An example has no intent, so an @intent rule cannot be tested on it.` };
+}
+
 function outcomeOf(
   { kind }: Example,
   path: string,
   findings: Finding[],
   gaps: RuleOutcome["unchecked"],
+  hasMinorDefect: boolean,
 ): Pick<ExampleResult, "outcome" | "reason"> {
   const finding = findings.find((it) => it.path === path);
   const gap = gaps.find(({ paths }) => paths.includes(path))?.reason;
@@ -111,5 +120,6 @@ function outcomeOf(
   if (gap !== undefined || findings.some((it) => it.path === undefined)) {
     return { outcome: "not checked", reason: gap ?? t`The model found a fault, and did not say in which example.` };
   }
-  return kind === "good" ? { outcome: "right" } : { outcome: "misjudged", reason: t`nothing was flagged.` };
+  const reason = hasMinorDefect ? t`its defect was judged minor, and does not count.` : t`nothing was flagged.`;
+  return kind === "good" ? { outcome: "right" } : { outcome: "misjudged", reason };
 }

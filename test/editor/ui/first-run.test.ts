@@ -46,7 +46,7 @@ describe("a first run in Restricted Mode", () => {
         .last()
         .evaluate((span) => getComputedStyle(span).color);
     await eventually(async () => {
-      const colours = await Promise.all(["!warn", "@file", "{7}", "No password"].map(colourOf));
+      const colours = await Promise.all(["!warn", "@file", "{7}", "No real password"].map(colourOf));
       assert.equal(new Set(colours).size, 4);
     });
   });

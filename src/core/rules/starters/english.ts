@@ -1,8 +1,11 @@
+import { CODE, CODE_BUT_TESTS, PATTERNS } from "./code-patterns";
+
 const preamble = `# Review rules
 
 <!--
 Each "- [ ]" line is a rule, in any language. !warn reports without blocking a commit.
 A bracket after a heading limits its rules to those files. @forbid rules need no model.
+@when saves tokens: the model reads a file for that rule only if a changed line matches.
 Text outside this comment is background for the model: say what the project is.
 -->
 `;
@@ -11,21 +14,51 @@ export const code = `${preamble}
 ## Every file
 
 - [ ] @forbid(/^(<{7}|>{7}) /) No merge conflict marker is left in
-- [ ] @file No password, token or key is written into a file
+- [ ] No real password, token or key is written into a file @file @when${PATTERNS.secret}
+
+  A placeholder, a public key, and a value made up for a test, an example or a local service do not count.
 
   \`\`\`js bad
-  const database = connect({ user: "shop", password: "tea-4-two" });
+  const database = connect({ host: "db.tea-shop.jp", password: "tea-4-two" });
   \`\`\`
 
   \`\`\`js good
-  const database = connect({ user: "shop", password: process.env.DB_PASSWORD });
+  const database = connect({ host: "db.tea-shop.jp", password: process.env.DB_PASSWORD });
   \`\`\`
 
-- [ ] !warn @file No placeholder, stub or debugging leftover stands in for finished work
+## Code and configuration ${CODE}
 
-## Code (\`!*.md\`, \`!*.txt\`)
+- [ ] !warn @bugs The change brings in no defect
+- [ ] No test is switched off to get a pass @file @when${PATTERNS.switchedOff}
 
-- [ ] @file Outside input never reaches a query, a command, a path or HTML unchecked
+  That is: skipped, commented out, shut out by "only", or allowed to fail. A skip where a test cannot run, as on another platform, does not count.
+
+  \`\`\`diff bad
+  -it("rounds the tax down", () => {
+  +it.skip("rounds the tax down", () => {
+  \`\`\`
+
+  \`\`\`diff good
+  -it("follows a link", () => {
+  +it.skipIf(isWindows)("follows a link", () => {
+  \`\`\`
+
+- [ ] !warn No test is deleted or weakened while the behaviour that it checked remains @file @when${PATTERNS.assertion}
+- [ ] !warn No breakpoint is left in @forbid${PATTERNS.breakpoint}
+
+<!--
+This rule has the model read every change once more. To use it, move it out of this comment.
+
+- [ ] !warn @change A fixed bug or a new branch of logic comes with a test that would fail without it
+
+  Refactoring, wording, layout, logging and configuration need none. Nor does code in a part that has no tests.
+-->
+
+## Code other than tests ${CODE_BUT_TESTS}
+
+- [ ] Outside input cannot inject into a query, a command, a path or HTML @file @when${PATTERNS.injection}
+
+  Outside input comes from someone with fewer rights than the program: a request, an upload, a fetched page, or what another user stored. The arguments, environment, settings and files of whoever runs the program are not. It counts only if you can trace such input to the place.
 
   \`\`\`js bad
   db.query("SELECT * FROM users WHERE id = " + request.params.id);
@@ -35,8 +68,10 @@ export const code = `${preamble}
   db.query("SELECT * FROM users WHERE id = ?", [request.params.id]);
   \`\`\`
 
-- [ ] @change A new way to read or change data checks that the caller is allowed to
-- [ ] @file Secrets and personal data stay out of logs and error messages
+- [ ] !warn A new endpoint checks who may call it, as those beside it do @file @when${PATTERNS.endpoint}
+- [ ] !warn Secrets and personal data stay out of logs and error messages @file @when${PATTERNS.logged}
+
+  An id, a path or a host's name is not personal data. Tests do not count.
 
   \`\`\`js bad
   log.info("Signed in", { email: user.email, password });
@@ -46,7 +81,9 @@ export const code = `${preamble}
   log.info("Signed in", { userId: user.id });
   \`\`\`
 
-- [ ] @file An error is handled or passed on, never silently dropped
+- [ ] !warn A caught error is handled, logged or passed on @file @when${PATTERNS.caught}
+
+  It may be dropped in a test, during clean-up, or where a comment says why.
 
   \`\`\`js bad
   await save(order).catch(() => {});
@@ -56,21 +93,7 @@ export const code = `${preamble}
   await save(order).catch((cause) => Promise.reject(new SaveError(order.id, { cause })));
   \`\`\`
 
-- [ ] @file Asynchronous work is awaited, and what is opened or locked is released on every path
-- [ ] !warn @file Missing values, empty collections and the ends of a range are handled
-- [ ] @change No test is deleted, skipped or weakened so that failing code passes
-
-  \`\`\`diff bad
-  -it("rounds the tax down", () => {
-  +it.skip("rounds the tax down", () => {
-  \`\`\`
-
-  \`\`\`diff good
-  -it("rounds tax", () => {
-  +it("rounds the tax down", () => {
-  \`\`\`
-
-- [ ] !warn @change A change in behaviour comes with a test that would fail without it
+- [ ] !warn No stub or made-up value stands in for finished work @file @when${PATTERNS.unfinished}
 `;
 
 export const documents = `${preamble}

@@ -1,8 +1,11 @@
+import { CODE, CODE_BUT_TESTS, PATTERNS } from "./code-patterns";
+
 const preamble = `# レビューのルール
 
 <!--
 「- [ ]」で始まる行がルールです。!warn を付けると、報告だけでコミットは止めません。
 見出しの後ろの括弧で対象ファイルを絞れます。@forbid のルールはモデルなしで動きます。
+@when はトークンを節約します。変更した行が一致するファイルだけを、モデルがそのルールで読みます。
 このコメントの外に書いた文章は、背景としてモデルに渡ります。プロジェクトの説明を書いてください。
 -->
 `;
@@ -11,21 +14,51 @@ export const code = `${preamble}
 ## すべてのファイル
 
 - [ ] @forbid(/^(<{7}|>{7}) /) マージの競合マーカーを残さない
-- [ ] @file パスワード、トークン、鍵をファイルに直接書かない
+- [ ] 本物のパスワード、トークン、鍵をファイルに直接書かない @file @when${PATTERNS.secret}
+
+  仮の値、公開鍵、テストや例や手元のサービスのために作った値は対象外です。
 
   \`\`\`js bad
-  const database = connect({ user: "shop", password: "tea-4-two" });
+  const database = connect({ host: "db.tea-shop.jp", password: "tea-4-two" });
   \`\`\`
 
   \`\`\`js good
-  const database = connect({ user: "shop", password: process.env.DB_PASSWORD });
+  const database = connect({ host: "db.tea-shop.jp", password: process.env.DB_PASSWORD });
   \`\`\`
 
-- [ ] !warn @file 仮の値、スタブ、デバッグ用のコードで完成したことにしない
+## コードと設定 ${CODE}
 
-## コード (\`!*.md\`, \`!*.txt\`)
+- [ ] !warn @bugs 変更で不具合を持ち込まない
+- [ ] テストを通すために、テストを無効にしない @file @when${PATTERNS.switchedOff}
 
-- [ ] @file 外部からの入力を、検証せずにクエリ、コマンド、パス、HTML へ渡さない
+  スキップ、コメントアウト、only による除外、失敗の許容が該当します。別の OS など、実行できない環境でのスキップは対象外です。
+
+  \`\`\`diff bad
+  -it("rounds the tax down", () => {
+  +it.skip("rounds the tax down", () => {
+  \`\`\`
+
+  \`\`\`diff good
+  -it("follows a link", () => {
+  +it.skipIf(isWindows)("follows a link", () => {
+  \`\`\`
+
+- [ ] !warn 確かめていた動作が残っているのに、テストを消したり緩めたりしない @file @when${PATTERNS.assertion}
+- [ ] !warn ブレークポイントを残さない @forbid${PATTERNS.breakpoint}
+
+<!--
+次のルールを使うと、モデルが変更の全体をもう一度読みます。使うときは、このコメントの外へ移してください。
+
+- [ ] !warn @change バグの修正や新しい分岐には、その変更がなければ失敗するテストを添える
+
+  リファクタリング、文言、見た目、ログ、設定の変更と、もともとテストのない部分には不要です。
+-->
+
+## テスト以外のコード ${CODE_BUT_TESTS}
+
+- [ ] 外部からの入力で、クエリ、コマンド、パス、HTML へのインジェクションを起こさせない @file @when${PATTERNS.injection}
+
+  外部からの入力とは、リクエスト、アップロード、取得したページ、他の利用者が保存した内容など、プログラムより権限の少ない相手から来るものです。実行する本人の引数、環境変数、設定、ファイルは含みません。その入力が届く経路をたどれる場合だけが違反です。
 
   \`\`\`js bad
   db.query("SELECT * FROM users WHERE id = " + request.params.id);
@@ -35,8 +68,10 @@ export const code = `${preamble}
   db.query("SELECT * FROM users WHERE id = ?", [request.params.id]);
   \`\`\`
 
-- [ ] @change データを読み書きする入口を増やすときは、呼び出し元の権限を確かめる
-- [ ] @file 秘密情報や個人情報を、ログやエラーメッセージに出さない
+- [ ] !warn 新しいエンドポイントでは、周りのものと同じように呼び出し元の権限を確かめる @file @when${PATTERNS.endpoint}
+- [ ] !warn 秘密情報や個人情報を、ログやエラーメッセージに出さない @file @when${PATTERNS.logged}
+
+  ID、パス、ホスト名は個人情報に含みません。テストは対象外です。
 
   \`\`\`js bad
   log.info("Signed in", { email: user.email, password });
@@ -46,7 +81,9 @@ export const code = `${preamble}
   log.info("Signed in", { userId: user.id });
   \`\`\`
 
-- [ ] @file エラーは処理するか呼び出し元へ伝え、握りつぶさない
+- [ ] !warn 捕まえたエラーは、処理するか、記録するか、呼び出し元へ伝える @file @when${PATTERNS.caught}
+
+  テスト、後片付け、理由をコメントに書いた箇所では、捨ててもかまいません。
 
   \`\`\`js bad
   await save(order).catch(() => {});
@@ -56,21 +93,7 @@ export const code = `${preamble}
   await save(order).catch((cause) => Promise.reject(new SaveError(order.id, { cause })));
   \`\`\`
 
-- [ ] @file 非同期処理は完了を待ち、開いたリソースやロックはどの経路でも解放する
-- [ ] !warn @file 値がない場合、空のコレクション、範囲の両端を正しく扱う
-- [ ] @change 失敗するコードを通すために、テストを消したり飛ばしたり緩めたりしない
-
-  \`\`\`diff bad
-  -it("rounds the tax down", () => {
-  +it.skip("rounds the tax down", () => {
-  \`\`\`
-
-  \`\`\`diff good
-  -it("rounds tax", () => {
-  +it("rounds the tax down", () => {
-  \`\`\`
-
-- [ ] !warn @change 動作を変えるときは、その変更がなければ失敗するテストを添える
+- [ ] !warn スタブや仮の値で完成したことにしない @file @when${PATTERNS.unfinished}
 `;
 
 export const documents = `${preamble}
