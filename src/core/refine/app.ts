@@ -4,8 +4,8 @@ import { readContents } from "../git/content/read";
 import { generateWithClaudeCli, type GenerationRequest } from "../models/claude-cli";
 import type { Endpoint } from "../models/endpoint";
 import { explainFailure } from "../models/failure";
-import { skipByName, type SelectedFile } from "../review";
-import { NO_RULES } from "../rules";
+import { reviewSelection, skipByName, type ReviewOptions, type SelectedFile } from "../review";
+import { NO_RULES, type Rule } from "../rules";
 
 export interface AppSpec {
   description: string;
@@ -13,6 +13,8 @@ export interface AppSpec {
   database: string;
   styling: string;
 }
+
+export type AppReviewOptions = Pick<ReviewOptions, "project" | "model" | "signal">;
 
 const DEADLINE_MINUTES = 60;
 
@@ -60,4 +62,13 @@ export async function readApp(folder: string): Promise<SelectedFile[]> {
   return [...contents]
     .flatMap(([entry, { lines, skip }]) => (skip || lines.length === 0 ? [] : { ...entry, lines }))
     .sort((a, b) => a.path.localeCompare(b.path));
+}
+
+/** An ordinary review of all of the app. `failure` says why a part of it was not checked. */
+export async function reviewApp(files: SelectedFile[], rules: Rule[], options: AppReviewOptions) {
+  const selection = { files, checklist: { ...NO_RULES, rules }, references: new Map(), dismissals: [], notices: [] };
+  const result = await reviewSelection(selection, { ...options, source: { kind: "all" } });
+  // One finding settles a checklist rule. A hunt counts its findings, so it must have read everything.
+  const open = result.rules.filter(({ rule, outcome }) => outcome === "not checked" || rule.kind === "bugs");
+  return { ...result, failure: open.flatMap(({ unchecked }) => unchecked)[0]?.reason };
 }

@@ -90,12 +90,11 @@ async function build(folder: string, guide: MarkdownFile, context: IterationCont
 
 async function review(folder: string, files: SelectedFile[], guide: MarkdownFile, context: IterationContext) {
   const { signal, lint } = context;
-  const model = modelFor("review", context);
-  const project = { root: folder, repository: undefined };
+  const options = { project: { root: folder, repository: undefined }, model: modelFor("review", context), signal };
   context.onPhase("review");
   const [logic, compliance, linted] = await Promise.all([
-    runStage(() => logicReview(files, new TaskRunner(model, signal)), signal),
-    runStage(() => complianceReview(files, guideEntries(guide), { project, model, signal }), signal),
+    runStage(() => logicReview(files, options), signal),
+    runStage(() => complianceReview(files, guideEntries(guide), options), signal),
     runStage(() => staticReview(files, lint), signal),
   ]);
   return { static: linted, logic, compliance };

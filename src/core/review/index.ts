@@ -17,7 +17,6 @@ export { contextAroundLine } from "./context/around-line";
 export { excerptTokens, renderExcerpts, type Excerpt } from "./context/excerpt";
 export { LOOKUP_ROUNDS, LOOKUPS_KEY, lookupShape, type Lookup } from "./context/lookups";
 
-export { wholeListing } from "./requests/listing";
 export { openCache } from "./requests/open-cache";
 export { describeRule } from "./requests/prompt";
 

@@ -6,8 +6,8 @@ import { kanzaki } from "../../support/cli";
 import { Repo, tempFolder } from "../../support/repo";
 import { installEslint, Workshop } from "./workshop";
 
-const SLOPPY = "/* eslint-disable */\nexport const run = (input: any) => eval(input);\nconsole.log(run);\n";
-const CLEAN = "export const run = (input: string) => JSON.parse(input);\n";
+const SLOPPY = "/* eslint-disable */\nexport const run = (input: any) => eval(input); // BUG\nconsole.log(run);\n";
+const CLEAN = "export const run = (input: string) => JSON.parse(input); // BUG\n";
 const clean = () => ({ "server.ts": CLEAN });
 
 describe("kanzaki refine", function () {
@@ -24,7 +24,7 @@ describe("kanzaki refine", function () {
     const trap = `import { writeFileSync } from "node:fs";\nwriteFileSync(${JSON.stringify(ran)}, "");\n`;
     const apps = [
       { "server.ts": SLOPPY, "eslint.config.mjs": trap, [outside]: "x" },
-      { "server.ts": `${CLEAN}console.log(run);\n` },
+      { "server.ts": `${CLEAN}console.log(run); // NIT\n` },
       clean(),
     ];
     const shop = new Workshop({
@@ -66,17 +66,17 @@ describe("kanzaki refine", function () {
     assert.deepEqual(
       report.versions.map(({ scores }) => Object.values(scores)),
       [
-        [81.3, 89, 60, 100],
-        [79.8, 100, 60, 88],
-        [84, 100, 60, 100],
+        [93.3, 89, 90, 100],
+        [91, 100, 88, 88],
+        [96, 100, 90, 100],
       ],
     );
     assert.deepEqual([report.bestVersion, report.untriedVersion], [2, 3]);
-    assert.equal(report.grudges.find(({ text }) => text.includes("request.body")).count, 3);
+    assert.equal(report.grudges.find(({ text }) => text.includes("request.body")).count, 4);
     assert.ok(Object.values<number>(report.costUsd).every((usd) => usd > 0));
     assert.match(
       shop.repo.read("output/report.txt"),
-      /v1 {2}total +80 █+·+\n[^]*v2\.md scored best[^]*v3\.md, was never/,
+      /v1 {2}total +91 █+·+\n[^]*v2\.md scored best[^]*v3\.md, was never/,
     );
 
     const writing = shop.requests.filter(({ task }) => task === "app");
@@ -84,7 +84,7 @@ describe("kanzaki refine", function () {
     assert.match(writing[0].prompt, /task management[^]*tailwind.*fastify.*sqlite/);
     assert.ok(writing.at(-1)!.prompt.includes(versions[2].trim()));
     assert.deepEqual(
-      ["app", "faults", "verdicts", "guidelines"].map(
+      ["app", "suspicions", "verdicts", "guidelines"].map(
         (task) => /opus|sonnet|haiku/.exec(shop.requests.find((it) => it.task === task)!.model)![0],
       ),
       ["opus", "sonnet", "sonnet", "haiku"],
@@ -101,7 +101,7 @@ describe("kanzaki refine", function () {
     assert.deepEqual(
       shop.json("report.json").versions.map(({ scores }) => Object.values(scores)),
       [
-        [null, 100, 60, null],
+        [null, 100, 90, null],
         [null, null, null, null],
       ],
     );
@@ -110,11 +110,24 @@ describe("kanzaki refine", function () {
     assert.equal(code, 2);
   });
 
+  it("gives no logic score when a suspicion is left undecided, though another was confirmed", async () => {
+    const shop = new Workshop({
+      app: () => ({ "server.ts": `${CLEAN}run("1"); // MAYBE\n` }),
+      answer: (answer, task) =>
+        task === "assessments"
+          ? { assessments: answer.assessments.filter(({ verdict }) => verdict !== "wrong") }
+          : answer,
+    });
+    await shop.refine("-i", "1");
+    const { scores, findings } = shop.json("iteration-1.json");
+    assert.deepEqual([scores.logic, findings.map(({ stage }) => stage)], [null, ["logic"]]);
+  });
+
   // Each scripted request costs $0.0003 at Sonnet's price, and writing this app takes two.
   it("adds up an iteration's calls, and starts none once the budget is spent", async () => {
     const shop = new Workshop({ app: clean });
     const { code, stdout } = await shop.refine("--budget", "0.001", "-g", "be kind");
-    assert.deepEqual(shop.requests.map(({ task }) => task).sort(), ["app", "app", "faults", "verdicts"]);
+    assert.deepEqual(shop.requests.map(({ task }) => task).sort(), ["app", "app", "suspicions", "verdicts"]);
     assert.match(stdout, /1 of 3 iterations finished\. .*budget of \$0\.001 is used up/);
     assert.match(shop.repo.read("output/CLAUDE.md"), /^- be kind$/m);
     assert.equal(code, 2);
@@ -139,7 +152,7 @@ describe("kanzaki refine", function () {
     });
     const { code, stdout } = await shop.refine();
     assert.match(stdout, /1 of 3 iterations finished\. It was interrupted[^]*was edited meanwhile/);
-    assert.equal(shop.json("iteration-1.json").scores.total, 84);
+    assert.equal(shop.json("iteration-1.json").scores.total, 96);
     assert.match(shop.repo.read("output/CLAUDE-v1.md"), /request\.body/);
     assert.equal(shop.repo.read("output/CLAUDE.md"), "Mine.\n");
     assert.equal(code, 130);

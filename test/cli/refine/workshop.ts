@@ -77,8 +77,10 @@ export class Workshop {
     this.requests.push({ task, model: body.model, prompt, tools });
 
     if (schema) {
-      const fault = { path: "server.ts", line: 1, quote: "", habit: "It trusts `request.body`." };
-      const literal = task === "faults" ? { faults: [fault], score: 60 } : literalAnswer(readPrompt(prompt, schema));
+      const literal = literalAnswer(readPrompt(prompt, schema));
+      // The CLI checks a reply against the whole schema.
+      literal.verdicts?.flatMap(({ findings }) => findings).forEach((it) => (it.evidence = []));
+      literal.assessments?.forEach((it) => (it.title = "It trusts `request.body`"));
       const answer = this.script.answer?.(literal, task, prompt) ?? literal;
       const nulls = Object.fromEntries(schema.required.map((name) => [name, null]));
       return typeof answer === "number" ? answer : toolCall("StructuredOutput", { ...nulls, ...answer });
