@@ -74,6 +74,7 @@ export function literalAnswer({ task, prompt, rules, files }: Asked): any {
       })),
     rulings: () => null,
     edits: () => [],
+    grades: () => [],
     groups: () => groupsFor(prompt),
     guidelines: () => guidelinesFor(prompt),
   };
