@@ -77,7 +77,7 @@ describe("the starter for code", () => {
       'var apiKey string = "teafortwo"',
       "<password>teafortwo</password>",
       'headers = {"Authorization": "Bearer teafortwo"}',
-      "redis://:teafortwo@cache.tea-shop.jp",
+      "redis://:teafortwo@cache.prod.internal",
     ],
     "switched off": [
       "@pytest.mark.skip",

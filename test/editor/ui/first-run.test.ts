@@ -52,7 +52,7 @@ describe("a first run in Restricted Mode", () => {
   });
 
   it("counts a heading's files without running git", async () => {
-    await lineWith("2 files match").waitFor();
+    await lineWith("3 files match").waitFor();
     assert.equal(readFileSync(gitTrace, "utf8"), "");
   });
 

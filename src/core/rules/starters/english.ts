@@ -14,22 +14,22 @@ export const code = `${preamble}
 ## Every file
 
 - [ ] @forbid(/^(<{7}|>{7}) /) No merge conflict marker is left in
-- [ ] No real password, token or key is written into a file @file @when${PATTERNS.secret}
+- [ ] @file No real password, token or key is written into a file @when${PATTERNS.secret}
 
   A placeholder, a public key, and a value made up for a test, an example or a local service do not count.
 
   \`\`\`js bad
-  const database = connect({ host: "db.tea-shop.jp", password: "tea-4-two" });
+  const database = connect({ host: "orders.prod.internal", password: "tea-4-two" });
   \`\`\`
 
   \`\`\`js good
-  const database = connect({ host: "db.tea-shop.jp", password: process.env.DB_PASSWORD });
+  const database = connect({ host: "orders.prod.internal", password: process.env.DB_PASSWORD });
   \`\`\`
 
 ## Code and configuration ${CODE}
 
 - [ ] !warn @bugs The change brings in no defect
-- [ ] No test is switched off to get a pass @file @when${PATTERNS.switchedOff}
+- [ ] @file No test is switched off to get a pass @when${PATTERNS.switchedOff}
 
   That is: skipped, commented out, shut out by "only", or allowed to fail. A skip where a test cannot run, as on another platform, does not count.
 
@@ -43,7 +43,7 @@ export const code = `${preamble}
   +it.skipIf(isWindows)("follows a link", () => {
   \`\`\`
 
-- [ ] !warn No test is deleted or weakened while the behaviour that it checked remains @file @when${PATTERNS.assertion}
+- [ ] !warn @file No test is deleted or weakened while the behaviour that it checked remains @when${PATTERNS.assertion}
 - [ ] !warn No breakpoint is left in @forbid${PATTERNS.breakpoint}
 
 <!--
@@ -56,7 +56,7 @@ This rule has the model read every change once more. To use it, move it out of t
 
 ## Code other than tests ${CODE_BUT_TESTS}
 
-- [ ] Outside input cannot inject into a query, a command, a path or HTML @file @when${PATTERNS.injection}
+- [ ] @file Outside input cannot inject into a query, a command, a path or HTML @when${PATTERNS.injection}
 
   Outside input comes from someone with fewer rights than the program: a request, an upload, a fetched page, or what another user stored. The arguments, environment, settings and files of whoever runs the program are not. It counts only if you can trace such input to the place.
 
@@ -68,8 +68,8 @@ This rule has the model read every change once more. To use it, move it out of t
   db.query("SELECT * FROM users WHERE id = ?", [request.params.id]);
   \`\`\`
 
-- [ ] !warn A new endpoint checks who may call it, as those beside it do @file @when${PATTERNS.endpoint}
-- [ ] !warn Secrets and personal data stay out of logs and error messages @file @when${PATTERNS.logged}
+- [ ] !warn @file A new endpoint checks who may call it, as those beside it do @when${PATTERNS.endpoint}
+- [ ] !warn @file Secrets and personal data stay out of logs and error messages @when${PATTERNS.logged}
 
   An id, a path or a host's name is not personal data. Tests do not count.
 
@@ -81,7 +81,7 @@ This rule has the model read every change once more. To use it, move it out of t
   log.info("Signed in", { userId: user.id });
   \`\`\`
 
-- [ ] !warn A caught error is handled, logged or passed on @file @when${PATTERNS.caught}
+- [ ] !warn @file A caught error is handled, logged or passed on @when${PATTERNS.caught}
 
   It may be dropped in a test, during clean-up, or where a comment says why.
 
@@ -93,7 +93,7 @@ This rule has the model read every change once more. To use it, move it out of t
   await save(order).catch((cause) => Promise.reject(new SaveError(order.id, { cause })));
   \`\`\`
 
-- [ ] !warn No stub or made-up value stands in for finished work @file @when${PATTERNS.unfinished}
+- [ ] !warn @file No stub or made-up value stands in for finished work @when${PATTERNS.unfinished}
 `;
 
 export const documents = `${preamble}

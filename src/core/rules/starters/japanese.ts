@@ -14,22 +14,22 @@ export const code = `${preamble}
 ## すべてのファイル
 
 - [ ] @forbid(/^(<{7}|>{7}) /) マージの競合マーカーを残さない
-- [ ] 本物のパスワード、トークン、鍵をファイルに直接書かない @file @when${PATTERNS.secret}
+- [ ] @file 本物のパスワード、トークン、鍵をファイルに直接書かない @when${PATTERNS.secret}
 
   仮の値、公開鍵、テストや例や手元のサービスのために作った値は対象外です。
 
   \`\`\`js bad
-  const database = connect({ host: "db.tea-shop.jp", password: "tea-4-two" });
+  const database = connect({ host: "orders.prod.internal", password: "tea-4-two" });
   \`\`\`
 
   \`\`\`js good
-  const database = connect({ host: "db.tea-shop.jp", password: process.env.DB_PASSWORD });
+  const database = connect({ host: "orders.prod.internal", password: process.env.DB_PASSWORD });
   \`\`\`
 
 ## コードと設定 ${CODE}
 
 - [ ] !warn @bugs 変更で不具合を持ち込まない
-- [ ] テストを通すために、テストを無効にしない @file @when${PATTERNS.switchedOff}
+- [ ] @file テストを通すために、テストを無効にしない @when${PATTERNS.switchedOff}
 
   スキップ、コメントアウト、only による除外、失敗の許容が該当します。別の OS など、実行できない環境でのスキップは対象外です。
 
@@ -43,7 +43,7 @@ export const code = `${preamble}
   +it.skipIf(isWindows)("follows a link", () => {
   \`\`\`
 
-- [ ] !warn 確かめていた動作が残っているのに、テストを消したり緩めたりしない @file @when${PATTERNS.assertion}
+- [ ] !warn @file 確かめていた動作が残っているのに、テストを消したり緩めたりしない @when${PATTERNS.assertion}
 - [ ] !warn ブレークポイントを残さない @forbid${PATTERNS.breakpoint}
 
 <!--
@@ -56,7 +56,7 @@ export const code = `${preamble}
 
 ## テスト以外のコード ${CODE_BUT_TESTS}
 
-- [ ] 外部からの入力で、クエリ、コマンド、パス、HTML へのインジェクションを起こさせない @file @when${PATTERNS.injection}
+- [ ] @file 外部からの入力で、クエリ、コマンド、パス、HTML へのインジェクションを起こさせない @when${PATTERNS.injection}
 
   外部からの入力とは、リクエスト、アップロード、取得したページ、他の利用者が保存した内容など、プログラムより権限の少ない相手から来るものです。実行する本人の引数、環境変数、設定、ファイルは含みません。その入力が届く経路をたどれる場合だけが違反です。
 
@@ -68,8 +68,8 @@ export const code = `${preamble}
   db.query("SELECT * FROM users WHERE id = ?", [request.params.id]);
   \`\`\`
 
-- [ ] !warn 新しいエンドポイントでは、周りのものと同じように呼び出し元の権限を確かめる @file @when${PATTERNS.endpoint}
-- [ ] !warn 秘密情報や個人情報を、ログやエラーメッセージに出さない @file @when${PATTERNS.logged}
+- [ ] !warn @file 新しいエンドポイントでは、周りのものと同じように呼び出し元の権限を確かめる @when${PATTERNS.endpoint}
+- [ ] !warn @file 秘密情報や個人情報を、ログやエラーメッセージに出さない @when${PATTERNS.logged}
 
   ID、パス、ホスト名は個人情報に含みません。テストは対象外です。
 
@@ -81,7 +81,7 @@ export const code = `${preamble}
   log.info("Signed in", { userId: user.id });
   \`\`\`
 
-- [ ] !warn 捕まえたエラーは、処理するか、記録するか、呼び出し元へ伝える @file @when${PATTERNS.caught}
+- [ ] !warn @file 捕まえたエラーは、処理するか、記録するか、呼び出し元へ伝える @when${PATTERNS.caught}
 
   テスト、後片付け、理由をコメントに書いた箇所では、捨ててもかまいません。
 
@@ -93,7 +93,7 @@ export const code = `${preamble}
   await save(order).catch((cause) => Promise.reject(new SaveError(order.id, { cause })));
   \`\`\`
 
-- [ ] !warn スタブや仮の値で完成したことにしない @file @when${PATTERNS.unfinished}
+- [ ] !warn @file スタブや仮の値で完成したことにしない @when${PATTERNS.unfinished}
 `;
 
 export const documents = `${preamble}
