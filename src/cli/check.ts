@@ -5,7 +5,7 @@ import type { Choices } from "../core/models/endpoint";
 import { writeFeedback } from "../core/report/feedback-file";
 import { hasRules, review, type ReviewOptions } from "../core/review";
 import { conclusionOf, type ReviewResult } from "../core/review/result";
-import { editorVerdicts } from "../core/setup/editor-verdicts";
+import { orEditorVerdicts } from "../core/setup/editor-verdicts";
 import { loadSetup } from "../core/setup/setup";
 import { KanzakiError, messageOf } from "../core/system/error";
 import { realPath } from "../core/system/files";
@@ -86,8 +86,7 @@ async function reviewOptions(flags: CheckFlags): Promise<ReviewOptions> {
     changedFilesOnly,
   });
   return {
-    ...setup,
-    model: setup.model ?? editorVerdicts(setup.project.repository),
+    ...orEditorVerdicts(setup),
     source: sourceOf(flags),
     cacheDir: flags.cacheDir && resolve(flags.cacheDir),
     maxBytes,

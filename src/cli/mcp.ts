@@ -7,15 +7,15 @@ import { explanationLines } from "../core/report/explanation";
 import { toJson } from "../core/report/json";
 import { Delegation, explainPath, review, type DelegationStep } from "../core/review";
 import type { ReviewResult } from "../core/review/result";
-import { editorVerdicts } from "../core/setup/editor-verdicts";
+import { orEditorVerdicts } from "../core/setup/editor-verdicts";
 import { loadSetup } from "../core/setup/setup";
 import { KanzakiError } from "../core/system/error";
 import { confine } from "../core/system/files";
 
-const INSTRUCTIONS = `This repository has review rules. Call get_rules before you write a file, and review before you finish. If review says that no model is set up, call delegate_review and judge the change yourself.`;
+const INSTRUCTIONS = `This repository has review rules. Call get_rules before you write a file, and review before you finish. If review says that no model is set up, call delegate_review and judge the change yourself. Either takes bugs: true, to hunt for defects too.`;
 
 /** Strict, because a misspelt field would otherwise be ignored, and the wrong change reviewed. */
-const sourceShape = z.strictObject({
+const reviewShape = z.strictObject({
   source: z
     .enum(["working-tree", "staged", "all"])
     .default("working-tree")
@@ -26,6 +26,8 @@ const sourceShape = z.strictObject({
     .min(1)
     .optional()
     .describe("In place of source: paths from the repository's root, reviewed whole"),
+  bugs: z.boolean().optional().describe("Also hunt for defects that no rule names. Needs no rules file"),
+  intent: z.string().optional().describe("What the change is for, as the user asked for it"),
 });
 
 export function serve(version: string): void {
@@ -53,10 +55,9 @@ function addRulesTool(server: McpServer): void {
 
 function addReviewTool(server: McpServer): void {
   const description = "Has the user's model review a change against the rules. Only a conclusion of passed is a pass.";
-  server.registerTool("review", { description, inputSchema: sourceShape }, async (input, { mcpReq }) => {
+  server.registerTool("review", { description, inputSchema: reviewShape }, async (input, { mcpReq }) => {
     const options = await optionsFor(input);
-    const model = options.model ?? editorVerdicts(options.project.repository);
-    return asResult(await review({ ...options, model, signal: mcpReq.signal }));
+    return asResult(await review({ ...options, ...orEditorVerdicts(options), signal: mcpReq.signal }));
   });
 }
 
@@ -84,7 +85,7 @@ function addDelegationTools(server: McpServer): void {
     {
       description:
         "Starts a review that you judge yourself, with no other model. Returns a piece of work to answer with submit_verdicts, or the result. It does not count as the user's own review.",
-      inputSchema: sourceShape,
+      inputSchema: reviewShape,
     },
     async (input) => {
       const options = await optionsFor(input);
@@ -115,7 +116,7 @@ function addDelegationTools(server: McpServer): void {
   );
 }
 
-async function optionsFor({ source: kind, range, files }: z.output<typeof sourceShape>) {
+async function optionsFor({ source: kind, range, files, bugs, intent }: z.output<typeof reviewShape>) {
   if (range !== undefined && files) {
     throw new KanzakiError("bad-input", "A review takes range or files, not both. Call it once for each.");
   }
@@ -124,7 +125,7 @@ async function optionsFor({ source: kind, range, files }: z.output<typeof source
   const paths = files?.map((path) => resolve(setup.project.root, path));
   paths?.forEach((path) => confine(setup.project.root, path));
   const source: Source = paths ? { kind: "files", paths } : range === undefined ? { kind } : { kind: "range", range };
-  return { ...setup, source };
+  return { ...setup, source, bugs, intent };
 }
 
 function asText(text: string) {

@@ -20,13 +20,18 @@ const PATHS_SHOWN = 10;
 
 export const severityOf = ({ severity }: Rule) => (severity === "error" ? red("error") : yellow("warning"));
 
+/** Not as path:line, which tools would take for a finding. */
+export function evidenceLines({ evidence = [] }: Finding): string[] {
+  return evidence.map(({ path, line, quote }) => `see ${plain(path)}, line ${line}: ${plain(quote)}`);
+}
+
 export function renderFinding(finding: Finding): string {
   const { rule, reason, quote, removed, id } = finding;
   const lines = [
     `${bold(plain(locationOf(finding)))}  ${severityOf(rule)}  ${plain(titleOf(finding))}  ${dim(`[${id}]`)}`,
     reason && `    ${plain(reason)}`,
     quote && `    ${dim(removed ? "-" : ">")} ${plain(quote)}`,
-    ...(finding.evidence ?? []).map((it) => dim(`    see ${plain(it.path)}, line ${it.line}: ${plain(it.quote)}`)),
+    ...evidenceLines(finding).map((line) => dim(`    ${line}`)),
   ];
   return `${lines.filter(Boolean).join("\n")}\n\n`;
 }
@@ -80,7 +85,7 @@ function details({ source, model, rules, files, consulted, dismissed }: ReviewRe
     ),
     ...files.filter((file) => !file.skip).map(({ path, status }) => `File: ${plain(path)} (${status})`),
     ...consulted.map((path) => `Consulted: ${plain(path)}`),
-    ...dismissed.map((finding) => `Dismissed: [${finding.id}] ${plain(finding.rule.text)}`),
+    ...dismissed.map((finding) => `Dismissed: [${finding.id}] ${plain(titleOf(finding))}`),
   ];
 }
 
@@ -101,7 +106,8 @@ function hunt(result: ReviewResult, verbose: boolean): string[] {
     `    ${plain(it.reason)}`,
   ]);
   const counted = minor.length > 0 ? [`${count(minor.length, "minor defect")} not counted (-v lists them).`] : [];
-  return [huntSummary(result) ?? [], verbose ? listed : counted].flat();
+  const summary = huntSummary(result);
+  return [...(summary ? [`${summary}.`] : []), ...(verbose ? listed : counted)];
 }
 
 function skipped({ files }: ReviewResult, verbose: boolean): string[] {

@@ -6,7 +6,7 @@ import { realPath } from "../core/system/files";
 export interface GitRepository {
   rootUri: vscode.Uri;
   inputBox: { value: string };
-  state: { HEAD?: { name?: string }; onDidChange: vscode.Event<void> };
+  state: { HEAD?: { name?: string }; indexChanges: unknown[]; onDidChange: vscode.Event<void> };
   getRefs(query: { sort?: "committerdate" }): Promise<{ name?: string; type: number }[]>;
   add(paths: string[]): Promise<void>;
   commit(message: string, options: { signoff?: boolean; signCommit?: boolean }): Promise<void>;

@@ -5,6 +5,9 @@ import type { ReviewState } from "../core/review/run/state";
 
 export const STAGED: Source = { kind: "staged" };
 
+/** What to review, and whether to hunt for bugs too. */
+export type ReviewRequest = Pick<ReviewState, "root" | "source" | "bugs">;
+
 /** A repository's latest review. */
 export interface EditorReview extends ReviewState {
   /** Some rule needs a model, and none is set up. */

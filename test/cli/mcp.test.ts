@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { KANZAKI, kanzaki } from "../support/cli";
+import { citeEvidence, RATE_LINE, stagedDefect, withEvidence } from "../support/defect";
 import { literalAnswer, readPrompt } from "../support/literal-model";
 import { useModel, type ModelServer } from "../support/model-server";
 import { Repo } from "../support/repo";
@@ -30,11 +31,11 @@ describe("kanzaki mcp", () => {
   const call = (name: string, input = {}): Promise<any> => client.callTool({ name, arguments: input });
 
   /** Plays the agent: answers each piece of work until there is a result. */
-  async function delegate(alter = (answer: any) => answer) {
-    let step = await call("delegate_review");
+  async function delegate(alter: (answer: any, work: string) => unknown = (answer) => answer, input = {}) {
+    let step = await call("delegate_review", input);
     while (!step.structuredContent) {
       const [, work, schema] = /with work (\d+) .*\n(.*)$/.exec(step.content[0].text)!;
-      const reply = alter(literalAnswer(readPrompt(step.content[0].text, JSON.parse(schema))));
+      const reply = alter(literalAnswer(readPrompt(step.content[0].text, JSON.parse(schema))), step.content[0].text);
       step = await call("submit_verdicts", { work: Number(work), reply });
     }
     return step.structuredContent;
@@ -89,5 +90,59 @@ describe("kanzaki mcp", () => {
     assert.equal((await call("review", { range: "HEAD..HEAD", files: ["a.js"] })).isError, true);
     assert.equal((await call("review", { staged: true })).isError, true);
     assert.equal((await delegate()).conclusion, "failed");
+  });
+
+  it("hunts with the user's model, with no rules file, and passes on the intent", async () => {
+    repo = stagedDefect();
+    citeEvidence(model);
+    await connect(model.env);
+    const { findings, minor } = (await call("review", { bugs: true, intent: "Add up the basket" })).structuredContent;
+    assert.deepEqual(
+      [findings[0].title, findings[0].evidence[0].path, minor.length],
+      ["Dollars are read as cents", "rate.js", 1],
+    );
+    assert.match(model.asked("suspicions")[0].prompt, /Add up the basket/);
+  });
+
+  /** Delegates a hunt and a rule, and asks for notes.txt in each first reply. Returns all the work too. */
+  async function delegateWithLookups(env = {}) {
+    repo = stagedDefect("- [ ] @file No `total`\n");
+    await connect(env);
+    const works: string[] = [];
+    const lookups = [{ rule: "R1", for: "total.js", kind: "file", target: "notes.txt" }];
+    const result = await delegate(
+      (answer, work) => {
+        works.push(work);
+        if (answer.suspicions) return { suspicions: answer.suspicions.map((it) => ({ ...it, lookups })) };
+        const mustAsk = answer.verdicts && !work.includes("notes.txt");
+        return mustAsk ? { verdicts: [{ rule: "R1", findings: [] }], lookups } : withEvidence(answer);
+      },
+      { bugs: true, intent: "Add up the basket" },
+    );
+    return { result, works };
+  }
+
+  it("delegates the hunt, and answers the agent's lookups", async () => {
+    const { result, works } = await delegateWithLookups();
+    assert.deepEqual(
+      result.findings.map(({ line, title }) => [line, title]),
+      [
+        [2, null],
+        [3, "Dollars are read as cents"],
+      ],
+    );
+    assert.equal(works.filter((work) => work.includes("Totals are in dollars.")).length, 2);
+    assert.match(works.join(), /Add up the basket/);
+  });
+
+  it("shows neither the agent nor the model another file when held to the changed files", async () => {
+    const { works } = await delegateWithLookups({ ...model.env, KANZAKI_CHANGED_FILES_ONLY: "1" });
+    await call("review", { bugs: true });
+    for (const sent of [works.join(), model.sent]) {
+      assert.deepEqual(
+        ["// BUG", RATE_LINE, "Totals are in dollars."].map((it) => sent.includes(it)),
+        [true, false, false],
+      );
+    }
   });
 });

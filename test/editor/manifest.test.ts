@@ -29,10 +29,10 @@ describe("the manifest", () => {
     );
   });
 
-  it("lets no workspace choose the model, or start a review", () => {
+  it("lets no workspace choose the model, start a review, or send more files", () => {
     const open = settings.filter(([, { scope }]) => scope !== "machine").map(([name]) => name);
     assert.deepEqual(
-      open.filter((name) => /provider|model|baseUrl|contextTokens|reviewOnStage/.test(name)),
+      open.filter((name) => /provider|model|baseUrl|contextTokens|reviewOnStage|changedFilesOnly/.test(name)),
       [],
     );
   });

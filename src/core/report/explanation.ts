@@ -22,6 +22,8 @@ function ruleLines(rule: Rule): string[] {
         : t`It covers every file.`,
     rule.when && t`It is asked only when the change matches ${rule.when.literal}.`,
     rule.forbid && t`No line may match ${rule.forbid.literal}.`,
+    rule.kind === "bugs" ? t`The model hunts for any defect.` : undefined,
+    rule.readsIntent ? t`It reads what the change is for.` : undefined,
     rule.scope === "state" ? t`It judges the whole file.` : undefined,
     rule.references.length > 0 ? t`It consults ${rule.references.join(", ")}.` : undefined,
   ];

@@ -1,7 +1,7 @@
 import { SKIP_REASONS, type Finding, type ReviewResult } from "../review/result";
 import { shellWord } from "../system/shell-word";
 import { printable } from "../text/printable";
-import { describeSource, gapsByReason, locationOf, titleOf, totalsOf } from "./wording";
+import { describeSource, gapsByReason, isBuiltIn, locationOf, titleOf, totalsOf } from "./wording";
 
 /** The result as instructions for a coding agent. */
 export function renderFeedback(result: ReviewResult, time: Date): string {
@@ -40,15 +40,12 @@ function findingBlocks(finding: Finding): string[] {
     ...(finding.evidence ?? []).map((it) => `Evidence: ${code(`${it.path}:${it.line}`)} ${code(it.quote)}`),
     rule.group && `Group: ${text(rule.group)}`,
     `Scope: ${code(scope)}, ${rule.globs.length > 0 ? code(rule.globs.join(", ")) : "all files"}`,
-    `Rule: ${code(`${rule.path}:${rule.line}`)}`,
+    !isBuiltIn(rule) && `Rule: ${code(`${rule.path}:${rule.line}`)}`,
     `Id: ${id}`,
   ];
   return [
     `### [${rule.severity.toUpperCase()}] ${text(titleOf(finding))}`,
-    facts
-      .filter(Boolean)
-      .map((fact) => `- ${fact ?? ""}`)
-      .join("\n"),
+    facts.flatMap((fact) => (fact ? `- ${fact}` : [])).join("\n"),
   ];
 }
 
@@ -65,7 +62,7 @@ function commandFor({ source, rules }: ReviewResult): string {
   const values = source.kind === "range" ? [source.range] : source.kind === "files" ? source.paths : [];
   return [
     "kanzaki check",
-    ...(rules.some(({ rule }) => rule.path === "--bugs") ? ["--bugs"] : []),
+    ...(rules.some(({ rule }) => isBuiltIn(rule)) ? ["--bugs"] : []),
     ...flag,
     ...values.map(shellWord),
   ].join(" ");

@@ -1,14 +1,15 @@
 import { SKIP_REASONS, type ReviewResult } from "../review/result";
 import { printable } from "../text/printable";
-import { gapsByReason, levelOf, unstagedLines } from "./wording";
+import { gapsByReason, levelOf, shownAt, titleOf, unstagedLines } from "./wording";
 
 /** GitHub Actions' workflow commands, one on each line. */
 export function renderAnnotations(result: ReviewResult): string {
   const skipped = result.files.flatMap(({ path, skip }) => (skip ? `${path} (${SKIP_REASONS[skip]()})` : []));
   const lines = [
-    ...result.findings.map(({ rule, path, line, reason, quote, id, defect, evidence = [] }) => {
-      const where = path === undefined ? { file: rule.path, line: rule.line } : { file: path, line };
-      return command(levelOf(rule), { ...where, title: defect?.title ?? rule.text }, [
+    ...result.findings.map((finding) => {
+      const { rule, reason, quote, id, evidence = [] } = finding;
+      const where = shownAt(finding);
+      return command(levelOf(rule), { file: where?.path, line: where?.line, title: titleOf(finding) }, [
         reason,
         quote ?? "",
         ...evidence.map((it) => `See ${it.path}:${it.line}: ${it.quote}`),

@@ -2,7 +2,7 @@ import { fingerprintOf } from "../review";
 import { SKIP_REASONS, type Finding, type ReviewResult } from "../review/result";
 import type { Rule } from "../rules";
 import { ruleIdOf } from "./json";
-import { gapsByReason, levelOf, unstagedLines } from "./wording";
+import { gapsByReason, isBuiltIn, levelOf, shownAt, unstagedLines } from "./wording";
 
 /** In a SARIF message, square brackets make a link and braces a placeholder. */
 const message = (text: string) => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
@@ -17,7 +17,7 @@ export function toSarif(result: ReviewResult, version: string) {
       {
         tool: { driver: { name: "Kanzaki", version, rules: [...rules].map(([id, rule]) => ruleSarif(id, rule)) } },
         columnKind: "utf16CodeUnits",
-        results: result.findings.map(findingSarif),
+        results: result.findings.map((finding) => findingSarif(finding, result)),
         invocations: [
           {
             executionSuccessful: gaps.length === 0 && !result.unstaged,
@@ -46,7 +46,8 @@ function notes({ notices, files, overturned }: ReviewResult): string[] {
 }
 
 function ruleSarif(id: string, rule: Rule) {
-  const help = message([rule.text, rule.detail, `${rule.path}:${rule.line}`].filter(Boolean).join("\n\n"));
+  const origin = isBuiltIn(rule) ? "" : `${rule.path}:${rule.line}`;
+  const help = message([rule.text, rule.detail, origin].filter(Boolean).join("\n\n"));
   const description = message(rule.text);
   return {
     id,
@@ -61,7 +62,10 @@ function artifactAt(path: string) {
   return { uri: path.split("/").map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" };
 }
 
-function findingSarif({ rule, path, line, span, reason, place, defect, evidence = [] }: Finding) {
+function findingSarif(finding: Finding, { files }: ReviewResult) {
+  const { rule, path, line, span, reason, place, defect, evidence = [] } = finding;
+  // Code scanning needs a location for every result.
+  const where = shownAt(finding) ?? { path: files.find(({ skip }) => !skip)?.path ?? "" };
   const columns = span && line !== undefined ? { startColumn: span.start + 1, endColumn: span.end + 1 } : {};
   return {
     ruleId: ruleIdOf(rule),
@@ -70,8 +74,8 @@ function findingSarif({ rule, path, line, span, reason, place, defect, evidence 
     locations: [
       {
         physicalLocation: {
-          artifactLocation: artifactAt(path ?? rule.path),
-          region: { startLine: path === undefined ? rule.line : (line ?? 1), ...columns },
+          artifactLocation: artifactAt(where.path),
+          region: { startLine: where.line ?? 1, ...columns },
         },
       },
     ],

@@ -7,9 +7,19 @@ import type { Rule } from "../rules";
 import { groupBy } from "../system/group-by";
 import { shellWord } from "../system/shell-word";
 
-/** Where a finding is shown: on its line, at its file, or else at its rule. */
-export function locationOf({ path, line, rule }: Finding): string {
-  return path === undefined ? `${rule.path}:${rule.line}` : line === undefined ? path : `${path}:${line}`;
+/** The rule that `--bugs` adds is written in no file, so there is nothing to open. */
+export function isBuiltIn({ path }: Rule): boolean {
+  return path === "--bugs";
+}
+
+/** Where a finding is shown: on its line, at its file, or else at its rule, if that has a file. */
+export function shownAt({ path, line, rule }: Finding): { path: string; line?: number } | undefined {
+  return path !== undefined ? { path, line } : isBuiltIn(rule) ? undefined : rule;
+}
+
+export function locationOf(finding: Finding): string {
+  const { path, line } = shownAt(finding) ?? { path: t`the change` };
+  return line === undefined ? path : `${path}:${line}`;
 }
 
 /** The name of a severity in GitHub annotations and SARIF. */
@@ -23,12 +33,12 @@ export function titleOf({ defect, rule }: Finding): string {
 }
 
 /** What a hunt that found nothing serious has to say. It never says that there is no defect. */
-export function huntSummary({ rules, minor }: ReviewResult): string | undefined {
+export function huntSummary({ rules, minor, dismissed }: ReviewResult): string | undefined {
   const hunts = rules.filter(({ rule, outcome }) => rule.kind === "bugs" && outcome !== "not applicable");
-  if (hunts.length === 0 || hunts.some(({ outcome }) => outcome !== "passed")) {
+  if (hunts.length === 0 || hunts.some(({ outcome }) => outcome !== "passed") || dismissed.some((it) => it.defect)) {
     return undefined;
   }
-  return minor.length > 0 ? t`No serious defect found.` : t`No defect found.`;
+  return minor.length > 0 ? t`No serious defect found` : t`No defect found`;
 }
 
 export function describeSource(source: Source): string {

@@ -46,7 +46,9 @@ export function registerMcpServer({
   const define = (label: string, root: string) => {
     const args = [context.asAbsolutePath("dist/kanzaki.js"), "mcp"];
     const { version } = context.extension.packageJSON as { version: string };
-    const server = new Definition(label, process.execPath, args, { ELECTRON_RUN_AS_NODE: "1" }, version);
+    const isLimited = vscode.workspace.getConfiguration("kanzaki").get<boolean>("changedFilesOnly");
+    const env = { ELECTRON_RUN_AS_NODE: "1", ...(isLimited && { KANZAKI_CHANGED_FILES_ONLY: "1" }) };
+    const server = new Definition(label, process.execPath, args, env, version);
     server.cwd = vscode.Uri.file(root);
     return server;
   };
@@ -58,6 +60,9 @@ export function registerMcpServer({
       provideMcpServerDefinitions,
     }),
     repositories.onDidChange(() => checking.add()),
+    vscode.workspace.onDidChangeConfiguration(
+      (it) => it.affectsConfiguration("kanzaki.changedFilesOnly") && changes.fire(),
+    ),
     checking,
     changes,
   );

@@ -1,6 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
+import { isBuiltIn, titleOf } from "../../core/report/wording";
 import type { Finding } from "../../core/review/result";
 import type { Rule } from "../../core/rules";
 import { MAX_TEXT_LENGTH } from "../../core/scars/marker";
@@ -27,7 +28,11 @@ export function registerFindingActions(services: FindingServices): vscode.Dispos
   const { log, placements, repositories, results } = services;
 
   async function goToRule(hint: FindingHint | { root: string; rule: Rule } = findingAtCursor(services)): Promise<void> {
-    const { path, line } = "finding" in hint ? hint.finding.rule : hint.rule;
+    const rule = "finding" in hint ? hint.finding.rule : hint.rule;
+    if (isBuiltIn(rule)) {
+      throw new Error(t`This finding comes from Look for Bugs, and not from a rules file.`);
+    }
+    const { path, line } = rule;
     await vscode.window.showTextDocument(uriOf(hint.root, path), {
       selection: new vscode.Range(line - 1, 0, line - 1, 0),
     });
@@ -60,7 +65,9 @@ export function registerFindingActions(services: FindingServices): vscode.Dispos
     const placed = await placements.requireCurrent(root, finding);
     const document = await vscode.workspace.openTextDocument(placed.uri);
     // Agents read this, so it is never translated.
-    const text = `Fix this. It breaks the rule "${finding.rule.text}". ${finding.reason}`.slice(0, MAX_TEXT_LENGTH);
+    const fault = `${finding.defect ? "It has the defect" : "It breaks the rule"} "${titleOf(finding)}"`;
+    const evidence = (finding.evidence ?? []).map(({ path, line }) => ` See ${path}:${line}.`).join("");
+    const text = `Fix this. ${fault}. ${finding.reason}${evidence}`.slice(0, MAX_TEXT_LENGTH);
     await leaveScar(services, document, placed.range.start.line + 1, () => ({ kind: "free", text }));
   }
 
@@ -110,7 +117,8 @@ function onLines(all: PlacedFinding[], { start, end }: vscode.Range): PlacedFind
 }
 
 function actionsFor(placed: PlacedFinding, source: Source["kind"] | undefined): vscode.CodeAction[] {
-  const rule = printable(placed.finding.rule.text);
+  const { rule } = placed.finding;
+  const name = printable(titleOf(placed.finding));
   const action = (title: string, command: string) =>
     Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
       command: { title, command, arguments: [placed] },
@@ -121,15 +129,15 @@ function actionsFor(placed: PlacedFinding, source: Source["kind"] | undefined): 
     ...(placed.edited && source !== "range" ? [action(again, "kanzaki.reviewEdit")] : []),
     ...(placed.edited || placed.atRule
       ? []
-      : [action(t`Fix: ${rule}`, "kanzaki.fix"), action(t`Hand to the Agent: ${rule}`, "kanzaki.scarFinding")]),
-    action(t`Dismiss: ${rule}`, "kanzaki.dismiss"),
-    action(t`Go to Rule: ${rule}`, "kanzaki.goToRule"),
+      : [action(t`Fix: ${name}`, "kanzaki.fix"), action(t`Hand to the Agent: ${name}`, "kanzaki.scarFinding")]),
+    action(t`Dismiss: ${name}`, "kanzaki.dismiss"),
+    ...(isBuiltIn(rule) ? [] : [action(t`Go to Rule: ${printable(rule.text)}`, "kanzaki.goToRule")]),
   ];
 }
 
-function askForReason({ rule }: Finding): Thenable<string | undefined> {
+function askForReason(finding: Finding): Thenable<string | undefined> {
   return vscode.window.showInputBox({
-    title: plainText(t`Dismiss: ${rule.text}`),
+    title: plainText(t`Dismiss: ${titleOf(finding)}`),
     prompt: t`It stays dismissed, for the whole team, while the line and the rule are unchanged.`,
     placeHolder: t`Why is this acceptable?`,
     validateInput: (reason) => (reason.trim() ? undefined : t`Give a reason. Whoever reviews the commit will read it.`),

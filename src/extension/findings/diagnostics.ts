@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
+import { isBuiltIn, titleOf } from "../../core/report/wording";
 import type { Rule } from "../../core/rules";
-import { groupBy } from "../../core/system/group-by";
 import { printable } from "../../core/text/printable";
 import { Batch } from "../batch";
 import type { EditorReview } from "../results";
@@ -67,33 +67,38 @@ export function registerDiagnostics({
 }
 
 export function diagnosticOf({ root, finding, range, edited, atRule }: PlacedFinding): vscode.Diagnostic {
-  const { rule, reason, path, quote, removed } = finding;
+  const { rule, reason, path, quote, removed, evidence } = finding;
   const lines = [
-    edited ? t`Edited, awaiting review: ${rule.text}` : rule.text,
+    edited ? t`Edited, awaiting review: ${titleOf(finding)}` : titleOf(finding),
     rule.forbid ? "" : reason,
     atRule && path ? t`In ${path}` : "",
     removed && quote ? t`Removed: ${quote}` : "",
   ];
   const severity = edited ? Information : rule.severity === "error" ? Error : Warning;
-  return linked(root, rule, new vscode.Diagnostic(range, lines.filter(Boolean).map(printable).join("\n"), severity));
+  const diagnostic = new vscode.Diagnostic(range, lines.filter(Boolean).map(printable).join("\n"), severity);
+  diagnostic.relatedInformation = evidence?.map((it) => {
+    const location = new vscode.Location(uriOf(root, it.path), wholeLine(it.line));
+    return new vscode.DiagnosticRelatedInformation(location, printable(it.quote));
+  });
+  return linked(root, rule, diagnostic);
 }
 
 /** A rule that was not checked is a problem too, or an empty Problems panel would look like a pass. */
 function uncheckedRuleDiagnostics({ root, result, recalled }: EditorReview): [vscode.Uri, vscode.Diagnostic[]][] {
   const rules = recalled ? [] : (result?.rules ?? []).filter((it) => it.unchecked.length > 0);
-  return [...groupBy(rules, ({ rule }) => rule.path)].map(([path, outcomes]) => [
-    uriOf(root, path),
-    outcomes.map(({ rule, unchecked: reasons }) => {
-      const message = [t`Not checked: ${rule.text}`, ...reasons.map(({ reason }) => reason)].map(printable).join("\n");
-      const severity = rule.severity === "error" ? Warning : Information;
-      return linked(root, rule, new vscode.Diagnostic(wholeLine(rule.line), message, severity));
-    }),
-  ]);
+  return rules.flatMap(({ rule, unchecked }): [vscode.Uri, vscode.Diagnostic[]][] => {
+    const message = [t`Not checked: ${rule.text}`, ...unchecked.map(({ reason }) => reason)].map(printable).join("\n");
+    const severity = rule.severity === "error" ? Warning : Information;
+    const diagnostic = linked(root, rule, new vscode.Diagnostic(wholeLine(rule.line), message, severity));
+    // A rule with no file is shown at the first file that it missed.
+    const path = isBuiltIn(rule) ? unchecked.flatMap(({ paths }) => paths)[0] : rule.path;
+    return path === undefined ? [] : [[uriOf(root, path), [diagnostic]]];
+  });
 }
 
 function linked(root: string, rule: Rule, diagnostic: vscode.Diagnostic): vscode.Diagnostic {
   const name = rule.path.replace(/(^|\/)\.kanzaki\//, "$1");
   diagnostic.source = "Kanzaki";
-  diagnostic.code = { value: `${name}:${rule.line}`, target: linkToRule(root, rule) };
+  diagnostic.code = isBuiltIn(rule) ? "@bugs" : { value: `${name}:${rule.line}`, target: linkToRule(root, rule) };
   return diagnostic;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
+import { isBuiltIn } from "../../core/report/wording";
 import type { FindingPosition, Finding } from "../../core/review/result";
 import { groupBy } from "../../core/system/group-by";
 import type { EditorReview } from "../results";
@@ -46,11 +47,16 @@ export function wholeLine(line: number): vscode.Range {
   return new vscode.Range(line - 1, 0, line - 1, 10_000);
 }
 
-/** Groups findings by the file that shows them. That is the rules file when their own is deleted or not checked out. */
+/**
+ * Groups findings by the file that shows them. That is the rules file when their own is deleted or not checked out.
+ * If there is no rules file either, only the Review view shows them.
+ */
 export function byShownPath({ root, source, findings, result }: EditorReview): Map<string, Finding[]> {
   const deleted = new Set(result?.files.filter(({ status }) => status === "deleted").map(({ path }) => path));
   const isAbsent = (path: string) => deleted.has(path) || (source.kind === "range" && !existsSync(join(root, path)));
-  return groupBy(findings, ({ path, rule }) => (path === undefined || isAbsent(path) ? rule.path : path));
+  const ownPath = ({ path }: Finding) => (path === undefined || isAbsent(path) ? undefined : path);
+  const shown = findings.filter((finding) => ownPath(finding) !== undefined || !isBuiltIn(finding.rule));
+  return groupBy(shown, (finding) => ownPath(finding) ?? finding.rule.path);
 }
 
 export function currentText(uri: vscode.Uri): CurrentText {

@@ -40,6 +40,7 @@ export async function editorSetup(
         t`The login that the editor keeps cannot be read. ${messageOf(error)} Run Kanzaki: Choose Model.`,
       );
     }),
+    changedFilesOnly: vscode.workspace.getConfiguration("kanzaki").get<boolean>("changedFilesOnly"),
     ...(await editorGit()),
   });
 

@@ -8,23 +8,25 @@ import { askForModel } from "../model/require-model";
 import type { ModelServices } from "../model/services";
 import { plainText } from "../plain-text";
 import type { RootHint } from "../repositories";
-import { STAGED, type EditorReview } from "../results";
+import { STAGED, type EditorReview, type ReviewRequest } from "../results";
 import type { Services } from "../services";
 import { headlineOf } from "../view/headline";
 import { pickRange } from "./range";
+import { pickSource } from "./source";
 
 export const REVIEW_VIEW = "kanzaki.review";
 
 export type ReviewServices = ModelServices & Pick<Services, "log" | "results" | "reviewer">;
 
 type Selected = vscode.Uri | vscode.SourceControlResourceState;
+type Selection = (Selected | Selected[] | undefined)[];
 
 export function registerReviewCommands(services: ReviewServices): vscode.Disposable {
   const { log, repositories, results, reviewer } = services;
 
   /** A row has no room to say why a review did not finish, so a notification says it. */
-  async function reviewAndExplain(root: string, source: Source): Promise<void> {
-    const state = await reviewInView(services, root, source);
+  async function reviewAndExplain(request: ReviewRequest): Promise<void> {
+    const state = await reviewInView(services, request);
     const { status, detail, steps = [] } = state ? headlineOf(state) : {};
     const hasProblem = status === "refused" || status === "incomplete" || status === "failed";
     const wasDeclined = state?.result && (state.tooLarge ?? state.lacksModel);
@@ -33,22 +35,23 @@ export function registerReviewCommands(services: ReviewServices): vscode.Disposa
     }
   }
 
-  async function review(hint: RootHint, sourceIn: (root: string) => Source | Promise<Source | undefined>) {
+  async function review(
+    hint: RootHint,
+    sourceIn: (root: string) => Source | Promise<Source | undefined>,
+    bugs = false,
+  ) {
     const root = await repositories.pick(hint);
     const source = root && (await sourceIn(root));
     if (root && source) {
-      await reviewAndExplain(root, source);
+      await reviewAndExplain({ root, source, bugs });
     }
   }
 
   /** The Explorer passes a file and then the selection. Source Control passes each selected row. */
-  async function reviewFiles(...selected: (Selected | Selected[] | undefined)[]) {
+  async function reviewFiles(selected: Selection, bugs = false) {
     const uris = selected.flat().flatMap((it) => (it instanceof vscode.Uri ? it : (it?.resourceUri ?? [])));
     const active = vscode.window.activeTextEditor?.document.uri;
-    // One side of a diff stands for its file.
-    const files = (uris.length > 0 || !active ? uris : [active]).map((uri) =>
-      uri.scheme === "git" ? vscode.Uri.file(uri.fsPath) : uri,
-    );
+    const files = (uris.length > 0 || !active ? uris : [active]).map(fileOf);
 
     await repositories.all();
     const byRoot = groupBy(files, (uri) => repositories.rootOf(uri));
@@ -57,9 +60,20 @@ export function registerReviewCommands(services: ReviewServices): vscode.Disposa
     }
     await Promise.all(
       [...byRoot].map(([root = "", inside]) =>
-        reviewAndExplain(root, { kind: "files", paths: [...new Set(inside.map((uri) => uri.fsPath))] }),
+        reviewAndExplain({
+          root,
+          source: { kind: "files", paths: [...new Set(inside.map((uri) => uri.fsPath))] },
+          bugs,
+        }),
       ),
     );
+  }
+
+  /** A step of the Review view names its source. Otherwise the user is asked. */
+  function lookForBugs(hint: RootHint | ReviewRequest) {
+    const active = vscode.window.activeTextEditor && fileOf(vscode.window.activeTextEditor.document.uri);
+    const ask = (root: string) => pickSource(root, active && repositories.rootOf(active) === root ? active : undefined);
+    return review(hint, hint && "source" in hint ? () => hint.source : ask, true);
   }
 
   const reviewsFor = (hint?: { root?: string }) => results.states().filter(({ root }) => root === (hint?.root ?? root));
@@ -69,13 +83,19 @@ export function registerReviewCommands(services: ReviewServices): vscode.Disposa
     "kanzaki.reviewWorkingTree": (hint: RootHint) => review(hint, () => ({ kind: "working-tree" })),
     "kanzaki.reviewAll": (hint: RootHint) => review(hint, () => ({ kind: "all" })),
     "kanzaki.reviewRange": (hint: RootHint) => review(hint, pickRange),
-    "kanzaki.reviewFiles": reviewFiles,
-    "kanzaki.reviewAgain": (hint?: { root?: string }) =>
-      Promise.all(reviewsFor(hint).map(({ root, source }) => reviewAndExplain(root, source))),
+    "kanzaki.reviewFiles": (...selected: Selection) => reviewFiles(selected),
+    "kanzaki.lookForBugs": lookForBugs,
+    "kanzaki.lookForBugsInFiles": (...selected: Selection) => reviewFiles(selected, true),
+    "kanzaki.reviewAgain": (hint?: { root?: string }) => Promise.all(reviewsFor(hint).map(reviewAndExplain)),
     "kanzaki.cancel": (hint?: { root?: string }) => reviewsFor(hint).forEach(({ root }) => reviewer.cancel(root)),
     "kanzaki.clear": (hint?: { root?: string }) => reviewsFor(hint).forEach(({ root }) => reviewer.forget(root)),
     "kanzaki.showLog": () => log.show(),
   });
+}
+
+/** One side of a diff stands for its file. */
+function fileOf(uri: vscode.Uri): vscode.Uri {
+  return uri.scheme === "git" ? vscode.Uri.file(uri.fsPath) : uri;
 }
 
 /**
@@ -84,12 +104,12 @@ export function registerReviewCommands(services: ReviewServices): vscode.Disposa
  */
 export async function reviewInView(
   services: ReviewServices,
-  root: string,
-  source: Source,
+  request: ReviewRequest,
 ): Promise<EditorReview | undefined> {
+  const { root } = request;
   const review = (confirmed?: Estimate) =>
     vscode.window.withProgress({ location: { viewId: REVIEW_VIEW } }, () =>
-      services.reviewer.review(root, source, { byUser: true, confirmed }),
+      services.reviewer.review(request, { byUser: true, confirmed }),
     );
 
   void vscode.commands.executeCommand(`${REVIEW_VIEW}.focus`, { preserveFocus: true });

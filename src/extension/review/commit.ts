@@ -25,7 +25,8 @@ export function registerReviewAndCommit(services: ReviewServices): vscode.Dispos
       return;
     }
 
-    const state = await reviewInView(services, root, STAGED);
+    // A hunt that is on show goes on, or its defects would be committed without a word.
+    const state = await reviewInView(services, { root, source: STAGED, bugs: results.get(root)?.bugs });
     if (!state?.result || !state.fingerprint || state.fingerprint.isEmpty || !isCompletePass(state.result)) {
       const { title, detail = "", steps = [] } = state ? headlineOf(state) : { title: t`Cancelled` };
       const show = { title: t`Show Review`, command: `${REVIEW_VIEW}.focus` };
@@ -39,12 +40,17 @@ export function registerReviewAndCommit(services: ReviewServices): vscode.Dispos
     const now = await reviewer.fingerprint(setup, STAGED);
     // A fingerprint leaves out the dismissals.
     const { applyDismissals } = await import("../../core/review");
+    const again = { title: t`Review Staged and Commit`, command: "kanzaki.reviewAndCommit", arguments: [{ root }] };
     if (!isSameChange(state.fingerprint, now) || !isCompletePass(await applyDismissals(setup.project, state.result))) {
-      const again = { title: t`Review Staged and Commit`, command: "kanzaki.reviewAndCommit", arguments: [{ root }] };
       warn(t`Nothing was committed. The staged change or its rules were edited during the review.`, again);
       return;
     }
-    await commitStaged(repository, repository.inputBox.value.trim() || message);
+    const finalMessage = repository.inputBox.value.trim() || message;
+    if (finalMessage !== message && state.result.rules.some(({ rule }) => rule.readsIntent)) {
+      warn(t`Nothing was committed. A rule reads the message, and it was edited during the review.`, again);
+      return;
+    }
+    await commitStaged(repository, finalMessage);
 
     // `setup` still has the old HEAD, so this sees the change that was just committed.
     if ((await reviewer.fingerprint(setup, STAGED)).change !== now.change) {
@@ -67,7 +73,7 @@ export function registerReviewAndCommit(services: ReviewServices): vscode.Dispos
   return registerCommands(log, {
     "kanzaki.reviewAndCommit": reviewAndCommit,
     "kanzaki.stageAndCommit": ({ root }: { root: string }) => stageAnd("kanzaki.reviewAndCommit", root),
-    "kanzaki.stageAndReview": ({ root }: { root: string }) => stageAnd("kanzaki.reviewStaged", root),
+    "kanzaki.stageAndReview": ({ root }: { root: string }) => stageAnd("kanzaki.reviewAgain", root),
   });
 }
 

@@ -67,7 +67,7 @@ export function registerRefresh(
       const isReviewed =
         state?.source.kind === "staged" && state.fingerprint?.change === staged.change && !state.recalled;
       if (!state?.progress && !isReviewed) {
-        await reviewer.review(root, STAGED, { byUser: false });
+        await reviewer.review({ root, source: STAGED, bugs: state?.bugs }, { byUser: false });
         refreshing.add(root);
       }
     }
@@ -90,12 +90,14 @@ export function registerRefresh(
     if (kept && isComplete(kept)) {
       return kept;
     }
-    const result = await reviewer.recall(setup, STAGED).catch(() => undefined);
+    // The rules alone must not answer for a hunt.
+    const bugs = kept?.bugs;
+    const result = await reviewer.recall(setup, STAGED, bugs).catch(() => undefined);
     if (!result) {
       return kept;
     }
     const { root, source, findings } = result;
-    const recalled: EditorReview = { root, source, findings, result, fingerprint, recalled: true };
+    const recalled: EditorReview = { root, source, bugs, findings, result, fingerprint, recalled: true };
     const isWorthShowing = isComplete(recalled) || (findings.length > 0 && (!kept || kept.recalled));
     return isWorthShowing ? recalled : kept;
   }

@@ -6,8 +6,9 @@ import type { ChangeFingerprint, Estimate } from "../../core/review";
 import type { ReviewResult } from "../../core/review/result";
 import { trackReview } from "../../core/review/run/state";
 import { isOutside, pathFrom, realPath } from "../../core/system/files";
+import { gitRepositoryAt } from "../git-extension";
 import type { EditorSetup, LoadSetup } from "../model/setup";
-import type { EditorReview, Results } from "../results";
+import type { EditorReview, Results, ReviewRequest } from "../results";
 import { lendModel } from "../worker/lend-model";
 import type { CoreThread } from "../worker/thread";
 
@@ -24,8 +25,7 @@ export class Reviewer implements vscode.Disposable {
 
   /** Replaces any review that is running there. Resolves to how it ended, or to nothing if it was replaced in turn. */
   async review(
-    root: string,
-    source: Source,
+    { root, source, bugs }: ReviewRequest,
     { byUser, confirmed }: { byUser: boolean; confirmed?: Estimate },
   ): Promise<EditorReview | undefined> {
     const cancellation = new AbortController();
@@ -35,11 +35,12 @@ export class Reviewer implements vscode.Disposable {
 
     let setup: EditorSetup | undefined;
     const state = await trackReview(
-      { root, source, signal: cancellation.signal },
+      { root, source, bugs, signal: cancellation.signal },
       async (context) => {
         setup = await this.loadSetup(root, { byUser });
         const { input, ask } = lendModel(setup);
-        return this.thread.run("review", { ...input, ...optionsFor(setup, source), confirmed }, { ...context, ask });
+        const options = await optionsFor(setup, source, bugs);
+        return this.thread.run("review", { ...input, ...options, confirmed }, { ...context, ask });
       },
       (running) => isCurrent() && this.results.update(running),
     );
@@ -58,8 +59,8 @@ export class Reviewer implements vscode.Disposable {
   }
 
   /** What the cache and the pattern rules know about a change. It makes no request. */
-  recall(setup: EditorSetup, source: Source): Promise<ReviewResult> {
-    return this.thread.run("recall", { ...lendModel(setup).input, ...optionsFor(setup, source) });
+  async recall(setup: EditorSetup, source: Source, bugs?: boolean): Promise<ReviewResult> {
+    return this.thread.run("recall", { ...lendModel(setup).input, ...(await optionsFor(setup, source, bugs)) });
   }
 
   fingerprint({ project, customRules }: EditorSetup, source: Source): Promise<ChangeFingerprint> {
@@ -82,10 +83,13 @@ export class Reviewer implements vscode.Disposable {
   }
 }
 
-function optionsFor(setup: EditorSetup, source: Source) {
+async function optionsFor(setup: EditorSetup, source: Source, bugs: boolean | undefined) {
   const settings = vscode.workspace.getConfiguration("kanzaki");
+  const isUncommitted = source.kind === "staged" || source.kind === "working-tree";
   return {
     source,
+    bugs,
+    intent: isUncommitted ? (await gitRepositoryAt(setup.project.root))?.inputBox.value : undefined,
     verify: settings.get<boolean>("verify"),
     maxBytes: settings.get<number>("maxBytes"),
     askAboveTokens: settings.get<number>("askAboveTokens"),

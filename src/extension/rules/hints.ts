@@ -83,7 +83,7 @@ function labelOf({ outcome, findings }: LastOutcome): string {
 function explain({ result, findings, unchecked }: LastOutcome): string {
   const reasons = [
     ...unchecked.map(({ reason }) => reason),
-    ...findings.map((it) => `${locationOf(it)}: ${it.reason}`),
+    ...findings.map((it) => `${locationOf(it)}: ${it.defect?.title ?? it.reason}`),
   ];
   return [
     t`Last review: ${describeSource(result.source)}`,

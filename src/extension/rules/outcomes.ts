@@ -34,7 +34,7 @@ export function lastOutcomes(uri: vscode.Uri, { parsed, paths }: RulesFile, resu
         return [];
       }
       // A rule that was not checked has the default reach, not one that the model chose.
-      const isInferred = !rule.reach && !last.rule.reach && last.outcome !== "not checked";
+      const isInferred = !rule.reach && !last.rule.reach && rule.kind !== "bugs" && last.outcome !== "not checked";
       return {
         line: rule.line,
         result,
@@ -47,8 +47,20 @@ export function lastOutcomes(uri: vscode.Uri, { parsed, paths }: RulesFile, resu
   });
 }
 
-function identityOf({ group, globs, text, detail, scope, references, forbid, when }: Rule, { source }: ReviewResult) {
+function identityOf(rule: Rule, { source }: ReviewResult) {
+  const { kind, readsIntent, group, globs, text, detail, scope, references, forbid, when } = rule;
   // A review of whole files makes every rule a @state rule.
   const ownScope = source.kind === "files" || source.kind === "all" ? undefined : scope;
-  return JSON.stringify([group, globs, text, detail, ownScope, references, forbid?.literal, when?.literal]);
+  return JSON.stringify([
+    kind,
+    readsIntent,
+    group,
+    globs,
+    text,
+    detail,
+    ownScope,
+    references,
+    forbid?.literal,
+    when?.literal,
+  ]);
 }

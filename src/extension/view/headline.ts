@@ -1,7 +1,7 @@
 // The status of a review, in the words that the view and the status bar share.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { gapsByReason, totalsOf, whyEmpty, whyUnstaged } from "../../core/report/wording";
+import { gapsByReason, huntSummary, totalsOf, whyEmpty, whyUnstaged } from "../../core/report/wording";
 import { conclusionOf, type ReviewResult } from "../../core/review/result";
 import type { ErrorCode } from "../../core/system/error";
 import type { EditorReview } from "../results";
@@ -45,7 +45,7 @@ interface Headline {
 export function headlineOf(state: EditorReview): Headline {
   const { root, progress, result, refusal, outdated } = state;
   const step = (title: string, command: string) => ({ title, command, arguments: [{ root }] });
-  const again = step(state.recalled ? t`Review Staged` : t`Review Again`, "kanzaki.reviewAgain");
+  const again = step(state.recalled && !state.bugs ? t`Review Staged` : t`Review Again`, "kanzaki.reviewAgain");
 
   if (progress) {
     const title = progress.total > 0 ? t`Reviewing… ${progress.done} of ${progress.total}` : t`Reviewing…`;
@@ -67,7 +67,7 @@ export function headlineOf(state: EditorReview): Headline {
   const empty = whyEmpty(result);
   if (empty) {
     const elsewhere = result.source.kind === "staged" && result.files.length === 0;
-    const next = elsewhere ? step(t`Review Working Tree`, "kanzaki.reviewWorkingTree") : again;
+    const next = elsewhere ? workingTreeStep(state) : again;
     return { status: "empty", title: t`Nothing was checked`, detail: empty, steps: [next] };
   }
   if (result.unstaged) {
@@ -92,7 +92,7 @@ export function modelStep({ model }: { model: string | undefined }): vscode.Comm
   return { title: model ? t`Change Model` : t`Choose Model`, command: "kanzaki.chooseModel" };
 }
 
-function titleOf(result: ReviewResult, { recalled }: EditorReview): Pick<Headline, "status" | "title"> {
+function titleOf(result: ReviewResult, { recalled, bugs }: EditorReview): Pick<Headline, "status" | "title"> {
   const { errors, warnings } = totalsOf(result);
   const unchecked = result.rules.filter((it) => it.unchecked.length > 0).length;
   const unstaged = result.unstaged?.paths.length ?? 0;
@@ -111,7 +111,17 @@ function titleOf(result: ReviewResult, { recalled }: EditorReview): Pick<Headlin
   if (unchecked > 0) {
     return { status: "incomplete", title: recalled ? t`Not reviewed yet: ${counts}` : t`Incomplete: ${counts}` };
   }
-  return warnings > 0 ? { status: "warned", title: t`Passed: ${counts}` } : { status: "passed", title: t`Passed` };
+  if (warnings > 0) {
+    return { status: "warned", title: t`Passed: ${counts}` };
+  }
+  return { status: "passed", title: (bugs ? huntSummary(result) : undefined) ?? t`Passed` };
+}
+
+function workingTreeStep({ root, bugs }: EditorReview): vscode.Command {
+  const hint = { root, source: { kind: "working-tree" } };
+  return bugs
+    ? { title: t`Look for Bugs in the Working Tree`, command: "kanzaki.lookForBugs", arguments: [hint] }
+    : { title: t`Review Working Tree`, command: "kanzaki.reviewWorkingTree", arguments: [hint] };
 }
 
 function remedyFor(code: ErrorCode | undefined): vscode.Command | [] {

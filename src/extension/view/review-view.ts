@@ -81,11 +81,11 @@ function welcomeOf(services: ViewServices): Welcome | undefined {
 }
 
 function welcomeFor(state: EditorReview): Welcome | undefined {
-  const { refusal, result, source, findings } = state;
+  const { refusal, result, source, findings, bugs } = state;
   if (refusal?.code === "no-rules") {
     return "no-rules";
   }
-  if (result?.files.length === 0 && source.kind === "staged") {
+  if (result?.files.length === 0 && source.kind === "staged" && !bugs) {
     return "nothing-staged";
   }
   return findings.length === 0 && headlineOf(state).status === "cancelled" ? "cancelled" : undefined;

@@ -2,8 +2,14 @@
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { describeSource, locationOf } from "../../core/report/wording";
-import { SKIP_REASONS, type Finding, type ReviewResult, type RuleOutcome } from "../../core/review/result";
+import { describeSource, huntSummary, isBuiltIn, locationOf, shownAt, titleOf } from "../../core/report/wording";
+import {
+  SKIP_REASONS,
+  type Evidence,
+  type Finding,
+  type ReviewResult,
+  type RuleOutcome,
+} from "../../core/review/result";
 import { groupBy } from "../../core/system/group-by";
 import type { PlacedFinding } from "../findings/placed";
 import type { EditorReview } from "../results";
@@ -61,10 +67,11 @@ function ruleRow(
   findings: Finding[],
   places: Places,
 ): Row {
+  const found = rule.kind === "bugs" && state.result ? huntSummary(state.result) : undefined;
   const looks = {
     failed: rule.severity === "error" ? [ICONS.failed, t`failed`] : [ICONS.warned, t`warning`],
     "not checked": [ICONS.incomplete, t`not checked`],
-    passed: [state.outdated ? ICONS.outdated : ICONS.passed, t`passed`],
+    passed: [state.outdated ? ICONS.outdated : ICONS.passed, found ?? t`passed`],
     "not applicable": [["dash", "disabledForeground"], t`not applicable`],
   } satisfies Record<string, [Row["icon"], string]>;
   const [icon, description] = looks[outcome];
@@ -81,48 +88,64 @@ function ruleRow(
     rule,
     children,
     open: findings.length > 0 && findings.length <= MOST_OPEN_FINDINGS,
-    command: children.length > 0 ? undefined : openAt(uriOf(state.root, rule.path), rule.line),
+    command: children.length > 0 || isBuiltIn(rule) ? undefined : openAt(uriOf(state.root, rule.path), rule.line),
   };
 }
 
-function findingRow({ source }: EditorReview, finding: Finding, place: PlacedFinding | "gone" | undefined): Row {
+function findingRow({ root, source }: EditorReview, finding: Finding, place: PlacedFinding | "gone" | undefined): Row {
   const placed = place === "gone" ? undefined : place;
-  const { rule, reason, quote, id } = finding;
+  const { rule, reason, quote, id, defect, evidence = [] } = finding;
   const start = placed?.range.start;
   const line = finding.line && start && !placed.atRule ? start.line + 1 : finding.line;
   const location = locationOf({ ...finding, line });
   // An edit on disk does not change a range, so there is nothing to review again.
   const editedKind = source.kind === "range" ? "finding" : "editedFinding";
-  const summary = rule.forbid ? (quote ?? reason) : reason;
+  const summary = rule.forbid ? (quote ?? reason) : (defect?.title ?? reason);
   return {
     key: `${id} ${finding.line ?? reason}`,
     label: posix.basename(location),
     description: place === "gone" ? t`the file is gone` : placed?.edited ? t`edited, awaiting review` : summary,
-    detail: [location, rule.forbid ? reason : quote].filter(Boolean).join("\n"),
+    detail: [location, defect && reason, rule.forbid ? reason : quote].filter(Boolean).join("\n"),
     icon: [placed?.edited ? "edit" : "circle-small-filled"],
     kind: !placed || placed.atRule ? "finding" : placed.edited ? editedKind : "fixableFinding",
     finding,
     command: start && openAt(placed.uri, start.line + 1, start.character + 1),
+    children: evidence.map((it) => evidenceRow(root, it)),
   };
 }
 
-function excludedRows(root: string, { files, dismissed, overturned }: ReviewResult): Row[] {
-  const aside = (finding: Finding, description: string): Row => ({
-    label: posix.basename(locationOf(finding)),
-    description,
-    detail: `${locationOf(finding)}\n${finding.reason}`,
-    command: openAt(
-      uriOf(root, finding.path ?? finding.rule.path),
-      finding.path ? (finding.line ?? 1) : finding.rule.line,
-    ),
-  });
+function evidenceRow(root: string, { path, line, quote }: Evidence): Row {
+  return {
+    label: `${posix.basename(path)}:${line}`,
+    description: quote,
+    detail: path,
+    icon: ["references"],
+    command: openAt(uriOf(root, path), line),
+  };
+}
+
+function excludedRows(root: string, { files, minor, dismissed, overturned }: ReviewResult): Row[] {
+  function aside(finding: Finding, description = titleOf(finding)): Row {
+    const where = shownAt(finding);
+    return {
+      label: posix.basename(locationOf(finding)),
+      description,
+      detail: `${locationOf(finding)}\n${finding.reason}`,
+      command: where && openAt(uriOf(root, where.path), where.line ?? 1),
+    };
+  }
   const skipped = files.flatMap(({ path, skip }) => (skip ? { label: path, description: SKIP_REASONS[skip]() } : []));
   return [
+    ...group(
+      t`Minor defects`,
+      "info",
+      minor.map((it) => aside(it)),
+    ),
     ...group(t`Skipped files`, "debug-step-over", skipped),
     ...group(
       t`Dismissed`,
       "mute",
-      dismissed.map((it) => ({ ...aside(it, it.rule.text), kind: "dismissed", finding: it })),
+      dismissed.map((it) => ({ ...aside(it), kind: "dismissed", finding: it })),
     ),
     ...group(
       t`Overturned on a second look`,

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { isBuiltIn } from "../../core/report/wording";
 import type { Finding } from "../../core/review/result";
 import type { Rule } from "../../core/rules";
 import { printable } from "../../core/text/printable";
@@ -42,7 +43,8 @@ export function nodesOf(rows: Row[], { id, root }: Pick<TreeNode, "id" | "root">
 }
 
 /** Every part is plain text, never Markdown, because much of it comes from a model. */
-export function treeItemOf({ id, label, description, detail, icon, command, children, open, kind }: TreeNode) {
+export function treeItemOf(node: TreeNode) {
+  const { id, label, description, detail, icon, command, children, open, kind, rule = node.finding?.rule } = node;
   const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
   const item = new vscode.TreeItem(printable(label), !children?.length ? None : open ? Expanded : Collapsed);
   const texts = [label, description, ...(detail?.split("\n") ?? [])].flatMap((it) => (it ? printable(it) : []));
@@ -53,6 +55,7 @@ export function treeItemOf({ id, label, description, detail, icon, command, chil
   item.accessibilityInformation = { label: texts.slice(0, description ? 2 : 1).join(", ") };
   item.iconPath = icon && new vscode.ThemeIcon(icon[0], icon[1] ? new vscode.ThemeColor(icon[1]) : undefined);
   item.command = command;
-  item.contextValue = kind;
+  // The suffix takes Go to Rule out of the menu.
+  item.contextValue = kind && rule && isBuiltIn(rule) ? `${kind}.builtIn` : kind;
   return item;
 }

@@ -34,7 +34,8 @@ export interface CurrentText {
 }
 
 type ProjectRules = Pick<Setup, "project" | "customRules">;
-type ReviewInput = PlainSetup & Pick<JobOptions, "source" | "verify" | "maxBytes" | "askAboveTokens" | "confirmed">;
+type ReviewInput = PlainSetup &
+  Pick<JobOptions, "source" | "bugs" | "intent" | "verify" | "maxBytes" | "askAboveTokens" | "confirmed">;
 
 let matchers = { generation: 0, byFile: new Map<string, Promise<BufferMatcher>>() };
 
@@ -45,7 +46,7 @@ export const jobs = {
     const options = borrowModel(input, { ask, signal: context.signal });
     const { repository } = input.project;
     if (repository && input.model.unavailable === undefined) {
-      rememberEditorModel(repository, options.model);
+      rememberEditorModel(repository, options.model, input.changedFilesOnly);
     }
     return reviewJob(options, context);
   },

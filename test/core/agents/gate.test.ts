@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
-import { ModelServer } from "../../support/model-server";
+import { beforeDefect, citeEvidence, RATE_LINE, TOTAL } from "../../support/defect";
+import { ModelServer, useModel } from "../../support/model-server";
 import { Repo } from "../../support/repo";
 import { leaveScar, Talk } from "./talk";
 
@@ -149,5 +150,29 @@ describe("the review gate", () => {
     agent.options.env = model.env;
     assert.deepEqual(await agent.stop().finally(() => model.stop()), {});
     assert.deepEqual(model.sent.match(/\w+Own/g), ["agentsOwn"]);
+  });
+});
+
+describe("the review gate's hunt", () => {
+  let model: ModelServer;
+  useModel((server) => citeEvidence((model = server)));
+
+  async function stopAfterDefect(rules: string, env = {}) {
+    const agent = new Talk(beforeDefect(rules), { review: true, env: { ...model.env, ...env } });
+    await agent.prompt();
+    await agent.edit("total.js", TOTAL);
+    return agent.stop();
+  }
+
+  it("holds the agent for a serious defect, with its title and evidence", async () => {
+    const { reason = "" } = await stopAfterDefect("- [ ] @bugs Nothing breaks\n");
+    assert.deepEqual(reason.match(/^- .*/gm), ["- total.js:3 has a defect: Dollars are read as cents"]);
+    assert.ok(reason.includes(`  See rate.js:2: ${RATE_LINE}`));
+  });
+
+  it("lets it go when the rule only warns, and sends no other file when held to the changed files", async () => {
+    const env = { KANZAKI_CHANGED_FILES_ONLY: "1" };
+    assert.deepEqual(await stopAfterDefect("- [ ] !warn @bugs Nothing breaks\n", env), {});
+    assert.deepEqual([model.sent.includes("// BUG"), model.sent.includes(RATE_LINE)], [true, false]);
   });
 });

@@ -4,6 +4,7 @@ import { applyEdits } from "../../../src/core/fix/edits";
 import { proposeFix } from "../../../src/core/fix/propose";
 import { loadSetup } from "../../../src/core/setup/setup";
 import { splitLines } from "../../../src/core/text/lines";
+import { beforeDefect, citeEvidence, RATE_LINE, stagedDefect, TOTAL } from "../../support/defect";
 import { useModel, type ModelServer } from "../../support/model-server";
 import { filler, Repo } from "../../support/repo";
 import { reviewOf } from "../../support/review";
@@ -72,5 +73,59 @@ describe("a proposed fix", () => {
     assert.deepEqual(await fix(repo, [edit(1, ["beta", masked], ["token(env)"])]), "token(env)");
     await assert.rejects(fix(repo, [edit(2, [masked], [`${masked};`])]), /holds a secret/);
     assert.ok(!model.sent.includes(GITHUB_TOKEN));
+  });
+
+  describe("with context", () => {
+    const edits = [edit(3, [TOTAL.split("\n")[2]], ["  const sum = dollars;"])];
+
+    /** Hunts, and then fixes the defect with a model that first asks for each of `targets`, one in a round. */
+    async function fixDefect(repo: Repo, targets: string[], env = {}) {
+      model.on("edits", () => {
+        const target = targets.shift();
+        return target ? { edits: [], lookups: [{ kind: "file", target }] } : { edits };
+      });
+      const [finding] = (await reviewOf(repo, model, { bugs: true })).findings;
+      const setup = await loadSetup(repo.root, { env: { ...repo.env, ...model.env, ...env } });
+      await proposeFix({ ...setup, finding, lines: splitLines(TOTAL), line: 3 } as any);
+      return model.asked("edits").map(({ prompt }) => prompt);
+    }
+
+    it("shows the definitions that the line uses, and answers a lookup", async () => {
+      const [first, second] = await fixDefect(stagedDefect(), ["notes.txt"]);
+      assert.deepEqual(
+        [first.includes(RATE_LINE), first.includes("in dollars"), second.includes("in dollars")],
+        [true, false, true],
+      );
+    });
+
+    it("shows the finding's evidence, though no name leads there", async () => {
+      const lookups = [{ kind: "file", target: "notes.txt" }];
+      const evidence = [{ path: "notes.txt", line: 1, quote: "Totals are in dollars." }];
+      model.on("suspicions", ({ suspicions }) => ({ suspicions: suspicions.map((it) => ({ ...it, lookups })) }));
+      model.on("assessments", ({ assessments }) => ({ assessments: assessments.map((it) => ({ ...it, evidence })) }));
+      const [prompt] = await fixDefect(stagedDefect(), []);
+      assert.match(prompt, /Totals are in dollars/);
+    });
+
+    it("reads no secret or untracked file for the model", async () => {
+      const repo = beforeDefect()
+        .commit({ ".env": "KEY=hunter2\n" })
+        .stage({ "total.js": TOTAL })
+        .write({ "loose.txt": "hunter3\n" });
+      const prompts = await fixDefect(repo, [".env", "loose.txt"]);
+      assert.equal(prompts.length, 3);
+      assert.doesNotMatch(prompts.join(), /hunter/);
+    });
+
+    it("gives up after two rounds of lookups", async () => {
+      await assert.rejects(fixDefect(stagedDefect(), ["a", "b", "c", "d"]), /no small fix/);
+      assert.equal(model.asked("edits").length, 3);
+    });
+
+    it("shows no other file when held to the changed files", async () => {
+      citeEvidence(model);
+      const prompts = await fixDefect(stagedDefect(), ["notes.txt"], { KANZAKI_CHANGED_FILES_ONLY: "1" });
+      assert.doesNotMatch(prompts.join(), /return cents|in dollars/);
+    });
   });
 });

@@ -97,12 +97,26 @@ describe("a rules file in the editor", () => {
     );
   });
 
+  it("explains @bugs and @intent", async () => {
+    await write(rules, "- [ ] @bugs One\n- [ ] @intent Two");
+    await eventually(async () => assert.match(await hoverAt(rules, "@bugs"), /hunts for any defect/));
+    assert.match(await hoverAt(rules, "@intent"), /what the change is for/);
+  });
+
   it("completes the tags that a rule lacks", async () => {
     await write(rules, "- [ ] !warn @file @");
     const list = await executeCommand<any>("vscode.executeCompletionItemProvider", rules.uri, whole(rules).end, "@");
     assert.deepEqual(
       list.items.filter(({ kind }) => kind === vscode.CompletionItemKind.Keyword).map((it) => it.insertText.value),
-      ["@diff ", "@state ", "@state(${1:globs}) ", "@forbid(/${1:pattern}/) ", "@when(/${1:pattern}/) "],
+      [
+        "@diff ",
+        "@state ",
+        "@state(${1:globs}) ",
+        "@forbid(/${1:pattern}/) ",
+        "@when(/${1:pattern}/) ",
+        "@bugs ",
+        "@intent ",
+      ],
     );
   });
 

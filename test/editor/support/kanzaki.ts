@@ -85,13 +85,13 @@ export function problems(folder: string): string[] {
   return vscode.languages
     .getDiagnostics()
     .filter(([uri]) => uri.path.startsWith(prefix))
-    .flatMap(([uri, all]) => all.filter(linksToRule).map((it) => describe(uri.path, it)))
+    .flatMap(([uri, all]) => all.filter(namesRule).map((it) => describe(uri.path, it)))
     .sort();
 }
 
 /** Those about the format of the rules have other codes. */
-function linksToRule({ source, code }: vscode.Diagnostic): boolean {
-  return source === "Kanzaki" && typeof code === "object" && /:\d+$/.test(String(code.value));
+function namesRule({ source, code }: vscode.Diagnostic): boolean {
+  return source === "Kanzaki" && (code === "@bugs" || (typeof code === "object" && /:\d+$/.test(String(code.value))));
 }
 
 export function expectProblems({ root }: { root: string }, expected: string[]): Promise<void> {

@@ -63,7 +63,8 @@ export const HANDLERS: Record<Command, Handler> = {
   search,
   nextMatch: (view) => seekMatch(view, 1),
   previousMatch: (view) => seekMatch(view, -1),
-  review,
+  review: (view) => review(view, false),
+  lookForBugs: (view) => review(view, true),
   report,
   nextFinding: (view) => seekFinding(view, 1),
   previousFinding: (view) => seekFinding(view, -1),
@@ -132,15 +133,16 @@ async function search(view: View): Promise<void> {
   }
 }
 
-async function review(view: View): Promise<void> {
+async function review(view: View, bugs: boolean): Promise<void> {
   const { reviewer } = view;
-  const tooLarge = reviewer.last?.outdated ? undefined : reviewer.last?.tooLarge;
+  const { last } = reviewer;
+  const tooLarge = last?.bugs === bugs && !last.outdated ? last.tooLarge : undefined;
   if (reviewer.running) {
     view.say(`A review is running. ${view.keyLabel("cancel")} stops it.`);
   } else if (!tooLarge) {
-    void reviewer.review();
+    void reviewer.review(bugs);
   } else if (await confirm(view, `Send about ${tooLarge.inputTokens.toLocaleString("en")} tokens to the model?`)) {
-    void reviewer.review(tooLarge);
+    void reviewer.review(bugs, tooLarge);
   }
 }
 

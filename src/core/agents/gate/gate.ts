@@ -68,7 +68,7 @@ async function reviewTurn(session: Session, baseline: TurnBaseline, env: NodeJS.
 function findingsMessage(errors: Finding[], round: number, session: Session, event: HookEvent): string {
   const items = errors.map((finding) =>
     [
-      `- ${pathForAgent(session, event, locationOf(finding))} breaks the rule: ${printable(titleOf(finding))}`,
+      `- ${pathForAgent(session, event, locationOf(finding))} ${finding.defect ? "has a defect" : "breaks the rule"}: ${printable(titleOf(finding))}`,
       `  Reason: ${printable(finding.reason)}`,
       ...(finding.quote ? [`  ${finding.removed ? "The removed line" : "The line"}: ${printable(finding.quote)}`] : []),
       ...(finding.evidence ?? []).map(

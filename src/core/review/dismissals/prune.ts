@@ -23,7 +23,7 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
   const paths = new Set(dismissals.flatMap(({ path }) => path ?? []));
   const sides: Side[] = ["disk", "index", { tree: requireRepository(project).parents[0] }];
   const entries = (await Promise.all(sides.map((side) => listSide(project, side)))).flat();
-  const { rules, files } = await loadAllRules(project, custom);
+  const { rules, files } = await loadAllRules(project, custom, true);
 
   const named = entries.filter(({ path, kind }) => paths.has(path) && kind === "file");
   const [contents, attributes] = await Promise.all([readContents(project, named), attributesOnDisk(project, named)]);
@@ -40,10 +40,12 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
   );
 
   // A rule from a file that is not in use here, such as one given with --rules, may well be there still.
+  // So may any rule when there is no rules file, as in a project that only hunts for bugs.
   const isElsewhere = (file?: string) =>
     file !== undefined && !files.some((it) => it.path === file) && existsSync(resolve(project.root, file));
   const isLive = ({ rule, folder, rulesFile, path, place, date }: Dismissal) =>
-    (isElsewhere(rulesFile) ||
+    (files.length === 0 ||
+      isElsewhere(rulesFile) ||
       [...rules, BUG_RULE].some((it) => [it.text, it.formerText].includes(rule) && it.folder === folder)) &&
     (path === undefined
       ? !(Date.now() - Date.parse(date) > DAYS_WITHOUT_PATH * 86_400_000)

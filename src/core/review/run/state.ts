@@ -18,6 +18,8 @@ interface Refusal extends Error {
 export interface ReviewState {
   root: string;
   source: Source;
+  /** The user asked for the bug hunt, beside any rules. */
+  bugs?: boolean;
   /** Those found so far, or the result's. */
   findings: Finding[];
   progress?: { done: number; total: number };
@@ -33,11 +35,11 @@ export interface ReviewState {
 
 /** Starts a job with `run`, and reports each state while it runs. Resolves to the last state, and never rejects. */
 export async function trackReview(
-  { root, source, signal }: Pick<ReviewState, "root" | "source"> & { signal: AbortSignal },
+  { root, source, bugs, signal }: Pick<ReviewState, "root" | "source" | "bugs"> & { signal: AbortSignal },
   run: (context: JobContext) => Promise<ReviewResult>,
   onChange: (state: ReviewState) => void,
 ): Promise<ReviewState> {
-  let state: ReviewState = { root, source, findings: [] };
+  let state: ReviewState = { root, source, bugs, findings: [] };
   const update = (changes: Partial<ReviewState>) => onChange((state = { ...state, ...changes }));
 
   update({ progress: { done: 0, total: 0 } });

@@ -7,10 +7,14 @@ import { policyOfCheckout, policyOnDisk } from "./policy";
 export async function loadAllRules(
   { root, repository }: Project,
   custom?: CustomRules,
+  mayBeEmpty = false,
 ): Promise<Checklist & { paths: string[] }> {
   const paths = repository ? await listPaths(repository, "both") : [];
   const policy = policyOnDisk(root, custom);
-  return { ...(await loadChecklist({ root, policy, paths, allPaths: () => Promise.resolve(paths), custom })), paths };
+  return {
+    ...(await loadChecklist({ root, policy, paths, allPaths: () => Promise.resolve(paths), custom, mayBeEmpty })),
+    paths,
+  };
 }
 
 /** The rules files in the folders above `paths`. */

@@ -20,5 +20,11 @@ export function tagsAt(line: string, offset: number): { names: TagName[]; start:
   const isAmongTags = textStart === start && locations.problems.length === 0;
   parseRuleText([`- [ ] ${line.slice(end)}`], { start: 0, end: 1 }, locations);
   const taken = new Set(locations.tags.map(({ name }) => TAGS[name].sets));
+  // A pattern rule asks no model, so it can neither hunt nor read the intent.
+  if (taken.has("forbid")) {
+    taken.add("hunt").add("intent");
+  } else if (taken.has("hunt") || taken.has("intent")) {
+    taken.add("forbid");
+  }
   return { names: isAmongTags ? TAG_NAMES.filter((name) => !taken.has(TAGS[name].sets)) : [], start, end };
 }

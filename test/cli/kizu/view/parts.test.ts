@@ -30,6 +30,11 @@ describe("config.toml", () => {
     }
   });
 
+  it("lets a file keep the hunt's key for another action", () => {
+    const { keys } = parseConfig('[keys]\npage_up = "b"', "f");
+    assert.deepEqual([keys.pageUp, keys.lookForBugs], [["b"], []]);
+  });
+
   const mistakes: [string, RegExp][] = [
     ["\n[keys]\nask = a", /^f:3: This is not valid TOML/],
     ['theme\u3000= "dark"', /^f:1: .*full-width space/],

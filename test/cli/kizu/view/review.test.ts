@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { renameSync, rmSync } from "node:fs";
 import { eventually } from "../../../editor/support/eventually";
 import { kanzaki } from "../../../support/cli";
+import { citeEvidence, stagedDefect } from "../../../support/defect";
 import { Fault, useModel, type ModelServer } from "../../../support/model-server";
 import { filler, Repo } from "../../../support/repo";
 import { useTmux } from "../../../support/tmux";
@@ -38,6 +39,26 @@ describe("a review in the terminal", () => {
 
     renameSync(repo.path(".git/HEAD"), repo.path(".git/away"));
     await tmux.shows(/Review out of date/);
+  });
+
+  it("hunts for bugs with no rules file, and shows a defect's title and evidence", async () => {
+    citeEvidence(model);
+    const repo = stagedDefect();
+    const tmux = open(repo, { env: model.env, size: [110, 36] });
+    await tmux.shows(/BUG/);
+    tmux.press("b");
+    await tmux.shows(
+      /BUG\n.*✗ error {2}Dollars are read as cents\n.*It fails.\n.*see rate.js, line 2: return cents/,
+      /1 minor defect not counted/,
+    );
+    tmux.press("V");
+    await tmux.shows(/total.js:3 {2}Dollars are read as cents.*\n.*\n.*see rate.js, line 2/, /Minor: A marked line/);
+
+    repo.write({ "total.js": "run();\n" });
+    tmux.press("q");
+    await tmux.shows(/run\(\)/);
+    tmux.press("b");
+    await tmux.shows(/No defect found\./);
   });
 
   it("shows a finding with no line and the unchecked rules, and follows through a review until escape stops it", async () => {

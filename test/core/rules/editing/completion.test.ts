@@ -9,6 +9,8 @@ describe("the tags on offer", () => {
     ["- [ ] |text", all, ""],
     ["- [ ] !warn @| @file text", "@diff @state @forbid @when @bugs @intent", "@"],
     ["1. [ ] @| text @file !warn", "@diff @state @forbid @when @bugs @intent", "@"],
+    ["- [ ] !warn @file @bugs @|", "@diff @state @when @intent", "@"],
+    ["- [ ] !warn @file @forbid(/a/) @|", "@diff @state @when", "@"],
     ["- [ ] text @|", "", "@"],
     ["- [ ] @forbid(/a !|", "", "!"],
     ["Write to @|", "", "@"],

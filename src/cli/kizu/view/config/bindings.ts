@@ -13,6 +13,7 @@ const OWN = {
   nextMatch: { keys: ["n"], title: "Go to the next match" },
   previousMatch: { keys: ["N"], title: "Go to the previous match" },
   review: { keys: ["v"], title: "Review the changes against the rules" },
+  lookForBugs: { keys: ["b"], title: "Review the changes, and hunt for bugs too" },
   report: { keys: ["V"], title: "Show the review's whole report" },
   nextFinding: { keys: ["]"], title: "Go to the next finding" },
   previousFinding: { keys: ["["], title: "Go to the previous finding" },

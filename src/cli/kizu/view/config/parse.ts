@@ -90,7 +90,8 @@ function resolveKeyConflicts({ keys }: Config, lines: BindingLines): Mistake[] {
   return [...lines].flatMap(([command, line]) =>
     keys[command].flatMap((key) => {
       const other = commandFor({ ...keys, [command]: [] }, key);
-      if (other && !lines.has(other) && keys[other].length > 1) {
+      // The hunt's key is newer than some files that bind it, so it always gives way.
+      if (other && !lines.has(other) && (keys[other].length > 1 || other === "lookForBugs")) {
         keys[other] = keys[other].filter((it) => it !== key);
       } else if (other && (lines.get(other) ?? 0) <= line) {
         const name = snakeCase(other);

@@ -16,6 +16,7 @@ const HINTS: [Command, string][] = [
   ["revert", "revert"],
   ["toggleSeen", "seen"],
   ["review", "review"],
+  ["lookForBugs", "bugs"],
   ["edit", "edit"],
   ["undo", "undo"],
   ["toggleStream", "stream"],

@@ -1,6 +1,7 @@
-import { locationOf } from "../../../../core/report/wording";
+import { locationOf, titleOf } from "../../../../core/report/wording";
 import type { Finding } from "../../../../core/review/result";
 import { count } from "../../../terminal";
+import { evidenceLines } from "../../../text-report";
 import type { Palette } from "../config/palette";
 import { summaryOf, type Summary } from "../review/summary";
 import { cells, paragraph, wrap, type ScreenLine } from "../tty/cells";
@@ -94,10 +95,14 @@ function describe(finding: Finding, palette: Palette, width: number): ScreenLine
   const title = [
     ...cells(`${label}  `, style),
     ...cells(locationOf(finding), { bold: true }),
-    ...cells(`  ${rule.text}`),
+    ...cells(`  ${titleOf(finding)}`),
     ...cells(`  [${id}]`, muted(palette)),
   ];
-  return [...wrap(title, width), ...(reason ? paragraph(`    ${reason}`, {}, width) : [])];
+  return [
+    ...wrap(title, width),
+    ...(reason ? paragraph(`    ${reason}`, {}, width) : []),
+    ...evidenceLines(finding).flatMap((line) => paragraph(`    ${line}`, muted(palette), width)),
+  ];
 }
 
 function prose(text: string, palette: Palette, width: number): ScreenLine[] {

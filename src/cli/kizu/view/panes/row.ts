@@ -1,6 +1,8 @@
+import { titleOf } from "../../../../core/report/wording";
 import { formatScar } from "../../../../core/scars/marker";
 import type { ScarMark, Hunk } from "../../../../core/watch";
 import { count } from "../../../terminal";
+import { evidenceLines } from "../../../text-report";
 import type { Palette } from "../config/palette";
 import type { Marks } from "../marks";
 import type { PlacedFinding } from "../review/place";
@@ -80,13 +82,15 @@ export function drawScar(scar: ScarMark, palette: Palette, width: number): Scree
   return wrap(cells(formatScar(scar), scarStyle(scar, palette)), Math.max(2, width));
 }
 
-export function drawFinding({ rule, reason, edited }: PlacedFinding, palette: Palette, width: number): ScreenLine[] {
+export function drawFinding(finding: PlacedFinding, palette: Palette, width: number): ScreenLine[] {
+  const { rule, reason, edited } = finding;
   const { label, style: own } = severityOf(rule.severity, palette);
   const style = edited ? muted(palette) : own;
-  const title = cells(`${label}  ${rule.text}`, { ...style, bold: true });
+  const title = cells(`${label}  ${titleOf(finding)}`, { ...style, bold: true });
   const texts = [
     [...title, ...cells(edited ? "  (edited since)" : "", style)],
     ...(reason ? [cells(reason, edited ? style : {})] : []),
+    ...evidenceLines(finding).map((line) => cells(line, muted(palette))),
   ];
   return texts.flatMap((text) => wrap(text, Math.max(2, width - 2))).map((line) => [...cells("┃ ", style), ...line]);
 }

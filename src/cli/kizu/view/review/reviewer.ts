@@ -27,8 +27,8 @@ export class Reviewer {
     watch.onChange(() => this.refreshSoon());
   }
 
-  async review(confirmed?: Estimate): Promise<void> {
-    const { input } = this;
+  async review(bugs: boolean, confirmed?: Estimate): Promise<void> {
+    const input = { ...this.input, bugs };
     const { signal } = (this.cancellation = new AbortController());
     this.isSummaryShown = false;
     const finished = await trackReview(
