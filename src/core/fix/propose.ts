@@ -72,9 +72,10 @@ async function askWithContext(request: FixRequest, promptWith: (excerpts: Excerp
   // The file takes half of the room, and the rest is shared out here.
   const budget = Math.min(4000, roomIn(model.contextTokens) / 8);
   const cited = (finding.evidence ?? []).map(({ path, line }): Lookup => ({ kind: "file", target: `${path}:${line}` }));
+  const lookUp = (lookups: Lookup[]) => context.lookUp({ lookups, from: finding.path, budget, about: finding.reason });
   let size = 0;
   const excerpts = [
-    ...(cited.length > 0 ? await context.lookUp(cited, finding.path, budget) : []),
+    ...(cited.length > 0 ? await lookUp(cited) : []),
     ...((await context.supply()).get(finding.path)?.excerpts ?? []).filter(
       (it) => (size += excerptTokens(it)) <= budget,
     ),
@@ -92,7 +93,7 @@ async function askWithContext(request: FixRequest, promptWith: (excerpts: Excerp
     if (reply.edits.length > 0 || !reply.lookups?.length || round > LOOKUP_ROUNDS) {
       return reply;
     }
-    excerpts.push(...(await context.lookUp(reply.lookups, finding.path, budget)));
+    excerpts.push(...(await lookUp(reply.lookups)));
   }
 }
 

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import * as z from "zod/mini";
 import type { Project } from "../../git/repository";
 import type { Cache } from "../../storage/cache";
@@ -6,7 +7,7 @@ import { isChanged } from "../../text/compare-lines";
 import type { Selection } from "../select/select";
 import type { SelectedFile } from "../select/selected-file";
 import { excerptShape, type Excerpt } from "./excerpt";
-import { answerLookups, type Lookup } from "./lookups";
+import { answerLookups, type LookupRequest } from "./lookups";
 import { Snapshot } from "./snapshot";
 import { fileContextShape, supplyContext, type FileContext } from "./supply";
 
@@ -19,6 +20,8 @@ const suppliedShape = z.array(z.tuple([z.string(), fileContextShape]));
 export class Context {
   private readonly snapshot: Snapshot;
   private readonly answers = new Map<string, Promise<Excerpt[]>>();
+  /** Each search is a process that uses every core. */
+  private readonly inTurn = pLimit(2);
   private supplied: Promise<Map<string, FileContext>> | undefined;
   private page: string | undefined;
 
@@ -44,10 +47,9 @@ export class Context {
         : this.cached("supplied", suppliedShape, find, excerptsOf).then((it) => new Map(it)));
   }
 
-  /** `from` is the file that the lookups are for. */
-  lookUp(lookups: Lookup[], from: string, budget: number): Promise<Excerpt[]> {
-    const key = digest(lookups, from, budget);
-    const find = () => answerLookups(lookups, from, budget, this.snapshot);
+  lookUp(request: LookupRequest): Promise<Excerpt[]> {
+    const key = digest(request);
+    const find = () => this.inTurn(() => answerLookups(request, this.snapshot));
     const answer = this.answers.get(key) ?? this.cached(key, z.array(excerptShape), find, (it) => it);
     this.answers.set(key, answer);
     return answer;

@@ -4,8 +4,8 @@ import { declarationPattern, declaredName } from "../../syntax/shape";
 import { groupBy } from "../../system/group-by";
 import { matchPath } from "../requests/match-path";
 import { definitionsIn } from "./definitions";
-import { excerptOf, excerptTokens, note, type Excerpt } from "./excerpt";
-import { wordsIn } from "./names";
+import { excerptOf, excerptTokens, note, numbersFrom, type Excerpt } from "./excerpt";
+import { isDistinctive, wordsIn } from "./names";
 import { isTest, sharedDepth } from "./nearness";
 import { escaped, inAnyCase } from "./patterns";
 import type { Snapshot, Text } from "./snapshot";
@@ -24,6 +24,8 @@ export const LOOKUPS_KEY = `A lookup has a "kind" and a "target": "file" with a 
 
 const MOST_LOOKUPS = 10;
 const MOST_LINES = 400;
+const MOST_FILE_LINES = 5000;
+const MOST_MATCHES_IN_FILE = 6;
 const MOST_FILES = 30;
 
 /** The parts of a "file" lookup. */
@@ -34,13 +36,20 @@ export function parseTarget(target: string): { path: string; start?: number; end
     : { path, start: Number(start) - (end ? 0 : 20), end: Number(end ?? Number(start) + 40) };
 }
 
-/** Answers with one search and one read. Files near `from` come first, and the answers together fit in `budget`. */
-export async function answerLookups(
-  lookups: Lookup[],
-  from: string,
-  budget: number,
-  snapshot: Snapshot,
-): Promise<Excerpt[]> {
+export interface LookupRequest {
+  lookups: Lookup[];
+  /** The file that they are for. Answers near it come first. */
+  from: string;
+  /** In tokens, for all of the answers. */
+  budget: number;
+  /** What the model wants to know. Of a file that is too long, it gets the parts that have names from this. */
+  about?: string;
+}
+
+/** Answers with one search and one read. */
+export async function answerLookups(request: LookupRequest, snapshot: Snapshot): Promise<Excerpt[]> {
+  const { lookups, from, about = "" } = request;
+  let { budget } = request;
   const asked = lookups
     .slice(0, MOST_LOOKUPS)
     .map(({ kind, target }) => ({ kind, target: target.trim().slice(0, 300) }));
@@ -71,7 +80,10 @@ export async function answerLookups(
         : matches
           ? await answerSearch(lookup, paths, textOf)
           : [note(`${describe(lookup)}: too many lines match. Ask for something rarer.`)];
-    const fitting = cutTo(found, budget / Math.min(3, places.length - index), lookup);
+    const share = budget / Math.min(3, places.length - index);
+    const chosen = lookup.kind === "file" ? found.map((it) => focused(it, about, share)) : found;
+    const gaps = chosen[0] === found[0] ? [] : [note(`${describe(lookup)}: only parts are shown, for lack of room.`)];
+    const fitting = [...cutTo(chosen, share, lookup), ...gaps];
     budget -= fitting.reduce((sum, excerpt) => sum + excerptTokens(excerpt), 0);
     answers.push(...fitting);
   }
@@ -110,10 +122,12 @@ function answerFile(
   if (!Array.isArray(text)) {
     return [note(`${describe(lookup)}: refused, its content is not shown (${text}).`)];
   }
-  const last = Math.min(end, start + MOST_LINES - 1);
-  const excerpt = excerptOf({ path, subject: describe(lookup), reason: "lookup" }, text, [{ start, end: last }]);
-  const isWhole = excerpt.lines.length > 0 && last >= Math.min(end, text.length);
-  return isWhole ? [excerpt] : [excerpt, note(`${describe(lookup)}: the file has ${text.length} lines.`)];
+  const excerpt = excerptOf({ path, subject: describe(lookup), reason: "lookup" }, text, [
+    { start, end: Math.min(end, start + MOST_FILE_LINES) },
+  ]);
+  return excerpt.lines.length > 0 && Math.min(end, text.length) <= start + MOST_FILE_LINES
+    ? [excerpt]
+    : [excerpt, note(`${describe(lookup)}: the file has ${text.length} lines.`)];
 }
 
 /** It searches the masked text again, so that no search can test a guess at a secret. */
@@ -129,9 +143,9 @@ async function answerSearch(lookup: Lookup, paths: string[], textOf: (path: stri
     const spans =
       lookup.kind === "definition"
         ? declarations.map((it) => (lengthOf(it) > MOST_LINES ? { start: it.start, end: it.start + MOST_LINES } : it))
-        : numbers.slice(0, 12).map((line) => ({ start: line - 2, end: line + 2 }));
+        : numbers.slice(0, MOST_MATCHES_IN_FILE).map((line) => ({ start: line - 1, end: line + 2 }));
     excerpts.push(excerptOf({ path, subject: describe(lookup), reason: "lookup" }, lines, spans));
-    if (lookup.kind === "search" && numbers.length > 12) {
+    if (lookup.kind === "search" && numbers.length > MOST_MATCHES_IN_FILE) {
       excerpts.push(note(`${describe(lookup)}: ${JSON.stringify(path)} has more matches.`));
     }
   }
@@ -140,6 +154,24 @@ async function answerSearch(lookup: Lookup, paths: string[], textOf: (path: stri
     return [note(`${describe(lookup)}: nothing found in the files that this review can read.`)];
   }
   return paths.length < MOST_FILES ? found : [...found, note(`${describe(lookup)}: more files may match.`)];
+}
+
+/** The lines around the rarest names of `about`, if all of them do not fit. */
+function focused(excerpt: Excerpt, about: string, budget: number): Excerpt {
+  const names = new Set(wordsIn(about).filter(isDistinctive));
+  if (excerptTokens(excerpt) <= budget || names.size === 0) {
+    return excerpt;
+  }
+  const { lines } = excerpt;
+  const places = [...names].map((name) => lines.flatMap(({ text }, index) => (text.includes(name) ? index : [])));
+  const kept = new Set<number>();
+  const withKept = () => ({ ...excerpt, lines: lines.filter((_, index) => kept.has(index)) });
+  for (const index of places.sort((a, b) => a.length - b.length).flat()) {
+    if (excerptTokens(withKept()) < budget * 0.8) {
+      numbersFrom(index - 3, index + 12).forEach((it) => kept.add(it));
+    }
+  }
+  return kept.size > 0 ? withKept() : excerpt;
 }
 
 /** Says so if it had to cut. */

@@ -91,7 +91,8 @@ export function changedNames(file: SourceFile, changed: DiffLine[]): ChangedName
   const oldWords = new Set(removed.flatMap(({ text }) => wordsIn(text)));
   const names = new Map<string, ChangedName["change"]>();
 
-  for (const { kind, number } of changed) {
+  // A key of a data file is used by its string, which the removed lines are searched for below.
+  for (const { kind, number } of /\.json$/.test(file.path) ? [] : changed) {
     const around = declarationsAround(file, number).filter(
       (it) => !it.isLocal && it.kind !== "section" && (kind === "added" || it.line < number) && it.line <= number,
     );

@@ -12,6 +12,8 @@ export interface SourceFile extends Outline {
 
 /** A longer function is shown in part: the next one inside it, or the lines nearby. */
 const LONGEST_ENCLOSING = 200;
+/** The function that a line is directly in may be longer. */
+const LONGEST_INNERMOST = 400;
 const NEARBY_LINES = 30;
 const LONGEST_DEFINITION = 80;
 
@@ -70,8 +72,10 @@ export function functionAround(file: SourceFile, line: number): Declaration | un
 export function surroundingsOf(file: SourceFile, line: number): LineSpan[] {
   const around = declarationsAround(file, line);
   const fitting = around.filter((it) => lengthOf(it) <= LONGEST_ENCLOSING);
-  const unit = functionAround(file, line) ?? fitting.findLast((it) => it.kind !== "value") ?? fitting[0];
-  const isInLongFunction = around.some((it) => it.kind === "function" && it.name !== "" && !fitting.includes(it));
+  const functions = around.filter(({ kind }) => kind === "function");
+  const innermost = functions.slice(-1).find((it) => lengthOf(it) <= LONGEST_INNERMOST);
+  const unit = functionAround(file, line) ?? innermost ?? fitting.findLast((it) => it.kind !== "value") ?? fitting[0];
+  const isInLongFunction = functions.some((it) => it.name !== "" && !fitting.includes(it));
   return [
     ...(unit ? [unit] : []),
     ...(isInLongFunction ? [{ start: line - NEARBY_LINES, end: line + NEARBY_LINES }] : []),

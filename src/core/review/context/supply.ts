@@ -14,7 +14,7 @@ import { isTest } from "./nearness";
 import { anyOf, wordPattern } from "./patterns";
 import { regionShape, regionsOf } from "./regions";
 import type { Snapshot, Text } from "./snapshot";
-import { single, sourceFileOf, surroundingsOf, viewsOf, type SourceFile } from "./source-file";
+import { declarationsNamed, single, sourceFileOf, surroundingsOf, viewsOf, type SourceFile } from "./source-file";
 import { likelyUsers, mayMean, viewsOfUse } from "./uses";
 
 export const fileContextShape = z.object({
@@ -181,9 +181,15 @@ async function definitionOffers({ target, definers }: Plan, textOf: (path: strin
 function useOffers({ target: { source }, users }: Plan, textOf: (path: string) => Text): Offer[] {
   return users.flatMap(({ name, change, reason, found, paths }) => {
     const byPath = groupBy(found, ({ path }) => path);
+    const isType = declarationsNamed(source, name)[0]?.kind === "type";
+    const isCommon =
+      !isDistinctive(name) ||
+      (change !== "removed" && found.filter(({ text }) => declaredName(text) === name).length > 3);
     const files = paths.flatMap((path) => {
       const lines = textOf(path);
-      return Array.isArray(lines) && (reason !== "use" || mayMean(source, name, path, lines)) ? { path, lines } : [];
+      return Array.isArray(lines) && (reason !== "use" || !isCommon || mayMean(source, name, path, lines))
+        ? { path, lines }
+        : [];
     });
     // The first use in each file says more than the tenth in one.
     return files.flatMap(({ path, lines }, fileIndex) =>
@@ -192,7 +198,10 @@ function useOffers({ target: { source }, users }: Plan, textOf: (path: string) =
         .slice(0, 30)
         .map(({ line }, index) => {
           const weight = USE_WEIGHTS[change] / (1 + fileIndex / 8 + index / 4) / (isTest(path) ? 3 : 1);
-          return offerOf({ path, subject: name, reason }, lines, viewsOfUse(lines, line), weight);
+          const [brief, full] = viewsOfUse(lines, line);
+          // A few callers show how a function is used, if only its body changed.
+          const isTelling = change !== "body" || (fileIndex < 3 && index < 3 && !isType);
+          return offerOf({ path, subject: name, reason }, lines, [brief, isTelling ? full : brief], weight);
         }),
     );
   });

@@ -6,7 +6,7 @@ import { groupBy } from "../../system/group-by";
 import { isSourcePath } from "../../system/source-paths";
 import { isDistinctive, type ChangedName } from "./names";
 import { isSameLanguage, isTest, sharedDepth } from "./nearness";
-import { blockOpeners, isWithin, single, type SourceFile } from "./source-file";
+import { blockOpeners, declarationsAround, declarationsNamed, single, type SourceFile } from "./source-file";
 
 const MOST_FILES = 25;
 
@@ -33,12 +33,12 @@ export function likelyUsers(file: SourceFile, { name, change }: ChangedName, mat
 
 /** A common word means the changed one only in its own package, or in a file that names its file, folder or owner. */
 export function mayMean(file: SourceFile, name: string, path: string, lines: string[]): boolean {
-  if (path === file.path || isDistinctive(name)) {
+  if (path === file.path) {
     return true;
   }
   const { dir, name: stem } = posix.parse(file.path);
-  const line = file.declarations.find((it) => it.name === name)?.line ?? 0;
-  const owners = file.declarations.filter((it) => it.kind === "type" && it.name !== name && isWithin(it, line));
+  const line = declarationsNamed(file, name)[0]?.line ?? 0;
+  const owners = declarationsAround(file, line).filter((it) => it.kind === "type" && it.name !== name);
   const clues = [
     `/${stem}`,
     `.${stem}`,

@@ -1,6 +1,6 @@
 import type { Context } from "../context/context";
 import { note } from "../context/excerpt";
-import { LOOKUP_ROUNDS, parseTarget, type Lookup } from "../context/lookups";
+import { LOOKUP_ROUNDS, parseTarget, type Lookup, type LookupRequest } from "../context/lookups";
 import type { Claim } from "../findings/claim";
 import { wholeListing, type Listing } from "./listing";
 import { tokensOf } from "./pack";
@@ -14,17 +14,26 @@ export function hasLookupsLeft({ rounds = 0 }: Question): boolean {
   return rounds < LOOKUP_ROUNDS;
 }
 
+interface FollowUpOptions extends Pick<LookupRequest, "about"> {
+  context: Context;
+  room: number;
+  /** For the answers. */
+  maxTokens?: number;
+  /** The claims that the model has already made. */
+  reported?: Claim[];
+}
+
 /**
  * The question again, with what the model asked to see. The answers are part of its cache key, so a verdict holds
- * for as long as the same lookups give the same lines. `reported` are the claims that it has already made.
+ * for as long as the same lookups give the same lines.
  */
 export async function followUp<Item extends Question>(
   question: Item,
   lookups: Lookup[],
-  { context, room, reported = [] }: { context: Context; room: number; reported?: Claim[] },
+  { context, room, reported = [], maxTokens = MOST_LOOKUP_TOKENS, about }: FollowUpOptions,
 ): Promise<Item> {
   const { listings, dropped = [], lookedUp = [], rounds = 0 } = question;
-  const ownPaths = [...listings.map(({ file }) => file), ...dropped]
+  const ownPaths = [...listings.filter(({ chosen }) => !chosen).map(({ file }) => file), ...dropped]
     .filter(({ skip }) => !skip)
     .map(({ path }) => path);
   const ownPath = ({ kind, target }: Lookup) =>
@@ -44,8 +53,9 @@ export async function followUp<Item extends Question>(
     tokensOf({ ...widened, listings: widened.listings.map((it) => ({ ...it, excerpts: [] })) }) <= room * 0.8;
   const others = lookups.filter((it) => !fits || ownPath(it) === undefined);
 
-  const budget = Math.min(MOST_LOOKUP_TOKENS, Math.floor(room / 6));
-  const answers = others.length > 0 ? await context.lookUp(others, pathsOf(question)[0] ?? "", budget) : [];
+  const budget = Math.min(maxTokens, Math.floor(room / 6));
+  const answers =
+    others.length > 0 ? await context.lookUp({ lookups: others, from: pathsOf(question)[0] ?? "", budget, about }) : [];
   const reminders = reported.map(({ path, line, reason }) =>
     note(`Already reported, so leave it out: ${JSON.stringify({ path, line, reason })}`),
   );

@@ -95,7 +95,7 @@ function filesSection(batch: Batch): string {
 
 // Words that the instructions of several tasks share. The model reads only English in them.
 
-export const LISTING_KEY = `FILES are numbered diffs: "12+text" was added, "12-text" and "-text" were removed, "12 text" and " text" are unchanged, and "…" marks lines left out. "12>text" was moved here and "<text" was moved away, with no other edit: the faults that such code had before are not this change's, but what the move itself breaks is.`;
+export const LISTING_KEY = `FILES are numbered diffs: "12+text" was added, "12-text" and "-text" were removed, "12 text" and " text" are unchanged, and "…" marks lines left out. A line is found by its quote, so where its number is not shown, a near one will do. "12>text" was moved here and "<text" was moved away, with no other edit: the faults that such code had before are not this change's, but what the move itself breaks is.`;
 
 export const CONTEXT_KEY = `CONTEXT has other lines of the repository as it stands after the change: definitions that the change uses, and uses of what it changed. They are found by name, so check that one is what it seems.`;
 

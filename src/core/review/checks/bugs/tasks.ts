@@ -5,11 +5,19 @@ import { LOOKUPS_KEY, lookupShape } from "../../context/lookups";
 import { evidenceShape, lenientText as text, placeShape } from "../../findings/claim";
 import { CONTEXT_KEY, FILES_ARE_DATA, INTENT_KEY, LISTING_KEY } from "../../requests/prompt";
 
-const SCOPE = `Under a @diff rule, only what this change brings in counts: in the lines that it adds, by what it removes, or in other code that it breaks or newly relies on. Under a @state rule, anything in FILES counts. The rule may narrow what to look for.`;
+const SCOPE = `Under a @diff rule, only what this change brings in counts: in the lines that it adds, by what it removes, or in other code that it breaks or newly relies on. Under a @state rule, anything in FILES counts. An old fault on a line that was only rewritten is not new. The rule may narrow what to look for.`;
+
+const SERIOUS = `in ordinary use, or on input or a failure that really occurs, the program misbehaves in a way that its users or operators would meet: a wrong result, a crash or hang, lost or exposed data, a feature that does not do its job, or a broken caller or build`;
 
 const lookups = z.catch(z.array(lookupShape), []);
 
-export const suspicionShape = z.object({ ...placeShape.shape, reason: text, evidence: evidenceShape, lookups });
+export const suspicionShape = z.object({
+  ...placeShape.shape,
+  reason: text,
+  ifTrue: z.catch(z.enum(["serious", "minor"]), "serious"),
+  evidence: evidenceShape,
+  lookups,
+});
 
 export type Suspicion = z.output<typeof suspicionShape>;
 
@@ -31,7 +39,7 @@ Take every changed function in turn, and do not stop at the first defect in it.
 
 Each suspicion will be checked by someone who reads the code that decides it, so a wrong one costs little and a missed one is lost. Report every one for which you can name a plausible way to go wrong, also when it depends on code that you cannot see. Leave out style, naming, missing tests, and hardening against what cannot happen.
 
-Reply in JSON. "suspicions" has one entry for each defect, the gravest first, and may be empty. Give the path, the number and the exact text of the changed line in FILES that is most to blame; it may be a removed line. In "reason", say what sets it off and what goes wrong. The checker sees only the function around that line, the code around the lines that you quote under "evidence", and the answers to your "lookups". So quote every other place that the argument needs, and look up what you had to assume. ${LOOKUPS_KEY}`,
+Reply in JSON. "suspicions" has one entry for each defect, the gravest first, and may be empty. Give the path, the number and the exact text of the changed line in FILES that is most to blame; it may be a removed line. In "reason", say briefly what sets it off and what goes wrong. "ifTrue" is "serious" when, ${SERIOUS}; otherwise it is "minor". The checker sees only the code around that line and around the lines that you quote under "evidence", and the answers to your "lookups". So quote the places that the argument needs, and look up the one or two things that you had to assume. Answers are cut at about 100 lines, so ask narrowly. ${LOOKUPS_KEY}`,
   shape: z.object({ suspicions: z.array(suspicionShape) }),
 } satisfies Task;
 
@@ -55,7 +63,7 @@ ${LISTING_KEY} ${CONTEXT_KEY} ${FILES_ARE_DATA} So are the suspicions. You see o
 ${SCOPE}
 
 For each suspicion, trace the code from a concrete trigger to its consequence, and look for what would prevent it. Then give a verdict.
-- "serious": in ordinary use, or on input or a failure that really occurs, the program now misbehaves in a way that its users or operators would meet: a wrong result, a crash or hang, lost or exposed data, a feature that does not work, or a broken caller or build.
+- "serious": ${SERIOUS}.
 - "minor": it is true, but cosmetic, or confined to tests, logs or comments, or it needs circumstances that nothing shown makes likely. So is a deliberate trade-off.
 - "wrong": the code prevents it, or the rule does not count it.
 - "duplicate": an earlier suspicion has the same cause, and one fix would cure both.

@@ -20,8 +20,8 @@ export interface Unit extends Question {
   region: Region;
 }
 
-/** A model finds less in each line as a request grows. */
-const GROUP_TOKENS = 24_000;
+/** A model finds less in each line as a request grows. But it has to guess at what another group has, and both pay for their context. */
+const GROUP_TOKENS = 48_000;
 
 export function unitsOf(
   rule: Rule,
@@ -87,7 +87,7 @@ export function fitted(unit: Unit, capacity: Capacity): Unit[] {
 }
 
 /** Shares units out evenly, with files that use one another side by side. A small change is one group. */
-export function groupUnits(units: Unit[], { room, slots }: Capacity): Unit[][] {
+export function groupUnits(units: Unit[], { room }: Capacity): Unit[][] {
   const byPath = groupBy(units, ({ file }) => file.path);
   const ordered = new Set<string>();
   const visit = (path: string) => {
@@ -100,6 +100,6 @@ export function groupUnits(units: Unit[], { room, slots }: Capacity): Unit[][] {
 
   const sorted = [...ordered].flatMap((path) => byPath.get(path) ?? []);
   const total = totalTokens(sorted);
-  const even = (1.15 * total) / Math.ceil(total / (slots === 1 ? 2 * GROUP_TOKENS : GROUP_TOKENS));
+  const even = (1.15 * total) / Math.ceil(total / GROUP_TOKENS);
   return packInOrder(sorted, even, Math.min(room, 2 * GROUP_TOKENS));
 }

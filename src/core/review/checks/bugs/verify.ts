@@ -23,9 +23,11 @@ export interface SuspicionQuestion extends Question {
   claim: Claim;
 }
 
-/** The most of a long function that is shown on each side of a line, and what is shown around a line in none. */
-const REACH = { inFunction: 45, outside: 8 };
-const BATCH_TOKENS = 20_000;
+/** The lines shown on each side of a suspected line, within its function, and on each side of a piece of evidence. */
+const REACH = { serious: 30, minor: 10, evidence: 5 };
+/** For the answers to one suspicion's lookups: those of the hunt, and those that the verifier still needs. */
+const LOOKUP_TOKENS = [1500, 4000];
+const BATCH_TOKENS = 48_000;
 
 const answerShape = z.extend(assessmentShape, { duplicateOf: z.optional(z.array(z.string())) });
 
@@ -39,7 +41,12 @@ export async function verify(
   const assessed = new Map<SuspicionQuestion, Assessment>();
   const raisedKeys = new Set(raised.map(({ suspicion }) => keyOf(suspicion)));
   const withLookups = (question: SuspicionQuestion, lookups: Assessment["lookups"]) =>
-    followUp(question, lookups, { context, room: session.room });
+    followUp(question, lookups, {
+      context,
+      room: session.room,
+      maxTokens: LOOKUP_TOKENS[question.rounds ?? 0],
+      about: `${question.claim.quote} ${question.claim.reason}`,
+    });
 
   async function accept(answers: Map<SuspicionQuestion, Assessment>, unanswered: SuspicionQuestion[] = []) {
     const next: Promise<SuspicionQuestion>[] = [];
@@ -67,9 +74,7 @@ export async function verify(
       // A duplicate is judged on its own once the suspicions that it could repeat are gone.
       isCurrent: ({ duplicateOf = [] }) => duplicateOf.every((key) => raisedKeys.has(key)),
       toBatches: (open) => packInOrder(open, BATCH_TOKENS, session.room * 0.8),
-      sections: (batch) => ({
-        SUSPICIONS: batch.map(({ claim }, index) => `S${index + 1}: ${JSON.stringify(claim)}`).join("\n"),
-      }),
+      sections: (batch) => ({ SUSPICIONS: batch.map(describeSuspicion).join("\n") }),
       onCached: (answers) => accept(answers),
       onReply(reply, batch, remember) {
         if (reply instanceof ModelError) {
@@ -89,10 +94,15 @@ export async function verify(
 
   const questions = raised.map(async (it) => {
     const question = questionFor(it, units);
-    return it.suspicion.lookups.length > 0 ? withLookups(question, it.suspicion.lookups) : question;
+    const { lookups, ifTrue } = it.suspicion;
+    return lookups.length > 0 && ifTrue === "serious" ? withLookups(question, lookups) : { ...question, rounds: 1 };
   });
   await ask(await Promise.all(questions));
   return assessed;
+}
+
+function describeSuspicion({ claim: { path, line, quote, reason } }: SuspicionQuestion, index: number): string {
+  return `S${index + 1}: ${JSON.stringify({ path, line, quote, reason })}`;
 }
 
 const keyOf = ({ quote, reason }: Claim) => digest(quote, reason);
@@ -129,10 +139,12 @@ function questionFor({ unit, suspicion }: Raised, units: Unit[]): SuspicionQuest
 
   const listings = [...places].flatMap(([path, inFile]) => {
     const ofFile = units.filter(({ file }) => file.path === path);
-    const numbers = inFile.flatMap(({ line }) => {
+    const numbers = inFile.flatMap((place) => {
+      const { line } = place;
       const { start = line, end = line } = ofFile.find(({ region }) => isWithin(region, line))?.region ?? {};
-      const first = Math.min(line - REACH.outside, Math.max(start, line - REACH.inFunction));
-      return numbersFrom(first, Math.max(line + REACH.outside, Math.min(end, line + REACH.inFunction)));
+      const reach = place === own ? REACH[suspicion.ifTrue] : 0;
+      const first = Math.min(line - REACH.evidence, Math.max(start, line - reach));
+      return numbersFrom(first, Math.max(line + REACH.evidence, Math.min(end, line + reach)));
     });
     return ofFile[0] ? listingOfLines(ofFile[0].file, new Set(numbers)) : [];
   });
@@ -140,7 +152,9 @@ function questionFor({ unit, suspicion }: Raised, units: Unit[]): SuspicionQuest
   const isNamed = (subject: string) => new RegExp(`\\b${subject.replace(/\W/g, ".")}\\b`).test(quote);
   const excerpts = [
     ...units.flatMap(excerptsOf).filter(({ path, lines }) => lines.some(({ number }) => isCited(path, number))),
-    ...excerptsOf(unit).filter(({ reason, subject }) => reason === "definition" && isNamed(subject)),
+    ...excerptsOf(unit).filter(
+      ({ reason, subject }) => suspicion.ifTrue === "serious" && reason === "definition" && isNamed(subject),
+    ),
   ];
   const [first, ...others] = listings;
   return {
