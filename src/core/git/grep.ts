@@ -9,6 +9,8 @@ export interface Match {
   text: string;
 }
 
+/** Windows takes 32,000 characters for a whole command. */
+const LONGEST_ARGUMENT = 20_000;
 const MAX_OUTPUT_BYTES = 30_000_000;
 /** Their lines are long, and no person reads them. */
 const NEVER_SEARCHED = ["*.min.js", "*.min.css", "*.map", "*.svg", "*.lock", "*-lock.json", "*-lock.yaml"];
@@ -18,16 +20,37 @@ export function isEmptySearch(error: unknown): boolean {
   return error instanceof KanzakiError && /^git: (exit code 1$|(warning|error): (?![^]*\nfatal: ))/.test(error.message);
 }
 
-/**
- * The lines of tracked text files that match any of `patterns`, from one process. Nothing when there are too many.
- * A pattern must mean the same to Perl and to POSIX: Perl's engine is many times faster, but not every git has it.
- */
-export async function grepLines({ git }: Repository, side: Side, patterns: string[]): Promise<Match[] | undefined> {
+/** Its patterns must mean the same to Perl and to POSIX: Perl's engine is faster, but not every git has it. */
+export interface Search {
+  patterns: string[];
+  /** A simple pattern that every matching line matches too. It spares most lines the others. */
+  filter?: string;
+}
+
+/** The lines of tracked text files that match any of the patterns, from one process. Nothing when there are too many. */
+export async function grepLines(
+  { git }: Repository,
+  side: Side,
+  { patterns, filter }: Search,
+): Promise<Match[] | undefined> {
   const where = typeof side === "object" ? [side.tree] : side === "index" ? ["--cached"] : [];
-  const form = ["-z", "-n", "-I", "--no-color", "--no-column", "--full-name", "--no-recurse-submodules", "-f", "-"];
+  const form = ["-z", "-n", "-I", "--no-color", "--no-column", "--full-name", "--no-recurse-submodules"];
+  // Without the brackets, git searches the rest of a file again with every pattern after each match.
+  const expression = [
+    ...(filter && filter.length < LONGEST_ARGUMENT ? ["-e", filter, "--and"] : []),
+    "(",
+    "-f",
+    "-",
+    ")",
+  ];
   const pathspecs = NEVER_SEARCHED.map((glob) => `:!${glob}`);
   const run = (engine: string) =>
-    runGitWithin(git, ["grep", engine, ...form, ...where, "--", ...pathspecs], MAX_OUTPUT_BYTES, patterns.join("\n"));
+    runGitWithin(
+      git,
+      ["grep", engine, ...form, ...expression, ...where, "--", ...pathspecs],
+      MAX_OUTPUT_BYTES,
+      patterns.join("\n"),
+    );
 
   const output = await run("-P")
     .catch((error: unknown) => (/Perl|PCRE|pcre/.test(String(error)) ? run("-E") : Promise.reject(error as Error)))

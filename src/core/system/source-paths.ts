@@ -8,3 +8,7 @@ const EXTENSIONS = new Set(
 export function isSourcePath(path: string): boolean {
   return EXTENSIONS.has(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "");
 }
+
+export function isTest(path: string): boolean {
+  return /(^|[/._-])(tests?|specs?|__tests__|mocks?|fixtures?)([/._-]|$)|Tests?\.\w+$/.test(path);
+}

@@ -3,10 +3,11 @@ import { posix } from "node:path";
 import type { Match } from "../../git/grep";
 import { declaredName, type Declaration } from "../../syntax/shape";
 import { groupBy } from "../../system/group-by";
-import { isDistinctive, partsOf, type UsedName } from "./names";
-import { importsOf, isSameLanguage, isTest, nearness, NEARNESS, needsImports, sharedDepth } from "./nearness";
-import { declarationsAround, declarationsNamed, isWithin, type SourceFile } from "./source-file";
 import { memoize, memoizeByText } from "../../system/memoize";
+import { isTest } from "../../system/source-paths";
+import { isDistinctive, partsOf, type UsedName } from "./names";
+import { importsOf, isSameLanguage, nearness, NEARNESS, needsImports, sharedDepth } from "./nearness";
+import { declarationsAround, declarationsNamed, isWithin, type SourceFile } from "./source-file";
 
 /** With more definitions than this, and none closer than the others, a name is left out. */
 const MOST_DEFINITIONS = 3;
@@ -57,7 +58,7 @@ export function likelyDefiners(file: SourceFile, names: UsedName[], matchesOf: (
   }));
 }
 
-const declaredBy = memoize(({ text }: Match) => declaredName(text));
+export const declaredBy = memoize(({ text }: Match) => declaredName(text));
 
 /** `membersIn` says how many of the members that the change uses a file seems to declare. */
 function choose(file: SourceFile, { name, owner }: UsedName, paths: string[], membersIn: (path: string) => number) {

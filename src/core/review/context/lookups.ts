@@ -2,11 +2,12 @@
 import * as z from "zod/mini";
 import { declarationPattern, declaredName } from "../../syntax/shape";
 import { groupBy } from "../../system/group-by";
+import { isTest } from "../../system/source-paths";
 import { matchPath } from "../requests/match-path";
 import { definitionsIn } from "./definitions";
 import { excerptOf, excerptTokens, note, numbersFrom, type Excerpt } from "./excerpt";
 import { isDistinctive, wordsIn } from "./names";
-import { isTest, sharedDepth } from "./nearness";
+import { sharedDepth } from "./nearness";
 import { escaped, inAnyCase } from "./patterns";
 import type { Snapshot, Text } from "./snapshot";
 import { lengthOf, sourceFileOf } from "./source-file";
@@ -56,7 +57,13 @@ export async function answerLookups(request: LookupRequest, snapshot: Snapshot):
   const patterns = new Map(
     asked.flatMap((it) => (it.kind === "file" || it.target === "" ? [] : [[it, patternOf(it)] as const])),
   );
-  const [allPaths, matches] = await Promise.all([snapshot.paths(), snapshot.search([...patterns.values()])]);
+  const filter = [...patterns]
+    .map(([it, pattern]) => (it.kind === "search" ? pattern : escaped(nameIn(it)) || "$."))
+    .join("|");
+  const [allPaths, matches] = await Promise.all([
+    snapshot.paths(),
+    snapshot.search({ patterns: [...patterns.values()], filter }),
+  ]);
 
   const remoteness = (path: string) => 100 * Number(isTest(path)) - (path === from ? 99 : sharedDepth(path, from));
   function pathsFor(lookup: Lookup): string[] {

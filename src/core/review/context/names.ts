@@ -28,9 +28,6 @@ export interface OldValue {
   words: string[];
 }
 
-/** For each file. No budget has room for more. */
-const MOST_NAMES = 500;
-
 const KEYWORDS = new Set(
   `abstract and any as assert async await bool boolean break byte case catch char class const constructor continue def
   default defer del do double elif else end enum err error except export extends false final finally float fn for from
@@ -65,6 +62,7 @@ function codeOf(text: string): string {
   return text.slice(0, 1000).replace(/"(?:\\.|[^"\\{])*"|'(?:\\.|[^'\\{])*'|\/\/.*|^\s*(#\s|\*(?!.*[@=])).*/g, " ");
 }
 
+/** The weightiest first. */
 export function usedNames(file: SourceFile, changed: DiffLine[]): UsedName[] {
   const names = new Map<string, UsedName>();
   const isCode =
@@ -82,9 +80,10 @@ export function usedNames(file: SourceFile, changed: DiffLine[]): UsedName[] {
       previous = name;
     }
   }
-  return [...names.values()].sort((a, b) => b.weight - a.weight).slice(0, MOST_NAMES);
+  return [...names.values()].sort((a, b) => b.weight - a.weight);
 }
 
+/** The likeliest to break their users first. */
 export function changedNames(file: SourceFile, changed: DiffLine[]): ChangedName[] {
   const added = new Set(changed.filter(({ kind }) => kind === "added").map(({ number }) => number));
   const removed = changed.filter(({ kind }) => kind === "removed");
@@ -127,7 +126,7 @@ export function changedNames(file: SourceFile, changed: DiffLine[]): ChangedName
   }
   const ranks = { removed: 0, signature: 1, body: 2 };
   const all = [...names].map(([name, change]) => ({ name, change }));
-  return all.sort((a, b) => ranks[a.change] - ranks[b.change]).slice(0, MOST_NAMES / 5);
+  return all.sort((a, b) => ranks[a.change] - ranks[b.change]);
 }
 
 /** A schema or a doc may write `taskId` as `task_id`. */

@@ -79,7 +79,3 @@ const isScript = (path: string) => /\.([cm]?[jt]sx?|vue|svelte|astro)$/.test(pat
 export function needsImports(path: string): boolean {
   return isScript(path) || grammarOf(path) === "python";
 }
-
-export function isTest(path: string): boolean {
-  return /(^|[/._-])(tests?|specs?|__tests__|mocks?|fixtures?)([/._-]|$)|Tests?\.\w+$/.test(path);
-}

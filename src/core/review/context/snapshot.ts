@@ -1,7 +1,7 @@
 // The one door to the repository beyond the change. Whatever a model reads of it has passed `read`.
 import { readContents } from "../../git/content/read";
 import type { Entry } from "../../git/entry";
-import { grepLines, type Match } from "../../git/grep";
+import { grepLines, type Match, type Search } from "../../git/grep";
 import { entriesOnDisk, listPaths, listSide } from "../../git/list";
 import type { Project } from "../../git/repository";
 import { loadIgnoreLists, type Checklist } from "../../rules";
@@ -56,25 +56,27 @@ export class Snapshot {
    * The lines that match, in files that people write. Nothing when there are too many. These lines have not passed
    * `read`, so they only say where to look: neither they nor their number may be sent.
    */
-  async search(patterns: string[]): Promise<Match[] | undefined> {
+  async search(search: Search): Promise<Match[] | undefined> {
     const { repository } = this.project;
-    const found =
-      repository && this.origin && patterns.length > 0 ? await grepLines(repository, this.origin.side, patterns) : [];
-    const expression = new RegExp(patterns.join("|") || "$.");
+    if (search.patterns.length === 0) {
+      return [];
+    }
+    const found = repository && this.origin ? await grepLines(repository, this.origin.side, search) : [];
     // Git does not search a new file that is not tracked yet.
-    const inChange = [...this.changed.values()]
-      .filter(({ skip }) => !skip)
-      .flatMap((file) =>
-        currentLines(maskedLines(file))
-          .filter(({ text }) => text.length < LONGEST_SEARCHED_LINE && expression.test(text))
-          .map(({ number, text }) => ({ path: file.path, line: number, text })),
-      );
-    const isSearched = memoizeByText(
-      (path) => !this.changed.has(path) && !kindByName(path) && !isSecretPath(path) && !this.checklist.ignores(path),
+    const unsearched = [...this.changed.values()].filter((file) => !file.skip && (!this.origin || file.absolutePath));
+    const expression = new RegExp(search.patterns.join("|"));
+    const inChange = unsearched.flatMap((file) =>
+      currentLines(maskedLines(file))
+        .filter(({ text }) => text.length < LONGEST_SEARCHED_LINE && expression.test(text))
+        .map(({ number, text }) => ({ path: file.path, line: number, text })),
     );
-    return (
-      found && [...inChange, ...found.filter((it) => it.text.length < LONGEST_SEARCHED_LINE && isSearched(it.path))]
-    );
+    const isWanted = memoizeByText((path) => {
+      const file = this.changed.get(path);
+      return file
+        ? !file.skip && !file.absolutePath
+        : !kindByName(path) && !isSecretPath(path) && !this.checklist.ignores(path);
+    });
+    return found && [...inChange, ...found.filter((it) => it.text.length < LONGEST_SEARCHED_LINE && isWanted(it.path))];
   }
 
   /** Reads any number of files with a fixed number of git processes. */

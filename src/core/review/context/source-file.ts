@@ -4,6 +4,7 @@ import { outlineOf } from "../../syntax/outline";
 import type { Declaration, LineSpan, Outline } from "../../syntax/shape";
 import { groupBy } from "../../system/group-by";
 import { memoize, memoizeBy } from "../../system/memoize";
+import { isTest } from "../../system/source-paths";
 
 export interface SourceFile extends Outline {
   path: string;
@@ -14,6 +15,7 @@ export interface SourceFile extends Outline {
 const LONGEST_ENCLOSING = 200;
 /** The function that a line is directly in may be longer. */
 const LONGEST_INNERMOST = 400;
+const LONGEST_TEST = 50;
 const NEARBY_LINES = 30;
 const LONGEST_DEFINITION = 80;
 
@@ -63,9 +65,10 @@ export function declarationsNamed(file: SourceFile, name: string): Declaration[]
 
 const declarationsByName = memoize(({ declarations }: SourceFile) => groupBy(declarations, ({ name }) => name));
 
-/** The outermost function around a line that is short enough to show. */
+/** The outermost function around a line that is short enough to show. In a test file, that is one case and not its suite. */
 export function functionAround(file: SourceFile, line: number): Declaration | undefined {
-  return declarationsAround(file, line).find((it) => it.kind === "function" && lengthOf(it) <= LONGEST_ENCLOSING);
+  const longest = isTest(file.path) ? LONGEST_TEST : LONGEST_ENCLOSING;
+  return declarationsAround(file, line).find((it) => it.kind === "function" && lengthOf(it) <= longest);
 }
 
 /** The function, member or section around a line, and the first line of each declaration around that. */
@@ -73,8 +76,13 @@ export function surroundingsOf(file: SourceFile, line: number): LineSpan[] {
   const around = declarationsAround(file, line);
   const fitting = around.filter((it) => lengthOf(it) <= LONGEST_ENCLOSING);
   const functions = around.filter(({ kind }) => kind === "function");
-  const innermost = functions.slice(-1).find((it) => lengthOf(it) <= LONGEST_INNERMOST);
-  const unit = functionAround(file, line) ?? innermost ?? fitting.findLast((it) => it.kind !== "value") ?? fitting[0];
+  const innermost = functions
+    .slice(-1)
+    .find((it) => lengthOf(it) <= (isTest(file.path) ? 2 * LONGEST_TEST : LONGEST_INNERMOST));
+  const unit =
+    functionAround(file, line) ??
+    innermost ??
+    (functions.length > 0 ? undefined : (fitting.findLast((it) => it.kind !== "value") ?? fitting[0]));
   const isInLongFunction = functions.some((it) => it.name !== "" && !fitting.includes(it));
   return [
     ...(unit ? [unit] : []),

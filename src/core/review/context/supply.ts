@@ -1,16 +1,16 @@
 // What a model is shown around each changed file without asking. It takes one search and one read, for any change.
 import * as z from "zod/mini";
-import type { Match } from "../../git/grep";
+import type { Match, Search } from "../../git/grep";
 import { estimateTokens } from "../../models/task";
-import { declarationPattern, declaredName, type LineSpan } from "../../syntax/shape";
+import { declarationPattern, type LineSpan } from "../../syntax/shape";
 import { groupBy } from "../../system/group-by";
+import { isTest } from "../../system/source-paths";
 import { isChanged, type DiffLine } from "../../text/compare-lines";
 import { maskedLines, type SelectedFile } from "../select/selected-file";
 import { withinBudget, type Offer } from "./budget";
-import { definitionsIn, likelyDefiners, mayComeFromElsewhere, ownDefinitions } from "./definitions";
+import { declaredBy, definitionsIn, likelyDefiners, mayComeFromElsewhere, ownDefinitions } from "./definitions";
 import { excerptOf, excerptShape, merged, note, numbersFrom, type Excerpt } from "./excerpt";
 import { changedNames, hyphenatedWordsIn, isDistinctive, oldValues, spellingsOf, usedNames, wordsIn } from "./names";
-import { isTest } from "./nearness";
 import { anyOf, wordPattern } from "./patterns";
 import { regionShape, regionsOf } from "./regions";
 import type { Snapshot, Text } from "./snapshot";
@@ -33,19 +33,28 @@ const MOST_DEFINERS = 300;
 /** How much a use tells, beside the weights of `UsedName`. */
 const USE_WEIGHTS = { removed: 5, signature: 3.5, body: 2.5 };
 
+/** What each file gets, by the number of files in the change. It goes in steps, so one more file seldom moves it. */
+const SCALES = [
+  { upToFiles: 8, share: 1, names: 500, users: 25 },
+  { upToFiles: 32, share: 0.6, names: 200, users: 25 },
+  { upToFiles: Infinity, share: 0.25, names: 16, users: 4 },
+];
+
+type Scale = (typeof SCALES)[number];
 type Target = Awaited<ReturnType<typeof targetOf>>;
 
 export async function supplyContext(files: SelectedFile[], snapshot: Snapshot): Promise<Map<string, FileContext>> {
   const own = await snapshot.read(files.map(({ path }) => path));
+  const scale = SCALES.find(({ upToFiles }) => files.length <= upToFiles) as Scale;
   const targets: Target[] = [];
   for (const file of files) {
-    targets.push(await targetOf(file, own(file.path)));
+    targets.push(await targetOf(file, own(file.path), scale));
   }
 
   const matches =
-    (await snapshot.search(patternsFor(targets))) ?? (await snapshot.search(patternsFor(targets, isDistinctive)));
+    (await snapshot.search(searchFor(targets))) ?? (await snapshot.search(searchFor(targets, isDistinctive)));
   const byWord = indexByWord(matches ?? [], targets);
-  const plans = targets.map((target) => planFor(target, matches ?? [], byWord));
+  const plans = targets.map((target) => planFor(target, matches ?? [], byWord, scale));
   const definers = plans.flatMap((plan) => plan.definers).sort((a, b) => b.used.weight - a.used.weight);
   const parsed = new Set([...new Set(definers.flatMap(({ paths }) => paths))].slice(0, MOST_DEFINERS));
   const users = plans.flatMap((plan) => plan.users.flatMap(({ paths }) => paths));
@@ -61,7 +70,7 @@ export async function supplyContext(files: SelectedFile[], snapshot: Snapshot): 
     ];
     const shown = new Set(surroundings.flatMap(({ start, end }) => numbersFrom(start, end)));
     const isShown = (path: string, line: number) => path === target.source.path && shown.has(line);
-    const { excerpts, leftOut } = withinBudget(offers, budgetFor(target, files.length), isShown);
+    const { excerpts, leftOut } = withinBudget(offers, budgetFor(target, scale), isShown);
     const missing = [...new Set([...plan.ambiguous, ...leftOut])].slice(0, 8);
     const notes =
       missing.length > 0 ? [note(`Left out for ${JSON.stringify(target.source.path)}: ${missing.join(", ")}`)] : [];
@@ -74,36 +83,36 @@ export async function supplyContext(files: SelectedFile[], snapshot: Snapshot): 
   return contexts;
 }
 
-async function targetOf(file: SelectedFile, text: Text) {
+async function targetOf(file: SelectedFile, text: Text, scale: Scale) {
   const source = await sourceFileOf(Array.isArray(text) ? text : [], file.path);
   const changed = maskedLines(file).filter(isChanged);
   return {
     source,
     changed,
-    used: file.status === "deleted" ? [] : usedNames(source, changed),
-    changedNames: file.status === "added" ? [] : changedNames(source, changed),
+    used: file.status === "deleted" ? [] : usedNames(source, changed).slice(0, scale.names),
+    changedNames: file.status === "added" ? [] : changedNames(source, changed).slice(0, scale.names / 4),
     oldValues: oldValues(changed),
   };
 }
 
-/** It grows with the file's own change, and falls with the number of files. Both are in steps, so a fix seldom moves it. */
-function budgetFor({ changed, source }: Target, fileCount: number): number {
+/** It grows with the file's own change, in steps, so that a fix seldom moves it. */
+function budgetFor({ changed, source }: Target, scale: Scale): number {
   const size = estimateTokens(changed.map(({ text }) => text).join("\n"));
-  const share = (fileCount <= 8 ? 1 : fileCount <= 32 ? 0.6 : 0.3) * (isTest(source.path) ? 0.4 : 1);
+  const share = scale.share * (isTest(source.path) ? 0.4 : 1);
   return share * Math.min(2000 + 1000 * Math.floor(size / 500), 8000);
 }
 
-function patternsFor(targets: Target[], isWanted: (name: string) => boolean = () => true): string[] {
+function searchFor(targets: Target[], isWanted: (name: string) => boolean = () => true): Search {
   const foreign = targets.flatMap(({ source, used }) => used.filter((it) => mayComeFromElsewhere(source, it)));
   const changed = targets
     .flatMap((it) => it.changedNames)
     .flatMap(({ name, change }) => (change === "removed" ? spellingsOf(name) : name));
   const values = targets.flatMap((it) => it.oldValues).slice(0, 20);
-  return [
-    ...anyOf(foreign.map(({ name }) => name).filter(isWanted)).map(declarationPattern),
-    ...anyOf(changed.filter(isWanted)).map(wordPattern),
-    ...values.map(valuePattern),
-  ];
+  const [defined, used] = [anyOf(foreign.map(({ name }) => name).filter(isWanted)), anyOf(changed.filter(isWanted))];
+  return {
+    patterns: [...defined.map(declarationPattern), ...used.map(wordPattern), ...values.map(valuePattern)],
+    filter: [...defined, ...used, ...values.flatMap(({ numbers }) => numbers)].join("|"),
+  };
 }
 
 function valuePattern({ numbers, words }: Target["oldValues"][number]): string {
@@ -126,7 +135,7 @@ function indexByWord(matches: Match[], targets: Target[]): Map<string, Match[]> 
 }
 
 /** Which files to read for one changed file. */
-function planFor(target: Target, matches: Match[], byWord: Map<string, Match[]>) {
+function planFor(target: Target, matches: Match[], byWord: Map<string, Match[]>, { users: mostFiles }: Scale) {
   const { source } = target;
   const foreign = target.used.filter((used) => mayComeFromElsewhere(source, used));
   const searched = likelyDefiners(source, foreign, (name) => byWord.get(name) ?? []);
@@ -134,13 +143,18 @@ function planFor(target: Target, matches: Match[], byWord: Map<string, Match[]>)
   const byName = target.changedNames.map((changed) => {
     const spellings = changed.change === "removed" ? spellingsOf(changed.name) : [changed.name];
     const found = [...new Set(spellings.flatMap((it) => byWord.get(it) ?? []))];
-    return { ...changed, reason: "use" as const, found, paths: likelyUsers(source, changed, found) };
+    return { ...changed, reason: "use" as const, found, paths: likelyUsers(source, changed, found, mostFiles) };
   });
   const byValue = target.oldValues.slice(0, 20).map((value) => {
     const pattern = new RegExp(valuePattern(value));
     const found = matches.filter(({ text }) => pattern.test(text));
     const changed = { name: value.name, change: "signature" as const };
-    return { ...changed, reason: "old value" as const, found, paths: likelyUsers(source, changed, found).slice(0, 8) };
+    return {
+      ...changed,
+      reason: "old value" as const,
+      found,
+      paths: likelyUsers(source, changed, found, mostFiles).slice(0, 8),
+    };
   });
   return {
     target,
@@ -183,8 +197,7 @@ function useOffers({ target: { source }, users }: Plan, textOf: (path: string) =
     const byPath = groupBy(found, ({ path }) => path);
     const isType = declarationsNamed(source, name)[0]?.kind === "type";
     const isCommon =
-      !isDistinctive(name) ||
-      (change !== "removed" && found.filter(({ text }) => declaredName(text) === name).length > 3);
+      !isDistinctive(name) || (change !== "removed" && found.filter((match) => declaredBy(match) === name).length > 3);
     const files = paths.flatMap((path) => {
       const lines = textOf(path);
       return Array.isArray(lines) && (reason !== "use" || !isCommon || mayMean(source, name, path, lines))
@@ -194,7 +207,7 @@ function useOffers({ target: { source }, users }: Plan, textOf: (path: string) =
     // The first use in each file says more than the tenth in one.
     return files.flatMap(({ path, lines }, fileIndex) =>
       (byPath.get(path) ?? [])
-        .filter(({ text }) => change !== "body" || declaredName(text) !== name || /[:=]/.test(text.split("(")[0] ?? ""))
+        .filter((it) => change !== "body" || declaredBy(it) !== name || /[:=]/.test(it.text.split("(")[0] ?? ""))
         .slice(0, 30)
         .map(({ line }, index) => {
           const weight = USE_WEIGHTS[change] / (1 + fileIndex / 8 + index / 4) / (isTest(path) ? 3 : 1);

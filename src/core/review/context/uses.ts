@@ -3,15 +3,19 @@ import { posix } from "node:path";
 import type { Match } from "../../git/grep";
 import { declaredName, type LineSpan } from "../../syntax/shape";
 import { groupBy } from "../../system/group-by";
-import { isSourcePath } from "../../system/source-paths";
+import { memoize } from "../../system/memoize";
+import { isSourcePath, isTest } from "../../system/source-paths";
 import { isDistinctive, type ChangedName } from "./names";
-import { isSameLanguage, isTest, sharedDepth } from "./nearness";
+import { isSameLanguage, sharedDepth } from "./nearness";
 import { blockOpeners, declarationsAround, declarationsNamed, single, type SourceFile } from "./source-file";
 
-const MOST_FILES = 25;
-
 /** The files to read for uses of a name, the likeliest first. */
-export function likelyUsers(file: SourceFile, { name, change }: ChangedName, matches: Match[]): string[] {
+export function likelyUsers(
+  file: SourceFile,
+  { name, change }: ChangedName,
+  matches: Match[],
+  mostFiles: number,
+): string[] {
   const byPath = groupBy(matches, ({ path }) => path);
   const declaresItsOwn = (path: string) =>
     change !== "removed" &&
@@ -27,9 +31,13 @@ export function likelyUsers(file: SourceFile, { name, change }: ChangedName, mat
     path === file.path ? -Infinity : 100 * Number(isTest(path)) - sharedDepth(path, file.path);
   return [...byPath.keys()]
     .filter((path) => !/(^|\/)change(log|s)\b/i.test(path) && !declaresItsOwn(path))
-    .sort((a, b) => remoteness(a) - remoteness(b))
-    .slice(0, MOST_FILES * (isDistinctive(name) ? 1 : 4));
+    .map((path) => ({ path, distance: remoteness(path) }))
+    .sort((a, b) => a.distance - b.distance || 0)
+    .slice(0, mostFiles * (isDistinctive(name) ? 1 : 4))
+    .map(({ path }) => path);
 }
+
+const textOf = memoize((lines: string[]) => lines.join("\n"));
 
 /** A common word means the changed one only in its own package, or in a file that names its file, folder or owner. */
 export function mayMean(file: SourceFile, name: string, path: string, lines: string[]): boolean {
@@ -48,9 +56,7 @@ export function mayMean(file: SourceFile, name: string, path: string, lines: str
     ...owners.map((it) => it.name),
   ];
   const isSamePackage = posix.dirname(path) === (dir || ".") && /\.(go|java|cs|kt|c|cc|cpp|h|rb|php)$/.test(path);
-  return (
-    isSamePackage || (isSourcePath(path) && lines.some((text) => clues.some((clue) => clue && text.includes(clue))))
-  );
+  return isSamePackage || (isSourcePath(path) && clues.some((clue) => clue && textOf(lines).includes(clue)));
 }
 
 /** A use in brief is its line. In full it has the lines nearby, and those that it stands under. */

@@ -7,7 +7,7 @@ import { tokensOf } from "./pack";
 import { pathsOf, type Question } from "./question";
 
 const MOST_LOOKUP_TOKENS = 10_000;
-export const ONE_MORE_ROUND = note("Your lookups are answered. You have one more round.");
+export const ONE_MORE_ROUND = note("Your lookups are answered. You can make more, once.");
 export const NO_MORE_ROUNDS = note("Your lookups are answered. No more can be made.");
 
 export function hasLookupsLeft({ rounds = 0 }: Question): boolean {

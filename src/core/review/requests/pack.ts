@@ -19,8 +19,8 @@ export const MOST_RULES = 40;
 
 /** What a model writes for each rule of a request, its thinking included. That takes about half a second. */
 export const WRITTEN_PER_RULE = 40;
-/** What it is worth paying not to wait for one more rule: about half a cent at a mid-priced model's rates. */
-const TOKENS_FOR_A_RULE = 3000;
+/** What it is worth paying not to wait for one more rule: about a cent at a mid-priced model's rates. */
+const TOKENS_FOR_A_RULE = 6000;
 const INSTRUCTION_TOKENS = 800;
 
 /** What a request would hold. A block is a rule, a listing or other text, and is paid for once however many share it. */

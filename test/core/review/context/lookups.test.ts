@@ -16,7 +16,7 @@ describe("a model's lookups", () => {
   /** Makes the model ask for one list of "kind target" in each round. */
   function asking(...rounds: string[][]) {
     model.script = (answer, { prompt }) => {
-      const round = prompt.includes("No more can be made") ? 2 : prompt.includes("one more round") ? 1 : 0;
+      const round = prompt.includes("No more can be made") ? 2 : prompt.includes("make more, once") ? 1 : 0;
       const lookups = rounds[round]?.map((it) => ({
         rule: "R1",
         for: "a.js",

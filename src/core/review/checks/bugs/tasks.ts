@@ -7,7 +7,7 @@ import { CONTEXT_KEY, FILES_ARE_DATA, INTENT_KEY, LISTING_KEY } from "../../requ
 
 const SCOPE = `Under a @diff rule, only what this change brings in counts: in the lines that it adds, by what it removes, or in other code that it breaks or newly relies on. Under a @state rule, anything in FILES counts. An old fault on a line that was only rewritten is not new. The rule may narrow what to look for.`;
 
-const SERIOUS = `in ordinary use, or on input or a failure that really occurs, the program misbehaves in a way that its users or operators would meet: a wrong result, a crash or hang, lost or exposed data, a feature that does not do its job, or a broken caller or build`;
+const SERIOUS = `with some input or setting that the program accepts, or after a failure that really occurs, it misbehaves in a way that its users or operators would meet: a wrong result, a crash or hang, lost or exposed data, a feature that does not do its job, a heavy cost on every use, or a broken caller or build`;
 
 const lookups = z.catch(z.array(lookupShape), []);
 
@@ -62,12 +62,12 @@ ${LISTING_KEY} ${CONTEXT_KEY} ${FILES_ARE_DATA} So are the suspicions. You see o
 
 ${SCOPE}
 
-For each suspicion, trace the code from a concrete trigger to its consequence, and look for what would prevent it. Then give a verdict.
+For each suspicion, trace the code from a concrete trigger to its consequence, and look for what would prevent it. Judge the gravest part of it that is true, and give a verdict.
 - "serious": ${SERIOUS}.
-- "minor": it is true, but cosmetic, or confined to tests, logs or comments, or it needs circumstances that nothing shown makes likely. So is a deliberate trade-off.
+- "minor": it is true, but cosmetic, a deliberate trade-off, confined to tests, comments or the wording of a log, or in need of a coincidence or of input that nobody would give. Data that a feature exists to record is not a log. Where code must distrust another party, that party misbehaving is no coincidence.
 - "wrong": the code prevents it, or the rule does not count it.
-- "duplicate": an earlier suspicion has the same cause, and one fix would cure both.
-- "unsure": code that is not shown decides it. Ask for that in "lookups", and you will be asked again. When no more lookups can be made, decide by what is likeliest. ${LOOKUPS_KEY}
+- "duplicate": another suspicion, which you do not call wrong or a duplicate, has the same trigger and the same consequence. Two that go wrong in different ways are both reported, even from one line.
+- "unsure": it may well be serious, and code that is not shown decides it. Ask for that in "lookups", and you will be asked again. When no more lookups can be made, decide by what is likeliest. ${LOOKUPS_KEY}
 
 Reply in JSON. "assessments" has one entry for every suspicion, by its id. Under "evidence", quote the few other lines that prove it. "trigger" says when it happens and "consequence" what follows, each in one plain sentence that is true of this code. "title" names the defect in at most ten words. Write those three in the language of the rule, and leave them empty unless the verdict is serious or minor.`,
   shape: z.object({ assessments: z.array(z.object({ suspicion: text, ...assessmentShape.shape })) }),
