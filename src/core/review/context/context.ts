@@ -43,7 +43,7 @@ export class Context {
     const excerptsOf = (supplied: z.output<typeof suppliedShape>) => supplied.flatMap(([, it]) => it.excerpts);
     return (this.supplied ??=
       changed.length === 0
-        ? Promise.resolve(new Map())
+        ? Promise.resolve(new Map<string, FileContext>())
         : this.cached("supplied", suppliedShape, find, excerptsOf).then((it) => new Map(it)));
   }
 

@@ -66,7 +66,8 @@ export async function hunt(all: Unit[], job: CheckJob, onRaised: (raised: Raised
         }
         report({ sent: batch.map((unit) => ({ rule: unit.rule, paths: pathsOf(unit) })) });
         if (reply instanceof ModelError) {
-          return report({ unchecked: batch.map((unit) => uncheckedQuestion(unit, reply.message)) });
+          report({ unchecked: batch.map((unit) => uncheckedQuestion(unit, reply.message)) });
+          return;
         }
         const byUnit = groupBy(reply.suspicions, (suspicion) =>
           unitOf(suspicion, batch, [...batch, ...settled], settled),

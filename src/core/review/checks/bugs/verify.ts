@@ -79,9 +79,11 @@ export async function verify(
       onReply(reply, batch, remember) {
         if (reply instanceof ModelError) {
           const mayRetry = reply.kind === "overflow" && !batch.some((it) => it.repeated);
-          return mayRetry
-            ? accept(new Map(), batch)
-            : report({ unchecked: batch.map((it) => uncheckedQuestion(it, reply.message)) });
+          if (mayRetry) {
+            return accept(new Map(), batch);
+          }
+          report({ unchecked: batch.map((it) => uncheckedQuestion(it, reply.message)) });
+          return;
         }
         const answers = remember(readAssessments(reply, batch));
         return accept(
