@@ -50,11 +50,14 @@ const CASES = {
 
 function cacheKeysOf(repo: Repo): string {
   const folder = repo.path(".git/kanzaki/cache");
+  const textOf = (page: string) => readFileSync(join(folder, page), "utf8");
   const keysIn = (page: string) =>
-    readFileSync(join(folder, page), "utf8")
+    textOf(page)
       .match(/[0-9a-f]{32}/g)!
       .map((key) => page + key);
-  return digest(readdirSync(folder).flatMap(keysIn).sort());
+  // The context is cached under the id of the base commit, which differs in each run.
+  const pages = readdirSync(folder).filter((page) => !textOf(page).includes('"surroundings"'));
+  return digest(pages.flatMap(keysIn).sort());
 }
 
 describe("a recorded review", () => {

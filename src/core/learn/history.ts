@@ -5,6 +5,7 @@ import type { Checklist, Rule } from "../rules";
 import { listScars } from "../scars";
 import { DEFAULT_TEXT } from "../scars/marker";
 import { readRecords } from "../scars/records";
+import { maskSecrets } from "../text/mask-secrets";
 import { topicOf, typedOccurrence, type Occurrence } from "./complaints";
 import { guidelineKey } from "./edit-markdown";
 import { readSavedComplaints } from "./saved-complaints";
@@ -44,8 +45,8 @@ async function scarOccurrences(repository: Repository): Promise<Occurrence[]> {
     .filter(({ text }) => text !== DEFAULT_TEXT.ask)
     .reverse()
     .map(({ id, text, path, quote }) => {
-      const topic = text === DEFAULT_TEXT.reject ? undefined : topicOf(text);
-      return { id, source: "scar", text, path, quote, topic };
+      const topic = text === DEFAULT_TEXT.reject ? undefined : topicOf(maskSecrets(text));
+      return { id, source: "scar", text: maskSecrets(text), path, quote, topic };
     });
 }
 

@@ -25,7 +25,7 @@ export interface Rule {
   when?: Pattern;
   group: string;
   globs: string[];
-  /** Takes the place of the folder and the globs, for a rule that is tested on its examples. */
+  /** Takes the place of the folder and the globs, as for a rule that is tested on its examples. */
   onlyPaths?: string[];
   /** The folder that its rules file governs: "" for the root. */
   folder: string;

@@ -7,7 +7,10 @@ const URL_PASSWORD = /(?<=:\/\/[^\s:/@"'`]{0,100}:)[^\s/@"'`]{3,200}(?=@[\w[])/g
 const PASSWORD_NAME = /(pass(word|wd|phrase)|pwd|secret(.?key)?)$/i;
 const NAME =
   String.raw`(?<name>pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth(?:orization)?|` +
-  String.raw`(?:api|access|private|secret|account|signing|encryption|master|client|license)[_.-]?key(?:_base|-data)?)`;
+  String.raw`(?:api|access|private|secret|account|signing|encryption|master|client|license)[_.-]?key(?:_base|-data)?|` +
+  String.raw`_key(?<!(?:pub|public|publishable|site|cache|idempotency)_key)|` +
+  String.raw`"(?:[dkpq]|d[pq]|qi)(?=": ?"[\w-]{40}))` + // The private parts of a JSON web key
+  String.raw`(?:[_.-]?(?:prod|production|live|staging|dev|test|\d))?`;
 /** As in `apiKey: "…"`, `const token: string = "…"`, `DB_PASSWORD=…` and `Authorization: Bearer …`. */
 const ASSIGNMENT = new RegExp(
   NAME +
@@ -25,6 +28,8 @@ const GAPS = [
 const NEAR_NAME = new RegExp(String.raw`${NAME}(?:${GAPS.join("|")})(?=([\w+/-]{16,2000}=?=?)(?:[\s"'\`<]|$))`, "gi");
 /** A whole line of a properties or YAML file. A plain word after a colon could be a type, as in `secret: Uint8Array`. */
 const SETTING = /^[\s-]*(\w+([.-]\w+)+=[^\s,;]+|[A-Z\d_]+: [^\s,;.]+|[\w.-]+(=|: )\w+[!@#$%^&*][^\s,;]*)\s*$/;
+/** As in `Server=db;Password=…`. */
+const CONNECTION_STRING = /\w;(password|pwd)=/i;
 /** A variable, a format or a stand-in, where a value would be. */
 const PLACEHOLDER = /^[$%{<*#[]|^(password|pass|pwd|secret|x+|\.+)$|example|:\/\//i;
 /** A line with no run like this holds no token, which spares most lines the scanners. `{20,}` overflows on megabytes. */
@@ -97,7 +102,11 @@ function maskByName(line: string, secrets: Map<string, string>): string {
 
   return withoutUrls.replace(ASSIGNMENT, (assignment, name: string, sign: string, quote: string, value: string) => {
     // People choose passwords, so those are not random. Without quotes, only `NAME=value` and a setting are surely not code.
-    const isLiteral = quote !== "" || (sign === "=" && name === name.toUpperCase()) || SETTING.test(line);
+    const isLiteral =
+      quote !== "" ||
+      (sign === "=" && name === name.toUpperCase()) ||
+      SETTING.test(line) ||
+      CONNECTION_STRING.test(line);
     const isChosen = PASSWORD_NAME.test(name) && isLiteral && /\d/.test(value) && /[a-z]/i.test(value);
     return !PLACEHOLDER.test(value) && (isChosen || looksRandom(value))
       ? assignment.slice(0, -value.length) + mask(value, kindOf(name))

@@ -76,6 +76,10 @@ describe("masking secrets", () => {
     ["password", "hunter2024", (it) => `  POSTGRES_PASSWORD: ${it}`],
     ["password", "Tr0ub4dor&3", (it) => `  password: ${it}`],
     ["secret", "django-insecure-k#9(x@2m)q7$w!z&4r^t8+y=u1*i5", (it) => `SECRET_KEY = '${it}'`],
+    ["key", noise(32), (it) => `STRIPE_KEY = "${it}"`],
+    ["key", noise(32), (it) => `API_KEY_PROD = "${it}"`],
+    ["key", noise(43).replace(/\W/g, "-"), (it) => `{ "kty": "EC", "d": "${it}" }`],
+    ["password", "hunter2024", (it) => `Open("Server=db;User Id=sa;Password=${it};")`],
     ["age", `AGE-SECRET-KEY-1${noise(58).toUpperCase()}`, (it) => it],
     ["discord", noise(68), (it) => `https://discord.com/api/webhooks/123456789012345678/${it}`],
     ["telegram", `AA${noise(33)}`, (it) => `Bot("123456789:${it}")`],
@@ -106,6 +110,7 @@ describe("masking secrets", () => {
       labels = { password: "Password", secret: "secret/name", token: "auth.token.refresh_v2" };
       commit = "9fceb02d0ae598e95dc970b74767f19372d61af8"; tokenId = "550e8400-e29b-41d4-a716-446655440000";
       "integrity": "sha512-${noise(86)}==",
+      PUBLIC_KEY = "${noise(32)}"; CACHE_KEY = "${noise(32)}"; SORT_KEY = "created_at_desc_v2";
       <div class="sk-fading-circle-container-large-2">
       -----BEGIN CERTIFICATE-----
       MIIC${noise(60)}`;

@@ -8,6 +8,7 @@ import {
   loadChecklist,
   NO_RULES,
   BUG_RULE,
+  covers,
   type Checklist,
   type CustomRules,
   type Policy,
@@ -86,8 +87,7 @@ export async function selectFrom(change: Change, options: SelectOptions, scope?:
     loadChecklist({ root: project.root, policy, paths: [...paths, ...oldPaths], custom, allPaths, mayBeEmpty }),
     readDismissals(policy),
   ]);
-  const needsHunt = bugs && !written.rules.some(({ kind }) => kind === "bugs");
-  const rules = needsHunt ? [...written.rules, BUG_RULE] : written.rules;
+  const rules = [...written.rules, ...(bugs ? huntOfTheRest(written.rules, paths) : [])];
   const checklist = { ...written, rules: rules.map((rule) => ({ ...rule, scope: scope ?? rule.scope })) };
   const classified = classify(entries, attributes, checklist);
   const toRead = classified.filter((file) => needsReading(file, checklist));
@@ -109,6 +109,13 @@ export async function selectFrom(change: Change, options: SelectOptions, scope?:
     dismissals: dismissed.dismissals,
     notices: [...checklist.notices, ...notices, ...dismissed.notices],
   };
+}
+
+/** The hunt that was asked for takes each of `paths` that no rule is sure to hunt. */
+function huntOfTheRest(rules: Rule[], paths: string[]): Rule[] {
+  const hunts = rules.filter(({ kind, when }) => kind === "bugs" && !when);
+  const rest = paths.filter((path) => !hunts.some((rule) => covers(rule, path)));
+  return rest.length === 0 ? [] : [hunts.length === 0 ? BUG_RULE : { ...BUG_RULE, onlyPaths: rest }];
 }
 
 /** A change can excuse itself by these files, so whoever reads the result is told. */

@@ -32,10 +32,14 @@ describe("the bug hunt", () => {
     const files = { "src/a.js": "BUG\n", "b.js": "BUG\n" };
     await reviewOf(Repo.with("- [ ] @forbid(/x/) No x\n").stage(files), model);
     assert.equal(model.requests.length, 0);
-    assert.deepEqual(
-      locations(await reviewOf(Repo.with(`## Source (src/)\n${HUNT}`).stage(files), model, { bugs: true })),
-      ["src/a.js:1"],
-    );
+    assert.deepEqual(locations(await reviewOf(Repo.with(`## Source (src/)\n${HUNT}`).stage(files), model)), [
+      "src/a.js:1",
+    ]);
+  });
+
+  it("hunts with the flag what the rules leave out, and nothing twice", async () => {
+    const repo = Repo.with(`## Source (src/)\n${HUNT}`).stage({ "src/a.js": "BUG\n", "b.js": "BUG\n" });
+    assert.deepEqual(locations(await reviewOf(repo, model, { bugs: true })).sort(), ["b.js:1", "src/a.js:1"]);
   });
 
   it("hunts only what a fix changed, keeps the other findings, and raises none on untouched code", async () => {
