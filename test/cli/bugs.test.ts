@@ -71,6 +71,13 @@ describe("the hunt and the context on the command line", () => {
     }
   });
 
+  it("tells an agent to review again with the same intent, and to send no more files", async () => {
+    const repo = stagedDefect("- [ ] @intent No `total`\n");
+    const { stdout } = await check(repo, "--intent", "Add up\nthe basket", "--changed-files-only");
+    const feedback = repo.read(/Feedback for a coding agent: (.*)/.exec(stdout)![1]);
+    assert.match(feedback, /`kanzaki check --intent='Add up the basket' --changed-files-only`/);
+  });
+
   it("previews each excerpt with its reason, and sends none when held to the changed files", async () => {
     const repo = stagedDefect();
     const preview = async (...args: string[]) => (await check(repo, "--bugs", "--preview", ...args)).stdout;

@@ -1,6 +1,6 @@
 import { SKIP_REASONS, type Finding, type ReviewResult } from "../review/result";
 import { shellWord } from "../system/shell-word";
-import { printable } from "../text/printable";
+import { oneLine, printable } from "../text/printable";
 import { describeSource, gapsByReason, isBuiltIn, locationOf, titleOf, totalsOf } from "./wording";
 
 /** The result as instructions for a coding agent. */
@@ -57,12 +57,15 @@ function howToHandIn({ source }: ReviewResult): string {
   return source.kind === "range" && source.range.includes("..") ? "commit the fixes on that branch and " : "";
 }
 
-function commandFor({ source, rules }: ReviewResult): string {
+function commandFor({ source, rules, given }: ReviewResult): string {
+  const intent = rules.some(({ rule }) => rule.readsIntent) ? oneLine(given?.intent ?? "") : "";
   const flag = source.kind === "staged" ? [] : [`--${source.kind}`];
   const values = source.kind === "range" ? [source.range] : source.kind === "files" ? source.paths : [];
   return [
     "kanzaki check",
     ...(rules.some(({ rule }) => isBuiltIn(rule)) ? ["--bugs"] : []),
+    ...(intent ? [`--intent=${shellWord(intent)}`] : []),
+    ...(given?.changedFilesOnly ? ["--changed-files-only"] : []),
     ...flag,
     ...values.map(shellWord),
   ].join(" ");

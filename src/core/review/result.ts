@@ -16,6 +16,8 @@ export { SKIP_REASONS, type SkipReason } from "./select/skip-reasons";
 export interface ReviewResult {
   root: string;
   source: Source;
+  /** The options that a second review needs too, to judge the same way and to send no more. */
+  given?: { intent?: string; changedFilesOnly?: boolean };
   /** A merge is being committed, so only what differs from every parent counts. */
   isMerge: boolean;
   /** The model's name, if there was one. */

@@ -20,7 +20,8 @@ export async function review(options: ReviewOptions): Promise<ReviewResult> {
   if (options.project.repository && !options.dryRun) {
     rememberFindings(options.project.repository, result.findings, options.source);
   }
-  return { ...result, unstaged: await findUnstaged(selection, result.dismissed, options) };
+  const given = { intent: options.intent, changedFilesOnly: options.changedFilesOnly };
+  return { ...result, given, unstaged: await findUnstaged(selection, result.dismissed, options) };
 }
 
 /** The steps after the first. A selection can also be made up, as it is from a rule's examples. */

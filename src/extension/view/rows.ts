@@ -81,7 +81,8 @@ function ruleRow(
   ];
   return {
     key: `${rule.path}:${rule.line} ${outcome}`,
-    label: rule.text,
+    // Beside a check mark, the built-in rule's text would promise that there is no defect.
+    label: isBuiltIn(rule) ? t`Look for Bugs` : rule.text,
     description,
     icon,
     kind: "rule",
