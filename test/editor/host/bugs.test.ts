@@ -80,6 +80,17 @@ describe("Look for Bugs", () => {
     assert.equal(model.asked("suspicions").length, 2);
   });
 
+  it("goes on when staging starts the review", async () => {
+    await configure("kanzaki.reviewOnStage", true);
+    const repo = await open(stagedDefect("- [ ] @forbid(/beta/) No beta\n"));
+    await expectRow(/^Passed/);
+    await lookForBugs(repo);
+
+    repo.stage({ "total.js": FIXED });
+
+    await expectRow(/^No defect found \| /);
+  });
+
   it("goes on through Review Staged and Commit, which commits no defect", async () => {
     const repo = await open(stagedDefect());
     repo.git("config", "user.name", "Test");

@@ -14,7 +14,8 @@ export async function bundleForHost(files: string[]): Promise<string[]> {
     outbase: "test/editor",
     bundle: true,
     platform: "node",
-    external: ["vscode", "mocha"],
+    // Tree-sitter looks for its grammars beside its own file.
+    external: ["vscode", "mocha", "@vscode/tree-sitter-wasm"],
     plugins: [keepSourcePaths],
     logLevel: "silent",
   });

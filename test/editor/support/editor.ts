@@ -105,6 +105,12 @@ export class Editor {
     await this.page.locator(`.monaco-editor.focused[data-uri$="${path}"]`).waitFor();
   }
 
+  /** The colour of the last token in the open file that holds `text`. */
+  colourOf(text: string): Promise<string> {
+    const token = this.page.locator(".view-line span span", { hasText: text }).last();
+    return token.evaluate((span) => getComputedStyle(span).color);
+  }
+
   /** Kanzaki's Review view. */
   get review(): Locator {
     return this.page.locator('.part.sidebar .pane:has(.pane-header[aria-label^="Review"])');

@@ -67,13 +67,10 @@ describe("looking for bugs through the editor's own controls", () => {
   it("colours @bugs and @intent as tags", async () => {
     repo.write({ ".kanzaki/rules.md": "- [ ] @file One\n- [ ] @bugs Two\n- [ ] @intent Three\n" });
     await eventually(() => editor.openFile(".kanzaki/rules.md"));
-    const colourOf = (text: string) =>
-      editor.page
-        .locator(".view-line span span", { hasText: text })
-        .last()
-        .evaluate((span) => getComputedStyle(span).color);
     await eventually(async () => {
-      const [tag, bugs, intent, text] = await Promise.all(["@file", "@bugs", "@intent", "Two"].map(colourOf));
+      const [tag, bugs, intent, text] = await Promise.all(
+        ["@file", "@bugs", "@intent", "Two"].map((it) => editor.colourOf(it)),
+      );
       assert.deepEqual([bugs, intent, text === tag], [tag, tag, false]);
     });
   });

@@ -40,13 +40,8 @@ describe("a first run in Restricted Mode", () => {
   });
 
   it("colours a severity, a tag, a pattern and the text each in its own way", async () => {
-    const colourOf = (text: string) =>
-      editor.page
-        .locator(".view-line span span", { hasText: text })
-        .last()
-        .evaluate((span) => getComputedStyle(span).color);
     await eventually(async () => {
-      const colours = await Promise.all(["!warn", "@file", "{7}", "No real password"].map(colourOf));
+      const colours = await Promise.all(["!warn", "@file", "{7}", "No real password"].map((it) => editor.colourOf(it)));
       assert.equal(new Set(colours).size, 4);
     });
   });
