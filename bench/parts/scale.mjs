@@ -2,18 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { command, round } from "../command.mjs";
+import { command, PROBE, round } from "../command.mjs";
 import { run } from "../yardstick/measure.mjs";
 import { startModel } from "../yardstick/model.mjs";
 import { createWorkload } from "../yardstick/workload.mjs";
-
-/** Counts the processes that the command starts, and reports them with its peak memory. */
-const PROBE = `
-const children = require("node:child_process");
-const { spawn } = children;
-let processes = 0;
-children.spawn = (...args) => (processes++, spawn(...args));
-process.on("exit", () => console.error(JSON.stringify({ processes, mb: process.resourceUsage().maxRSS >> 10 })));`;
 
 /** Stages `copies` of the change, each in a folder of its own and each file unlike its twins. */
 function multiply({ dir }, copies) {

@@ -21,6 +21,8 @@ export const PROVIDERS = {
 
 export type Provider = keyof typeof PROVIDERS;
 
+export const PROVIDER_NAMES = Object.keys(PROVIDERS) as Provider[];
+
 /** Each choice, with the variable that sets it. */
 export const VARIABLES = {
   provider: "KANZAKI_PROVIDER",
@@ -60,7 +62,7 @@ export function parseChoices(choices: Choices) {
 
 /** The provider that issued a key, when its form leaves no doubt. */
 export function issuerOf(apiKey: string | undefined): Provider | undefined {
-  return (Object.keys(PROVIDERS) as Provider[]).find((name) => PROVIDERS[name].keyPattern.test(apiKey ?? ""));
+  return PROVIDER_NAMES.find((name) => PROVIDERS[name].keyPattern.test(apiKey ?? ""));
 }
 
 function parseProvider(name: string): Provider {

@@ -10,7 +10,7 @@ import { ownFolder } from "../system/home";
 import { withLock } from "../storage/lock";
 import { parseJson } from "../system/json";
 import { decodeSettings } from "../text/decode-lines";
-import { parseChoices, type ModelSettings } from "./choices";
+import { parseChoices, PROVIDER_NAMES, type ModelSettings } from "./choices";
 
 const chatGptShape = z.object({
   /** Who issued the tokens, and the API that they are for. They go to no other address. */
@@ -24,7 +24,7 @@ const chatGptShape = z.object({
 });
 
 const credentialsShape = z.object({
-  provider: z.enum(["openai", "anthropic"]),
+  provider: z.enum(PROVIDER_NAMES),
   apiKey: z.optional(z.string()),
   baseUrl: z.optional(z.string()),
   model: z.optional(z.string()),
