@@ -125,13 +125,13 @@ describe("the docs", () => {
         const repo = Repo.empty().commit({ "CLAUDE.md": "Call no `eval`.\n", ".claude/settings.json": "{}\n" });
         symlinkSync(join(PROJECT, "plugin"), repo.path("plugin"));
         const claude = await confineAgent("claude", repo, model.url);
-        // The README begins with no rules and no login, and the other pages with a finding.
+        // The README begins with no rules and no login, the hunt with no rules, and the other pages with a finding.
         const isFirstUse = page.startsWith("README");
         const access = isFirstUse ? { OPENAI_BASE_URL: model.url } : model.env;
         const env = { ...claude.env, ...access, PATH: bin + delimiter + claude.env.PATH };
         try {
           repo.write({ "notes.md": "A note.\n" });
-          const id = isFirstUse ? "" : await findingIn(repo);
+          const id = isFirstUse || page === "docs/bugs.md" ? "" : await findingIn(repo);
           for (const line of commands) {
             const command = line.replace(/\b[0-9a-f]{8}\b/, id);
             const { code, stdout, stderr } = await run(repo, ["sh", "-c", command], { env, input: "sk-dummy-key\n" });

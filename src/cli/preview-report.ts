@@ -15,7 +15,7 @@ const WHY_SHOWN = {
 };
 
 export function renderPreview(
-  { planned, prompts, inputTokens, outputTokens, provisional }: Preview,
+  { planned, prompts, inputTokens, verifyTokens, outputTokens, provisional }: Preview,
   verbose = false,
 ): string {
   const applying = planned.rules.filter(({ outcome }) => outcome !== "not applicable");
@@ -39,6 +39,9 @@ export function renderPreview(
     applying.map((it) => `${severityOf(it.rule)}  ${plain(it.rule.text)}  ${dim(`(${workFor(it, provisional)})`)}`),
     [
       ...planned.notices.map((notice) => `${yellow("Note:")} ${plain(notice)}`),
+      ...(verifyTokens > 0
+        ? [`Verifying what the hunt raises usually sends about ${count(verifyTokens, "token")} more.`]
+        : []),
       ...(provisional
         ? [
             "The model first sorts new rules and picks the evidence in a large change, so the later requests may differ.",

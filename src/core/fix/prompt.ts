@@ -37,7 +37,7 @@ export function linesToShow(lines: string[], line: number, contextTokens: number
 }
 
 export function fixPrompt(
-  { rule, reason, path }: Finding,
+  { rule, reason, path, defect }: Finding,
   line: number,
   lines: string[],
   shown: Set<number>,
@@ -49,7 +49,7 @@ export function fixPrompt(
   );
   const user = [
     `RULE\n${describeRule(rule)}`,
-    `FINDING\nLine ${line}: ${reason}`,
+    `FINDING\nLine ${line}: ${defect ? `${defect.title}. ` : ""}${reason}`,
     ...(context === "" ? [] : [`CONTEXT\n${context}`]),
     `FILE\n=== ${JSON.stringify(path)}\n${rows.join("\n")}`,
   ].join("\n\n");

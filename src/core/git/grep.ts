@@ -25,13 +25,15 @@ export interface Search {
   patterns: string[];
   /** A simple pattern that every matching line matches too. It spares most lines the others. */
   filter?: string;
+  /** More output than this is too many lines. */
+  maxBytes?: number;
 }
 
 /** The lines of tracked text files that match any of the patterns, from one process. Nothing when there are too many. */
 export async function grepLines(
   { git }: Repository,
   side: Side,
-  { patterns, filter }: Search,
+  { patterns, filter, maxBytes = MAX_OUTPUT_BYTES }: Search,
 ): Promise<Match[] | undefined> {
   const where = typeof side === "object" ? [side.tree] : side === "index" ? ["--cached"] : [];
   const form = ["-z", "-n", "-I", "--no-color", "--no-column", "--full-name", "--no-recurse-submodules"];
@@ -48,7 +50,7 @@ export async function grepLines(
     runGitWithin(
       git,
       ["grep", engine, ...form, ...expression, ...where, "--", ...pathspecs],
-      MAX_OUTPUT_BYTES,
+      maxBytes,
       patterns.join("\n"),
     );
 

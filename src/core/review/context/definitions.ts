@@ -12,6 +12,13 @@ import { declarationsAround, declarationsNamed, isWithin, type SourceFile } from
 /** With more definitions than this, and none closer than the others, a name is left out. */
 const MOST_DEFINITIONS = 3;
 
+/** Members that the languages and their libraries have. A repository's own of the same name is seldom the one meant. */
+const STANDARD_MEMBERS = new Set(
+  `abs add append apply bind call clone close count current done equal expect extend filter find foreach get has index
+  insert items join keys len length lock log map message name next parse path pop push read remove run set size slice
+  sort split target unlock value values wait write`.split(/\s+/),
+);
+
 /** The declarations in its own file that a name can mean: a local one around its line, or else any other. */
 export function ownDefinitions(file: SourceFile, { name, line, owner }: UsedName): Declaration[] {
   const named = declarationsNamed(file, name);
@@ -75,13 +82,22 @@ function choose(file: SourceFile, { name, owner }: UsedName, paths: string[], me
 
   const ranked = paths.map((path) => ({ path, distance: remoteness(path) })).sort((a, b) => a.distance - b.distance);
   const closest = ranked[0]?.distance ?? 0;
+  if (isOfUnknownType && STANDARD_MEMBERS.has(name.toLowerCase())) {
+    const isLikely = (path: string) =>
+      isNamedByOwner(path) || (nearness(file, path) <= NEARNESS.imported && membersIn(path) > 1);
+    return ranked
+      .map(({ path }) => path)
+      .filter(isLikely)
+      .slice(0, 1);
+  }
   // A common word that is defined far away is more often the language's or a library's.
   if (closest > NEARNESS.besideImported && !isDistinctive(name) && !/^[A-Z]/.test(name)) {
     return [];
   }
   const likely = ranked.filter(({ distance }) => distance <= closest + (isOfUnknownType ? 2 : 0.5));
   const isTie = likely[MOST_DEFINITIONS]?.distance === closest;
-  return isTie ? ("many" as const) : likely.slice(0, MOST_DEFINITIONS).map(({ path }) => path);
+  const isGuess = isOfUnknownType && !isDistinctive(name) && closest > NEARNESS.inImportedFolder;
+  return isTie ? ("many" as const) : likely.slice(0, isGuess ? 1 : MOST_DEFINITIONS).map(({ path }) => path);
 }
 
 export function definitionsIn(file: SourceFile, name: string): Declaration[] {

@@ -1,4 +1,4 @@
-// What a model is shown around each changed file without asking. It takes one search and one read, for any change.
+// What a model is shown around each changed file without asking. It takes two searches and one read, for any change.
 import * as z from "zod/mini";
 import type { Match, Search } from "../../git/grep";
 import { estimateTokens } from "../../models/task";
@@ -51,10 +51,14 @@ export async function supplyContext(files: SelectedFile[], snapshot: Snapshot): 
     targets.push(await targetOf(file, own(file.path), scale));
   }
 
-  const matches =
-    (await snapshot.search(searchFor(targets))) ?? (await snapshot.search(searchFor(targets, isDistinctive)));
-  const byWord = indexByWord(matches ?? [], targets);
-  const plans = targets.map((target) => planFor(target, matches ?? [], byWord, scale));
+  const [withNames = [], withValues = []] = await Promise.all([
+    snapshot
+      .search(searchForNames(targets))
+      .then((it) => it ?? snapshot.search(searchForNames(targets, isDistinctive))),
+    snapshot.search(searchForValues(targets)),
+  ]);
+  const byWord = indexByWord(withNames, targets);
+  const plans = targets.map((target) => planFor(target, withValues, byWord, scale));
   const definers = plans.flatMap((plan) => plan.definers).sort((a, b) => b.used.weight - a.used.weight);
   const parsed = new Set([...new Set(definers.flatMap(({ paths }) => paths))].slice(0, MOST_DEFINERS));
   const users = plans.flatMap((plan) => plan.users.flatMap(({ paths }) => paths));
@@ -102,17 +106,23 @@ function budgetFor({ changed, source }: Target, scale: Scale): number {
   return share * Math.min(2000 + 1000 * Math.floor(size / 500), 8000);
 }
 
-function searchFor(targets: Target[], isWanted: (name: string) => boolean = () => true): Search {
+function searchForNames(targets: Target[], isWanted: (name: string) => boolean = () => true): Search {
   const foreign = targets.flatMap(({ source, used }) => used.filter((it) => mayComeFromElsewhere(source, it)));
   const changed = targets
     .flatMap((it) => it.changedNames)
     .flatMap(({ name, change }) => (change === "removed" ? spellingsOf(name) : name));
-  const values = targets.flatMap((it) => it.oldValues).slice(0, 20);
   const [defined, used] = [anyOf(foreign.map(({ name }) => name).filter(isWanted)), anyOf(changed.filter(isWanted))];
   return {
-    patterns: [...defined.map(declarationPattern), ...used.map(wordPattern), ...values.map(valuePattern)],
-    filter: [...defined, ...used, ...values.flatMap(({ numbers }) => numbers)].join("|"),
+    patterns: [...defined.map(declarationPattern), ...used.map(wordPattern)],
+    filter: [...defined, ...used].join("|"),
   };
+}
+
+/** A number that thousands of lines have beside the same word tells nothing, so this search gives up early. */
+function searchForValues(targets: Target[]): Search {
+  const values = targets.flatMap((it) => it.oldValues).slice(0, 20);
+  const filter = values.flatMap(({ numbers }) => numbers).join("|");
+  return { patterns: [...new Set(values.map(valuePattern))], filter, maxBytes: 500_000 };
 }
 
 function valuePattern({ numbers, words }: Target["oldValues"][number]): string {
@@ -135,7 +145,7 @@ function indexByWord(matches: Match[], targets: Target[]): Map<string, Match[]> 
 }
 
 /** Which files to read for one changed file. */
-function planFor(target: Target, matches: Match[], byWord: Map<string, Match[]>, { users: mostFiles }: Scale) {
+function planFor(target: Target, withValues: Match[], byWord: Map<string, Match[]>, { users: mostFiles }: Scale) {
   const { source } = target;
   const foreign = target.used.filter((used) => mayComeFromElsewhere(source, used));
   const searched = likelyDefiners(source, foreign, (name) => byWord.get(name) ?? []);
@@ -147,7 +157,7 @@ function planFor(target: Target, matches: Match[], byWord: Map<string, Match[]>,
   });
   const byValue = target.oldValues.slice(0, 20).map((value) => {
     const pattern = new RegExp(valuePattern(value));
-    const found = matches.filter(({ text }) => pattern.test(text));
+    const found = withValues.filter(({ text }) => pattern.test(text));
     const changed = { name: value.name, change: "signature" as const };
     return {
       ...changed,
@@ -204,8 +214,10 @@ function useOffers({ target: { source }, users }: Plan, textOf: (path: string) =
         ? { path, lines }
         : [];
     });
+    // Of a name that many declare, such as an interface's method, most uses mean another.
+    const mostFiles = isCommon && change === "body" ? 4 : Infinity;
     // The first use in each file says more than the tenth in one.
-    return files.flatMap(({ path, lines }, fileIndex) =>
+    return files.slice(0, mostFiles).flatMap(({ path, lines }, fileIndex) =>
       (byPath.get(path) ?? [])
         .filter((it) => change !== "body" || declaredBy(it) !== name || /[:=]/.test(it.text.split("(")[0] ?? ""))
         .slice(0, 30)

@@ -7,6 +7,7 @@ import { memoize } from "../../system/memoize";
 import { isSourcePath, isTest } from "../../system/source-paths";
 import { isDistinctive, type ChangedName } from "./names";
 import { isSameLanguage, sharedDepth } from "./nearness";
+import { escaped } from "./patterns";
 import { blockOpeners, declarationsAround, declarationsNamed, single, type SourceFile } from "./source-file";
 
 /** The files to read for uses of a name, the likeliest first. */
@@ -39,24 +40,25 @@ export function likelyUsers(
 
 const textOf = memoize((lines: string[]) => lines.join("\n"));
 
-/** A common word means the changed one only in its own package, or in a file that names its file, folder or owner. */
+/** A common word means the changed one only in its own package, or in code that names its module or its owner. */
 export function mayMean(file: SourceFile, name: string, path: string, lines: string[]): boolean {
   if (path === file.path) {
     return true;
   }
   const { dir, name: stem } = posix.parse(file.path);
+  const folder = posix.basename(dir);
   const line = declarationsNamed(file, name)[0]?.line ?? 0;
   const owners = declarationsAround(file, line).filter((it) => it.kind === "type" && it.name !== name);
+  const module = escaped(/^(index|__init__|mod|lib)\b/.test(stem) ? folder : stem);
   const clues = [
-    `/${stem}`,
-    `.${stem}`,
-    `::${stem}`,
-    `/${posix.basename(dir)}"`,
-    `/${posix.basename(dir)}'`,
-    ...owners.map((it) => it.name),
+    String.raw`["'<](.*/)?${module}(/index)?(\.\w+)?["'>]`,
+    String.raw`^\s*(from|import|use|using) .*\b${module}\b`,
+    String.raw`\b(${module}|${escaped(folder)})(\.|::)${escaped(name)}\b`,
+    ...owners.map((it) => String.raw`\b${escaped(it.name)}\b`),
   ];
   const isSamePackage = posix.dirname(path) === (dir || ".") && /\.(go|java|cs|kt|c|cc|cpp|h|rb|php)$/.test(path);
-  return isSamePackage || (isSourcePath(path) && clues.some((clue) => clue && textOf(lines).includes(clue)));
+  const isCode = isSourcePath(path) && isSameLanguage(path, file.path);
+  return isSamePackage || (isCode && new RegExp(clues.join("|"), "m").test(textOf(lines)));
 }
 
 /** A use in brief is its line. In full it has the lines nearby, and those that it stands under. */

@@ -63,7 +63,7 @@ function beforeFirstRequest(model: Model, check: () => Promise<void>): Model {
 }
 
 async function estimateOf(options: ReviewOptions): Promise<Estimate> {
-  const { planned, prompts, inputTokens, outputTokens } = await preview(options);
+  const { planned, prompts, inputTokens, verifyTokens, outputTokens } = await preview(options);
   const files = new Set(planned.rules.flatMap(({ sent = [] }) => sent)).size;
-  return { files, requests: prompts.length, inputTokens, outputTokens };
+  return { files, requests: prompts.length, inputTokens: inputTokens + verifyTokens, outputTokens };
 }

@@ -13,9 +13,14 @@ export interface Preview {
   prompts: Prompt[];
   inputTokens: number;
   outputTokens: number;
+  /** What verifying a hunt's suspicions is likely to send as well. */
+  verifyTokens: number;
   /** Some requests depend on the answers to others, as for a new rule or a large change, so they may differ. */
   provisional: boolean;
 }
+
+/** Of the hunt's own tokens, on the pull requests of docs/judgement.md. */
+const VERIFY_SHARE = 0.5;
 
 const ALL_IDS = Array.from({ length: MOST_RULES }, (_, index) => `R${index + 1}`);
 
@@ -43,10 +48,12 @@ export async function preview(options: ReviewOptions): Promise<Preview> {
   const planned = await review({ ...dry, model: recorder });
 
   const sum = (measure: (prompt: Prompt) => number) => prompts.reduce((total, prompt) => total + measure(prompt), 0);
+  const tokensOf = ({ system, user, schema }: Prompt) => estimateTokens(system + user + JSON.stringify(schema.json));
   return {
     planned: { ...planned, model: options.model?.name },
     prompts,
-    inputTokens: sum(({ system, user, schema }) => estimateTokens(system + user + JSON.stringify(schema.json))),
+    inputTokens: sum(tokensOf),
+    verifyTokens: Math.round(VERIFY_SHARE * sum((it) => (it.schema.name === huntTask.name ? tokensOf(it) : 0))),
     outputTokens: sum(({ user }) => (user.match(/^R\d+ @/gm)?.length ?? 0) * WRITTEN_PER_RULE),
     provisional: prompts.some(({ schema }) => schema.name !== judgeTask.name && schema.name !== huntTask.name),
   };

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { openProject } from "../../../../src/core/git/repository";
+import { preview } from "../../../../src/core/review";
 import { Fault, useModel, type ModelServer } from "../../../support/model-server";
 import { filler, Repo } from "../../../support/repo";
 import { locations, outcomes, reviewOf } from "../../../support/review";
@@ -26,6 +28,22 @@ describe("the bug hunt", () => {
       model.requests.map(({ task }) => task),
       ["suspicions", "assessments"],
     );
+  });
+
+  it("keeps a defect in its file when the model names another", async () => {
+    const claim = { path: "gone.js", line: 9, quote: "BUG elsewhere", reason: "", evidence: [], lookups: [] };
+    model.on("suspicions", () => ({ suspicions: [claim] }));
+    const { findings } = await reviewOf(Repo.empty().stage({ "a.js": "one();\n" }), model, { bugs: true });
+    assert.deepEqual(
+      findings.map(({ path }) => path),
+      ["a.js"],
+    );
+  });
+
+  it("previews what verifying is likely to add", async () => {
+    const project = await openProject(Repo.empty().stage({ "a.js": "one();\n" }).root);
+    const { inputTokens, verifyTokens } = await preview({ project, source: { kind: "staged" }, bugs: true });
+    assert.ok(verifyTokens > 0 && verifyTokens < inputTokens);
   });
 
   it("spends nothing until a rule or the flag asks, and keeps to its rule's globs", async () => {

@@ -16,6 +16,17 @@ describe("the context that code supplies", () => {
     return model.sent;
   }
 
+  it("leaves out what only shares a common word with the change", async () => {
+    const before = {
+      "src/run.ts": "export const sync = 1;\n",
+      "src/user.ts": 'import { sync } from "./run";\nuse(sync, USER);\n',
+      "src/other.ts": 'import { task } from "./tasks";\ntask.run(sync, OTHER);\n',
+      "src/cache.ts": "export class Cache {\n  get(key) {\n    return CACHED;\n  }\n}\n",
+    };
+    const sent = await sentFor(before, { "src/run.ts": 'export const sync = headers.get("sync");\n' });
+    assert.deepEqual(sent.match(/USER|OTHER|CACHED/g), ["USER"]);
+  });
+
   // For each: a function around STEPS, the definition of applyTax, and a call of priceOrder.
   const BRACES = (head: string, use = "applyTax(1);") => `${head} {\nSTEPS  ${use}\n}\n`;
   const LANGUAGES: Record<string, [comment: string, changed: string, definition: string, caller: string]> = {

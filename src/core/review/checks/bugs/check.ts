@@ -47,7 +47,9 @@ function findingOf(question: SuspicionQuestion, assessment: Assessment, { select
   const reason = `${trigger} ${consequence}`.trim() || question.claim.reason;
   const evidence = assessment.evidence.length > 0 ? assessment.evidence : question.claim.evidence;
   const claim = { ...question.claim, reason, evidence };
-  const { finding } = place(claim, question, selection.files);
+  const placeIn = (path = claim.path) => place({ ...claim, path }, question, selection.files).finding;
+  // A defect that names an unknown file goes to the file in which it was raised.
+  const finding = placeIn(placeIn().path === undefined ? question.listings[0]?.file.path : undefined);
   return {
     ...withEvidence(finding, claim, question),
     defect: { title: title || question.rule.text, trigger, consequence },
