@@ -33,7 +33,7 @@ const CONNECTION_STRING = /\w;(password|pwd)=/i;
 /** A variable, a format or a stand-in, where a value would be. */
 const PLACEHOLDER = /^[$%{<*#[]|^(password|pass|pwd|secret|x+|\.+)$|example|:\/\//i;
 /** A line with no run like this holds no token, which spares most lines the scanners. `{20,}` overflows on megabytes. */
-const TOKEN_RUN = /[\w+/-]{20}[\w+/-]*/g;
+const TOKEN_RUN = /(?<![\w+/-])[\w+/-]{20}[\w+/-]*/g;
 
 /** `text` with a mask in place of each secret. It keeps its lines. */
 export function maskSecrets(text: string): string {
@@ -73,7 +73,15 @@ function findTokens(lines: string[]): Map<string, string> {
 }
 
 function findNearNames(lines: string[]): [string, string][] {
-  return [...lines.join("\n").matchAll(NEAR_NAME)]
+  // Only a value with a digit looks random, and its name is on its line or just above.
+  const mayHoldValue = lines.map((line) => /\d/.test(line) && /[\w+/-]{16}/.test(line));
+  const isNear = (index: number) => mayHoldValue[index] || mayHoldValue[index + 1] || mayHoldValue[index + 2];
+  return [
+    ...lines
+      .filter((_, index) => isNear(index))
+      .join("\n")
+      .matchAll(NEAR_NAME),
+  ]
     .filter(([, , value = ""]) => looksRandom(value) && !PLACEHOLDER.test(value))
     .map(([, name = "", value = ""]) => [value, kindOf(name)]);
 }
@@ -100,6 +108,9 @@ function maskByName(line: string, secrets: Map<string, string>): string {
     ? line.replace(URL_PASSWORD, (value) => (PLACEHOLDER.test(value) ? value : mask(value, "password")))
     : line;
 
+  if (!/\d/.test(withoutUrls)) {
+    return withoutUrls;
+  }
   return withoutUrls.replace(ASSIGNMENT, (assignment, name: string, sign: string, quote: string, value: string) => {
     // People choose passwords, so those are not random. Without quotes, only `NAME=value` and a setting are surely not code.
     const isLiteral =

@@ -35,9 +35,9 @@ const USE_WEIGHTS = { removed: 5, signature: 3.5, body: 2.5 };
 
 /** What each file gets, by the number of files in the change. It goes in steps, so one more file seldom moves it. */
 const SCALES = [
-  { upToFiles: 8, share: 1, names: 500, users: 25 },
-  { upToFiles: 32, share: 0.6, names: 200, users: 25 },
-  { upToFiles: Infinity, share: 0.25, names: 16, users: 4 },
+  { upToFiles: 8, share: 1, names: 500, users: 25, matches: Infinity },
+  { upToFiles: 32, share: 0.6, names: 200, users: 25, matches: 5000 },
+  { upToFiles: Infinity, share: 0.25, names: 16, users: 4, matches: 200 },
 ];
 
 type Scale = (typeof SCALES)[number];
@@ -145,14 +145,22 @@ function indexByWord(matches: Match[], targets: Target[]): Map<string, Match[]> 
 }
 
 /** Which files to read for one changed file. */
-function planFor(target: Target, withValues: Match[], byWord: Map<string, Match[]>, { users: mostFiles }: Scale) {
+function planFor(target: Target, withValues: Match[], byWord: Map<string, Match[]>, scale: Scale) {
   const { source } = target;
+  const mostFiles = scale.users;
+  // Every file that has a very common name would rank all of its matches again.
+  const matchesOf = (name: string) => {
+    const matches = byWord.get(name) ?? [];
+    return matches.length > scale.matches ? [] : matches;
+  };
   const foreign = target.used.filter((used) => mayComeFromElsewhere(source, used));
-  const searched = likelyDefiners(source, foreign, (name) => byWord.get(name) ?? []);
+  const searched = likelyDefiners(source, foreign, matchesOf);
 
   const byName = target.changedNames.map((changed) => {
-    const spellings = changed.change === "removed" ? spellingsOf(changed.name) : [changed.name];
-    const found = [...new Set(spellings.flatMap((it) => byWord.get(it) ?? []))];
+    const found =
+      changed.change === "removed"
+        ? [...new Set(spellingsOf(changed.name).flatMap((it) => byWord.get(it)?.slice(0, scale.matches) ?? []))]
+        : matchesOf(changed.name);
     return { ...changed, reason: "use" as const, found, paths: likelyUsers(source, changed, found, mostFiles) };
   });
   const byValue = target.oldValues.slice(0, 20).map((value) => {
