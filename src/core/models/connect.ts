@@ -2,7 +2,7 @@ import type { Endpoint } from "./endpoint";
 import { explainFailure } from "./failure";
 import type { CallOptions, Model, Prompt, Reply } from "./model";
 import { BY_DEFAULT } from "./precedence";
-import { askUncut } from "./truncation";
+import { TruncationGuard } from "./truncation";
 
 type Adapter = (endpoint: Endpoint, prompt: Prompt, call: CallOptions, env: NodeJS.ProcessEnv) => Promise<Reply>;
 
@@ -17,6 +17,7 @@ const ADAPTERS: Record<Endpoint["api"], () => Promise<Adapter>> = {
 export function connect(endpoint: Endpoint, env = process.env): Model {
   const { api, url, model, slots, contextTokens, timeoutSeconds, unavailable } = endpoint;
   const isCli = api === "claude-cli";
+  const guard = new TruncationGuard();
   return {
     id: `${isCli ? api : url} ${model}`,
     name: isCli ? `${model} (Claude CLI)` : `${model} at ${new URL(url).host}`,
@@ -34,7 +35,7 @@ export function connect(endpoint: Endpoint, env = process.env): Model {
         const send = (it: Prompt) => ask(authorized, it, call, env);
         // The providers' own services refuse what does not fit.
         const mayCut = !isCli && !endpoint.chatGpt && endpoint.origins.url.place !== BY_DEFAULT.place;
-        return await (mayCut ? askUncut(send, prompt, new URL(url).host) : send(prompt));
+        return await (mayCut ? guard.ask(send, prompt, new URL(url).host) : send(prompt));
       } catch (error) {
         throw explainFailure(error, authorized);
       }

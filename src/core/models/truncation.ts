@@ -11,22 +11,32 @@ const WINDOW_STEPS = [512, 1000];
 const FEW_TOKENS = 4;
 const PADDING = `\n${"0.".repeat(20)}`;
 
-/** Throws an overflow if the server's own count of tokens shows that it did not read the whole prompt. */
-export async function askUncut(ask: (prompt: Prompt) => Promise<Reply>, prompt: Prompt, host: string): Promise<Reply> {
-  const reply = await ask(prompt);
-  const { inputTokens } = reply;
-  const text = prompt.system + prompt.user;
-  const fewest = 0.9 * Math.min(text.match(PIECE)?.length ?? 0, text.length / 4);
-  const isNear = (count: number) => count > 0 && Math.abs(inputTokens - count) <= FEW_TOKENS;
+type Ask = (prompt: Prompt) => Promise<Reply>;
 
-  // A slight cut shows only in a round count. That can be chance, so see whether a longer prompt counts for more.
-  const isRound = WINDOW_STEPS.some((step) => isNear(Math.round(inputTokens / step) * step));
-  const isCut =
-    (inputTokens >= SMALLEST_WINDOW && inputTokens < fewest) ||
-    (isRound && isNear((await ask({ ...prompt, user: prompt.user + PADDING })).inputTokens));
-  if (isCut) {
-    const message = t`${host} read only ${inputTokens} tokens of a longer request. Give the server a larger window, and set KANZAKI_CONTEXT_TOKENS to it.`;
-    throw new ModelError("overflow", message, undefined, inputTokens);
+/** Tells from one server's own counts of tokens whether it read the whole of each prompt. */
+export class TruncationGuard {
+  /** The window is at least this large. */
+  private mostRead = 0;
+
+  /** Throws an overflow if the prompt was cut. */
+  async ask(ask: Ask, prompt: Prompt, host: string): Promise<Reply> {
+    const reply = await ask(prompt);
+    const { inputTokens } = reply;
+    this.mostRead = Math.max(this.mostRead, inputTokens);
+    const text = prompt.system + prompt.user;
+    const fewest = 0.9 * Math.min(text.match(PIECE)?.length ?? 0, text.length / 4);
+    const isNear = (count: number) => count > 0 && Math.abs(inputTokens - count) <= FEW_TOKENS;
+
+    // A slight cut shows only in a round count. That can be chance, so see whether a longer prompt counts for more.
+    const isRound = WINDOW_STEPS.some((step) => isNear(Math.round(inputTokens / step) * step));
+    const mayBeWindow = isRound && this.mostRead - inputTokens <= 2 * FEW_TOKENS;
+    const isCut =
+      (inputTokens >= SMALLEST_WINDOW && inputTokens < fewest) ||
+      (mayBeWindow && isNear((await ask({ ...prompt, user: prompt.user + PADDING })).inputTokens));
+    if (isCut) {
+      const message = t`${host} read only ${inputTokens} tokens of a longer request. Give the server a larger window, and set KANZAKI_CONTEXT_TOKENS to it.`;
+      throw new ModelError("overflow", message, undefined, inputTokens);
+    }
+    return reply;
   }
-  return reply;
 }
