@@ -72,8 +72,8 @@ async function main() {
   const packages = Repo.empty().commit(rules(20));
   cpSync("node_modules", packages.path("packages"), { recursive: true, verbatimSymlinks: true });
   packages.git("add", "--force", "packages");
-  await measure("node_modules, staged and ignored", packages.write({ ".kanzaki/ignore": "packages/\n" }));
-  packages.write({ ".kanzaki/ignore": null }).git("commit", "--quiet", "--message", "Packages");
+  await measure("node_modules, staged and ignored", packages.stage({ ".kanzaki/ignore": "packages/\n" }));
+  packages.stage({ ".kanzaki/ignore": null }).git("commit", "--quiet", "--message", "Packages");
   await measure("one new file beside it", packages.stage({ "a.js": "a();\n" }));
   await measure("the same, --working-tree", packages, "--working-tree");
   await measure("the same, --all (refused)", packages, "--all");
