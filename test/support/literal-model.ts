@@ -40,6 +40,7 @@ export function literalAnswer({ task, prompt, rules, files }: Asked): any {
           line: row.number,
           quote: word.length < 4 ? row.text : word,
           reason: `It holds ${word}.`,
+          evidence: [],
         })),
     );
 
@@ -60,7 +61,7 @@ export function literalAnswer({ task, prompt, rules, files }: Asked): any {
       }),
     suspicions: () =>
       ["BUG", "NIT", "MAYBE"].flatMap((word) =>
-        holding(word, rules[0].scope).map((claim) => ({ ...claim, evidence: [], lookups: [] })),
+        holding(word, rules[0].scope).map((claim) => ({ ...claim, ifTrue: "serious", lookups: [] })),
       ),
     assessments: () =>
       [...prompt.matchAll(/^(S\d+): (.*)$/gm)].map(([, suspicion, claim]) => ({

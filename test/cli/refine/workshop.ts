@@ -78,8 +78,6 @@ export class Workshop {
 
     if (schema) {
       const literal = literalAnswer(readPrompt(prompt, schema));
-      // The CLI checks a reply against the whole schema.
-      literal.verdicts?.flatMap(({ findings }) => findings).forEach((it) => (it.evidence = []));
       literal.assessments?.forEach((it) => (it.title = "It trusts `request.body`"));
       const answer = this.script.answer?.(literal, task, prompt) ?? literal;
       const nulls = Object.fromEntries(schema.required.map((name) => [name, null]));
