@@ -15,13 +15,17 @@ const DER_KEY = /^30(82....|81..|[2-7].)02010[01](02|30|04)/;
 /** Far quicker to rule out than a run of base64 that may start anywhere. */
 const BASE64_START = /(?:^|[^A-Za-z0-9+/])[A-Za-z0-9+/]{40}/;
 
+/** In a URL or a form, escapes break the rows up, and the spaces of the marker are "%20" or "+". */
+const URL_ENCODED_KEY = /(PRIVATE(?:%20|\+)KEY(?:(?:%20|\+)BLOCK)?-----)%0[AD][\w%+/=.-]{40}[\w%+/=.-]*/gi;
+
 const MASK = maskOf("private key");
 
 /** Masks the rows of each key. Its markers, and the code around it, stay. */
 export function maskPrivateKeys(lines: string[]): string[] {
   let linesLeft = 0;
   let hasRows = false;
-  return lines.map((line, index) => {
+  return lines.map((text, index) => {
+    const line = text.includes("-----%") ? text.replace(URL_ENCODED_KEY, `$1${MASK}`) : text;
     const starts = line.length >= 16 && startsKey(line);
     if (!starts && linesLeft === 0) {
       return line;

@@ -39,6 +39,13 @@ describe("masking secrets", () => {
     });
   }
 
+  it("masks a key that is encoded for a URL or a form", () => {
+    const key = pem.join("\n");
+    for (const encoded of [encodeURIComponent(key), new URLSearchParams({ key }).toString()]) {
+      assert.match(maskSecrets(`post("${encoded}");`), /^post\("[\w=%+-]+KEY-----\[masked private key\]"\);$/);
+    }
+  });
+
   it("masks a key in base64, on one line or several, and one with no markers", () => {
     const encoded = base64(`Bag Attributes\n${pem.join("\n")}`);
     assertMasked(`  tls.key: ${encoded}`, inRows(encoded).slice(0, -1), "private key");
