@@ -35,6 +35,8 @@ export async function askMessages(
     text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
     stoppedBy: stop_reason === "end_turn" ? undefined : (stop_reason ?? "incomplete"),
     inputTokens: usage.input_tokens + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0),
+    cacheReadTokens: usage.cache_read_input_tokens ?? 0,
+    cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
     outputTokens: usage.output_tokens,
   };
 }

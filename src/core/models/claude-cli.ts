@@ -93,6 +93,8 @@ function replyIn(result: Result): Reply {
     text: structured_output === undefined ? result.result : JSON.stringify(structured_output),
     stoppedBy,
     inputTokens: usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens,
+    cacheReadTokens: usage.cache_read_input_tokens,
+    cacheWriteTokens: usage.cache_creation_input_tokens,
     outputTokens: usage.output_tokens,
   };
 }

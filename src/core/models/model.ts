@@ -11,12 +11,21 @@ export interface Prompt {
   schema: { name: string; json: Record<string, unknown> };
 }
 
-export interface Reply {
+export interface TokenCounts {
+  /** All of the input. What was neither read from the provider's cache nor written to it has the plain price. */
+  inputTokens: number;
+  /** The part of the input that was read from the provider's cache. */
+  cacheReadTokens?: number;
+  /** The part of the input that was written to the provider's cache. */
+  cacheWriteTokens?: number;
+  /** Thinking included. */
+  outputTokens: number;
+}
+
+export interface Reply extends TokenCounts {
   text: string;
   /** Why the text is no answer, when the model did not end it normally: "length", "refusal" and the like. */
   stoppedBy?: string;
-  inputTokens: number;
-  outputTokens: number;
 }
 
 export interface CallOptions {

@@ -1,7 +1,7 @@
 import { OpenAI } from "openai";
 import type { Endpoint } from "./endpoint";
 import { brokenStream } from "./failure";
-import type { CallOptions, Prompt, Reply } from "./model";
+import type { CallOptions, Prompt, Reply, TokenCounts } from "./model";
 import { sdkOptions } from "./transport";
 
 /** Compatible servers have their own words for it. */
@@ -46,6 +46,7 @@ export async function askResponses(
         text,
         stoppedBy: refused ? "refusal" : cutBy,
         inputTokens: usage?.input_tokens ?? 0,
+        ...cacheCounts(usage?.input_tokens_details),
         outputTokens: usage?.output_tokens ?? 0,
       };
     }
@@ -76,12 +77,25 @@ export async function askChat(endpoint: Endpoint, { system, user, schema }: Prom
     const choice: Partial<OpenAI.ChatCompletionChunk.Choice> | undefined = choices?.[0];
     reply.text += choice?.delta?.content ?? "";
     reply.stoppedBy ??= choice?.delta?.refusal ? "refusal" : undefined;
-    reply.inputTokens = usage?.prompt_tokens ?? reply.inputTokens;
-    reply.outputTokens = usage?.completion_tokens ?? reply.outputTokens;
+    Object.assign(reply, usage && chatCounts(usage));
     finish ||= choice?.finish_reason ?? "";
   }
   if (finish === "") {
     throw brokenStream();
   }
   return { ...reply, stoppedBy: reply.stoppedBy ?? (NORMAL_END.test(finish) ? undefined : finish) };
+}
+
+function chatCounts(usage: Partial<OpenAI.CompletionUsage>): TokenCounts {
+  const inputTokens = usage.prompt_tokens ?? 0;
+  return {
+    inputTokens,
+    ...cacheCounts(usage.prompt_tokens_details),
+    // Gemini counts thinking in the total only.
+    outputTokens: Math.max(usage.completion_tokens ?? 0, (usage.total_tokens ?? 0) - inputTokens),
+  };
+}
+
+function cacheCounts(details: { cached_tokens?: number; cache_write_tokens?: number } | undefined) {
+  return { cacheReadTokens: details?.cached_tokens ?? 0, cacheWriteTokens: details?.cache_write_tokens ?? 0 };
 }

@@ -15,6 +15,7 @@ const APIS = [
     env: (url) => ({ OPENAI_BASE_URL: url }),
     keyHeader: ["authorization", `Bearer ${KEY}`],
     overflow: { code: "context_length_exceeded", message: "Your input is over the limit." },
+    cachedUsage: '"input_tokens":100,"input_tokens_details":{"cached_tokens":60,"cache_write_tokens":30}',
     streamError:
       'event: response.failed\ndata: {"type":"response.failed","response":{"error":{"code":"server_error"}}}',
   },
@@ -23,6 +24,7 @@ const APIS = [
     env: (url) => ({ KANZAKI_BASE_URL: url }),
     keyHeader: ["authorization", `Bearer ${KEY}`],
     overflow: { type: "exceed_context_size_error", message: "Try a larger one." },
+    cachedUsage: '"prompt_tokens":100,"prompt_tokens_details":{"cached_tokens":60,"cache_write_tokens":30}',
     streamError: 'data: {"error":{"type":"server_error","message":"Failed"}}',
   },
   {
@@ -30,11 +32,12 @@ const APIS = [
     env: (url) => ({ ANTHROPIC_BASE_URL: url, KANZAKI_PROVIDER: "anthropic" }),
     keyHeader: ["x-api-key", KEY],
     overflow: { type: "invalid_request_error", message: "prompt is too long: 300000 tokens > 200000 maximum" },
+    cachedUsage: '"input_tokens":10,"cache_read_input_tokens":60,"cache_creation_input_tokens":30',
     streamError: 'event: error\ndata: {"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}',
   },
 ];
 
-for (const { path, env, keyHeader, overflow, streamError } of APIS) {
+for (const { path, env, keyHeader, overflow, cachedUsage, streamError } of APIS) {
   describe(`the adapter for ${path}`, () => {
     let server: ModelServer;
     useModel((started) => (server = started));
@@ -57,6 +60,20 @@ for (const { path, env, keyHeader, overflow, streamError } of APIS) {
       assert.deepEqual([url, headers[keyHeader[0]], prompt], [path, keyHeader[1], `${PROMPT.system}\n${PROMPT.user}`]);
       assert.deepEqual([body.model, body.stream, body.temperature], ["chosen", true, undefined]);
       assert.equal(body.store, path === "/v1/responses" ? false : undefined);
+    });
+
+    it("tells cache reads and cache writes from the rest of the input", async () => {
+      server.script = () =>
+        new Fault((response, events) =>
+          response.end(
+            events(ANSWER)
+              .join("")
+              .replace(/"\w+_tokens":100/, cachedUsage),
+          ),
+        );
+      const reply = await model().ask(PROMPT, { signal: new AbortController().signal, onActivity() {} });
+      const { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = reply;
+      assert.deepEqual([inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens], [100, 60, 30, 10]);
     });
 
     it("does not repeat a refused key, or quote it", async () => {
