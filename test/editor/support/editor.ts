@@ -105,6 +105,21 @@ export class Editor {
     await this.page.locator(`.monaco-editor.focused[data-uri$="${path}"]`).waitFor();
   }
 
+  /**
+   * Waits for a notification, and then presses its button or hands it to `use`. VS Code shows no toast for the fourth
+   * notification within 800 ms, and hides each after some seconds, so this also looks in the notification centre.
+   */
+  async notification(text: string, use: string | ((item: Locator) => Promise<unknown>) = async () => {}) {
+    const item = this.page.locator(".notification-list-item:visible", { hasText: text }).first();
+    const bell = this.page.locator('[id="status.notifications"]');
+    const centre = this.page.locator(".notifications-center.visible");
+
+    await item.waitFor({ timeout: 4000 }).catch(() => bell.click());
+    await item.waitFor();
+    await (typeof use === "string" ? item.getByRole("button", { name: use, exact: true }).click() : use(item));
+    if (await centre.isVisible()) await bell.click();
+  }
+
   /** The colour of the last token in the open file that holds `text`. */
   colourOf(text: string): Promise<string> {
     const token = this.page.locator(".view-line span span", { hasText: text }).last();

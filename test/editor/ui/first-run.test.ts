@@ -72,11 +72,10 @@ describe("a first run in Restricted Mode", () => {
     await editor.openFile("today.txt");
     await editor.runCommand("Kanzaki: Review Staged");
 
-    const refusal = editor.page.locator(".notification-list-item", { hasText: "Restricted Mode" });
-    await refusal.waitFor();
+    await editor.notification("Restricted Mode");
     assert.deepEqual([await found(), model.requests, readFileSync(gitTrace, "utf8")], [[], [], ""]);
 
-    await refusal.getByRole("button", { name: "Manage Workspace Trust" }).click();
+    await editor.notification("Restricted Mode", "Manage Workspace Trust");
     await editor.page
       .locator(".workspace-trust-editor")
       .getByRole("button", { name: /^Trust/ })

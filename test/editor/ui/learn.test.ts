@@ -14,7 +14,6 @@ describe("learning in the editor", () => {
 
   const picker = () => editor.page.locator(".quick-input-widget");
   const choose = (label: string) => picker().locator(".monaco-list-row", { hasText: label }).first().click();
-  const notification = (text: string) => editor.page.locator(".notification-list-item", { hasText: text });
   const lens = (text: string) => editor.page.locator(".codelens-decoration a", { hasText: text });
 
   before(async () => {
@@ -37,7 +36,7 @@ describe("learning in the editor", () => {
     await editor.openFile("rules.md");
     await lens("Test on 2 examples").click();
     await lens("1 of 2 judged rightly").waitFor();
-    await notification("Bad example 1: nothing was flagged").waitFor();
+    await editor.notification("Bad example 1: nothing was flagged");
   });
 
   it("learns from history, shows the diff, and writes it when accepted", async () => {
@@ -47,7 +46,7 @@ describe("learning in the editor", () => {
     assert.equal(repo.read(".kanzaki/rules.md"), RULES);
 
     await choose("Accept");
-    await notification("Wrote .kanzaki/rules.md, CLAUDE.md").waitFor();
+    await editor.notification("Wrote .kanzaki/rules.md, CLAUDE.md");
     assert.match(repo.read(".kanzaki/rules.md"), /^- \[ \] No `console\.log`$/m);
     assert.equal(await editor.page.locator(".tab", { hasText: "Proposal" }).count(), 0);
   });

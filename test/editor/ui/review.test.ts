@@ -15,7 +15,6 @@ describe("reviewing through the editor's own controls", () => {
   let repo: Repo;
 
   const status = () => editor.page.locator('.statusbar-item[id$="kanzaki.status"]');
-  const notification = (text: string) => editor.page.locator(".notification-list-item", { hasText: text });
   const quickInput = () => editor.page.locator(".quick-input-box input");
   const expectProblems = (expected: string[]) =>
     eventually(async () => {
@@ -90,11 +89,11 @@ describe("reviewing through the editor's own controls", () => {
 
     model.on("edits", () => ({ edits: [], obstacle: LINK }));
     await chooseQuickFix("Fix");
-    await expectText(notification("no small fix"));
+    await editor.notification("no small fix", expectText);
 
     model.on("verdicts", () => Fault.status(400, { message: LINK }));
     await editor.runCommand("Kanzaki: Review File");
-    await expectText(notification("Some rules were not checked"));
+    await editor.notification("Some rules were not checked", expectText);
   });
 
   it("opens a rule from its link in Problems", async () => {
@@ -138,7 +137,7 @@ describe("reviewing through the editor's own controls", () => {
     await quickInput().fill("Add notes");
     await editor.page.keyboard.press("Enter");
 
-    await notification("differs from what was reviewed").waitFor();
+    await editor.notification("differs from what was reviewed");
     assert.equal(repo.git("log", "-1", "--format=%s"), "Add notes\n");
   });
 
@@ -152,7 +151,7 @@ describe("reviewing through the editor's own controls", () => {
     await quickInput().fill("Add more");
     await editor.page.keyboard.press("Enter");
     await status().getByText("Failed: 1 warning, 1 file not staged").waitFor();
-    await notification(".kanzaki/rules.md").getByRole("button", { name: "Stage and Commit" }).click();
+    await editor.notification(".kanzaki/rules.md", "Stage and Commit");
 
     await eventually(() =>
       assert.equal(repo.git("show", "--format=%s", "--name-only"), "Add more\n\n.kanzaki/rules.md\nmore.txt\n"),

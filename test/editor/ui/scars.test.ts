@@ -76,10 +76,9 @@ describe("scars in a repository without rules", () => {
     await editor.page.keyboard.insertText("import math\n");
     await press("a");
 
-    const notice = editor.page.locator(".notification-toast", { hasText: "once you save" });
-    await notice.waitFor();
+    await editor.notification("once you save");
     assert.doesNotMatch(repo.read("cart.py"), /@kizu/);
-    await notice.getByRole("button", { name: "Save" }).click();
+    await editor.notification("once you save", "Save");
     await eventually(() => assert.match(repo.read("cart.py"), /^import math\n# @kizu\[ask\]/));
   });
 });

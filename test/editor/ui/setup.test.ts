@@ -20,7 +20,6 @@ describe("setting the editor up", () => {
 
   const picker = () => editor.page.locator(".quick-input-widget");
   const row = (text: string) => picker().locator(".monaco-list-row", { hasText: text }).first();
-  const notification = (text: string) => editor.page.locator(".notification-list-item", { hasText: text }).first();
   const status = (text: string) => editor.page.locator('.statusbar-item[id$="kanzaki.status"]', { hasText: text });
 
   async function choose(label: string): Promise<void> {
@@ -80,9 +79,9 @@ describe("setting the editor up", () => {
   it("takes one of the editor's models in place of a login", async () => {
     await choose("One of the editor's models");
     await row("fixture/test-model").click();
-    await notification("Reviews now go to Test Model").getByRole("button", { name: "Test" }).click();
+    await editor.notification("Reviews now go to Test Model", "Test");
 
-    await notification("Test Model can review").waitFor();
+    await editor.notification("Test Model can review");
     assert.equal(model.requests[0].body.model, "test-model");
   });
 
@@ -105,11 +104,11 @@ describe("setting the editor up", () => {
     repo.write({ ".env": "KANZAKI_MODEL=other\n" });
     await choose("Anthropic key");
     await answer("Paste the key", KEY);
-    await notification("KANZAKI_MODEL in .env. Reviews now go to other at").waitFor();
+    await editor.notification("KANZAKI_MODEL in .env. Reviews now go to other at");
     repo.write({ ".env": "" });
 
     await choose("one tiny request");
-    await notification("can review").waitFor();
+    await editor.notification("can review");
     assert.deepEqual([model.requests[0].headers["x-api-key"], existsSync(loginFile)], [KEY, false]);
 
     await choose("From ANTHROPIC_BASE_URL");
@@ -122,21 +121,19 @@ describe("setting the editor up", () => {
     if (!editor.page.url().startsWith("http")) this.skip();
     editor.page.context().once("page", (tab) => void tab.close());
     await choose("ChatGPT sign-in");
-    await notification("paste its link").getByRole("button", { name: "Copy Link" }).click();
+    await editor.notification("paste its link", "Copy Link");
     const link = await eventually(async () => new URL(await editor.page.evaluate("navigator.clipboard.readText()")));
     assert.equal(link.origin, auth.url);
     await fetch(link);
 
-    await notification("Reviews now go to gpt").getByRole("button", { name: "Test" }).click();
+    await editor.notification("Reviews now go to gpt", "Test");
     await eventually(() => assert.equal(model.requests.length, 1));
-    // VS Code shows no toast when several notifications come in quick succession, and only lists them.
-    await editor.runCommand("Notifications: Show Notifications");
-    await notification("can review").waitFor();
+    await editor.notification("can review");
     assert.equal(model.requests[0].headers.authorization, `Bearer ${auth.accessToken}`);
     assert.equal(JSON.parse(readFileSync(loginFile, "utf8")).chatGpt.refreshToken, auth.refreshToken);
 
     await choose("Sign Out");
-    await notification("No model is set up").waitFor();
+    await editor.notification("No model is set up");
     assert.deepEqual([existsSync(loginFile), auth.refreshToken], [false, ""]);
   });
 

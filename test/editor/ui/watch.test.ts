@@ -16,7 +16,6 @@ describe("the live view, in a repository with no rules", () => {
   let view: LiveView;
   const holds = (path: string, text: string) => eventually(() => assert.equal(repo.read(path), text));
   const statusSays = (text: string) => view.status.getByText(text).waitFor();
-  const notification = (text: string) => editor.page.locator(".notification-list-item", { hasText: text });
   const shows = (text: string) => view.diff.locator(".view-line", { hasText: text }).first().waitFor();
   const isIn = (language: string) => editor.page.locator(`.editor.modified[data-mode-id="${language}"]`).waitFor();
 
@@ -194,7 +193,7 @@ describe("the live view, in a repository with no rules", () => {
     await view.isAt("d.py", 1);
     await view.focused();
     await view.press("a");
-    await notification("d.py has unsaved edits").getByRole("button", { name: "Save" }).click();
+    await editor.notification("d.py has unsaved edits", "Save");
     await holds("d.py", "0\n# @kizu[ask]: explain this change\n1\n");
     await view.diff.click();
     await view.press("u");
@@ -339,7 +338,7 @@ describe("the live view, in a repository with no rules", () => {
     await view.diff.waitFor();
 
     repo.git("switch", "--create", "other");
-    await notification("The branch is now other").waitFor();
+    await editor.notification("The branch is now other");
     await view.status.click();
     await view.focused();
     await view.press("Shift+R");
