@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { outputTokensFor, type Prompt } from "../models/model";
-import { strictSchemaOf } from "../models/reply";
+import { strictSchemaOf } from "../models/schema";
 import { estimateTokens } from "../models/task";
 import { describeRule, LOOKUPS_KEY, lookupShape, renderExcerpts, type Excerpt } from "../review";
 import type { Finding } from "../review/result";

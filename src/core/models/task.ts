@@ -1,6 +1,6 @@
 import type * as z from "zod/mini";
 import type { Prompt } from "./model";
-import { strictSchemaOf } from "./reply";
+import { strictSchemaOf } from "./schema";
 
 /** One kind of request: its constant instructions, and the shape of its reply. */
 export interface Task<Shape extends z.ZodMiniType = z.ZodMiniType> {

@@ -14,6 +14,13 @@ describe("reading a reply", () => {
       `Use {braces}:\r\n\`\`\`\r\n${json}\r\n\`\`\`\r\nDone.`,
       `<think>${draft}</think>\n${json}`,
       `${draft}</think>Here it is: ${json}.`,
+      `[THINK]if (x) { y } and {"open: ${draft}[/THINK]${json}`,
+      `<thought>${draft}</thought>${json}`,
+      `<seed:think>${draft}</seed:think><think>${draft}</think>${json}`,
+      `◁think▷${draft}◁/think▷${json}`,
+      `<|channel|>analysis<|message|>${draft}<|end|><|start|>assistant<|channel|>final<|message|>${json}`,
+      `The code has { y } and {"port": 80}. ${json} See {z} and {"port": 81}.`,
+      `${json}\nOnce more: { "answer": "final" }`,
     ]) {
       assert.equal(read(text), "final", text);
     }
@@ -21,6 +28,19 @@ describe("reading a reply", () => {
 
   it("leaves a tag inside the JSON alone", () => {
     assert.equal(read('{"answer":"</think>"}'), "</think>");
+    assert.equal(read('<think>Hm.</think>So: {"answer":"} [/THINK] \\" <think>"}'), '} [/THINK] " <think>');
+  });
+
+  it("takes no draft in place of an answer that is cut, broken, missing or different", () => {
+    const [draft, final] = ['{"answer":"draft"}', '{"answer":"final","more":[{"answer":"inner"}]}'];
+    for (const before of ["", `[THINK]${draft}[/THINK]`, `\`\`\`json\n${draft}\n\`\`\`\nBetter: `]) {
+      for (let length = 1; length < final.length; length++) {
+        assert.equal(read(before + final.slice(0, length)), undefined, before + final.slice(0, length));
+      }
+    }
+    for (const text of [`${draft} ${final}`, `${draft} {"answer":1,}`, `${draft}</think>Sorry.`, `[THINK]${draft}`]) {
+      assert.equal(read(text), undefined, text);
+    }
   });
 
   it("takes nothing from prose, half an object or unfinished thinking", () => {
