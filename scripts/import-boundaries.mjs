@@ -33,7 +33,7 @@ const LAYERS = {
 const PUBLIC_FILES = {
   "core/threads": ["thread", "serve"],
   "core/review": ["index", "result", "run/state"],
-  "core/rules": ["index"],
+  "core/rules": ["index", "kinds"],
   "core/scars": ["index", "marker", "records"],
   "core/watch": ["index", "actions"],
   "extension/watch": ["register"],

@@ -1,6 +1,7 @@
 import { describeSource, whyEmpty } from "../core/report/wording";
 import type { Preview } from "../core/review";
 import { SKIP_REASONS, type RuleOutcome } from "../core/review/result";
+import { needsModel } from "../core/rules";
 import { colors, count, plain } from "./terminal";
 import { paragraphs, severityOf } from "./text-report";
 
@@ -59,5 +60,9 @@ function workFor({ rule, sent, unchecked }: RuleOutcome, provisional: boolean): 
   if (unchecked[0]) {
     return provisional ? "to be asked, if its evidence fits" : `will not be checked: ${unchecked[0].reason}`;
   }
-  return rule.forbid ? "pattern, no model" : sent ? `to be asked about ${count(sent.length, "file")}` : "cached";
+  return !needsModel(rule)
+    ? `${rule.kind}, no model`
+    : sent
+      ? `to be asked about ${count(sent.length, "file")}`
+      : "cached";
 }

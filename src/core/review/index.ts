@@ -11,8 +11,6 @@ export { readReferences } from "./select/references";
 export type { SelectedFile } from "./select/selected-file";
 export { skipByName } from "./select/skip";
 
-export { bufferMatcher, skipOf, type BufferMatcher } from "./checks/patterns/buffer-matcher";
-
 export { contextAroundLine } from "./context/around-line";
 export { excerptTokens, renderExcerpts, type Excerpt } from "./context/excerpt";
 export { LOOKUP_ROUNDS, LOOKUPS_KEY, lookupShape, type Lookup } from "./context/lookups";
@@ -34,6 +32,7 @@ export {
 export { pruneDismissals } from "./dismissals/prune";
 export { recallFinding, recallRelapses } from "./dismissals/recent-findings";
 
+export { bufferMatcher, skipOf, type BufferMatcher } from "./run/buffer-matcher";
 export { fingerprintChange, type ChangeFingerprint } from "./run/change-fingerprint";
 export { Delegation, type DelegationStep } from "./run/delegation";
 export { reviewJob, type Estimate, type JobContext, type JobOptions } from "./run/job";

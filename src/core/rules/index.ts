@@ -3,9 +3,10 @@
 export * from "./checklist";
 export { examplesIn, fenceOf, type Example } from "./examples";
 export { globTest, hasWildcard, isExclusion, type PathTest } from "./globs";
+export { needsModel } from "./kinds";
 export { matchesOf, type Matches } from "./matches";
 export { findPattern, type Pattern } from "./pattern";
-export { BUG_RULE, covers, globsOf, toRules, type Rule } from "./rule";
+export { BUG_RULE, covers, globsOf, identityOf, toRules, type Rule } from "./rule";
 export type { Reach, Severity } from "./tags";
 
 export { gapFor, lineText, readBlocks, textStart } from "./markdown/blocks";

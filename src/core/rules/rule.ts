@@ -1,5 +1,6 @@
 import { memoize, memoizeBy, memoizeByText } from "../system/memoize";
 import { globTest, hasWildcard } from "./globs";
+import type { RuleKind } from "./kinds";
 import { matchesOf } from "./matches";
 import type { Heading } from "./parse/heading";
 import type { ParsedRules } from "./parse/parse-rules";
@@ -8,8 +9,7 @@ import type { Reach, Severity } from "./tags";
 
 /** Plain data, so that it can pass between threads. */
 export interface Rule {
-  /** Names the check that judges it. */
-  kind: "checklist" | "pattern" | "scar" | "bugs";
+  kind: RuleKind;
   text: string;
   /** Stored dismissals may name the rule by its first line alone, with any tag at the end. Set when that differs. */
   formerText?: string;
@@ -48,6 +48,13 @@ export const BUG_RULE: Rule = {
   path: "--bugs",
   line: 1,
 };
+
+/** Equal for rules that ask the same, wherever they are written. They may also differ in the `ignored` fields. */
+export function identityOf(rule: Rule, ignored: (keyof Rule)[] = []): string {
+  const skipped: string[] = ["path", "folder", "line", "formerText", ...ignored];
+  const fields = Object.entries(rule).filter(([name, value]) => value !== undefined && !skipped.includes(name));
+  return JSON.stringify(fields.sort(([a], [b]) => a.localeCompare(b)));
+}
 
 /** Whether the rule's folder and globs take a path. */
 export function covers({ globs, folder, onlyPaths }: Rule, path: string): boolean {

@@ -2,6 +2,7 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { isBuiltIn, titleOf } from "../../core/report/wording";
 import type { Rule } from "../../core/rules";
+import { explainsFindings } from "../../core/rules/kinds";
 import { printable } from "../../core/text/printable";
 import { Batch } from "../batch";
 import type { EditorReview } from "../results";
@@ -70,7 +71,7 @@ export function diagnosticOf({ root, finding, range, edited, atRule }: PlacedFin
   const { rule, reason, path, quote, removed, evidence } = finding;
   const lines = [
     edited ? t`Edited, awaiting review: ${titleOf(finding)}` : titleOf(finding),
-    rule.forbid ? "" : reason,
+    explainsFindings(rule) ? reason : "",
     atRule && path ? t`In ${path}` : "",
     removed && quote ? t`Removed: ${quote}` : "",
   ];

@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { examplesIn, type ParsedRule } from "../../core/rules";
+import { examplesIn, identityOf, needsModel, toRules, type Rule } from "../../core/rules";
 import { pathFrom, realPath } from "../../core/system/files";
 import { registerCommands, warn } from "../command";
 import { requireModel } from "../model/require-model";
@@ -15,27 +15,29 @@ export type LensServices = ModelServices & Pick<Services, "log" | "thread">;
 /** Above each rule that has examples: tests it as it stands in the editor, and shows the last outcome. */
 export function registerExampleLens(files: RulesFiles, services: LensServices): vscode.Disposable {
   const changes = new vscode.EventEmitter<void>();
+  // By the rule's identity, so an outcome is shown until the rule or one of its examples is edited.
   const lastFaults = new WeakMap<vscode.TextDocument, Map<string, string[]>>();
+  const rulesIn = (document: vscode.TextDocument) => toRules(files.read(document).parsed, { path: "", folder: "" }, []);
 
   function provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
-    return files.read(document).parsed.rules.flatMap((rule) => {
+    return rulesIn(document).flatMap((rule) => {
       const { length } = examplesIn(rule.detail).examples;
-      const title = titleOf(length, lastFaults.get(document)?.get(keyOf(rule)));
+      const title = titleOf(length, lastFaults.get(document)?.get(identityOf(rule)));
       const command = { title, command: "kanzaki.testRule", arguments: [document, rule] };
       return length > 0 ? new vscode.CodeLens(document.lineAt(rule.line - 1).range, command) : [];
     });
   }
 
-  async function test(document: vscode.TextDocument, clicked: ParsedRule): Promise<void> {
+  async function test(document: vscode.TextDocument, clicked: Rule): Promise<void> {
     const { repositories, loadSetup, thread } = services;
     const text = document.getText();
-    const rule = files.read(document).parsed.rules.find((it) => keyOf(it) === keyOf(clicked));
+    const rule = rulesIn(document).find((it) => identityOf(it) === identityOf(clicked));
     if (!rule) {
       throw new Error(t`That rule was just edited. Test it again.`);
     }
     const folder = repositories.governedBy(document.uri);
     const root = repositories.rootOf(folder) ?? realPath(folder.fsPath);
-    const setup = await (rule.forbid ? loadSetup(root) : requireModel(services, root));
+    const setup = await (needsModel(rule) ? requireModel(services, root) : loadSetup(root));
     if (!setup) {
       return;
     }
@@ -48,7 +50,7 @@ export function registerExampleLens(files: RulesFiles, services: LensServices): 
       thread.run("testRule", { ...input, written }, { signal, ask }),
     );
     if (faults) {
-      lastFaults.set(document, new Map(lastFaults.get(document)).set(keyOf(rule), faults));
+      lastFaults.set(document, new Map(lastFaults.get(document)).set(identityOf(rule), faults));
       changes.fire();
       faults.forEach((fault) => warn(fault));
     }
@@ -62,11 +64,6 @@ export function registerExampleLens(files: RulesFiles, services: LensServices): 
       onDidChangeCodeLenses: changes.event,
     }),
   );
-}
-
-/** A test's outcome is shown until the rule or one of its examples is edited. */
-function keyOf({ text, detail, scope, forbid, when, heading }: ParsedRule): string {
-  return JSON.stringify([text, detail, scope, forbid?.literal, when?.literal, heading?.text]);
 }
 
 function titleOf(examples: number, faults: string[] | undefined): string {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type * as vscode from "vscode";
 import type { Finding, ReviewResult, RuleOutcome } from "../../core/review/result";
-import { toRules, type Reach, type Rule } from "../../core/rules";
+import { identityOf, toRules, type Reach, type Rule } from "../../core/rules";
 import { realPath } from "../../core/system/files";
 import type { Results } from "../results";
 import type { RulesFile } from "./rules-files";
@@ -24,7 +24,9 @@ export function lastOutcomes(uri: vscode.Uri, { parsed, paths }: RulesFile, resu
     if (path === undefined) {
       return [];
     }
-    const keyOf = (rule: Rule) => identityOf(rule, result);
+    // A review of whole files makes every rule a @state rule.
+    const isWhole = result.source.kind === "files" || result.source.kind === "all";
+    const keyOf = (rule: Rule) => identityOf(rule, ["severity", "reach", ...(isWhole ? (["scope"] as const) : [])]);
     const judged = new Map(result.rules.filter(({ rule }) => rule.path === path).map((it) => [keyOf(it.rule), it]));
     const findings = result.findings.filter(({ rule }) => rule.path === path);
 
@@ -45,22 +47,4 @@ export function lastOutcomes(uri: vscode.Uri, { parsed, paths }: RulesFile, resu
       };
     });
   });
-}
-
-function identityOf(rule: Rule, { source }: ReviewResult) {
-  const { kind, readsIntent, group, globs, text, detail, scope, references, forbid, when } = rule;
-  // A review of whole files makes every rule a @state rule.
-  const ownScope = source.kind === "files" || source.kind === "all" ? undefined : scope;
-  return JSON.stringify([
-    kind,
-    readsIntent,
-    group,
-    globs,
-    text,
-    detail,
-    ownScope,
-    references,
-    forbid?.literal,
-    when?.literal,
-  ]);
 }

@@ -10,6 +10,7 @@ import {
   type ReviewResult,
   type RuleOutcome,
 } from "../../core/review/result";
+import { explainsFindings } from "../../core/rules/kinds";
 import { groupBy } from "../../core/system/group-by";
 import type { PlacedFinding } from "../findings/placed";
 import type { EditorReview } from "../results";
@@ -101,12 +102,12 @@ function findingRow({ root, source }: EditorReview, finding: Finding, place: Pla
   const location = locationOf({ ...finding, line });
   // An edit on disk does not change a range, so there is nothing to review again.
   const editedKind = source.kind === "range" ? "finding" : "editedFinding";
-  const summary = rule.forbid ? (quote ?? reason) : (defect?.title ?? reason);
+  const summary = explainsFindings(rule) ? (defect?.title ?? reason) : (quote ?? reason);
   return {
     key: `${id} ${finding.line ?? reason}`,
     label: posix.basename(location),
     description: place === "gone" ? t`the file is gone` : placed?.edited ? t`edited, awaiting review` : summary,
-    detail: [location, defect && reason, rule.forbid ? reason : quote].filter(Boolean).join("\n"),
+    detail: [location, defect && reason, explainsFindings(rule) ? quote : reason].filter(Boolean).join("\n"),
     icon: [placed?.edited ? "edit" : "circle-small-filled"],
     kind: !placed || placed.atRule ? "finding" : placed.edited ? editedKind : "fixableFinding",
     finding,

@@ -1,7 +1,7 @@
 // A rule is not checked on text that it covers and that could not be read.
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
-import type { Rule } from "../../rules";
+import { needsModel, type Rule } from "../../rules";
 import { memoize } from "../../system/memoize";
 import type { DiffLine } from "../../text/compare-lines";
 import { isUtf16 } from "../../text/decode";
@@ -40,7 +40,7 @@ function whyUnread(file: SelectedFile): string | undefined {
 }
 
 function whyUnjudged(rule: Rule, file: SelectedFile): string | undefined {
-  if (file.isNewlySecret && !rule.forbid) {
+  if (file.isNewlySecret && needsModel(rule)) {
     return t`Only this change makes a file look secret, by its attributes or its old name, so the model was not sent it. If it needs no review, list it in .kanzaki/ignore.`;
   }
   // A pattern still reads the ASCII of a line that did not decode.

@@ -1,7 +1,7 @@
 // How much one review may send.
 import { t } from "@vscode/l10n";
 import { listChange } from "../../git/change";
-import type { Reach, Rule } from "../../rules";
+import { needsModel, type Reach, type Rule } from "../../rules";
 import { KanzakiError } from "../../system/error";
 import type { ReviewOptions } from "../options";
 import { selectFrom, type Selection } from "../select/select";
@@ -45,7 +45,7 @@ export async function refuseEarly(options: ReviewOptions): Promise<void> {
   }
   const sample = entries.filter((_, index) => index % step === 0);
   const selection = await selectFrom({ entries: sample, side }, options, "state");
-  const rules = selection.checklist.rules.filter((rule) => rule.kind !== "pattern");
+  const rules = selection.checklist.rules.filter(needsModel);
   if (bytesToRead(new Map(rules.map((rule) => [rule, "file"])), selection) > maxBytes) {
     throw new KanzakiError(
       "too-large",

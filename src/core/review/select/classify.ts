@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Content } from "../../git/content/read";
 import type { Entry } from "../../git/entry";
-import { covers, type Checklist, type Rule } from "../../rules";
+import { covers, needsModel, type Checklist, type Rule } from "../../rules";
 import { isSecretPath } from "../../system/secrets";
 import { isSourcePath } from "../../system/source-paths";
 import type { Attributes } from "./attributes";
@@ -49,7 +49,9 @@ export function needsReading({ path, skip }: SelectedFile, { rules }: Checklist)
     return true;
   }
   const isMachineMade = skip === "lock" || skip === "generated" || skip === "minified" || skip === "binary";
-  return isMachineMade && kindByName(path) !== "binary" && rules.some((rule) => rule.forbid && covers(rule, path));
+  return (
+    isMachineMade && kindByName(path) !== "binary" && rules.some((rule) => !needsModel(rule) && covers(rule, path))
+  );
 }
 
 export function withContent(

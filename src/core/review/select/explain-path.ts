@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { existsSync } from "node:fs";
 import { listChange, pathOfNamed } from "../../git/change";
 import type { Project } from "../../git/repository";
-import { covers, type CustomRules, type Rule } from "../../rules";
+import { covers, needsModel, type CustomRules, type Rule } from "../../rules";
 import { KanzakiError } from "../../system/error";
 import { backgroundFor } from "../requests/question";
 import { needsReading } from "./classify";
@@ -32,8 +32,8 @@ export async function explainPath(project: Project, name: string, customRules?: 
   if (file?.path !== path) {
     throw new KanzakiError("bad-input", t`${name} is a folder. Name a file in it.`);
   }
-  const isReadBy = ({ forbid }: Rule) =>
-    !file.skip || file.skip === "secret" || (forbid !== undefined && needsReading(file, selection.checklist));
+  const isReadBy = (rule: Rule) =>
+    !file.skip || file.skip === "secret" || (!needsModel(rule) && needsReading(file, selection.checklist));
   const rules = selection.checklist.rules.filter((rule) => covers(rule, path) && isReadBy(rule));
   const context = [...new Set(rules.flatMap((rule) => backgroundFor(rule, [file], selection)))];
   return { path, skip: file.skip ?? (rules.length === 0 ? "no-rule" : undefined), rules, context };

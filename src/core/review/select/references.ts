@@ -4,7 +4,7 @@ import { readContents } from "../../git/content/read";
 import type { Side } from "../../git/diff";
 import type { Entry } from "../../git/entry";
 import type { Project } from "../../git/repository";
-import { globTest, hasWildcard, type Checklist, type Rule } from "../../rules";
+import { globTest, hasWildcard, needsModel, type Checklist, type Rule } from "../../rules";
 import { readAttributes } from "./attributes";
 import { triggers, type SelectedFile } from "./selected-file";
 import { isSecret } from "./skip";
@@ -19,7 +19,7 @@ export async function readReferences(
   allEntries: () => Promise<Entry[]>,
 ): Promise<{ references: Map<Rule, SelectedFile[]>; notices: string[] }> {
   const naming = rules.filter(
-    (rule) => rule.references.length > 0 && !rule.forbid && changed.some((file) => triggers(file, rule)),
+    (rule) => rule.references.length > 0 && needsModel(rule) && changed.some((file) => triggers(file, rule)),
   );
   const entries = naming.length > 0 ? await allEntries() : [];
   const matching = (globs: string[], rule: Rule) => {

@@ -1,5 +1,5 @@
 import type { Entry } from "../../git/entry";
-import { covers, type Rule } from "../../rules";
+import { covers, needsModel, type Rule } from "../../rules";
 import { memoize, memoizeBy } from "../../system/memoize";
 import { currentLines, isChanged, type DiffLine } from "../../text/compare-lines";
 import { maskLines } from "../../text/mask-secrets";
@@ -66,7 +66,7 @@ export function isUnread({ skip }: SelectedFile): boolean {
 /** Whether a file brings a rule into play, by its path and by `@when`. */
 export function triggers(file: SelectedFile, rule: Rule): boolean {
   // Moving a file away is a change to the place that it left.
-  const hasLeft = file.oldPath !== undefined && rule.scope === "diff" && !rule.forbid && covers(rule, file.oldPath);
+  const hasLeft = file.oldPath !== undefined && rule.scope === "diff" && needsModel(rule) && covers(rule, file.oldPath);
   if (
     file.skip === "settings" ||
     file.skip === "ignored" ||
@@ -94,6 +94,6 @@ const matchesWhen = memoizeBy(({ lines }: SelectedFile, { when, scope }: Rule) =
  */
 export function isSubject(file: SelectedFile, rule: Rule): boolean {
   const isGone = rule.scope === "state" && file.status === "deleted";
-  const isRead = !file.skip || file.skip === "secret" || (rule.forbid !== undefined && file.lines.length > 0);
+  const isRead = !file.skip || file.skip === "secret" || (!needsModel(rule) && file.lines.length > 0);
   return isRead && !isGone && triggers(file, rule);
 }

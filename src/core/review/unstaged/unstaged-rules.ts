@@ -3,9 +3,9 @@ import { listChange } from "../../git/change";
 import { listPaths } from "../../git/list";
 import { requireRepository } from "../../git/repository";
 import { addablePaths } from "../../git/staging";
-import { checklistPlaces, isInFolder, RULES_PATH, type Rule } from "../../rules";
+import { checklistPlaces, identityOf, isInFolder, needsModel, RULES_PATH, type Rule } from "../../rules";
 import { KanzakiError } from "../../system/error";
-import { matchPattern } from "../checks/patterns/check";
+import { findAtOnce } from "../checks/checks";
 import { dismissalTest } from "../dismissals/dismissals";
 import { policyOfCheckout } from "../select/policy";
 import { selectFrom, type Selection, type SelectOptions } from "../select/select";
@@ -72,7 +72,7 @@ function blame(edits: Edit[], staged: Selection, onDisk: Selection): Edit[] {
   const newlyIgnored = staged.files.filter(({ path, skip }) => !skip && filesOnDisk.get(path)?.skip === "ignored");
   const isDismissed = dismissalTest(staged.dismissals);
   const mayBreak = (file: SelectedFile, rule: Rule) =>
-    triggers(file, rule) && (!rule.forbid || isUnread(file) || !matchPattern(rule, file).every(isDismissed));
+    triggers(file, rule) && (isUnread(file) || !findAtOnce(rule, file)?.every(isDismissed));
 
   function causes(rule: Rule, file: SelectedFile, twins: Rule[]): Edit[] {
     const asRead = filesOnDisk.get(file.path) ?? file;
@@ -91,7 +91,7 @@ function blame(edits: Edit[], staged: Selection, onDisk: Selection): Edit[] {
     if (!consulted(staged, rule).every((path) => consulted(onDisk, twin).includes(path))) {
       return edits.filter(({ isRules }) => !isRules);
     }
-    return rule.forbid ? [] : above.filter(({ path }) => backgroundOf(staged, path) !== backgroundOf(onDisk, path));
+    return above.filter(({ path }) => needsModel(rule) && backgroundOf(staged, path) !== backgroundOf(onDisk, path));
   }
 
   return staged.checklist.rules
@@ -100,15 +100,15 @@ function blame(edits: Edit[], staged: Selection, onDisk: Selection): Edit[] {
       const twins = onDisk.checklist.rules.filter((it) => demandOf(it) === demandOf(rule));
       const suspects = staged.files.filter((file) => mayBreak(file, rule));
       // A rule about the whole change also reads the files that its heading does not name.
-      const readsAll = suspects.length > 0 && !rule.forbid && rule.reach !== "file";
+      const readsAll = suspects.length > 0 && needsModel(rule) && rule.reach !== "file";
       return [...suspects, ...(readsAll ? newlyIgnored : [])].flatMap((file) => causes(rule, file, twins));
     });
 }
 
-/** What a rule asks for, wherever it is written and whichever files it takes. */
-function demandOf({ text, detail, severity, scope, reach, references, forbid, group }: Rule): string {
-  const question = forbid ? forbid.literal : [detail, reach, references, group];
-  return JSON.stringify([text, severity, scope, question]);
+/** What a rule asks for, whichever files it takes. Only a model reads the words and the files around a rule. */
+function demandOf(rule: Rule): string {
+  const forModel = ["detail", "reach", "references", "group"] as const;
+  return identityOf(rule, ["globs", "onlyPaths", "when", ...(needsModel(rule) ? [] : forModel)]);
 }
 
 function consulted({ references }: Selection, rule: Rule): string[] {

@@ -14,8 +14,6 @@ import { unitsOf } from "./units";
 import { verify, type SuspicionQuestion } from "./verify";
 
 export const bugCheck: Check = {
-  kind: "bugs",
-
   async run(rules, job) {
     refuseIfTooLarge(new Map(rules.map((rule) => [rule, "file"])), job.selection, job.options);
     await Promise.all(rules.map((rule) => huntFor(rule, job)));

@@ -11,8 +11,6 @@ import { judge } from "./judge";
 import type { Answer } from "./read-verdicts";
 
 export const checklistCheck: Check = {
-  kind: "checklist",
-
   async run(rules, job) {
     const { selection, session, options, report } = job;
     const asked = rules.filter(

@@ -6,7 +6,7 @@ import { asSeenBy, isSubject, type SelectedFile } from "../../select/selected-fi
 import type { Check } from "../check";
 
 export const patternCheck: Check = {
-  kind: "pattern",
+  findIn: matchPattern,
 
   run(rules, { selection, report }) {
     const judged = rules.map((rule) => ({ rule, files: selection.files.filter((file) => isSubject(file, rule)) }));
@@ -15,7 +15,7 @@ export const patternCheck: Check = {
 };
 
 /** The findings of a `@forbid` rule in one file. No model is involved. */
-export function matchPattern(rule: Rule, selected: SelectedFile): Finding[] {
+function matchPattern(rule: Rule, selected: SelectedFile): Finding[] {
   const { forbid } = rule;
   if (!forbid || !isSubject(selected, rule)) {
     return [];

@@ -10,8 +10,6 @@ import type { Check } from "../check";
 
 /** Reports the scars that a change would commit, under a rule that nobody has to write. */
 export const scarCheck: Check = {
-  kind: "scar",
-
   async run(_rules, { selection, options: { project, source }, report }) {
     if (source.kind === "staged" || source.kind === "range") {
       report({ findings: await committedScars(project, selection.files) });

@@ -1,20 +1,20 @@
 // One file as it stands in an editor, saved or not.
-import { readContents } from "../../../git/content/read";
-import type { Entry } from "../../../git/entry";
-import { entryAgainstHead } from "../../../git/head";
-import type { Project } from "../../../git/repository";
-import { covers, type Checklist, type CustomRules } from "../../../rules";
-import { compareLines } from "../../../text/compare-lines";
-import { dismissalsOnDisk } from "../../dismissals/apply";
-import { dismissalTest } from "../../dismissals/dismissals";
-import type { Finding } from "../../findings/finding";
-import { isRestatement } from "../../findings/restatement";
-import { attributesOnDisk } from "../../select/attributes";
-import { classify, needsReading, withContent } from "../../select/classify";
-import { checklistAbove } from "../../select/load-rules";
-import { skipByName } from "../../select/skip";
-import type { SkipReason } from "../../select/skip-reasons";
-import { matchPattern } from "./check";
+import { readContents } from "../../git/content/read";
+import type { Entry } from "../../git/entry";
+import { entryAgainstHead } from "../../git/head";
+import type { Project } from "../../git/repository";
+import { covers, needsModel, type Checklist, type CustomRules } from "../../rules";
+import { compareLines } from "../../text/compare-lines";
+import { findAtOnce } from "../checks/checks";
+import { dismissalsOnDisk } from "../dismissals/apply";
+import { dismissalTest } from "../dismissals/dismissals";
+import type { Finding } from "../findings/finding";
+import { isRestatement } from "../findings/restatement";
+import { attributesOnDisk } from "../select/attributes";
+import { classify, needsReading, withContent } from "../select/classify";
+import { checklistAbove } from "../select/load-rules";
+import { skipByName } from "../select/skip";
+import type { SkipReason } from "../select/skip-reasons";
 
 export type BufferMatcher = (lines: string[]) => Promise<Finding[]>;
 
@@ -31,7 +31,7 @@ export async function skipOf(project: Project, entry: Entry, checklist: Checklis
 export async function bufferMatcher(project: Project, path: string, custom?: CustomRules): Promise<BufferMatcher> {
   const nothing = () => Promise.resolve([]);
   const checklist = await checklistAbove(project, [path], custom);
-  const rules = checklist.rules.filter((rule) => rule.forbid && covers(rule, path));
+  const rules = checklist.rules.filter((rule) => !needsModel(rule) && covers(rule, path));
   const entry = rules.length > 0 && project.repository && (await entryAgainstHead(project.repository, path));
   if (!entry) {
     return nothing;
@@ -46,7 +46,7 @@ export async function bufferMatcher(project: Project, path: string, custom?: Cus
   return async (current) => {
     const file = withContent(classified, { lines: await compareLines(committed, current) }, checklist);
     return rules
-      .flatMap((rule) => matchPattern(rule, file))
+      .flatMap((rule) => findAtOnce(rule, file) ?? [])
       .filter((finding) => !isDismissed(finding) && !isRestatement(finding, [file]));
   };
 }

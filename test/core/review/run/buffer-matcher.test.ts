@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openProject } from "../../../../src/core/git/repository";
-import { bufferMatcher } from "../../../../src/core/review/checks/patterns/buffer-matcher";
+import { bufferMatcher } from "../../../../src/core/review/run/buffer-matcher";
 import { filler, Repo } from "../../../support/repo";
 import { reviewOf } from "../../../support/review";
 
