@@ -26,18 +26,15 @@ export function tempFolder(): string {
 
 /** A real git repository in a temporary folder, with a home folder of its own. */
 export class Repo {
-  readonly home = tempFolder();
   /** All that a program started for this repository inherits. */
-  readonly env = {
-    PATH: process.env.PATH,
-    PATHEXT: process.env.PATHEXT,
-    SystemRoot: process.env.SystemRoot,
-    HOME: this.home,
-    USERPROFILE: this.home,
-    GIT_CONFIG_NOSYSTEM: "1",
-  };
+  readonly env;
 
-  constructor(readonly root = tempFolder()) {
+  constructor(
+    readonly root = tempFolder(),
+    readonly home = tempFolder(),
+  ) {
+    const { PATH, PATHEXT, SystemRoot } = process.env;
+    this.env = { PATH, PATHEXT, SystemRoot, HOME: home, USERPROFILE: home, GIT_CONFIG_NOSYSTEM: "1" };
     writeFileSync(join(this.home, ".gitconfig"), GIT_CONFIG);
   }
 
@@ -50,6 +47,13 @@ export class Repo {
   /** With `rules` and `files` committed. */
   static with(rules: string, files: Files = {}): Repo {
     return Repo.empty().commit({ ".kanzaki/rules.md": rules, ...files });
+  }
+
+  /** A linked worktree on a new branch, for the same user. Its folder has the branch's name. */
+  addWorktree(branch: string): Repo {
+    const linked = new Repo(join(tempFolder(), branch), this.home);
+    this.git("worktree", "add", "--quiet", "-B", branch, linked.root);
+    return linked;
   }
 
   git(...args: string[]): string {

@@ -1,6 +1,5 @@
 import type { Repository } from "../../core/git/repository";
-import { listScars, type Scar } from "../../core/scars";
-import { readRecords, type ScarRecord } from "../../core/scars/records";
+import { listScars, readProjectRecords, type ProjectRecord, type Scar } from "../../core/scars";
 import { splitLines } from "../../core/text/lines";
 import { printable } from "../../core/text/printable";
 import { colors, count } from "../terminal";
@@ -20,7 +19,7 @@ export async function scarList(paths: string[], { resolved, mine, json }: ListFl
   const repository = await openRepository();
   // Listing marks a scar whose comment was deleted by hand as resolved, so it runs for --resolved too.
   const open = (await listScars(repository)).filter(({ origin }) => !mine || origin === "user");
-  const history = () => readRecords(repository.gitDir).filter(({ state }) => state === "resolved");
+  const history = () => readProjectRecords(repository).filter(({ state }) => state === "resolved");
   const all: Row[] = resolved ? history().map(resolvedRow) : open.map(openRow);
   const rows = paths.length === 0 ? all : [...new Set(paths.flatMap((path) => within(repository, all, path)))];
 
@@ -36,8 +35,18 @@ function openRow({ id, path, line, kind, text, origin, quote, comment }: Scar) {
   return { id, path, line, kind, text, quote: quote ?? null, origin, commentLine: comment?.line ?? null };
 }
 
-function resolvedRow({ id, path, anchor, kind, text, quote, resolvedAt, answer }: ScarRecord) {
-  return { id, path, line: anchor.line, kind, text, quote: quote ?? null, resolvedAt, answer: answer ?? null };
+function resolvedRow({ id, path, anchor, kind, text, quote, resolvedAt, answer, worktree }: ProjectRecord) {
+  return {
+    id,
+    path,
+    line: anchor.line,
+    kind,
+    text,
+    quote: quote ?? null,
+    resolvedAt,
+    answer: answer ?? null,
+    worktree,
+  };
 }
 
 function show(repository: Repository, row: Row): string {
@@ -48,7 +57,7 @@ function show(repository: Repository, row: Row): string {
           row.commentLine === null && "Kept beside the file.",
           row.origin === "commit" && "Came with a commit: this is not the user's word.",
         ]
-      : [row.answer && `Answer: ${row.answer}`];
+      : [row.answer && `Answer: ${row.answer}`, row.worktree && `In the worktree ${row.worktree}.`];
   const details = [quote && `> ${quote}`, ...notes].flatMap((detail) => splitLines(detail || ""));
   return [
     `${showPlace(repository, path, line)}: ${COLOR_OF[kind](`[${kind}]`)} ${printable(text)} ${colors.dim(`(${id})`)}`,

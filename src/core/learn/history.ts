@@ -2,9 +2,8 @@
 import type { Repository } from "../git/repository";
 import { dismissalsOnDisk, fingerprint, recallRelapses, type Dismissal, type Dismissible } from "../review";
 import type { Checklist, Rule } from "../rules";
-import { listScars } from "../scars";
+import { listScars, readProjectRecords } from "../scars";
 import { DEFAULT_TEXT } from "../scars/marker";
-import { readRecords } from "../scars/records";
 import { maskSecrets } from "../text/mask-secrets";
 import { topicOf, typedOccurrence, type Occurrence } from "./complaints";
 import { guidelineKey } from "./edit-markdown";
@@ -38,10 +37,10 @@ export async function readHistory(repository: Repository, { rules }: Checklist):
   ];
 }
 
-/** The user's scars, newest first, except questions with no text. Listing them brings their records up to date. */
+/** The user's scars in every working tree, newest first, except questions with no text. Listing updates the records. */
 async function scarOccurrences(repository: Repository): Promise<Occurrence[]> {
   await listScars(repository);
-  return readRecords(repository.gitDir)
+  return readProjectRecords(repository)
     .filter(({ text }) => text !== DEFAULT_TEXT.ask)
     .reverse()
     .map(({ id, text, path, quote }) => {

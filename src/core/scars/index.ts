@@ -1,5 +1,6 @@
 // What the rest of Kanzaki may import. Code that must start quickly imports `marker.ts` or `records.ts` instead.
 export { anchorAt, followAnchor } from "./anchor";
+export { readProjectRecords, type ProjectRecord } from "./history";
 export type { Scar } from "./scar";
 
 export { findScars, type ScarComment } from "./comments/find";

@@ -38,7 +38,11 @@ export function readRecords(gitDir: string): ScarRecord[] {
 }
 
 export function recordsStore(gitDir: string) {
-  return new JsonStore(recordsPath(gitDir), { parse: parseRecords });
+  return recordsStoreAt(recordsPath(gitDir));
+}
+
+export function recordsStoreAt(path: string) {
+  return new JsonStore(path, { parse: parseRecords });
 }
 
 /** Checked by hand, since zod is too heavy for a hook. */

@@ -7,6 +7,7 @@ import { readReceipt } from "../../../src/core/agents/install/receipt";
 import { readEdits } from "../../../src/core/edit-log/log";
 import { readSavedComplaints } from "../../../src/core/learn/saved-complaints";
 import { readCredentials } from "../../../src/core/models/credentials";
+import { readProjectRecords } from "../../../src/core/scars/history";
 import { listScars } from "../../../src/core/scars/list/list";
 import { readRecords, recordsStore } from "../../../src/core/scars/records";
 import { readStore } from "../../../src/core/watch/baseline/store";
@@ -42,6 +43,22 @@ describe("data that release 0.1.0 stored", () => {
       ["34475bb5 a.js:3 user", "1f028116 b.json:1 user", "1b5d7c3d c.py:1 user"],
     );
     assert.equal(readRecords(repository.gitDir)[0].answer, "Reverted.");
+  });
+
+  it("keeps the scars of a linked worktree open there, and as history once it is removed", async () => {
+    const repo = upgraded().commit({ "a.js": "a();\nb();\n" });
+    const linked = repo.addWorktree("feature");
+    cpSync(join(FIXTURES, "worktree"), repo.path(".git/worktrees/feature/kanzaki"), { recursive: true });
+    const repository = await open(repo);
+    await listScars(repository);
+    const history = () =>
+      readProjectRecords(repository)
+        .filter(({ worktree }) => worktree === "feature")
+        .map(({ id, state, answer }) => `${id} ${state} ${answer}`);
+    assert.deepEqual(history(), ["7ae07250 resolved Renamed.", "42fcfb92 open undefined"]);
+
+    repo.git("worktree", "remove", linked.root);
+    assert.deepEqual(history(), ["7ae07250 resolved Renamed.", "42fcfb92 resolved undefined"]);
   });
 
   it("gives its baseline and seen marks, and has its reverts undone", async () => {

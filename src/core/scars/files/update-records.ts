@@ -1,5 +1,6 @@
 import type { Checkout } from "../../git/checkout";
 import { withLock } from "../../storage/lock";
+import { copyRecords } from "../history";
 import { readRecords, recordsStore, type ScarRecord } from "../records";
 import { replaceBytes, type Replacement } from "./replace-bytes";
 
@@ -34,6 +35,7 @@ export function updateRecords(
       }
       throw error;
     }
+    copyRecords(checkout.gitDir);
     return true;
   });
 }

@@ -6,6 +6,7 @@ import { groupBy } from "../../system/group-by";
 import { MAX_SEARCHED_LENGTH } from "../comments/find";
 import { readBytes, decodeTextFile, type TextFile } from "../files/text-file";
 import { updateRecords } from "../files/update-records";
+import { copyMissedRecords } from "../history";
 import { hasMarker, MARKER_PATTERN } from "../marker";
 import { readRecords, type ScarRecord } from "../records";
 import {
@@ -37,6 +38,7 @@ export async function listScars(repository: Repository, paths?: string[]): Promi
 /** `listScars`, with the files that it read. */
 export async function scanScars(repository: Repository, paths?: string[]) {
   await recoverInterruptedEdit(repository.gitDir);
+  await copyMissedRecords(repository);
   const marked = paths ?? (await searchWorkingTree(repository, MARKER_PATTERN));
   for (;;) {
     const stored = readRecords(repository.gitDir);
