@@ -1,4 +1,4 @@
-// The brackets of the code starter, which are the same in English and Japanese.
+// The brackets of the code starter.
 
 const NOT_PROSE_OR_DATA = "`!*.{md,mdx,rst,adoc,svg,csv,snap}`";
 

@@ -1,6 +1,8 @@
 import { t } from "@vscode/l10n";
-import * as english from "./english";
-import * as japanese from "./japanese";
+import * as texts from "./texts";
+
+const english: texts.Say = (text) => text;
+const japanese: texts.Say = (_, text) => text;
 
 const code = { title: () => t`Code`, summary: () => t`Bugs, security holes and weakened tests` };
 const documents = { title: () => t`Documents and research`, summary: () => t`Sources, figures, reasoning and terms` };
@@ -11,12 +13,12 @@ const slides = {
 
 /** The rule sets that a project can begin with. */
 export const STARTERS = {
-  code: { ...code, language: "en", text: english.code },
-  documents: { ...documents, language: "en", text: english.documents },
-  presentations: { ...slides, language: "en", text: english.presentations },
-  "code-ja": { ...code, language: "ja", text: japanese.code },
-  "documents-ja": { ...documents, language: "ja", text: japanese.documents },
-  "presentations-ja": { ...slides, language: "ja", text: japanese.presentations },
+  code: { ...code, language: "en", text: texts.code(english) },
+  documents: { ...documents, language: "en", text: texts.documents(english) },
+  presentations: { ...slides, language: "en", text: texts.presentations(english) },
+  "code-ja": { ...code, language: "ja", text: texts.code(japanese) },
+  "documents-ja": { ...documents, language: "ja", text: texts.documents(japanese) },
+  "presentations-ja": { ...slides, language: "ja", text: texts.presentations(japanese) },
 } as const;
 
 export type StarterName = keyof typeof STARTERS;
