@@ -12,9 +12,6 @@ const MOST_LINES_WITHOUT_ROW = 8;
 /** In hex: a DER sequence that opens with a version number, as PKCS #1, PKCS #8 and EC keys do. */
 const DER_KEY = /^30(82....|81..|[2-7].)02010[01](02|30|04)/;
 
-/** Far quicker to rule out than a run of base64 that may start anywhere. */
-const BASE64_START = /(?:^|[^A-Za-z0-9+/])[A-Za-z0-9+/]{40}/;
-
 /** In a URL or a form, escapes break the rows up, and the spaces of the marker are "%20" or "+". */
 const URL_ENCODED_KEY = /(PRIVATE(?:%20|\+)KEY(?:(?:%20|\+)BLOCK)?-----)%0[AD][\w%+/=.-]{40}[\w%+/=.-]*/gi;
 
@@ -50,10 +47,7 @@ function maskShortRows(line: string): string {
 
 /** By its marker, or as base64 of a key: with its marker, as Kubernetes stores one, or with none. */
 function startsKey(line: string): boolean {
-  return (
-    START.test(line) ||
-    (BASE64_START.test(line) && (line.match(/(?<!\\)[A-Za-z0-9+/]{40}[A-Za-z0-9+/]*/g) ?? []).some(isEncodedKey))
-  );
+  return START.test(line) || (line.match(/(?<!\\)[A-Za-z0-9+/]{40}[A-Za-z0-9+/]*/g) ?? []).some(isEncodedKey);
 }
 
 function isEncodedKey(base64: string): boolean {

@@ -1,7 +1,6 @@
 import { newBlobOf } from "../../git/entry";
 import type { Rule } from "../../rules";
 import { digest } from "../../system/digest";
-import { groupBy } from "../../system/group-by";
 import { memoize } from "../../system/memoize";
 import { currentLines, isChanged, type DiffLine } from "../../text/compare-lines";
 import type { ColumnRange } from "../select/match-line";
@@ -93,32 +92,26 @@ export function placeOfLine(file: SelectedFile, line: DiffLine): string {
   const isBinary = line.text === "" && line.ascii !== undefined;
   return file.skip === "secret" || isBinary
     ? digest(placeOfFile(file), line.number)
-    : digest(neighbourhoodOf(file, line));
+    : digest((line.kind === "removed" ? oldSide : newSide)(file).get(line));
 }
 
-/** A line with the two beside it, and a count that tells it from the same three lines further up. */
-function neighbourhoodOf(file: SelectedFile, line: DiffLine): string | undefined {
-  const side = (line.kind === "removed" ? oldSide : newSide)(file);
-  if (!side.described.has(line)) {
-    const seen = new Map<string, number>();
-    // Old lines are counted first, so that a new copy never takes over the count of a dismissed one.
-    const isNew = (index: number) => Number(isChanged(side.lines[index] as DiffLine));
-    for (const index of side.alike.get(line.text.trim())?.sort((a, b) => isNew(a) - isNew(b)) ?? []) {
-      const text = [index - 1, index, index + 1].map((at) => side.lines[at]?.text.trim()).join("\n");
-      const count = (seen.get(text) ?? 0) + 1;
-      seen.set(text, count);
-      side.described.set(side.lines[index] as DiffLine, `${count}\n${text}`);
-    }
+const oldSide = memoize((file: SelectedFile) => neighbourhoodsOf(file.lines.filter((line) => line.kind !== "added")));
+const newSide = memoize((file: SelectedFile) => neighbourhoodsOf(currentLines(file.lines)));
+
+/** Each line with the two beside it, and a count that tells it from the same three lines further up. */
+function neighbourhoodsOf(lines: DiffLine[]): Map<DiffLine, string> {
+  const seen = new Map<string, number>();
+  const described = new Map<DiffLine, string>();
+  // Old lines are counted first, so that a new copy never takes over the count of a dismissed one.
+  for (const [index, line] of [...lines.entries()].sort(
+    ([, a], [, b]) => Number(isChanged(a)) - Number(isChanged(b)),
+  )) {
+    const text = [index - 1, index, index + 1].map((at) => lines[at]?.text.trim()).join("\n");
+    const count = (seen.get(text) ?? 0) + 1;
+    seen.set(text, count);
+    described.set(line, `${count}\n${text}`);
   }
-  return side.described.get(line);
-}
-
-const oldSide = memoize((file: SelectedFile) => sideOf(file.lines.filter((line) => line.kind !== "added")));
-const newSide = memoize((file: SelectedFile) => sideOf(currentLines(file.lines)));
-
-function sideOf(lines: DiffLine[]) {
-  const alike = groupBy(lines.keys(), (index) => lines[index]?.text.trim());
-  return { lines, alike, described: new Map<DiffLine, string>() };
+  return described;
 }
 
 const lineCount = memoize((file: SelectedFile) => currentLines(file.lines).length);
