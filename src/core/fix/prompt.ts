@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { outputTokensFor, type Prompt } from "../models/model";
-import { strictSchemaOf } from "../models/schema";
+import { outputTokensFor } from "../models/model";
 import { estimateTokens } from "../models/task";
 import { describeRule, LOOKUPS_KEY, lookupShape, renderExcerpts, type Excerpt } from "../review";
 import type { Finding } from "../review/result";
@@ -13,11 +12,13 @@ Reply in JSON. Each of "edits" has the number of its first line, the "original" 
 
 If the fix depends on code that is not shown, leave "edits" empty and ask in "lookups", which is otherwise null, and you will be asked again. ${LOOKUPS_KEY}`;
 
-export const fixShape = z.object({
+const shape = z.object({
   edits: z.array(z.object({ line: z.number(), original: z.array(z.string()), replacement: z.array(z.string()) })),
   obstacle: z.catch(z.nullable(z.string()), null),
   lookups: z.catch(z.nullable(z.array(lookupShape)), null),
 });
+
+export const fixTask = { name: "fix", system: SYSTEM, shape };
 
 const MOST_TOKENS = 12_000;
 /** Where the imports are. */
@@ -42,16 +43,15 @@ export function fixPrompt(
   lines: string[],
   shown: Set<number>,
   excerpts: Excerpt[],
-): Prompt {
+): string {
   const context = renderExcerpts(excerpts, (other, number) => other === path && shown.has(number - 1));
   const rows = lines.flatMap((text, index) =>
     shown.has(index) ? `${index + 1} ${text}` : index === 0 || shown.has(index - 1) ? "…" : [],
   );
-  const user = [
+  return [
     `RULE\n${describeRule(rule)}`,
     `FINDING\nLine ${line}: ${defect ? `${defect.title}. ` : ""}${reason}`,
     ...(context === "" ? [] : [`CONTEXT\n${context}`]),
     `FILE\n=== ${JSON.stringify(path)}\n${rows.join("\n")}`,
   ].join("\n\n");
-  return { system: SYSTEM, user, schema: { name: "fix", json: strictSchemaOf(fixShape) } };
 }

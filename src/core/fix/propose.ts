@@ -1,16 +1,14 @@
 import { t } from "@vscode/l10n";
-import type { Entry } from "../git/entry";
 import { entryAgainstHead } from "../git/head";
 import type { Project } from "../git/repository";
-import { Asker } from "../models/asker";
-import { ModelError, type Model, type Prompt } from "../models/model";
-import { readReply } from "../models/reply";
+import type { Model } from "../models/model";
+import { TaskRunner } from "../models/task-runner";
 import {
   checklistAbove,
   contextAroundLine,
   excerptTokens,
   LOOKUP_ROUNDS,
-  skipOf,
+  skipsOnDisk,
   type Excerpt,
   type Lookup,
 } from "../review";
@@ -22,7 +20,7 @@ import { holdsMask } from "../text/mask";
 import { maskLines } from "../text/mask-secrets";
 import { oneLine } from "../text/printable";
 import { placeEdits, type LineEdit } from "./edits";
-import { fixPrompt, fixShape, linesToShow, roomIn } from "./prompt";
+import { fixPrompt, fixTask, linesToShow, roomIn } from "./prompt";
 
 export interface FixRequest {
   project: Project;
@@ -35,9 +33,6 @@ export interface FixRequest {
   line: number;
   signal?: AbortSignal;
 }
-
-/** Each round, with the asker's retries. */
-const REQUEST_LIMIT = 16;
 
 /** Asks for a small edit and checks it. It changes no file, and rejects with the reason when there is no fix. */
 export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
@@ -66,7 +61,7 @@ export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
 }
 
 /** Shows the finding's evidence and the definitions that its lines use, and answers the model's lookups. */
-async function askWithContext(request: FixRequest, promptWith: (excerpts: Excerpt[]) => Prompt) {
+async function askWithContext(request: FixRequest, promptWith: (excerpts: Excerpt[]) => string) {
   const { model, finding, signal } = request;
   const context = await contextAroundLine(request, { ...request, path: finding.path });
   // The file takes half of the room, and the rest is shared out here.
@@ -81,15 +76,9 @@ async function askWithContext(request: FixRequest, promptWith: (excerpts: Excerp
     ),
   ];
 
-  const asker = new Asker(model, { requestLimit: REQUEST_LIMIT, signal });
+  const runner = new TaskRunner(model, signal);
   for (let round = 1; ; round++) {
-    const reply = await asker.ask(
-      () => promptWith(excerpts),
-      (text) => readReply(text, fixShape),
-    );
-    if (reply instanceof ModelError) {
-      throw reply;
-    }
+    const reply = await runner.ask(fixTask, promptWith(excerpts));
     if (reply.edits.length > 0 || !reply.lookups?.length || round > LOOKUP_ROUNDS) {
       return reply;
     }
@@ -118,8 +107,8 @@ function unmasked(edit: LineEdit, masked: string[], lines: string[]): LineEdit {
 async function refuseUnlessShareable({ project, customRules, finding }: FixRequest): Promise<void> {
   const refuseIfSkipped = async (path: string) => {
     const known = project.repository && (await entryAgainstHead(project.repository, path));
-    const entry: Entry = known ?? { path, status: "present", kind: "file" };
-    const skip = await skipOf(project, entry, await checklistAbove(project, [path], customRules));
+    const checklist = await checklistAbove(project, [path], customRules);
+    const skip = (await skipsOnDisk(project, [known ?? path], checklist)).get(path);
     if (skip) {
       throw new KanzakiError(
         "unsafe-path",

@@ -1,14 +1,12 @@
 // The files that `learn` proposes edits to.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { listPaths } from "../git/list";
-import { requireRepository, type Project } from "../git/repository";
-import { policyOnDisk } from "../review";
-import { loadChecklist, RULES_PATH, type Checklist, type CustomRules } from "../rules";
+import type { Project } from "../git/repository";
+import { loadAllRules, skipsOnDisk } from "../review";
+import { RULES_PATH, type Checklist, type CustomRules } from "../rules";
 import { confine, pathFrom, readUtf8ToEdit } from "../system/files";
 import type { MarkdownFile, ListEntry } from "./edit-markdown";
 import { guideEntries } from "./guide";
-import { unsendablePaths } from "./unsendable";
 import { ruleEntries } from "./rules-file";
 
 const GUIDE_PATHS = ["CLAUDE.md", "AGENTS.md"];
@@ -27,17 +25,14 @@ export interface GuidelineFiles {
 
 export async function readGuidelineFiles(project: Project, custom?: CustomRules): Promise<GuidelineFiles> {
   const { root } = project;
-  const paths = await listPaths(requireRepository(project), "both");
-  const allPaths = () => Promise.resolve(paths);
-  const policy = policyOnDisk(root, custom);
-  const checklist = await loadChecklist({ root, policy, paths, allPaths, custom, mayBeEmpty: true });
+  const { paths, ...checklist } = await loadAllRules(project, custom, true);
 
   // A hunt is not about one habit, so no wording would sharpen it. And no example could test a new `@intent` rule.
   const rules = checklist.rules.filter(({ kind, readsIntent }) => kind !== "bugs" && !readsIntent);
   const isLearnable = ({ path, start }: ListEntry) => rules.some((it) => it.path === path && it.line === start + 1);
 
   const guidePaths = guidesIn(root);
-  const unsent = await unsendablePaths(guidePaths, project, checklist);
+  const unsent = await skipsOnDisk(project, guidePaths, checklist);
   return {
     checklist: { ...checklist, rules },
     paths,

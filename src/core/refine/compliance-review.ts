@@ -1,6 +1,6 @@
 import { guidelineKey, type ListEntry } from "../learn/edit-markdown";
 import type { SelectedFile } from "../review";
-import { dedent, type Rule } from "../rules";
+import { dedent, unwrittenRule, type Rule } from "../rules";
 import { reviewApp, type AppReviewOptions } from "./app";
 import { unscored, type Stage } from "./stage";
 
@@ -22,18 +22,7 @@ export async function complianceReview(
 }
 
 function ruleOf({ path, text, heading, source, start }: ListEntry): Rule {
-  return {
-    kind: "checklist",
-    text,
-    detail: dedent(source.split("\n").slice(1)).join("\n").trim(),
-    severity: "error",
-    scope: "state",
-    reach: "change",
-    references: [],
-    group: heading,
-    globs: [],
-    folder: "",
-    path,
-    line: start + 1,
-  };
+  const detail = dedent(source.split("\n").slice(1)).join("\n").trim();
+  const place = { group: heading, path, line: start + 1 };
+  return unwrittenRule({ kind: "checklist", text, detail, scope: "state", reach: "change", ...place });
 }

@@ -2,11 +2,10 @@
 export type { ReviewOptions } from "./options";
 export { review, reviewSelection } from "./review";
 
-export { attributesOnDisk } from "./select/attributes";
+export { skipsOnDisk } from "./select/classify";
 export { explainPath, type Explanation } from "./select/explain-path";
 export { hasRules, hasStagedRules } from "./select/has-rules";
 export { checklistAbove, loadAllRules } from "./select/load-rules";
-export { policyOnDisk } from "./select/policy";
 export { readReferences } from "./select/references";
 export type { SelectedFile } from "./select/selected-file";
 export { skipByName } from "./select/skip";
@@ -32,7 +31,7 @@ export {
 export { pruneDismissals } from "./dismissals/prune";
 export { recallFinding, recallRelapses } from "./dismissals/recent-findings";
 
-export { bufferMatcher, skipOf, type BufferMatcher } from "./run/buffer-matcher";
+export { bufferMatcher, type BufferMatcher } from "./run/buffer-matcher";
 export { fingerprintChange, type ChangeFingerprint } from "./run/change-fingerprint";
 export { Delegation, type DelegationStep } from "./run/delegation";
 export { reviewJob, type Estimate, type JobContext, type JobOptions } from "./run/job";

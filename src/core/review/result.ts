@@ -9,8 +9,7 @@ import type { SkipReason } from "./select/skip-reasons";
 
 export type { Evidence, Finding } from "./findings/finding";
 export { followFindings, type FindingPlace, type FindingPosition } from "./findings/follow";
-export type { ColumnRange } from "./select/match-line";
-export { SKIP_REASONS, type SkipReason } from "./select/skip-reasons";
+export { SKIP_REASONS } from "./select/skip-reasons";
 
 /** What every output renders. */
 export interface ReviewResult {

@@ -2,7 +2,7 @@ import { posix, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import ignore from "ignore";
 import { KanzakiError } from "../system/error";
-import { isOutside, pathFrom } from "../system/files";
+import { foldersAbove, isOutside, pathFrom } from "../system/files";
 import { splitEditorLines } from "../text/lines";
 import type { PathTest } from "./globs";
 import { parseRules, type ParsedRules } from "./parse/parse-rules";
@@ -56,7 +56,7 @@ export interface ChecklistRequest {
 
 /** Where the rules files and the ignore lists for `paths` would be, each with the folder that it governs. */
 export function checklistPlaces(root: string, paths: string[], custom?: CustomRules) {
-  const folders = foldersAbove(paths);
+  const folders = [...new Set(["", ...paths.filter((path) => !isOutside(path)).flatMap(foldersAbove)])].sort();
   const inEachFolder = (name: string) => folders.map((folder) => ({ folder, path: posix.join(folder, name) }));
   const rulesPlaces = custom
     ? [{ folder: "", path: pathFrom(root, resolve(root, custom.path)) }]
@@ -128,16 +128,6 @@ async function refuseWithoutRules(request: ChecklistRequest, path: string): Prom
   if ((await policy.read(elsewhere)).size === 0) {
     throw new KanzakiError("no-rules", t`There is no ${RULES_PATH} in ${policy.origin}. Create one with kanzaki init.`);
   }
-}
-
-function foldersAbove(paths: string[]): string[] {
-  const folders = new Set([""]);
-  for (const path of paths.filter((it) => !isOutside(it))) {
-    for (let folder = posix.dirname(path); folder !== "." && !folders.has(folder); folder = posix.dirname(folder)) {
-      folders.add(folder);
-    }
-  }
-  return [...folders].sort();
 }
 
 function ignoreTest(files: { folder: string; text: string }[]): PathTest {

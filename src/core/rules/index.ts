@@ -2,12 +2,12 @@
 // `checklist.ts` loads those that apply. `editing/` helps whoever writes rules, and `starters/` has the first ones.
 export * from "./checklist";
 export { examplesIn, fenceOf, type Example } from "./examples";
-export { globTest, hasWildcard, isExclusion, type PathTest } from "./globs";
+export { globTest, hasWildcard, isExclusion } from "./globs";
 export { needsModel } from "./kinds";
 export { matchesOf, type Matches } from "./matches";
 export { findPattern, type Pattern } from "./pattern";
-export { BUG_RULE, covers, globsOf, identityOf, toRules, type Rule } from "./rule";
-export type { Reach, Severity } from "./tags";
+export { BUG_RULE, covers, globsOf, identityOf, toRules, unwrittenRule, type Rule } from "./rule";
+export type { Reach } from "./tags";
 
 export { gapFor, lineText, readBlocks, textStart } from "./markdown/blocks";
 export { findCheckbox } from "./markdown/checkbox";

@@ -34,20 +34,14 @@ export interface Rule {
   line: number;
 }
 
+/** A rule that is in no rules file. Unless `fields` say otherwise, it is an error rule for every file. */
+export function unwrittenRule(fields: Pick<Rule, "kind" | "text" | "path"> & Partial<Rule>): Rule {
+  const everyFile = { group: "", globs: [], folder: "" };
+  return { detail: "", severity: "error", scope: "diff", references: [], line: 1, ...everyFile, ...fields };
+}
+
 /** The hunt that `--bugs` asks for. It has the starter's words, so that their dismissals are the same. */
-export const BUG_RULE: Rule = {
-  kind: "bugs",
-  text: "The change brings in no defect",
-  detail: "",
-  severity: "error",
-  scope: "diff",
-  references: [],
-  group: "",
-  globs: [],
-  folder: "",
-  path: "--bugs",
-  line: 1,
-};
+export const BUG_RULE = unwrittenRule({ kind: "bugs", text: "The change brings in no defect", path: "--bugs" });
 
 /** Equal for rules that ask the same, wherever they are written. They may also differ in the `ignored` fields. */
 export function identityOf(rule: Rule, ignored: (keyof Rule)[] = []): string {

@@ -6,23 +6,8 @@ import { conclusionOf, type ReviewResult } from "../../core/review/result";
 import type { ErrorCode } from "../../core/system/error";
 import type { EditorReview } from "../results";
 
-/** In order, from the most urgent. */
-export const STATUSES = [
-  "running",
-  "refused",
-  "failed",
-  "incomplete",
-  "cancelled",
-  "outdated",
-  "warned",
-  "passed",
-  "empty",
-] as const;
-
-type ReviewStatus = (typeof STATUSES)[number];
-
-/** Each has a shape of its own, so that none depends on colour. */
-export const ICONS: Record<ReviewStatus, [icon: string, color?: string]> = {
+/** From the most urgent. Each has a shape of its own, so that none depends on colour. */
+export const ICONS = {
   running: ["loading~spin"],
   refused: ["stop-circle", "problemsErrorIcon.foreground"],
   failed: ["error", "problemsErrorIcon.foreground"],
@@ -32,10 +17,12 @@ export const ICONS: Record<ReviewStatus, [icon: string, color?: string]> = {
   warned: ["warning", "problemsWarningIcon.foreground"],
   passed: ["pass", "testing.iconPassed"],
   empty: ["dash"],
-};
+} satisfies Record<string, [icon: string, color?: string]>;
+
+export const STATUSES = Object.keys(ICONS);
 
 interface Headline {
-  status: ReviewStatus;
+  status: keyof typeof ICONS;
   title: string;
   /** The reason, when the title does not give it. */
   detail?: string;

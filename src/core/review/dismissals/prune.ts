@@ -9,17 +9,17 @@ import { BUG_RULE, type CustomRules } from "../../rules";
 import { placeOfFile, placeOfLine } from "../findings/finding";
 import { attributesOnDisk } from "../select/attributes";
 import { loadAllRules } from "../select/load-rules";
-import { policyOnDisk } from "../select/policy";
 import type { SelectedFile } from "../select/selected-file";
 import { isSecret } from "../select/skip";
-import { readDismissals, type Dismissal } from "./dismissals";
+import { dismissalsOnDisk } from "./apply";
+import type { Dismissal } from "./dismissals";
 
 /** A dismissal with no path was for one change, and nothing in the repository says whether that is over. */
 const DAYS_WITHOUT_PATH = 90;
 
 /** Deletes the dismissals whose rule is gone, or whose line is in none of the working tree, the index and HEAD. */
 export async function pruneDismissals(project: Project, custom?: CustomRules): Promise<Dismissal[]> {
-  const { dismissals } = await readDismissals(policyOnDisk(project.root));
+  const dismissals = await dismissalsOnDisk(project.root);
   const paths = new Set(dismissals.flatMap(({ path }) => path ?? []));
   const sides: Side[] = ["disk", "index", { tree: requireRepository(project).parents[0] }];
   const entries = (await Promise.all(sides.map((side) => listSide(project, side)))).flat();

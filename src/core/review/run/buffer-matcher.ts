@@ -3,7 +3,7 @@ import { readContents } from "../../git/content/read";
 import type { Entry } from "../../git/entry";
 import { entryAgainstHead } from "../../git/head";
 import type { Project } from "../../git/repository";
-import { covers, needsModel, type Checklist, type CustomRules } from "../../rules";
+import { covers, needsModel, type CustomRules } from "../../rules";
 import { compareLines } from "../../text/compare-lines";
 import { findAtOnce } from "../checks/checks";
 import { dismissalsOnDisk } from "../dismissals/apply";
@@ -13,16 +13,8 @@ import { isRestatement } from "../findings/restatement";
 import { attributesOnDisk } from "../select/attributes";
 import { classify, needsReading, withContent } from "../select/classify";
 import { checklistAbove } from "../select/load-rules";
-import { skipByName } from "../select/skip";
-import type { SkipReason } from "../select/skip-reasons";
 
 export type BufferMatcher = (lines: string[]) => Promise<Finding[]>;
-
-/** Why a review would not send this file. */
-export async function skipOf(project: Project, entry: Entry, checklist: Checklist): Promise<SkipReason | undefined> {
-  const attributes = await attributesOnDisk(project, [entry]);
-  return skipByName(entry, attributes.get(entry.path), checklist);
-}
 
 /**
  * Reads the rules and the committed file once. The matcher then finds what the pattern rules would find in a

@@ -2,10 +2,11 @@
 import { posix } from "node:path";
 import type { Content } from "../../git/content/read";
 import type { Entry } from "../../git/entry";
+import type { Project } from "../../git/repository";
 import { covers, needsModel, type Checklist, type Rule } from "../../rules";
 import { isSecretPath } from "../../system/secrets";
 import { isSourcePath } from "../../system/source-paths";
-import type { Attributes } from "./attributes";
+import { attributesOnDisk, type Attributes } from "./attributes";
 import { isUnread, type SelectedFile } from "./selected-file";
 import { kindByName, skipByContent, skipByName } from "./skip";
 
@@ -32,6 +33,15 @@ export function classify(entries: Entry[], attributes: Map<string, Attributes>, 
     const isNew = (rule: Rule) => covers(rule, path) && !coveredBefore(rule, oldPath, oldPaths.get(rule.path));
     return { ...file, newTo: new Set(checklist.rules.filter(isNew)) };
   });
+}
+
+/** Why a review of the working tree would not send each of these files. The others are left out. */
+export async function skipsOnDisk(project: Project, files: (Entry | string)[], checklist: Checklist) {
+  const entries = files.map((it): Entry =>
+    typeof it === "string" ? { path: it, status: "present", kind: "file" } : it,
+  );
+  const classified = classify(entries, await attributesOnDisk(project, entries), checklist);
+  return new Map(classified.flatMap(({ path, skip }) => (skip ? [[path, skip]] : [])));
 }
 
 /** A folder may have moved together with its rules file, which stood at `oldRulesPath`. */

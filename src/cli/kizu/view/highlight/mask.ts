@@ -1,34 +1,14 @@
-import dart from "highlight.js/lib/languages/dart";
-import dockerfile from "highlight.js/lib/languages/dockerfile";
-import elixir from "highlight.js/lib/languages/elixir";
-import groovy from "highlight.js/lib/languages/groovy";
-import haskell from "highlight.js/lib/languages/haskell";
-import nix from "highlight.js/lib/languages/nix";
-import powershell from "highlight.js/lib/languages/powershell";
-import protobuf from "highlight.js/lib/languages/protobuf";
-import scala from "highlight.js/lib/languages/scala";
-import { common, createLowlight } from "lowlight";
+import { all, createLowlight } from "lowlight";
 import { TOKENS } from "./tokens";
 
-const lowlight = createLowlight({
-  ...common,
-  dart,
-  dockerfile,
-  elixir,
-  groovy,
-  haskell,
-  nix,
-  powershell,
-  protobuf,
-  scala,
-});
+const lowlight = createLowlight(all);
 
 // Most extensions are names of their languages already.
 lowlight.registerAlias({
   xml: ["vue", "svelte", "astro", "htm", "csproj"],
-  groovy: ["gradle", "jenkinsfile"],
+  groovy: ["jenkinsfile"],
   ruby: ["gemfile", "rakefile", "rake"],
-  ini: ["env", "cfg", "conf", "properties", "editorconfig"],
+  ini: ["env", "cfg", "conf", "editorconfig"],
   bash: ["bashrc", "zshrc"],
   python: ["pyi"],
   markdown: ["mdx"],

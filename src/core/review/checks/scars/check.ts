@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import { entriesMatching, readContents } from "../../../git/content/read";
 import type { Project } from "../../../git/repository";
-import type { Rule } from "../../../rules";
+import { unwrittenRule, type Rule } from "../../../rules";
 import { hasMarker } from "../../../scars/marker";
 import { currentLines } from "../../../text/compare-lines";
 import { findingOnLine, type Finding } from "../../findings/finding";
@@ -52,17 +52,5 @@ async function readMarked(project: Project, files: SelectedFile[]): Promise<Sele
 
 /** It is written nowhere, so it points at the first scar. Its text is never translated, as dismissals are tied to it. */
 function scarRule(path: string, line: number): Rule {
-  return {
-    kind: "scar",
-    text: "No scar is committed",
-    folder: "",
-    globs: [],
-    group: "Kanzaki",
-    severity: "error",
-    scope: "diff",
-    detail: "",
-    references: [],
-    path,
-    line,
-  };
+  return unwrittenRule({ kind: "scar", text: "No scar is committed", group: "Kanzaki", path, line });
 }
