@@ -60,7 +60,7 @@ export async function check(flags: CheckFlags): Promise<void> {
   const progress = new ProgressLine();
   const result = await review({
     ...options,
-    onProgress: ({ done, total }) => progress.show(`Reviewing… ${done} of ${total} requests answered`),
+    onProgress: (requests) => progress.showRequests("Reviewing…", requests),
     onFindings: format === "text" ? (findings) => progress.print(findings.map(renderFinding).join("")) : undefined,
   }).finally(() => progress.show(""));
 

@@ -16,7 +16,7 @@ export async function testRules(flags: RulesTestFlags): Promise<void> {
   const { results, result } = await testExamples(checklist, {
     ...setup,
     cache: flags.cache,
-    onProgress: ({ done, total }) => progress.show(`Testing… ${done} of ${total} requests answered`),
+    onProgress: (requests) => progress.showRequests("Testing…", requests),
   }).finally(() => progress.show(""));
 
   const byRule = groupBy(results, ({ rule }) => rule);

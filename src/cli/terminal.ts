@@ -1,4 +1,6 @@
 import { createColors } from "picocolors";
+import type { RequestProgress } from "../core/models/asker";
+import { describeWait } from "../core/models/rate-limit";
 import { printable } from "../core/text/printable";
 
 const { FORCE_COLOR = "0" } = process.env;
@@ -18,11 +20,22 @@ export function plain(text: string): string {
 
 /** One line on standard error that is redrawn in place, and only on a terminal. */
 export class ProgressLine {
+  private readonly canDraw = process.stderr.isTTY && process.env.TERM !== "dumb";
   private text = "";
+  private isWaiting = false;
 
   show(text: string): void {
     this.text = text;
     this.draw(text);
+  }
+
+  /** With no terminal, as in CI, each wait gets a line of its own, so that the silence is explained. */
+  showRequests(activity: string, { done, total, waitSeconds = 0 }: RequestProgress): void {
+    if (waitSeconds > 0 && !this.isWaiting && !this.canDraw) {
+      process.stderr.write(`${describeWait(waitSeconds)}\n`);
+    }
+    this.isWaiting = waitSeconds > 0;
+    this.show(this.isWaiting ? describeWait(waitSeconds) : `${activity} ${done} of ${total} requests answered`);
   }
 
   /** Writes to standard output, above the line. */
@@ -33,7 +46,7 @@ export class ProgressLine {
   }
 
   private draw(text: string): void {
-    if (process.stderr.isTTY && process.env.TERM !== "dumb") {
+    if (this.canDraw) {
       process.stderr.write(`\r\x1b[K${text}`);
     }
   }

@@ -13,6 +13,8 @@ export const PROMPT: Prompt = {
   },
 };
 
+export const CALL = { signal: new AbortController().signal, onActivity() {} };
+
 /** The literal model's reply to it. */
 export const ANSWER = '{"verdicts":[]}';
 

@@ -1,7 +1,7 @@
 import { createServer, type IncomingHttpHeaders, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { literalAnswer, readPrompt, type Asked } from "./literal-model";
-import { PROTOCOLS } from "./protocols";
+import { PROTOCOLS, schemaInPrompt } from "./protocols";
 
 export interface Received extends Asked {
   url: string;
@@ -19,6 +19,12 @@ export class Fault {
         .writeHead(status, { "content-type": "application/json", ...headers })
         .end(JSON.stringify({ type: "error", error })),
     );
+  }
+
+  /** A web page, or any JSON. */
+  static body(status: number, body: string | object) {
+    const [type, text] = typeof body === "string" ? ["text/html", body] : ["application/json", JSON.stringify(body)];
+    return new Fault((response) => response.writeHead(status, { "content-type": type }).end(text));
   }
 
   /** A whole stream that ends for `stop`: "length" or "refusal". */
@@ -46,8 +52,9 @@ export class ModelServer {
       return response.writeHead(404).end();
     }
 
+    const prompt = protocol.prompt(body);
     const received = {
-      ...readPrompt(protocol.prompt(body), protocol.schema(body)),
+      ...readPrompt(prompt, protocol.schema(body) ?? schemaInPrompt(prompt)),
       url: request.url!,
       headers: request.headers,
       body,

@@ -5,11 +5,15 @@ const data = (value: object) => `data: ${JSON.stringify(value)}\n\n`;
 const named = (value: { type: string; [field: string]: unknown }) => `event: ${value.type}\n${data(value)}`;
 /** Of a string, or of a list of messages or blocks. */
 const textOf = (value: any): string =>
-  Array.isArray(value) ? value.map((item) => textOf(item.content ?? item.text ?? "")).join("\n") : value;
+  Array.isArray(value)
+    ? value.map((item) => textOf(item.content ?? item.text ?? "")).join(value[0]?.role ? "\n" : "")
+    : value;
+/** A request that has no schema of its own describes the reply in its prompt. */
+export const schemaInPrompt = (prompt: string) => JSON.parse(/JSON Schema: (.*)/.exec(prompt)![1]);
 
 const chat = {
   prompt: (body) => textOf(body.messages),
-  schema: (body) => body.response_format.json_schema.schema,
+  schema: (body) => body.response_format?.json_schema?.schema,
   events: (text: string, stop?: string) => [
     data({ choices: [{ index: 0, delta: { role: "assistant", [stop === "refusal" ? "refusal" : "content"]: text } }] }),
     data({ choices: [{ index: 0, delta: {}, finish_reason: stop === "length" ? stop : "stop" }] }) +
@@ -20,7 +24,7 @@ const chat = {
 
 const responses = {
   prompt: (body) => `${body.instructions}\n${textOf(body.input)}`,
-  schema: (body) => body.text.format.schema,
+  schema: (body) => body.text?.format.schema,
   events: (text: string, stop?: string) => [
     named({ type: "response.created", response: { status: "in_progress" } }),
     named({ type: stop === "refusal" ? "response.refusal.delta" : "response.output_text.delta", delta: text }),
@@ -37,7 +41,7 @@ const responses = {
 const messages = {
   prompt: (body) => `${textOf(body.system)}\n${textOf(body.messages)}`,
   // The Claude CLI asks for its reply as the input of a tool.
-  schema: (body) => body.output_config?.format?.schema ?? body.tools[0].input_schema,
+  schema: (body) => body.output_config?.format?.schema ?? body.tools?.[0].input_schema,
   events: (text: string, stop = "end_turn") =>
     messageEvents({ type: "text", text: "" }, { type: "text_delta", text }, stop === "length" ? "max_tokens" : stop),
 };

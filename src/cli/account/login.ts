@@ -1,5 +1,6 @@
 import { parseChoices, type Choices } from "../../core/models/choices";
 import { credentialsPath, saveCredentials, type Credentials } from "../../core/models/credentials";
+import { PROVIDERS } from "../../core/models/providers";
 import { loginWithChatGpt, loginWithClaudeCli, loginWithKey, loginWithServer } from "../../core/setup/login";
 import { KanzakiError } from "../../core/system/error";
 import { openBrowser } from "./browser";
@@ -11,10 +12,12 @@ export interface LoginFlags extends Choices {
   useClaude?: boolean;
 }
 
+const WITH_KEYS = Object.entries(PROVIDERS).map(
+  ([name, { label }]) => `  kanzaki login --provider ${name.padEnd(12)} your ${label} key`,
+);
 const WAYS_TO_LOG_IN = `Choose a way to reach a model:
 
-  kanzaki login --provider openai       an OpenAI key
-  kanzaki login --provider anthropic    an Anthropic key
+${WITH_KEYS.join("\n")}
   kanzaki login --use-chatgpt           your ChatGPT plan
   kanzaki login --use-claude            your own Claude CLI
   kanzaki login --base-url <url> --model <name>

@@ -1,39 +1,46 @@
 import { Anthropic } from "@anthropic-ai/sdk";
-import type { Endpoint } from "./endpoint";
-import { outputTokensFor, type CallOptions, type Prompt, type Reply } from "./model";
+import { outputTokensFor, refusedWith, splitAtSharedStart, type CallOptions, type Prompt, type Reply } from "./model";
+import type { Connection } from "./parameters";
 import { sdkOptions } from "./transport";
 
-export async function askMessages(
-  endpoint: Endpoint,
-  { system, user, schema }: Prompt,
-  call: CallOptions,
-): Promise<Reply> {
+export async function askMessages(connection: Connection, prompt: Prompt, call: CallOptions): Promise<Reply> {
+  const { url, model, contextTokens, omitted } = connection;
+  const { system, schema, effort } = prompt;
   const client = new Anthropic({
     // The SDK adds the version itself.
-    baseURL: endpoint.url.replace(/\/v1$/, ""),
+    baseURL: url.replace(/\/v1$/, ""),
     authToken: null,
     streamIdleTimeout: null,
-    ...sdkOptions(endpoint, (key) => ["x-api-key", key], call),
+    ...sdkOptions(connection, call, (key) => ["x-api-key", key], ["anthropic-version"]),
   });
+  const block = (text: string, isShared: boolean): Anthropic.TextBlockParam => ({
+    type: "text",
+    text,
+    cache_control: isShared && !omitted.has("cache") ? { type: "ephemeral" } : undefined,
+  });
+  const format = omitted.has("schema") ? undefined : ({ type: "json_schema", schema: schema.json } as const);
   const stream = client.messages.stream(
     {
-      model: endpoint.model,
-      max_tokens: outputTokensFor(endpoint.contextTokens),
-      system,
-      messages: [{ role: "user", content: user }],
-      output_config: { format: { type: "json_schema", schema: schema.json } },
+      model,
+      max_tokens: outputTokensFor(contextTokens),
+      system: [block(system, true)],
+      messages: [
+        { role: "user", content: splitAtSharedStart(prompt).map(({ text, isShared }) => block(text, isShared)) },
+      ],
+      output_config: format || effort ? { format, effort } : undefined,
     },
     { signal: call.signal },
   );
 
-  const { content, stop_reason, usage } = await stream.on("streamEvent", call.onActivity).finalMessage();
+  const { content, stop_reason, stop_details, usage } = await stream.finalMessage();
   if (stop_reason === "model_context_window_exceeded") {
     // A retry would end the same way. `explainFailure` turns this error into an overflow, so the request is split.
     throw new Error(stop_reason);
   }
+  const reason = stop_reason === "refusal" ? refusedWith(stop_details?.explanation ?? "") : stop_reason;
   return {
-    text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
-    stoppedBy: stop_reason === "end_turn" ? undefined : (stop_reason ?? "incomplete"),
+    text: content.map((part) => (part.type === "text" ? part.text : "")).join(""),
+    stoppedBy: stop_reason === "end_turn" ? undefined : (reason ?? "incomplete"),
     inputTokens: usage.input_tokens + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0),
     cacheReadTokens: usage.cache_read_input_tokens ?? 0,
     cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,

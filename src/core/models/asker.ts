@@ -4,7 +4,8 @@ import { t } from "@vscode/l10n";
 import pLimit, { type LimitFunction } from "p-limit";
 import { maskSecrets } from "../text/mask-secrets";
 import { askWithDeadline } from "./deadline";
-import { ModelError, type Model, type Prompt, type Reply } from "./model";
+import { describeSchema, ModelError, type Model, type Prompt, type Reply } from "./model";
+import { MAX_WAIT_SECONDS, RateLimitPause } from "./rate-limit";
 
 export interface Usage {
   requests: number;
@@ -12,16 +13,22 @@ export interface Usage {
   outputTokens: number;
 }
 
+export interface RequestProgress {
+  done: number;
+  total: number;
+  /** While a rate limit pauses the requests: the seconds that are left. */
+  waitSeconds?: number;
+}
+
 export interface AskerOptions {
   requestLimit: number;
   signal?: AbortSignal;
-  onProgress?: (progress: { done: number; total: number }) => void;
+  onProgress?: (progress: RequestProgress) => void;
 }
 
 const TRANSIENT_RETRIES = 3;
-const MAX_WAIT_SECONDS = 60;
 const FAILURES_IN_A_ROW = 3;
-const RETRY_REMINDER = "\n\nYour last reply could not be used. Reply with the complete JSON object and nothing else.";
+const RETRY_REMINDER = "\n\nYour last reply could not be used.";
 
 /** Sends one job's requests to a model, with retries and a concurrency limit. It stops if the model keeps failing. */
 export class Asker {
@@ -29,7 +36,8 @@ export class Asker {
   private readonly inSlot: LimitFunction;
   private readonly signal: AbortSignal;
   private readonly closing = new AbortController();
-  private readonly progress = { done: 0, total: 0 };
+  private readonly progress: RequestProgress = { done: 0, total: 0 };
+  private readonly pause = new RateLimitPause((seconds) => this.reportWait(seconds));
   private hasAnswered = false;
   private failuresInARow = 0;
   private stopped: ModelError | undefined;
@@ -69,7 +77,8 @@ export class Asker {
   private async askUntilValid<Answer>(prompt: Prompt, read: (text: string) => Answer | undefined) {
     const user = maskSecrets(prompt.user);
     let stoppedBy: string | undefined;
-    for (const reminder of ["", RETRY_REMINDER]) {
+    // Some servers take a schema and ignore it, so the second try spells it out.
+    for (const reminder of ["", `${RETRY_REMINDER} ${describeSchema(prompt)}`]) {
       const reply = await this.askWithRetries({ ...prompt, user: user + reminder });
       if (reply instanceof ModelError) {
         return reply;
@@ -88,7 +97,7 @@ export class Asker {
 
   private async askWithRetries(prompt: Prompt): Promise<Reply | ModelError> {
     for (let retries = 0; ; retries++) {
-      const reply = await this.askOnce(prompt);
+      const reply = await this.askWithinRateLimit(prompt);
       if (!(reply instanceof ModelError) || reply.kind !== "transient" || retries === TRANSIENT_RETRIES) {
         return reply;
       }
@@ -97,6 +106,27 @@ export class Asker {
         return new ModelError("denied", reply.message);
       }
       await sleep(wait * 1000, undefined, { signal: this.signal });
+    }
+  }
+
+  private async askWithinRateLimit(prompt: Prompt): Promise<Reply | ModelError> {
+    for (;;) {
+      if (!this.stopped) {
+        await this.pause.wait(this.signal);
+      }
+      const reply = await this.askOnce(prompt);
+      if (!(reply instanceof ModelError)) {
+        this.pause.noteAnswer();
+        return reply;
+      }
+      if (reply.kind !== "limited") {
+        return reply;
+      }
+      // It was not served, so it must not use up the review's requests.
+      this.usage.requests--;
+      if (!this.pause.begin(reply.retryAfterSeconds)) {
+        return new ModelError("denied", reply.message);
+      }
     }
   }
 
@@ -132,6 +162,13 @@ export class Asker {
       }
     }
     return answer;
+  }
+
+  private reportWait(seconds: number): void {
+    if (seconds !== (this.progress.waitSeconds ?? 0)) {
+      this.progress.waitSeconds = seconds;
+      this.reportProgress(0, 0);
+    }
   }
 
   private reportProgress(done: number, total: number): void {

@@ -1,27 +1,7 @@
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
-
-export const PROVIDERS = {
-  openai: {
-    api: "responses",
-    model: "gpt-6.2-sol",
-    url: "https://api.openai.com/v1",
-    urlVariable: "OPENAI_BASE_URL",
-    // Many other services start their keys with a bare "sk-".
-    keyPattern: /^sk-(proj|svcacct)-|T3BlbkFJ/,
-  },
-  anthropic: {
-    api: "messages",
-    model: "claude-sonnet-5-6",
-    url: "https://api.anthropic.com",
-    urlVariable: "ANTHROPIC_BASE_URL",
-    keyPattern: /^sk-ant-/,
-  },
-} as const;
-
-export type Provider = keyof typeof PROVIDERS;
-
-export const PROVIDER_NAMES = Object.keys(PROVIDERS) as Provider[];
+import { EFFORTS, type Effort } from "./model";
+import { PROVIDER_NAMES, PROVIDERS, type Provider } from "./providers";
 
 /** Each choice, with the variable that sets it. */
 export const VARIABLES = {
@@ -32,6 +12,7 @@ export const VARIABLES = {
   concurrency: "KANZAKI_CONCURRENCY",
   contextTokens: "KANZAKI_CONTEXT_TOKENS",
   timeout: "KANZAKI_TIMEOUT",
+  effort: "KANZAKI_EFFORT",
 } as const;
 
 /** As a person typed them. */
@@ -57,6 +38,7 @@ export function parseChoices(choices: Choices) {
     concurrency: count("concurrency", 1),
     contextTokens: count("contextTokens", 2000),
     timeout: count("timeout", 1),
+    effort: read("effort", parseEffort),
   };
 }
 
@@ -69,10 +51,22 @@ function parseProvider(name: string): Provider {
   if (!Object.hasOwn(PROVIDERS, name.toLowerCase())) {
     throw new KanzakiError(
       "bad-input",
-      t`"${name}" is not a provider. Use openai or anthropic; for another server, give its base URL.`,
+      t`"${name}" is not a provider. Use one of these: ${PROVIDER_NAMES.join(", ")}. For another server, give its base URL.`,
     );
   }
   return name.toLowerCase() as Provider;
+}
+
+/** "auto" leaves it to each task. */
+function parseEffort(text: string): Effort | "auto" {
+  const effort = (["auto", ...EFFORTS] as const).find((it) => it === text.toLowerCase());
+  if (!effort) {
+    throw new KanzakiError(
+      "bad-input",
+      t`KANZAKI_EFFORT (or its flag or setting) is "${text}". Use auto, low, medium or high.`,
+    );
+  }
+  return effort;
 }
 
 function parseKey(text: string): string {
@@ -95,7 +89,7 @@ export function parseUrl(text: string, name = t`The base URL`): string {
     );
   }
   // People paste the address of a whole request.
-  return url.origin + url.pathname.replace(/(\/chat\/completions|\/messages)?\/*$/, "");
+  return url.origin + url.pathname.replace(/(\/chat\/completions|\/messages|\/responses)?\/*$/, "");
 }
 
 export function isLoopback({ hostname }: URL): boolean {

@@ -40,7 +40,8 @@ type Result = z.output<typeof resultShape>;
 export function askClaudeCli({ model }: Endpoint, prompt: Prompt, call: CallOptions, env: NodeJS.ProcessEnv) {
   // Streamed, so that a long answer does not look like a timeout.
   const args = ["--tools=", "--include-partial-messages", "--json-schema", JSON.stringify(prompt.schema.json)];
-  return runForReply(model, args, {
+  const effort = prompt.effort ? [`--effort=${prompt.effort}`] : [];
+  return runForReply(model, [...args, ...effort], {
     ...call,
     // `Asker` does the retries, and counts them.
     env: { ...env, CLAUDE_CODE_MAX_RETRIES: "0" },

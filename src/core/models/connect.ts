@@ -1,10 +1,11 @@
 import type { Endpoint } from "./endpoint";
 import { explainFailure } from "./failure";
-import type { CallOptions, Model, Prompt, Reply } from "./model";
+import { describeSchema, type CallOptions, type Model, type Prompt, type Reply } from "./model";
+import { RefusedParameters, type Connection, type Omitted } from "./parameters";
 import { BY_DEFAULT } from "./precedence";
 import { TruncationGuard } from "./truncation";
 
-type Adapter = (endpoint: Endpoint, prompt: Prompt, call: CallOptions, env: NodeJS.ProcessEnv) => Promise<Reply>;
+type Adapter = (connection: Connection, prompt: Prompt, call: CallOptions, env: NodeJS.ProcessEnv) => Promise<Reply>;
 
 /** An SDK is loaded by the first request that needs it. */
 const ADAPTERS: Record<Endpoint["api"], () => Promise<Adapter>> = {
@@ -15,11 +16,13 @@ const ADAPTERS: Record<Endpoint["api"], () => Promise<Adapter>> = {
 };
 
 export function connect(endpoint: Endpoint, env = process.env): Model {
-  const { api, url, model, slots, contextTokens, timeoutSeconds, unavailable } = endpoint;
+  const { api, url, model, slots, contextTokens, timeoutSeconds, effort, unavailable } = endpoint;
   const isCli = api === "claude-cli";
   const guard = new TruncationGuard();
+  const id = `${isCli ? api : url} ${model}`;
+  const refused = new RefusedParameters(id, env);
   return {
-    id: `${isCli ? api : url} ${model}`,
+    id: effort ? `${id} (${effort} effort)` : id,
     name: isCli ? `${model} (Claude CLI)` : `${model} at ${new URL(url).host}`,
     slots,
     contextTokens,
@@ -32,7 +35,10 @@ export function connect(endpoint: Endpoint, env = process.env): Model {
         if (endpoint.chatGpt) {
           authorized.apiKey = await (await import("./chatgpt/tokens")).freshAccessToken(url, env);
         }
-        const send = (it: Prompt) => ask(authorized, it, call, env);
+        const send = (it: Prompt) =>
+          refused.ask((omitted) =>
+            ask({ ...authorized, omitted }, adapted({ ...it, effort: effort ?? it.effort }, omitted), call, env),
+          );
         // The providers' own services refuse what does not fit.
         const mayCut = !isCli && !endpoint.chatGpt && endpoint.origins.url.place !== BY_DEFAULT.place;
         return await (mayCut ? guard.ask(send, prompt, new URL(url).host) : send(prompt));
@@ -40,5 +46,13 @@ export function connect(endpoint: Endpoint, env = process.env): Model {
         throw explainFailure(error, authorized);
       }
     },
+  };
+}
+
+function adapted(prompt: Prompt, omitted: Omitted): Prompt {
+  return {
+    ...prompt,
+    system: omitted.has("schema") ? `${prompt.system}\n\n${describeSchema(prompt)}` : prompt.system,
+    effort: omitted.has("effort") ? undefined : prompt.effort,
   };
 }

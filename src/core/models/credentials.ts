@@ -10,7 +10,8 @@ import { ownFolder } from "../system/home";
 import { withLock } from "../storage/lock";
 import { parseJson } from "../system/json";
 import { decodeSettings } from "../text/decode-lines";
-import { parseChoices, PROVIDER_NAMES, type ModelSettings } from "./choices";
+import { parseChoices, type ModelSettings } from "./choices";
+import { PROVIDER_NAMES } from "./providers";
 
 const chatGptShape = z.object({
   /** Who issued the tokens, and the API that they are for. They go to no other address. */
@@ -31,6 +32,7 @@ const credentialsShape = z.object({
   concurrency: z.optional(z.number()),
   contextTokens: z.optional(z.number()),
   timeout: z.optional(z.number()),
+  effort: z.optional(z.string()),
   useClaudeCli: z.optional(z.boolean()),
   chatGpt: z.optional(chatGptShape),
   /** Kanzaki 0.3 saved a token that was issued to another program. It is never sent. */
@@ -45,11 +47,11 @@ export function credentialsPath(env: NodeJS.ProcessEnv): string {
   return join(ownFolder(env), "credentials.json");
 }
 
-export function settingsOf({ provider, apiKey, baseUrl, model, ...counts }: Credentials): ModelSettings {
+export function settingsOf({ provider, apiKey, baseUrl, model, effort, ...counts }: Credentials): ModelSettings {
   const [concurrency, contextTokens, timeout] = [counts.concurrency, counts.contextTokens, counts.timeout].map(
     (count) => count?.toString(),
   );
-  return parseChoices({ provider, apiKey, baseUrl, model, concurrency, contextTokens, timeout });
+  return parseChoices({ provider, apiKey, baseUrl, model, concurrency, contextTokens, timeout, effort });
 }
 
 export function formatCredentials(credentials: Credentials): string {

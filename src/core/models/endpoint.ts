@@ -1,15 +1,17 @@
 import { t } from "@vscode/l10n";
-import { isLoopback, issuerOf, parseUrl, PROVIDERS, type Choices, type Provider } from "./choices";
+import { isLoopback, issuerOf, parseUrl, type Choices } from "./choices";
 import type { Credentials } from "./credentials";
+import type { Effort } from "./model";
 import { BY_DEFAULT, chooseProvider, FROM_LOGIN, givenSources, sourcesFor, firstSetting } from "./precedence";
 import type { Origin, SettingsSource, WithOrigin } from "./precedence";
+import { PROVIDERS, type Api, type Provider } from "./providers";
 
 export type { Choices } from "./choices";
 
 /** The model that is in effect. */
 export interface Endpoint {
   provider: Provider;
-  api: "responses" | "chat" | "messages" | "claude-cli";
+  api: Api;
   url: string;
   model: string;
   apiKey: string | undefined;
@@ -18,7 +20,12 @@ export interface Endpoint {
   slots: number;
   contextTokens: number;
   timeoutSeconds: number;
-  origins: Record<"provider" | "url" | "model" | "access" | "slots" | "contextTokens" | "timeoutSeconds", Origin>;
+  /** Set when the user chose one effort for every task. */
+  effort: Effort | undefined;
+  origins: Record<
+    "provider" | "url" | "model" | "access" | "slots" | "contextTokens" | "timeoutSeconds" | "effort",
+    Origin
+  >;
   /** Why no request can be made, with the next step. */
   unavailable: string | undefined;
 }
@@ -55,6 +62,7 @@ export function resolveEndpoint(
   const slots = firstSetting(sources, "concurrency");
   const contextTokens = firstSetting(sources, "contextTokens");
   const timeout = firstSetting(sources, "timeout");
+  const effort = firstSetting(sources, "effort");
   return {
     provider: provider.value,
     api: route.api,
@@ -65,6 +73,7 @@ export function resolveEndpoint(
     slots: slots?.value ?? route.slots,
     contextTokens: contextTokens?.value ?? route.contextTokens,
     timeoutSeconds: timeout?.value ?? 120,
+    effort: effort?.value === "auto" ? undefined : effort?.value,
     origins: {
       provider: provider.origin,
       url: route.url.origin,
@@ -73,6 +82,7 @@ export function resolveEndpoint(
       slots: slots?.origin ?? BY_DEFAULT,
       contextTokens: contextTokens?.origin ?? BY_DEFAULT,
       timeoutSeconds: timeout?.origin ?? BY_DEFAULT,
+      effort: effort?.origin ?? BY_DEFAULT,
     },
     unavailable: route.unavailable,
   };
@@ -121,8 +131,7 @@ function routeToServer(provider: Provider, url: WithOrigin<string>, apiKey: With
   const strayKeyOf = url.origin.place === "login" && apiKey?.origin.place !== "login" && issuerOf(apiKey?.value);
   return {
     ...capacityOfServer(new URL(url.value)),
-    // Servers other than OpenAI's own enforce a schema on Chat Completions only.
-    api: provider === "openai" ? "chat" : "messages",
+    api: PROVIDERS[provider].serverApi,
     model: PROVIDERS[provider].model,
     url,
     unavailable: strayKeyOf

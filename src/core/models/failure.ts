@@ -1,84 +1,110 @@
 import { t } from "@vscode/l10n";
-import { messageOf } from "../system/error";
-import { oneLine } from "../text/printable";
 import type { Endpoint } from "./endpoint";
-import { ModelError } from "./model";
+import { ModelError, type FailureKind } from "./model";
+import { refusalIn, type Refusal } from "./refusal";
 
-const OVERFLOW = /context[_ ](length|size|window)|(prompt|input) is too long|too many (input )?tokens/i;
-/** Also sent with 429, for one request above the account's tokens per minute. No wait would help. */
-const TOO_LARGE = /request[_ ]too[_ ]large/i;
-const NO_CREDIT = /insufficient_quota|credit balance|usage_limit_exceeded/i;
-/** As reported inside a stream, which has no status of its own. */
-const BUSY = /overloaded|rate_limit|server_error|api_error/i;
-const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)|CERT_/;
+/** Services disagree on statuses: a bad key or a spend limit may be a 400. So their words come first. */
+const WORDS = {
+  content:
+    /content[_ ](filter|policy|management|exists risk)|moderation|flagged|guardrail|invalid_prompt|bio_policy|policy_violation|prohibited_content|data_inspection/i,
+  noCredit:
+    /insufficient[_ ](quota|balance|credit)|credit[_ ]balance|credits are depleted|(usage|spend|spending|billing|key)[_ ](hard[_ ])?(limit|cap)|budget[_ ](has been )?exceeded|PerDay/i,
+  badKey:
+    /(invalid|incorrect|valid)[_ ](x-)?api[_ -]?key|api[_ ]key[_ ](is )?(not valid|invalid|expired)|authentication_error/i,
+  noModel: /model[_ ]not[_ ](found|exist)|not a valid model|(invalid|unknown)[_ ]model/i,
+  /** Also sent with 429, for one request above the account's tokens per minute. No wait would help. */
+  tooLarge: /request[_ ]too[_ ]large/i,
+  overflow:
+    /context[_ ](length|size|window)|(prompt|input) is too long|too many (input )?tokens|input token count|maximum prompt length/i,
+  limited: /rate[_ ]?limit|too[_ ]many[_ ]requests|resource_exhausted|overloaded/i,
+  failing: /server_error|api_error/i,
+  untrusted: /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)|CERT_/,
+};
 /** Local servers take any word for a key, and hiding "x" would garble the message. */
 const MIN_SECRET_LENGTH = 8;
 
-/** What the SDKs' and the Claude CLI's errors have in common. */
-interface RequestError {
-  status?: number;
-  code?: unknown;
-  type?: unknown;
-  headers?: Headers;
+export type Cause = Exclude<keyof typeof WORDS, "tooLarge"> | "forbidden" | "notAnApi" | "rejected" | "connection";
+
+export function causeOf({ status, clues, isWebPage, waitSeconds }: Refusal): Cause {
+  const says = (words: keyof typeof WORDS) => WORDS[words].test(clues);
+  const tests: [Cause, boolean][] = [
+    ["notAnApi", isWebPage && status < 500 && ![401, 403, 408, 413, 429].includes(status)],
+    ["content", says("content")],
+    ["noCredit", says("noCredit") || (status === 402 && waitSeconds === undefined)],
+    ["badKey", status === 401 || says("badKey")],
+    ["overflow", status === 413 || says("tooLarge") || (status !== 429 && says("overflow"))],
+    ["limited", [402, 429, 529].includes(status) || says("limited")],
+    ["forbidden", status === 403],
+    ["noModel", [404, 405].includes(status) || (status >= 300 && status < 400) || says("noModel")],
+    ["failing", [408, 409].includes(status) || status >= 500 || (status < 300 && says("failing"))],
+    ["rejected", status >= 400 || (status === 0 && /invalid_request/.test(clues))],
+    ["notAnApi", status !== 0],
+    ["untrusted", says("untrusted")],
+  ];
+  return tests.find(([, holds]) => holds)?.[0] ?? "connection";
 }
 
-/** Turns any failure of a request into a `ModelError`, whose message gives the next step. */
+/** Turns any failure of a request into a `ModelError`, whose message has the server's words and the next step. */
 export function explainFailure(error: unknown, endpoint: Endpoint): ModelError {
   if (error instanceof ModelError) {
     return error;
   }
   const { url, apiKey = "", model } = endpoint;
-  const { status = 0, code, type, headers } = error as RequestError;
   const host = new URL(url).host;
-  const cause = rootCause(error);
-  const said = oneLine(messageOf(cause));
+  const refusal = refusalIn(error);
+  const { said } = refusal;
   const detail = (apiKey.length < MIN_SECRET_LENGTH ? said : said.replaceAll(apiKey, "[key]")).slice(0, 300);
-  const clues = `${String(code)} ${String(type)} ${said}`;
 
-  if (status === 402 || NO_CREDIT.test(clues)) {
-    return new ModelError(
+  const explanations: Record<Cause, [FailureKind, string]> = {
+    notAnApi: [
       "denied",
-      t`The account at ${host} has no credit left (${detail}). Check its billing or its plan's usage.`,
-    );
-  }
-  if (status === 401 || status === 403) {
-    return new ModelError("denied", refusal(endpoint, host, detail));
-  }
-  if (status === 404 || (status >= 300 && status < 400)) {
-    return new ModelError(
+      t`${url} did not answer as a model's API does (${detail}). Check the base URL: most end in /v1.`,
+    ],
+    content: [
+      "failed",
+      t`${host} refused what the request holds (${detail}). Use another model, or list the file in .kanzaki/ignore.`,
+    ],
+    noCredit: [
+      "denied",
+      t`The account at ${host} has no credit left, or has reached a limit (${detail}). Check its billing or its plan's usage.`,
+    ],
+    badKey: ["denied", explainBadKey(endpoint, host, detail)],
+    forbidden: [
+      "denied",
+      apiKey
+        ? t`${host} does not allow the request (${detail}). Check that this key or account may use ${model} from here.`
+        : explainBadKey(endpoint, host, detail),
+    ],
+    noModel: [
       "denied",
       t`${host} does not serve ${model} at ${url} (${detail}). Check the model's name and the base URL.`,
-    );
-  }
-  if (status === 413 || TOO_LARGE.test(clues) || (status !== 429 && OVERFLOW.test(clues))) {
-    return new ModelError(
+    ],
+    overflow: [
       "overflow",
       t`${host} found the request too large (${detail}). Set KANZAKI_CONTEXT_TOKENS to the model's window.`,
-    );
-  }
-  if ([408, 409, 429].includes(status) || status >= 500 || (status === 0 && BUSY.test(clues))) {
-    const message = t`${host} is busy or failing (${detail}). Review again later, or lower KANZAKI_CONCURRENCY.`;
-    return new ModelError("transient", message, secondsUntil(headers?.get("retry-after")));
-  }
-  if (status !== 0) {
-    return new ModelError(
-      "failed",
-      t`${host} rejected the request (${detail}). Check that ${model} supports structured output.`,
-    );
-  }
-  if (UNTRUSTED.test(String((cause as RequestError).code))) {
-    return new ModelError(
+    ],
+    limited: [
+      "limited",
+      t`${host} takes no more requests for now (${detail}). Review again later, or lower KANZAKI_CONCURRENCY.`,
+    ],
+    failing: [
+      "transient",
+      t`${host} is busy or failing (${detail}). Review again later, or lower KANZAKI_CONCURRENCY.`,
+    ],
+    rejected: ["failed", t`${host} rejected the request (${detail}). If that names no cause, use another model.`],
+    untrusted: [
       "denied",
       t`The certificate of ${host} is not trusted (${detail}). For a private CA, set NODE_EXTRA_CA_CERTS to its file.`,
-    );
-  }
-  return new ModelError(
-    "transient",
-    t`The connection to ${host} failed (${detail}). Check the network, any proxy and the server, then review again.`,
-  );
+    ],
+    connection: [
+      "transient",
+      t`The connection to ${host} failed (${detail}). Check the network, any proxy and the server, then review again.`,
+    ],
+  };
+  return new ModelError(...explanations[causeOf(refusal)], refusal.waitSeconds);
 }
 
-function refusal({ api, apiKey, chatGpt }: Endpoint, host: string, detail: string): string {
+function explainBadKey({ api, apiKey, chatGpt }: Endpoint, host: string, detail: string): string {
   if (api === "claude-cli") {
     return t`The Claude CLI is not signed in (${detail}). Run claude auth login.`;
   }
@@ -88,20 +114,6 @@ function refusal({ api, apiKey, chatGpt }: Endpoint, host: string, detail: strin
   return apiKey
     ? t`${host} refused the key (${detail}). Run kanzaki status, or Choose Model in the editor, to see which key is in effect.`
     : t`${host} asks for a key (${detail}). Set KANZAKI_API_KEY, or save one with kanzaki login or Choose Model in the editor.`;
-}
-
-/** "fetch failed" says nothing; the error beneath it does. */
-export function rootCause(error: unknown): unknown {
-  const cause = error instanceof AggregateError ? (error.errors[0] as unknown) : (error as Error).cause;
-  return cause instanceof Error ? rootCause(cause) : error;
-}
-
-/** Retry-After holds either seconds or a date. */
-function secondsUntil(retryAfter: string | null | undefined): number | undefined {
-  const seconds = /^[\d.]+$/.test(retryAfter ?? "")
-    ? Number(retryAfter)
-    : (Date.parse(retryAfter ?? "") - Date.now()) / 1000;
-  return Number.isNaN(seconds) ? undefined : Math.max(seconds, 0);
 }
 
 /** For a stream that ends without its final event, since the reply may be incomplete. */

@@ -1,14 +1,22 @@
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
+import { oneLine } from "../text/printable";
 
 /** A timer that is set for longer than this fires at once. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** How hard a model thinks. Every provider takes these levels. */
+export const EFFORTS = ["low", "medium", "high"] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 export interface Prompt {
   system: string;
   user: string;
   /** The JSON Schema of the reply. */
   schema: { name: string; json: Record<string, unknown> };
+  effort?: Effort;
+  /** The start of `user` that other requests have too. The provider is asked to cache up to its end. */
+  sharedStart?: string;
 }
 
 export interface TokenCounts {
@@ -42,7 +50,7 @@ export interface Allowance {
 }
 
 export interface Model {
-  /** Names the endpoint and the model. Verdicts are cached under it. */
+  /** Names the endpoint, the model and any effort that the user chose. Verdicts are cached under it. */
   id: string;
   /** For people. */
   name: string;
@@ -60,11 +68,12 @@ export interface Model {
 /**
  * - `denied`: every request would fail the same way, as with a wrong key.
  * - `transient`: worth repeating after a wait.
+ * - `limited`: a rate limit. Every request must wait.
  * - `overflow`: the request was larger than the model's window.
  * - `timeout`: no answer in time. It is not repeated, because the user has waited long enough.
  * - `failed`: this request failed, and another might not.
  */
-export type FailureKind = "denied" | "transient" | "overflow" | "timeout" | "failed";
+export type FailureKind = "denied" | "transient" | "limited" | "overflow" | "timeout" | "failed";
 
 export class ModelError extends KanzakiError {
   constructor(
@@ -95,4 +104,25 @@ export function noModel(
 /** Room for the reply, thinking included. */
 export function outputTokensFor(contextTokens: number): number {
   return Math.min(Math.floor(contextTokens / 4), 32_000);
+}
+
+/** The user's message, with its shared start as a part of its own. */
+export function splitAtSharedStart({ user, sharedStart = "" }: Prompt): { text: string; isShared: boolean }[] {
+  // A whole message is never sent again, because its answer is kept.
+  const length = user.startsWith(sharedStart) && user !== sharedStart ? sharedStart.length : 0;
+  const parts = [
+    { text: user.slice(0, length), isShared: true },
+    { text: user.slice(length), isShared: false },
+  ];
+  return parts.filter(({ text }) => text !== "");
+}
+
+/** A reply's `stoppedBy`, for a model that refused in these words. */
+export function refusedWith(words: string): string {
+  return words ? `refusal: ${oneLine(words).slice(0, 300)}` : "refusal";
+}
+
+/** For a model that gets no schema to enforce. */
+export function describeSchema({ schema }: Prompt): string {
+  return `Reply with one JSON object and nothing else. Its JSON Schema: ${JSON.stringify(schema.json)}`;
 }

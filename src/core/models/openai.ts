@@ -1,28 +1,42 @@
 import { OpenAI } from "openai";
-import type { Endpoint } from "./endpoint";
 import { brokenStream } from "./failure";
-import type { CallOptions, Prompt, Reply, TokenCounts } from "./model";
+import { refusedWith, splitAtSharedStart, type CallOptions, type Prompt, type Reply, type TokenCounts } from "./model";
+import type { Connection } from "./parameters";
 import { sdkOptions } from "./transport";
 
 /** Compatible servers have their own words for it. */
 const NORMAL_END = /^(stop|eos(_token)?|end_turn)$/i;
+/** Left alone, OpenAI writes each whole prompt to its cache at a higher price, and no later request reads that. */
+const EXPLICIT = { mode: "explicit" } as const;
 
-function client(endpoint: Endpoint, call: CallOptions): OpenAI {
-  const options = sdkOptions(endpoint, (key) => ["authorization", `Bearer ${key}`], call);
-  return new OpenAI({ baseURL: endpoint.url, ...options });
+function client(connection: Connection, call: CallOptions): OpenAI {
+  const options = sdkOptions(connection, call, (key) => ["authorization", `Bearer ${key}`]);
+  return new OpenAI({ baseURL: connection.url, ...options });
 }
 
-export async function askResponses(
-  endpoint: Endpoint,
-  { system, user, schema }: Prompt,
-  call: CallOptions,
-): Promise<Reply> {
-  const stream = await client(endpoint, call).responses.create(
+/** The user's message, marked so that only its shared start is cached. */
+function cachedParts<Type extends string>(prompt: Prompt, type: Type) {
+  return splitAtSharedStart(prompt).map(({ text, isShared }) => ({
+    type,
+    text,
+    prompt_cache_breakpoint: isShared ? EXPLICIT : undefined,
+  }));
+}
+
+export async function askResponses(connection: Connection, prompt: Prompt, call: CallOptions): Promise<Reply> {
+  const { model, omitted, chatGpt } = connection;
+  const { system, user, schema, effort } = prompt;
+  // A plan is not billed for cache writes, and refuses the options.
+  const setsCache = !chatGpt && !omitted.has("cache");
+  const format = { type: "json_schema", name: schema.name, schema: schema.json, strict: true } as const;
+  const stream = await client(connection, call).responses.create(
     {
-      model: endpoint.model,
+      model,
       instructions: system,
-      input: [{ role: "user", content: user }],
-      text: { format: { type: "json_schema", name: schema.name, schema: schema.json, strict: true } },
+      input: [{ role: "user", content: setsCache ? cachedParts(prompt, "input_text") : user }],
+      text: omitted.has("schema") ? undefined : { format },
+      reasoning: effort && { effort },
+      prompt_cache_options: setsCache ? EXPLICIT : undefined,
       store: false,
       stream: true,
     },
@@ -30,21 +44,19 @@ export async function askResponses(
   );
 
   let text = "";
-  let refused = false;
+  let refusal: string | undefined;
   for await (const event of stream) {
-    call.onActivity();
     text += event.type === "response.output_text.delta" ? event.delta : "";
-    refused ||= event.type === "response.refusal.delta";
+    refusal = event.type === "response.refusal.delta" ? (refusal ?? "") + event.delta : refusal;
     if (event.type === "response.failed" || event.type === "error") {
-      const failure = event.type === "error" ? event : event.response.error;
-      throw Object.assign(new Error(failure?.message), { code: failure?.code });
+      throw Object.assign(brokenStream(), { error: event.type === "error" ? event : event.response.error });
     }
     if (event.type === "response.completed" || event.type === "response.incomplete") {
       const { usage, incomplete_details } = event.response;
       const cutBy = event.type === "response.incomplete" ? (incomplete_details?.reason ?? "incomplete") : undefined;
       return {
         text,
-        stoppedBy: refused ? "refusal" : cutBy,
+        stoppedBy: refusal === undefined ? cutBy : refusedWith(refusal),
         inputTokens: usage?.input_tokens ?? 0,
         ...cacheCounts(usage?.input_tokens_details),
         outputTokens: usage?.output_tokens ?? 0,
@@ -54,36 +66,56 @@ export async function askResponses(
   throw brokenStream();
 }
 
-export async function askChat(endpoint: Endpoint, { system, user, schema }: Prompt, call: CallOptions): Promise<Reply> {
-  const stream = await client(endpoint, call).chat.completions.create(
-    {
-      model: endpoint.model,
-      messages: [
-        { role: "system", content: system },
-        { role: "user", content: user },
-      ],
-      response_format: { type: "json_schema", json_schema: { name: schema.name, schema: schema.json, strict: true } },
-      stream: true,
-      stream_options: { include_usage: true },
-    },
-    { signal: call.signal },
-  );
+export async function askChat(connection: Connection, prompt: Prompt, call: CallOptions): Promise<Reply> {
+  const request = chatRequest(connection, prompt);
+  const stream = await client(connection, call).chat.completions.create(request, { signal: call.signal });
 
   const reply: Reply = { text: "", inputTokens: 0, outputTokens: 0 };
+  let refusal = "";
   let finish = "";
   // Compatible servers leave out fields that OpenAI always sends.
   for await (const { choices, usage } of stream as AsyncIterable<Partial<OpenAI.ChatCompletionChunk>>) {
-    call.onActivity();
     const choice: Partial<OpenAI.ChatCompletionChunk.Choice> | undefined = choices?.[0];
-    reply.text += choice?.delta?.content ?? "";
-    reply.stoppedBy ??= choice?.delta?.refusal ? "refusal" : undefined;
+    reply.text += textOf(choice?.delta?.content ?? "");
+    refusal += choice?.delta?.refusal ?? "";
     Object.assign(reply, usage && chatCounts(usage));
     finish ||= choice?.finish_reason ?? "";
   }
   if (finish === "") {
     throw brokenStream();
   }
-  return { ...reply, stoppedBy: reply.stoppedBy ?? (NORMAL_END.test(finish) ? undefined : finish) };
+  return { ...reply, stoppedBy: refusal ? refusedWith(refusal) : NORMAL_END.test(finish) ? undefined : finish };
+}
+
+function chatRequest({ url, model, omitted }: Connection, prompt: Prompt): OpenAI.ChatCompletionCreateParamsStreaming {
+  const { system, user, schema, effort } = prompt;
+  // Azure and gateways such as OpenRouter pass on OpenAI's price for cache writes. Other servers have none.
+  const isOpenAiModel = new URL(url).hostname.endsWith(".azure.com") || /^openai\/gpt-\d/.test(model);
+  const setsCache = isOpenAiModel && !omitted.has("cache");
+  const format = {
+    type: "json_schema",
+    json_schema: { name: schema.name, schema: schema.json, strict: true },
+  } as const;
+  const anyJson = omitted.has("jsonMode") ? undefined : ({ type: "json_object" } as const);
+  return {
+    model,
+    messages: [
+      { role: "system", content: system },
+      { role: "user", content: setsCache ? cachedParts(prompt, "text") : user },
+    ],
+    response_format: omitted.has("schema") ? anyJson : format,
+    reasoning_effort: effort,
+    prompt_cache_options: setsCache ? EXPLICIT : undefined,
+    stream: true,
+    stream_options: omitted.has("usage") ? undefined : { include_usage: true },
+  };
+}
+
+/** Mistral's reasoning models send a list of parts, with their thinking among them. */
+function textOf(content: string | { type: string; text?: string }[]): string {
+  return typeof content === "string"
+    ? content
+    : content.map((part) => (part.type === "text" ? part.text : "")).join("");
 }
 
 function chatCounts(usage: Partial<OpenAI.CompletionUsage>): TokenCounts {

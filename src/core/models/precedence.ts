@@ -1,14 +1,7 @@
 // Decides which settings apply, so that a key or a model's name meant for one place never goes to another.
-import {
-  choicesIn,
-  issuerOf,
-  parseChoices,
-  VARIABLES,
-  type Choices,
-  type Provider,
-  type ModelSettings,
-} from "./choices";
+import { choicesIn, issuerOf, parseChoices, VARIABLES, type Choices, type ModelSettings } from "./choices";
 import { settingsOf, type Credentials } from "./credentials";
+import { DEFAULT_PROVIDER, type Provider } from "./providers";
 
 /** In order of precedence. A "flag" is also an editor's setting. */
 type Place = "flag" | "environment" | ".env" | "login" | "default";
@@ -54,14 +47,14 @@ export function chooseProvider(given: SettingsSource[], stored: Credentials | un
   }
   const baseUrl = firstSetting(given, "baseUrl")?.value;
   if (baseUrl && baseUrl !== (stored && settingsOf(stored).baseUrl)) {
-    return { value: "openai", origin: BY_DEFAULT };
+    return { value: DEFAULT_PROVIDER, origin: BY_DEFAULT };
   }
   const key = firstSetting(given, "apiKey");
   const issuer = stored?.baseUrl ? undefined : issuerOf(key?.value);
   if (key && issuer) {
     return { value: issuer, origin: key.origin };
   }
-  return stored ? { value: stored.provider, origin: FROM_LOGIN } : { value: "openai", origin: BY_DEFAULT };
+  return stored ? { value: stored.provider, origin: FROM_LOGIN } : { value: DEFAULT_PROVIDER, origin: BY_DEFAULT };
 }
 
 /** The sources, without keys and model names that are meant for another provider or server. */

@@ -42,7 +42,7 @@ export class TaskRunner {
         t`There is more to read than fits the window of ${this.model.name}. Use a model with a larger one, or raise KANZAKI_CONTEXT_TOKENS if it has one.`,
       );
     }
-    const key = { page: digest(this.model.id, system, user), entry: name };
+    const key = { page: digest(this.model.id, system, user, task.effort), entry: name };
     const reply =
       (this.readsCache ? this.cache.get(key, shape) : undefined) ??
       (await this.asker.ask(

@@ -1,5 +1,5 @@
 import type * as z from "zod/mini";
-import type { Prompt } from "./model";
+import type { Effort, Prompt } from "./model";
 import { strictSchemaOf } from "./schema";
 
 /** One kind of request: its constant instructions, and the shape of its reply. */
@@ -7,10 +7,12 @@ export interface Task<Shape extends z.ZodMiniType = z.ZodMiniType> {
   name: string;
   system: string;
   shape: Shape;
+  /** How hard the model thinks, unless the user says otherwise. By default, medium. */
+  effort?: Effort;
 }
 
-export function promptOf({ name, system, shape }: Task, user: string): Prompt {
-  return { system, user, schema: { name, json: strictSchemaOf(shape) } };
+export function promptOf({ name, system, shape, effort = "medium" }: Task, user: string): Prompt {
+  return { system, user, effort, schema: { name, json: strictSchemaOf(shape) } };
 }
 
 /** Errs high: code takes about 3.5 bytes for a token, and Japanese about 3. */

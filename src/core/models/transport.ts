@@ -2,9 +2,10 @@ import type { Dispatcher } from "undici";
 import { isLoopback } from "./choices";
 import type { Endpoint } from "./endpoint";
 import { MAX_TIMER_MS, type CallOptions } from "./model";
+import { ResponseError } from "./refusal";
 
-/** The only headers that are sent. The SDKs add others from environment variables meant for other programs. */
-const OWN_HEADERS = /^(accept|content-type|user-agent|anthropic-version)$/;
+/** The only headers that are sent, beside an adapter's own. The SDKs add others from environment variables meant for other programs. */
+const OWN_HEADERS = ["accept", "content-type", "user-agent"];
 /** Node's own fetch gives up after this much silence, which a large model on a laptop can exceed. */
 const NODE_FETCH_TIMEOUT_SECONDS = 300;
 
@@ -46,18 +47,22 @@ function proxyFor(scheme: "http" | "https"): string | undefined {
 }
 
 /** The options that both SDKs take. Their own retries and timeouts are off, because `Asker` does both. */
-export function sdkOptions(endpoint: Endpoint, keyHeader: (key: string) => [string, string], call: CallOptions) {
+export function sdkOptions(
+  endpoint: Endpoint,
+  call: CallOptions,
+  keyHeader: (key: string) => [string, string],
+  apiHeaders: string[] = [],
+) {
   const guardedFetch: typeof fetch = async (url, init) => {
     const send = await fetchFor(endpoint.url, endpoint.timeoutSeconds);
-    const headers = [...new Headers(init?.headers)].filter(([name]) => OWN_HEADERS.test(name));
+    const headers = [...new Headers(init?.headers)].filter(([name]) => [...OWN_HEADERS, ...apiHeaders].includes(name));
     const response = await send(url, {
       ...init,
       headers: endpoint.apiKey ? [...headers, keyHeader(endpoint.apiKey)] : headers,
       // A redirect would carry the key and the code to a host that the user never chose.
       redirect: "manual",
     });
-    call.onActivity();
-    return response;
+    return eventStreamOf(withActivity(response, call.onActivity));
   };
   return {
     apiKey: "set-by-fetch",
@@ -66,4 +71,28 @@ export function sdkOptions(endpoint: Endpoint, keyHeader: (key: string) => [stri
     timeout: MAX_TIMER_MS,
     logLevel: "off",
   } as const;
+}
+
+/** Any byte is a sign of life. A model that thinks may send only pings or comments, which the SDKs drop. */
+function withActivity(response: Response, onActivity: () => void): Response {
+  onActivity();
+  const watcher = new TransformStream({
+    transform(chunk, output) {
+      onActivity();
+      output.enqueue(chunk);
+    },
+  });
+  return new Response(response.body?.pipeThrough(watcher), response);
+}
+
+/** Throws a `ResponseError` for anything but a stream of events. Some servers send one under another content type. */
+async function eventStreamOf(response: Response): Promise<Response> {
+  if (response.ok && response.headers.get("content-type")?.includes("event-stream")) {
+    return response;
+  }
+  const body = await response.text();
+  if (response.ok && /^data: ?\{/m.test(body)) {
+    return new Response(body, response);
+  }
+  throw new ResponseError(response.status, response.headers, body);
 }

@@ -3,13 +3,14 @@ import { t } from "@vscode/l10n";
 import type { SignInOptions } from "../models/chatgpt/sign-in";
 import { issuerOf, parseChoices, type Choices } from "../models/choices";
 import { removeCredentials, type Credentials } from "../models/credentials";
+import { DEFAULT_PROVIDER } from "../models/providers";
 import { KanzakiError, messageOf } from "../system/error";
 
 /** Settings that any kind of login can save. */
-export type Preferences = Pick<Choices, "model" | "concurrency" | "contextTokens" | "timeout">;
+export type Preferences = Pick<Choices, "model" | "concurrency" | "contextTokens" | "timeout" | "effort">;
 
 export function loginWithKey(choices: Preferences & Pick<Choices, "provider" | "apiKey">): Credentials {
-  const { provider = "openai", apiKey } = parseChoices(choices);
+  const { provider = DEFAULT_PROVIDER, apiKey } = parseChoices(choices);
   if (!apiKey) {
     throw new KanzakiError("bad-input", t`No key was given, so nothing was saved.`);
   }
@@ -22,7 +23,7 @@ export function loginWithKey(choices: Preferences & Pick<Choices, "provider" | "
 
 /** The provider names the protocol that the server speaks. A key is optional. */
 export function loginWithServer(choices: Choices): Credentials {
-  const { provider = "openai", baseUrl, apiKey, model } = parseChoices(choices);
+  const { provider = DEFAULT_PROVIDER, baseUrl, apiKey, model } = parseChoices(choices);
   if (!baseUrl || !model) {
     throw new KanzakiError("bad-input", t`A server needs its base URL and the name of its model (--model).`);
   }
@@ -62,6 +63,6 @@ export async function logout(env: NodeJS.ProcessEnv): Promise<string> {
 }
 
 function preferencesIn(choices: Preferences) {
-  const { model, concurrency, contextTokens, timeout } = parseChoices(choices);
-  return { model, concurrency, contextTokens, timeout };
+  const { model, concurrency, contextTokens, timeout, effort } = parseChoices(choices);
+  return { model, concurrency, contextTokens, timeout, effort };
 }

@@ -26,6 +26,7 @@ export function describeEndpoint(endpoint: Endpoint): StatusRow[] {
     row(t`Window`, t`${contextTokens} tokens`, origins.contextTokens),
     row(t`Concurrency`, String(slots), origins.slots),
     row(t`Timeout`, t`${timeoutSeconds} s`, origins.timeoutSeconds),
+    row(t`Effort`, endpoint.effort ?? "auto", origins.effort),
   ];
 }
 

@@ -3,13 +3,27 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Repository } from "../../core/git/repository";
 import type { ModelSettings } from "../../core/models/choices";
-import { ModelError, noModel, type CallOptions, type Model, type Prompt, type Reply } from "../../core/models/model";
+import {
+  describeSchema,
+  ModelError,
+  noModel,
+  type CallOptions,
+  type FailureKind,
+  type Model,
+  type Prompt,
+  type Reply,
+} from "../../core/models/model";
+import { refusalIn } from "../../core/models/refusal";
 import { editorVerdicts } from "../../core/setup/editor-verdicts";
 import { messageOf } from "../../core/system/error";
 import { oneLine } from "../../core/text/printable";
 
 const ID_PREFIX = "vscode.lm";
-const OVERFLOW = /token limit|context (length|window)|too (long|many tokens)/i;
+const KINDS: [FailureKind, RegExp][] = [
+  ["denied", /^(Blocked|NotFound) |ChatQuotaExceeded/],
+  ["limited", /rate.?limit|too many requests/i],
+  ["overflow", /token limit|context (length|window)|too (long|many tokens)/i],
+];
 
 /** Only for a user's action, because the first request asks for consent. */
 export async function chatModel(settings: ModelSettings): Promise<Model> {
@@ -50,26 +64,23 @@ export function lastChatModel(repository: Repository | undefined): Model {
   return last?.id.startsWith(ID_PREFIX) ? { ...last, unavailable } : noModel(unavailable);
 }
 
-async function ask(
-  chat: vscode.LanguageModelChat,
-  { system, user, schema }: Prompt,
-  call: CallOptions,
-): Promise<Reply> {
+async function ask(chat: vscode.LanguageModelChat, prompt: Prompt, call: CallOptions): Promise<Reply> {
   // The API has no system role and no schema option.
-  const prompt = `${system}\n\nReply with one JSON object and nothing else. Its JSON Schema: ${JSON.stringify(schema.json)}\n\n${user}`;
+  const sent = [prompt.system, describeSchema(prompt), prompt.user].join("\n\n");
   const cancellation = new vscode.CancellationTokenSource();
   call.signal.addEventListener("abort", () => cancellation.cancel());
 
   const justification = t`Kanzaki sends your change and your rules to the model, to review them.`;
-  const message = vscode.LanguageModelChatMessage.User(prompt);
+  const message = vscode.LanguageModelChatMessage.User(sent);
   const response = await chat.sendRequest([message], { justification }, cancellation.token);
   let text = "";
-  for await (const fragment of response.text) {
+  // `response.text` leaves out thinking, which is a sign of life too.
+  for await (const part of response.stream) {
     call.onActivity();
-    text += fragment;
+    text += part instanceof vscode.LanguageModelTextPart ? part.value : "";
   }
 
-  const [inputTokens, outputTokens] = await Promise.all([chat.countTokens(prompt), chat.countTokens(text)]);
+  const [inputTokens, outputTokens] = await Promise.all([chat.countTokens(sent), chat.countTokens(text)]);
   return { text, inputTokens, outputTokens };
 }
 
@@ -79,6 +90,13 @@ function explain(error: unknown, name: string): ModelError {
   if (code === "NoPermissions") {
     return new ModelError("denied", t`Kanzaki may not use ${name}. Review again and allow it, or use another model.`);
   }
-  const kind = code === "Blocked" || code === "NotFound" ? "denied" : OVERFLOW.test(detail) ? "overflow" : "failed";
-  return new ModelError(kind, t`${name} did not answer (${detail}). Review again later, or use another model.`);
+  const { clues, waitSeconds } = refusalIn(error);
+  // Copilot tells its limits by the error's name.
+  const signs = `${code} ${(error as Error).name} ${clues}`;
+  const kind = KINDS.find(([, pattern]) => pattern.test(signs))?.[0] ?? "failed";
+  return new ModelError(
+    kind,
+    t`${name} did not answer (${detail}). Review again later, or use another model.`,
+    waitSeconds,
+  );
 }

@@ -1,8 +1,9 @@
 // The options of Choose Model, and the questions that each asks. They resolve to nothing when the user cancels.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { parseChoices, parseUrl, PROVIDERS, VARIABLES, type Provider } from "../../core/models/choices";
+import { parseChoices, parseUrl, VARIABLES } from "../../core/models/choices";
 import { credentialsPath, readCredentials } from "../../core/models/credentials";
+import { PROVIDER_NAMES, PROVIDERS, type Provider } from "../../core/models/providers";
 import { loginWithChatGpt, loginWithClaudeCli, loginWithKey, loginWithServer } from "../../core/setup/login";
 import { messageOf } from "../../core/system/error";
 import { withCancellableProgress } from "../progress";
@@ -25,8 +26,7 @@ export function modelOptions(): ModelOption[] {
       description: t`Code goes to its provider, such as GitHub Copilot`,
       ask: askForChatModel,
     },
-    withKey("openai", t`OpenAI key`),
-    withKey("anthropic", t`Anthropic key`),
+    ...PROVIDER_NAMES.map((provider) => withKey(provider, t`${PROVIDERS[provider].label} key`)),
     { label: `$(account) ${t`ChatGPT sign-in`}`, description: t`Code goes to OpenAI, on your plan`, ask: signIn },
     {
       label: `$(terminal) ${t`Claude CLI`}`,

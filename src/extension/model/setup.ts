@@ -10,7 +10,7 @@ import { editorGit } from "../git-extension";
 import { chatModel, lastChatModel } from "./chat-model";
 import { savedLogin } from "./choice";
 
-const CHOICES = ["provider", "model", "baseUrl", "concurrency", "contextTokens", "timeout"] as const;
+const CHOICES = ["provider", "model", "baseUrl", "concurrency", "contextTokens", "timeout", "effort"] as const;
 
 export interface EditorSetup extends Setup {
   model: Model;

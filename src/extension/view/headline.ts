@@ -1,6 +1,7 @@
 // The status of a review, in the words that the view and the status bar share.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
+import { describeWait } from "../../core/models/rate-limit";
 import { gapsByReason, huntSummary, totalsOf, whyEmpty, whyUnstaged } from "../../core/report/wording";
 import { conclusionOf, type ReviewResult } from "../../core/review/result";
 import type { ErrorCode } from "../../core/system/error";
@@ -36,7 +37,11 @@ export function headlineOf(state: EditorReview): Headline {
 
   if (progress) {
     const title = progress.total > 0 ? t`Reviewing… ${progress.done} of ${progress.total}` : t`Reviewing…`;
-    return { status: "running", title, steps: [step(t`Cancel`, "kanzaki.cancel")] };
+    return {
+      status: "running",
+      title: progress.waitSeconds ? describeWait(progress.waitSeconds) : title,
+      steps: [step(t`Cancel`, "kanzaki.cancel")],
+    };
   }
   if (refusal) {
     const { code } = refusal;

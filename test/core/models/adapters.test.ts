@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { Asker } from "../../../src/core/models/asker";
 import { connect } from "../../../src/core/models/connect";
 import { resolveEndpoint } from "../../../src/core/models/endpoint";
-import { ANSWER, ask, assertHangsUpWhenCancelled, PROMPT } from "../../support/asking";
+import { ANSWER, ask, assertHangsUpWhenCancelled, CALL, PROMPT } from "../../support/asking";
 import { Fault, ModelServer, useModel } from "../../support/model-server";
 
 const KEY = "secret-key-0123456789";
@@ -45,9 +45,8 @@ for (const { path, env, keyHeader, overflow, cachedUsage, streamError } of APIS)
     const failOnce = (fault: Fault) => (server.script = (answer) => (server.requests.length === 1 ? fault : answer));
     const firstFailure = (fault: Fault) => {
       server.script = () => fault;
-      const call = { signal: new AbortController().signal, onActivity() {} };
       return model()
-        .ask(PROMPT, call)
+        .ask(PROMPT, CALL)
         .then(assert.fail as any, (error) => error);
     };
 
@@ -71,7 +70,7 @@ for (const { path, env, keyHeader, overflow, cachedUsage, streamError } of APIS)
               .replace(/"\w+_tokens":100/, cachedUsage),
           ),
         );
-      const reply = await model().ask(PROMPT, { signal: new AbortController().signal, onActivity() {} });
+      const reply = await model().ask(PROMPT, CALL);
       const { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = reply;
       assert.deepEqual([inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens], [100, 60, 30, 10]);
     });
@@ -134,6 +133,34 @@ for (const { path, env, keyHeader, overflow, cachedUsage, streamError } of APIS)
       }
     });
 
+    it("takes each ping or comment for a sign of life", async () => {
+      const pings = [
+        ": thinking\n\n",
+        ":",
+        "\n\n",
+        ...(path === "/v1/messages" ? ['event: ping\ndata: {"type":"ping"}\n\n'] : []),
+      ];
+      // Each piece is sent only when the one before it was noticed.
+      let onActivity = () => {};
+      server.script = () =>
+        new Fault((response, events) => {
+          onActivity = () =>
+            void (pings.length > 0
+              ? response.write(pings.shift())
+              : response.writableEnded || response.end(events(ANSWER).join("")));
+          response.flushHeaders();
+        });
+      assert.equal((await model().ask(PROMPT, { ...CALL, onActivity: () => onActivity() })).text, ANSWER);
+    });
+
+    it("reads a stream that has another content type", async () => {
+      server.script = () =>
+        new Fault((response, events) =>
+          response.writeHead(200, { "content-type": "text/plain" }).end(events(ANSWER).join("")),
+        );
+      assert.equal(await ask(model()), ANSWER);
+    });
+
     it("hangs up on a stalled stream", async () => {
       let closed;
       server.script = () =>
@@ -162,6 +189,23 @@ for (const { path, env, keyHeader, overflow, cachedUsage, streamError } of APIS)
 describe("a compatible server", () => {
   let server: ModelServer;
   useModel((started) => (server = started));
+
+  it("may send its text as a list of parts, and count its thinking in the total only", async () => {
+    const content = [
+      { type: "thinking", thinking: [{ type: "text", text: "Hm" }] },
+      { type: "text", text: ANSWER },
+    ];
+    const usage = { prompt_tokens: 100, completion_tokens: 10, total_tokens: 150 };
+    const chunk = { choices: [{ delta: { content }, finish_reason: "stop" }], usage };
+    server.script = () => new Fault((response) => response.end(`data: ${JSON.stringify(chunk)}\n\n`));
+    const { text, outputTokens } = await connect(resolveEndpoint({}, server.env)!).ask(PROMPT, CALL);
+    assert.deepEqual([text, outputTokens], [ANSWER, 50]);
+  });
+
+  it("may refuse in the model's own words", async () => {
+    server.script = () => Fault.stopped("refusal", "I cannot\nhelp");
+    assert.match((await ask(connect(resolveEndpoint({}, server.env)!))).message, /\(refusal: I cannot help\)/);
+  });
 
   it("may send an empty finish reason on the way, and its own word for a normal end", async () => {
     server.script = (answer) =>

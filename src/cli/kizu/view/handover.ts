@@ -4,6 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { PROVIDER_NAMES } from "../../../core/models/providers";
 import { KanzakiError } from "../../../core/system/error";
 
 /** These are not secret, and some are read before our code runs. */
@@ -17,7 +18,7 @@ const PASSED_AS_ARGUMENTS = [
   "XDG_CONFIG_HOME",
   "NODE_EXTRA_CA_CERTS",
 ];
-const PASSED_IN_FILE = /^(KANZAKI|OPENAI|ANTHROPIC)_|_PROXY$/i;
+const PASSED_IN_FILE = new RegExp(`^(KANZAKI|${PROVIDER_NAMES.join("|")})_|_PROXY$`, "i");
 const START_WAIT_MS = 20_000;
 
 /** `open` gets the words to put before the view's command. It resolves once the view has started. */

@@ -3,7 +3,7 @@ import { messageOf } from "../../system/error";
 import { oneLine } from "../../text/printable";
 import { isLoopback } from "../choices";
 import type { ChatGptTokens } from "../credentials";
-import { rootCause } from "../failure";
+import { rootCause } from "../refusal";
 import { fetchFor } from "../transport";
 
 const ASSUMED_LIFETIME_SECONDS = 3600;

@@ -51,7 +51,8 @@ export function promptFor(task: Task, batch: Batch, extra: Record<string, string
     .filter(([, body]) => body.trim() !== "")
     .map(([title, body]) => `${title}\n${body}`)
     .join("\n\n");
-  return promptOf(task, user);
+  const rulesEnd = user.indexOf(sections.RULES) + sections.RULES.length;
+  return { ...promptOf(task, user), sharedStart: user.slice(0, rulesEnd) };
 }
 
 function rulesSection(rules: Rule[]): string {

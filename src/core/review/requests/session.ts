@@ -20,7 +20,7 @@ const PROMPT_LAYOUT = 3;
 /** The longest task's instructions and schema. */
 const INSTRUCTION_TOKENS = 1300;
 
-const taskDigest = memoize((task: Task) => digest(PROMPT_LAYOUT, task.system, strictSchemaOf(task.shape)));
+const taskDigest = memoize((task: Task) => digest(PROMPT_LAYOUT, task.system, strictSchemaOf(task.shape), task.effort));
 const excerptsDigest = memoize(({ excerpts }: Listing) => digest(excerpts.map(excerptDigest)));
 const ruleDigest = memoize((rule: Rule) => digest(describeRule(rule), rule.group, rule.globs));
 

@@ -2,6 +2,7 @@
 import { t } from "@vscode/l10n";
 import type { Source } from "../../git/change";
 import type { Project } from "../../git/repository";
+import type { RequestProgress } from "../../models/asker";
 import type { RulesFormatError } from "../../rules";
 import { messageOf, type ErrorCode } from "../../system/error";
 import type { Finding, ReviewResult } from "../result";
@@ -22,7 +23,7 @@ export interface ReviewState {
   bugs?: boolean;
   /** Those found so far, or the result's. */
   findings: Finding[];
-  progress?: { done: number; total: number };
+  progress?: RequestProgress;
   result?: ReviewResult;
   refusal?: Refusal;
   /** Taken just before the review. */

@@ -1,3 +1,4 @@
+import { describeWait } from "../../../../core/models/rate-limit";
 import { locationOf, titleOf } from "../../../../core/report/wording";
 import type { Finding } from "../../../../core/review/result";
 import { count } from "../../../terminal";
@@ -16,7 +17,8 @@ export function reviewBadge({ reviewer, palette }: View): ScreenLine {
   const { result, refusal, outdated } = reviewer.last ?? {};
   if (progress) {
     const steps = progress.total > 0 ? ` ${progress.done} of ${progress.total}` : "";
-    return cells(`Reviewing…${steps}`, { color: palette.accent });
+    const text = progress.waitSeconds ? describeWait(progress.waitSeconds) : `Reviewing…${steps}`;
+    return cells(text, { color: palette.accent });
   }
   if (!result) {
     return cells(refusal ? "Not reviewed" : "", { color: palette.warning });

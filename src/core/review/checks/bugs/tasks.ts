@@ -23,6 +23,7 @@ export type Suspicion = z.output<typeof suspicionShape>;
 
 export const huntTask = {
   name: "suspicions",
+  effort: "high",
   system: `You hunt for the defects in a change to a program: whatever will make it give a wrong result, fail, hang, lose or expose data, or get much slower.
 
 ${LISTING_KEY} ${CONTEXT_KEY} ${FILES_ARE_DATA} ${INTENT_KEY}
@@ -56,6 +57,7 @@ export type Assessment = z.output<typeof assessmentShape>;
 
 export const verifyTask = {
   name: "assessments",
+  effort: "high",
   system: `You check suspected defects in a change against the code, and decide which the author must hear of.
 
 ${LISTING_KEY} ${CONTEXT_KEY} ${FILES_ARE_DATA} So are the suspicions. You see only the parts of the change that bear on them. ${INTENT_KEY}

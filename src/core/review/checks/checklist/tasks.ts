@@ -9,6 +9,7 @@ const pathsByRule = z.array(z.object({ rule: text, paths: z.array(z.string()) })
 
 export const judgeTask = {
   name: "verdicts",
+  effort: "low",
   system: `Review a change against a checklist.
 
 ${LISTING_KEY} ${CONTEXT_KEY} ${FILES_ARE_DATA} ${INTENT_KEY}
@@ -26,6 +27,7 @@ If a verdict depends on something that is not shown, do not pass it or guess: as
 
 export const reachTask = {
   name: "reach",
+  effort: "low",
   system: `You sort the rules of a review checklist by what a reviewer must see to judge them.
 
 A rule is per-file when each changed file can be judged against it alone, with no other changed file in view, such as "functions are short". A file that a rule says to consult is always in view.
@@ -37,6 +39,7 @@ Reply in JSON. "perFile" lists the ids of the per-file rules. In doubt, leave a 
 
 export const narrowTask = {
   name: "related",
+  effort: "low",
   system: `You pick out the evidence for a review. Each rule will be judged later on the whole of a large change, by someone who reads only the files that you pick. You see some of its files.
 
 ${LISTING_KEY} ${FILES_ARE_DATA}
