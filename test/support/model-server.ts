@@ -45,11 +45,16 @@ export class ModelServer {
   requests: Received[] = [];
   /** Given the literal model's answer, returns the one to send. It may be async. */
   script: (answer: any, request: Received) => unknown = (answer) => answer;
+  /** What it says about itself, by path, as a local server does. Requests for these are listed in `queries`. */
+  pages: Record<string, (body: any) => unknown> = {};
+  queries: string[] = [];
   private readonly server: Server = createServer(async (request, response) => {
-    const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
+    const body = JSON.parse(Buffer.concat(await request.toArray()).toString() || "null");
     const protocol = Object.entries(PROTOCOLS).find(([path]) => request.url!.split("?")[0].endsWith(path))?.[1];
     if (!protocol) {
-      return response.writeHead(404).end();
+      this.queries.push(request.url!);
+      const page = this.pages[request.url!.split("?")[0]];
+      return page ? response.end(JSON.stringify(page(body))) : response.writeHead(404).end();
     }
 
     const prompt = protocol.prompt(body);

@@ -4,6 +4,7 @@ import { PROVIDERS } from "../../core/models/providers";
 import { loginWithChatGpt, loginWithClaudeCli, loginWithKey, loginWithServer } from "../../core/setup/login";
 import { KanzakiError } from "../../core/system/error";
 import { openBrowser } from "./browser";
+import { chooseModelOf } from "./choose-model";
 import { readKey } from "./read-key";
 import { status } from "./status";
 
@@ -20,8 +21,7 @@ const WAYS_TO_LOG_IN = `Choose a way to reach a model:
 ${WITH_KEYS.join("\n")}
   kanzaki login --use-chatgpt           your ChatGPT plan
   kanzaki login --use-claude            your own Claude CLI
-  kanzaki login --base-url <url> --model <name>
-                                        a local or compatible server
+  kanzaki login --base-url <url>        a local or compatible server
 `;
 
 export async function login(flags: LoginFlags): Promise<void> {
@@ -40,7 +40,7 @@ export async function login(flags: LoginFlags): Promise<void> {
 
 async function obtainCredentials(flags: LoginFlags): Promise<Credentials | undefined> {
   // A bad flag is refused before the user has typed a key.
-  const { provider, baseUrl } = parseChoices(flags);
+  const { provider, baseUrl, model } = parseChoices(flags);
   if (provider && (flags.useChatgpt || flags.useClaude) && provider !== (flags.useClaude ? "anthropic" : "openai")) {
     throw new KanzakiError("bad-input", `--provider ${provider} does not go with that sign-in. Leave it out.`);
   }
@@ -52,9 +52,8 @@ async function obtainCredentials(flags: LoginFlags): Promise<Credentials | undef
     return loginWithClaudeCli(flags, process.env);
   }
   if (baseUrl) {
-    const server = loginWithServer(flags);
-    const apiKey = await readKey(`Key for ${baseUrl} (leave it empty if it needs none)`);
-    return { ...server, apiKey: parseChoices({ apiKey }).apiKey };
+    const { apiKey } = parseChoices({ apiKey: await readKey(`Key for ${baseUrl} (leave it empty if it needs none)`) });
+    return loginWithServer({ ...flags, apiKey, model: model ?? (await chooseModelOf({ url: baseUrl, apiKey })) });
   }
   return provider && loginWithKey({ ...flags, apiKey: await readKey(`Key for ${provider}`) });
 }

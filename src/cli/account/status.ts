@@ -1,10 +1,11 @@
 import type { Choices } from "../../core/models/endpoint";
+import { askServer, listNames } from "../../core/models/local/server";
 import { noModel } from "../../core/models/model";
 import { probeModel } from "../../core/review";
 import { loadSetup } from "../../core/setup/setup";
 import { describeEndpoint, type StatusRow } from "../../core/setup/status";
 import { printable } from "../../core/text/printable";
-import { colors } from "../terminal";
+import { colors, ProgressLine } from "../terminal";
 
 export interface StatusFlags extends Choices {
   test?: boolean;
@@ -12,17 +13,23 @@ export interface StatusFlags extends Choices {
 
 export async function status(flags: StatusFlags): Promise<void> {
   const setup = await loadSetup(process.cwd(), { choices: flags });
-  const { endpoint, notices, model = noModel("No model is set up. Run kanzaki login to see the choices.") } = setup;
+  const progress = new ProgressLine();
+  progress.show("Asking the server…");
+  const { endpoint, names } = setup.endpoint ? await askServer(setup.endpoint, process.env) : {};
+  progress.show("");
+  const { notices, model = noModel("No model is set up. Run kanzaki login to see the choices.") } = setup;
+  const unavailable = endpoint?.unavailable ?? model.unavailable;
 
   const paragraphs = [
     endpoint ? table(describeEndpoint(endpoint)) : "",
-    ...[...notices, model.unavailable ?? ""].map((text) => text && colors.yellow(printable(text))),
+    names?.length && !unavailable ? `The server has: ${listNames(names)}` : "",
+    ...[...notices, unavailable ?? ""].map((text) => text && colors.yellow(printable(text))),
   ];
   console.log(paragraphs.filter(Boolean).join("\n\n"));
 
   if (flags.test) {
     const { ok, message } = await probeModel(model);
-    if (message !== model.unavailable) {
+    if (message !== unavailable) {
       console.log(`\n${(ok ? colors.green : colors.red)(printable(message))}`);
     }
     process.exitCode = ok ? 0 : 1;

@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import { entryAgainstHead } from "../git/head";
 import type { Project } from "../git/repository";
-import type { Model } from "../models/model";
+import { refreshed, type Model } from "../models/model";
 import { TaskRunner } from "../models/task-runner";
 import {
   checklistAbove,
@@ -36,15 +36,18 @@ export interface FixRequest {
 
 /** Asks for a small edit and checks it. It changes no file, and rejects with the reason when there is no fix. */
 export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
-  const { model, finding, lines, line } = request;
+  const { finding, lines, line } = request;
   await refuseUnlessShareable(request);
+  const model = await refreshed(request.model, request.signal);
 
   const shareable = maskLines(lines);
   const shown = linesToShow(shareable, line, model.contextTokens);
   if (!shown.has(line - 1)) {
     throw new KanzakiError("too-large", t`This line is too long to send to the model. Fix it by hand.`);
   }
-  const reply = await askWithContext(request, (excerpts) => fixPrompt(finding, line, shareable, shown, excerpts));
+  const reply = await askWithContext({ ...request, model }, (excerpts) =>
+    fixPrompt(finding, line, shareable, shown, excerpts),
+  );
 
   const edits = placeEdits(reply.edits, shareable, (index) => shown.has(index)).map((it) =>
     unmasked(it, shareable, lines),

@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import { requireRepository } from "../git/repository";
-import { noModel } from "../models/model";
+import { noModel, refreshed } from "../models/model";
 import { dismissalsOnDisk, openCache } from "../review";
 import type { ExampleOptions } from "../rule-tests/test-examples";
 import { KanzakiError } from "../system/error";
@@ -115,7 +115,7 @@ async function withRunner(
   options: ExampleOptions,
   work: (runner: TaskRunner) => Promise<LearnResult>,
 ): Promise<LearnResult> {
-  const model = options.model ?? noModel();
+  const model = await refreshed(options.model ?? noModel(), options.signal);
   const cache = await openCache(options.project, {});
   const learning = await work(new TaskRunner(model, options.signal, cache, options.cache));
   if (learning.proposals.length > 0) {

@@ -13,6 +13,8 @@ export interface Endpoint {
   provider: Provider;
   api: Api;
   url: string;
+  /** A Chat Completions server on this machine or its own network, such as Ollama. */
+  isLocal: boolean;
   model: string;
   apiKey: string | undefined;
   /** Set when a ChatGPT plan pays in place of a key. */
@@ -41,6 +43,8 @@ const HOSTED = { slots: 8, contextTokens: 200_000 };
 /** A plan's limits are lower than a key's, and each request of the Claude CLI is a process. */
 const SUBSCRIPTION = { ...HOSTED, slots: 4 };
 const OLLAMA_PORT = "11434";
+/** A private address, a name with no domain, or a name in a private domain. */
+const PRIVATE_HOST = /^(10|192\.168|172\.(1[6-9]|2\d|3[01]))\.[\d.]+$|^[\w-]+$|\.(local|lan|internal)$/;
 
 /** Where requests go, or nothing when no key, server or login is set up. */
 export function resolveEndpoint(
@@ -67,6 +71,7 @@ export function resolveEndpoint(
     provider: provider.value,
     api: route.api,
     url: route.url.value,
+    isLocal: route.api === "chat" && isNearby(new URL(route.url.value)),
     model: model?.value ?? route.model,
     apiKey: apiKey?.value,
     chatGpt: route.chatGpt,
@@ -138,6 +143,10 @@ function routeToServer(provider: Provider, url: WithOrigin<string>, apiKey: With
       ? t`The key is one from ${strayKeyOf}, but the saved login is for ${url.value}. Set KANZAKI_PROVIDER or KANZAKI_BASE_URL to say which is meant.`
       : undefined,
   };
+}
+
+function isNearby(url: URL): boolean {
+  return isLoopback(url) || url.port === OLLAMA_PORT || PRIVATE_HOST.test(url.hostname);
 }
 
 /** Ollama cuts a prompt that is too long and says nothing, so its smallest default is assumed. Others refuse it. */

@@ -63,6 +63,13 @@ export interface Model {
   ask(prompt: Prompt, call: CallOptions): Promise<Reply>;
   /** When set, nothing is asked: cached verdicts are used, and other rules are not checked for this reason. */
   unavailable?: string;
+  /** Asks a local server what it runs now, and resolves to the fields that this decides. Until then they are as last seen. */
+  refresh?: (signal?: AbortSignal) => Promise<Partial<Omit<Model, "ask" | "refresh">>>;
+}
+
+/** To be called before a prompt is sized to the model's window. */
+export async function refreshed(model: Model, signal?: AbortSignal): Promise<Model> {
+  return { ...model, ...(await model.refresh?.(signal)), refresh: undefined };
 }
 
 /**

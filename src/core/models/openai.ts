@@ -1,5 +1,6 @@
 import { OpenAI } from "openai";
 import { brokenStream } from "./failure";
+import { samplingFor } from "./local/sampling";
 import { refusedWith, splitAtSharedStart, type CallOptions, type Prompt, type Reply, type TokenCounts } from "./model";
 import type { Connection } from "./parameters";
 import { sdkOptions } from "./transport";
@@ -87,7 +88,8 @@ export async function askChat(connection: Connection, prompt: Prompt, call: Call
   return { ...reply, stoppedBy: refusal ? refusedWith(refusal) : NORMAL_END.test(finish) ? undefined : finish };
 }
 
-function chatRequest({ url, model, omitted }: Connection, prompt: Prompt): OpenAI.ChatCompletionCreateParamsStreaming {
+function chatRequest(connection: Connection, prompt: Prompt): OpenAI.ChatCompletionCreateParamsStreaming {
+  const { url, model, omitted } = connection;
   const { system, user, schema, effort } = prompt;
   // Azure and gateways such as OpenRouter pass on OpenAI's price for cache writes. Other servers have none.
   const isOpenAiModel = new URL(url).hostname.endsWith(".azure.com") || /^openai\/gpt-\d/.test(model);
@@ -108,6 +110,7 @@ function chatRequest({ url, model, omitted }: Connection, prompt: Prompt): OpenA
     prompt_cache_options: setsCache ? EXPLICIT : undefined,
     stream: true,
     stream_options: omitted.has("usage") ? undefined : { include_usage: true },
+    ...samplingFor(connection, prompt),
   };
 }
 

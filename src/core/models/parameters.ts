@@ -13,6 +13,7 @@ import { refusalIn } from "./refusal";
 const PARAMETERS = {
   usage: /stream_options|include_usage/,
   temperature: /temperature/i,
+  replyLimit: /max_tokens/,
   cache: /prompt_cache|cache_control/,
   schema: /schema|response.?format|text\.format|output_config(?!\.effort)|structured.output|grammar/i,
   /** Asks for any JSON, once the schema is refused. */

@@ -4,7 +4,7 @@ import { settingsOf, type Credentials } from "./credentials";
 import { DEFAULT_PROVIDER, type Provider } from "./providers";
 
 /** In order of precedence. A "flag" is also an editor's setting. */
-type Place = "flag" | "environment" | ".env" | "login" | "default";
+type Place = "flag" | "environment" | ".env" | "login" | "server" | "default";
 
 export interface Origin {
   place: Place;

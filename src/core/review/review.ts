@@ -8,6 +8,7 @@ import { refuseEarly, requestLimit } from "./requests/limits";
 import { openCache } from "./requests/open-cache";
 import { Session } from "./requests/session";
 import type { ReviewResult } from "./result";
+import { modelForReview } from "./run/model-for-review";
 import type { Selection } from "./select/select";
 import { findUnstaged, selectEvenIfRulesAreDeleted } from "./unstaged/find-unstaged";
 
@@ -31,9 +32,10 @@ export async function reviewSelection(
   started = performance.now(),
 ): Promise<ReviewResult> {
   const cache = await openCache(options.project, options);
-  const session = new Session(options.model ?? noModel(), cache, { ...options, requestLimit: requestLimit(selection) });
   const context = new Context(options.project, selection, cache, options.changedFilesOnly);
-  const collector = new Collector(selection, options);
+  const model = await modelForReview(options.model ?? noModel(), cache, { selection, options, context });
+  const session = new Session(model, cache, { ...options, requestLimit: requestLimit(selection) });
+  const collector = new Collector(selection, { ...options, model: options.model && model });
   try {
     await runChecks({ selection, options, session, context, report: (progress) => collector.add(progress) });
     options.signal?.throwIfAborted();

@@ -25,7 +25,10 @@ export function loginWithKey(choices: Preferences & Pick<Choices, "provider" | "
 export function loginWithServer(choices: Choices): Credentials {
   const { provider = DEFAULT_PROVIDER, baseUrl, apiKey, model } = parseChoices(choices);
   if (!baseUrl || !model) {
-    throw new KanzakiError("bad-input", t`A server needs its base URL and the name of its model (--model).`);
+    throw new KanzakiError(
+      "bad-input",
+      t`The server did not list its models. Check that it is running, or name the model with --model.`,
+    );
   }
   return { provider, baseUrl, apiKey, ...preferencesIn(choices) };
 }

@@ -10,6 +10,6 @@ export function overridesOf(login: Credentials, endpoint: Endpoint): string[] {
     // The Claude CLI chooses its own URL.
     .filter((field) => field !== "url" || endpoint.api !== "claude-cli")
     .map((field) => endpoint.origins[field === "apiKey" ? "access" : field])
-    .filter(({ place }) => place !== "login" && place !== "default");
+    .filter(({ place }) => place !== "login" && place !== "server" && place !== "default");
   return [...new Set(origins.map(describeOrigin))];
 }

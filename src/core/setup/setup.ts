@@ -1,7 +1,7 @@
 import { openProject, type OpenOptions, type Project } from "../git/repository";
-import { connect } from "../models/connect";
 import { readCredentials, type Credentials } from "../models/credentials";
 import { resolveEndpoint, type Choices, type Endpoint } from "../models/endpoint";
+import { asLastSeen, connectWithRefresh } from "../models/local/server";
 import { noModel, type Model } from "../models/model";
 import type { CustomRules } from "../rules";
 import { readDotEnv } from "./environment";
@@ -34,14 +34,15 @@ export async function loadSetup(folder: string, options: SetupOptions = {}): Pro
   const { credentials, problem } = options.credentials
     ? { credentials: options.credentials }
     : await readCredentials(env);
-  const endpoint = resolveEndpoint(choices, env, credentials, variables);
+  const chosen = resolveEndpoint(choices, env, credentials, variables);
+  const endpoint = chosen && asLastSeen(chosen, env);
 
   const ownRulesPath = options.rulesPath ?? (env.KANZAKI_RULES_PATH || undefined);
   const rulesPath = ownRulesPath ?? variables.KANZAKI_RULES_PATH;
   return {
     project,
     endpoint,
-    model: endpoint ? connect(endpoint, env) : problem === undefined ? undefined : noModel(problem),
+    model: endpoint ? connectWithRefresh(endpoint, env) : problem === undefined ? undefined : noModel(problem),
     customRules: rulesPath === undefined ? undefined : { path: rulesPath, trusted: ownRulesPath !== undefined },
     changedFilesOnly: options.changedFilesOnly === true || /^(1|true)$/i.test(env.KANZAKI_CHANGED_FILES_ONLY ?? ""),
     notices: endpoint && problem ? [...notices, problem] : notices,

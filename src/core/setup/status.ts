@@ -49,6 +49,7 @@ export function describeOrigin({ place, variable = "" }: Origin): string {
     environment: t`${variable} in the environment`,
     ".env": t`${variable} in .env`,
     login: t`the saved login`,
+    server: t`the server`,
     default: t`the default`,
   };
   return descriptions[place];

@@ -41,9 +41,9 @@ async function learnAndOffer(
   if (!setup) {
     return;
   }
-  const { input, ask } = lendModel(setup);
+  const { input, callbacks } = lendModel(setup);
   const learning = await withCancellableProgress(title, (signal) =>
-    services.thread.run(job, { ...input, occurrences }, { signal, ask }),
+    services.thread.run(job, { ...input, occurrences }, { signal, ...callbacks }),
   );
   if (!learning) {
     return;

@@ -38,9 +38,9 @@ export class Reviewer implements vscode.Disposable {
       { root, source, bugs, signal: cancellation.signal },
       async (context) => {
         setup = await this.loadSetup(root, { byUser });
-        const { input, ask } = lendModel(setup);
+        const { input, callbacks } = lendModel(setup);
         const options = await optionsFor(setup, source, bugs);
-        return this.thread.run("review", { ...input, ...options, confirmed }, { ...context, ask });
+        return this.thread.run("review", { ...input, ...options, confirmed }, { ...context, ...callbacks });
       },
       (running) => isCurrent() && this.results.update(running),
     );

@@ -45,9 +45,9 @@ export function registerExampleLens(files: RulesFiles, services: LensServices): 
     const fromRoot = (uri: vscode.Uri) => pathFrom(setup.project.root, realPath(uri.fsPath));
     const { paths = [] } = files.read(document);
     const written = { text, line: rule.line, path: fromRoot(document.uri), folder: fromRoot(folder), paths };
-    const { input, ask } = lendModel(setup);
+    const { input, callbacks } = lendModel(setup);
     const faults = await withCancellableProgress(t`Testing the rule…`, (signal) =>
-      thread.run("testRule", { ...input, written }, { signal, ask }),
+      thread.run("testRule", { ...input, written }, { signal, ...callbacks }),
     );
     if (faults) {
       lastFaults.set(document, new Map(lastFaults.get(document)).set(identityOf(rule), faults));

@@ -6,7 +6,7 @@ import { findCheckout } from "../../core/git/checkout";
 import { decodeFile } from "../../core/git/content/encoding";
 import { MAX_FILE_BYTES } from "../../core/git/content/read";
 import type { Occurrence } from "../../core/learn/complaints";
-import { noModel } from "../../core/models/model";
+import { noModel, type Model } from "../../core/models/model";
 import {
   bufferMatcher,
   review,
@@ -42,13 +42,20 @@ let matchers = { generation: 0, byFile: new Map<string, Promise<BufferMatcher>>(
 export const jobs = {
   ...scarJobs,
 
-  review(input: ReviewInput, { ask, ...context }: JobContext & LentModel) {
-    const options = borrowModel(input, { ask, signal: context.signal });
+  review(input: ReviewInput, { ask, refresh, ...context }: JobContext & LentModel) {
     const { repository } = input.project;
-    if (repository && input.model.unavailable === undefined) {
-      rememberEditorModel(repository, options.model, input.changedFilesOnly);
+    function remember<Fields extends Partial<Model>>(fields: Fields): Fields {
+      const model = { ...input.model, ask, ...fields };
+      if (repository && model.unavailable === undefined) {
+        rememberEditorModel(repository, model, input.changedFilesOnly);
+      }
+      return fields;
     }
-    return reviewJob(options, context);
+
+    remember({});
+    // A local server may turn out to have another window, and the verdicts are then cached for that one.
+    const remembering: LentModel["refresh"] = refresh && ((...call) => refresh(...call).then(remember));
+    return reviewJob(borrowModel(input, { ask, refresh: remembering, signal: context.signal }), context);
   },
 
   recall(input: ReviewInput) {

@@ -5,31 +5,34 @@ import type { Setup } from "../../core/setup/setup";
 
 /** A setup as plain data, which can pass to the core thread. */
 export interface PlainSetup extends Omit<Setup, "model"> {
-  model: Omit<Model, "ask">;
+  model: Omit<Model, "ask" | "refresh">;
 }
 
 export interface LentModel {
   signal: AbortSignal;
   ask: Model["ask"];
+  refresh?: (input: undefined, context: { signal?: AbortSignal }) => ReturnType<NonNullable<Model["refresh"]>>;
 }
 
-/** On the host: splits a setup into a job's input and its `ask` callback. */
+/** On the host: splits a setup into a job's input and its callbacks. */
 export function lendModel({ model, ...setup }: Setup & { model: Model }) {
   const { id, name, slots, contextTokens, timeoutSeconds, unavailable } = model;
   const input: PlainSetup = { ...setup, model: { id, name, slots, contextTokens, timeoutSeconds, unavailable } };
   // An adapter may pass an event to `onActivity`, and that cannot go to another thread.
   const ask: Model["ask"] = (prompt, { signal, onActivity }) =>
     model.ask(prompt, { signal, onActivity: () => onActivity() });
-  return { input, ask };
+  const { refresh: refreshModel } = model;
+  const refresh: LentModel["refresh"] = refreshModel && ((_, { signal }) => refreshModel(signal));
+  return { input, callbacks: { ask, refresh } };
 }
 
 /** On the core thread: puts the setup together again. Cancelling the job also stops git. */
-export function borrowModel<Input extends PlainSetup>(input: Input, { signal, ask }: LentModel) {
+export function borrowModel<Input extends PlainSetup>(input: Input, { signal, ask, refresh }: LentModel) {
   const { root, repository } = input.project;
   return {
     ...input,
     signal,
     project: { root, repository: repository && { ...repository, git: { ...repository.git, signal } } },
-    model: { ...input.model, ask },
+    model: { ...input.model, ask, refresh: refresh && (() => refresh(undefined, { signal })) },
   };
 }

@@ -6,6 +6,7 @@ import { dirname } from "node:path";
 import { credentialsPath } from "../../../src/core/models/credentials";
 import { AuthServer } from "../../support/auth-server";
 import { kanzaki, KANZAKI } from "../../support/cli";
+import { ollamaPages } from "../../support/local-pages";
 import { ModelServer, useModel } from "../../support/model-server";
 import { Repo } from "../../support/repo";
 
@@ -69,6 +70,16 @@ describe("kanzaki login and logout", () => {
     assert.match(stdout, /Window +32768 tokens +the saved login/);
     const [{ url, body, headers }] = server.requests;
     assert.deepEqual([url, body.model, headers.authorization], ["/v1/chat/completions", "local", undefined]);
+  });
+
+  it("takes a server's only model and shows its window, or lists its models", async () => {
+    server.pages = ollamaPages(["gemma", "qwen"], 16_384);
+    assert.match((await kanzaki(repo, ["login", "--base-url", server.url])).stderr, /gemma, qwen. Name one/);
+
+    server.pages = ollamaPages(["qwen"], 16_384);
+    const { stdout } = await kanzaki(repo, ["login", "--base-url", server.url]);
+    assert.match(stdout, /Window +16384 tokens +the server[^]*The server has: qwen/);
+    assert.deepEqual([saved().model, saved().contextTokens], ["qwen", undefined]);
   });
 
   it("signs in with ChatGPT through the browser, at an address that .env cannot change", async function () {

@@ -57,7 +57,8 @@ for (const { path, env, keyHeader, overflow, cachedUsage, streamError } of APIS)
 
       const [{ url, headers, body, prompt }] = server.requests;
       assert.deepEqual([url, headers[keyHeader[0]], prompt], [path, keyHeader[1], `${PROMPT.system}\n${PROMPT.user}`]);
-      assert.deepEqual([body.model, body.stream, body.temperature], ["chosen", true, undefined]);
+      assert.deepEqual([body.model, body.stream], ["chosen", true]);
+      assert.equal(body.temperature, path === "/v1/chat/completions" ? 0 : undefined);
       assert.equal(body.store, path === "/v1/responses" ? false : undefined);
     });
 

@@ -39,6 +39,7 @@ export async function preview(options: ReviewOptions): Promise<Preview> {
     ...(options.model ?? { id: "none", name: "", slots: 8, contextTokens: 200_000 }),
     timeoutSeconds: 60,
     unavailable: undefined,
+    refresh: undefined,
     ask(prompt) {
       prompts.push(prompt);
       return Promise.resolve({ text: STAND_IN_REPLY, inputTokens: 0, outputTokens: 0 });

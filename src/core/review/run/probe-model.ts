@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import { askWithDeadline } from "../../models/deadline";
-import { ModelError, type Model } from "../../models/model";
+import { ModelError, refreshed, type Model } from "../../models/model";
 import { readReply } from "../../models/reply";
 import { promptOf } from "../../models/task";
 import { judgeTask } from "../checks/checklist/tasks";
@@ -23,7 +23,8 @@ interface Probe {
  * Makes one tiny request, with nothing of the user's in it, to learn whether a model can review.
  * Rejects when cancelled.
  */
-export async function probeModel(model: Model, signal?: AbortSignal): Promise<Probe> {
+export async function probeModel(given: Model, signal?: AbortSignal): Promise<Probe> {
+  const model = await refreshed(given, signal);
   if (model.unavailable !== undefined) {
     return { ok: false, message: model.unavailable };
   }
