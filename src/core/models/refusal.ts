@@ -7,7 +7,7 @@ import { oneLine } from "../text/printable";
 /** These fields quote our own request, so their words say nothing about the failure. */
 const ECHOES = new Set(["input", "flagged_input", "failed_generation"]);
 /** As in "try again in 1m2.5s", "retry after 20 seconds" and `"retryDelay":"34s"`. */
-const WAIT = /(?:(?:try again|retry) (?:in|after)|retryDelay\W+)\s*((?:[\d.]+\s*[a-z]+\s*)+)/i;
+const WAIT = /(?:(?:try again|retry|resets?) (?:in|after)|wait(?: for)?|retryDelay\W+)\s*((?:[\d.]+\s*[a-z]+\s*)+)/i;
 const SECONDS_IN = { ms: 0.001, milli: 0.001, s: 1, m: 60, h: 3600, d: 86_400 };
 
 /** An answer that is no stream of events. The SDKs would drop a body that is not laid out as they expect. */

@@ -101,6 +101,11 @@ describe("the Claude CLI as the model", () => {
     });
   }
 
+  it("passes on the effort", async () => {
+    await ask(model({ KANZAKI_EFFORT: "low" }));
+    assert.equal(server.requests[0].body.output_config.effort, "low");
+  });
+
   it("tries again after a 500", async () => {
     const answer = server.script;
     server.script = (...asked) => (server.requests.length === 1 ? Fault.status(500) : answer(...asked));

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
+import { CALL, PROMPT } from "../../support/asking";
 import { Fault, type ModelServer } from "../../support/model-server";
 import { Repo } from "../../support/repo";
 import { disableChatModel, enableChatModel } from "../support/chat-model";
@@ -172,6 +173,28 @@ describe("a review in the editor", () => {
         results.all()[0].findings.map(({ id }) => id),
       );
       assert.equal(model.requests.length, 2);
+    });
+
+    it("waits when it is rate limited, and says so", async () => {
+      model.script = () => Fault.status(429, { message: "Please wait 60 seconds." });
+
+      const reviewing = reviewStaged(await open(staged()));
+
+      await expectRow(/Waiting \d\d s for a rate limit/);
+      await run("kanzaki.cancel");
+      await reviewing;
+      assert.equal(model.requests.length, 1);
+    });
+
+    it("takes its thinking for a sign of life, and not for its reply", async () => {
+      const thinking = `data: ${JSON.stringify({ choices: [{ delta: { thinking: "Hm." } }] })}\n\n`;
+      model.script = () => new Fault((response) => response.end(thinking));
+      const setup = await (await services()).loadSetup((await open(staged())).root, { byUser: true });
+
+      let signs = 0;
+      const { text } = await setup.model.ask(PROMPT, { ...CALL, onActivity: () => void signs++ });
+
+      assert.deepEqual([text, signs], ["", 1]);
     });
 
     it("says what it answered when it fails", async () => {
