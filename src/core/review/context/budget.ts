@@ -1,5 +1,6 @@
 import { estimateTokens } from "../../models/task";
-import type { Excerpt } from "./excerpt";
+import type { LineSpan } from "../../syntax/shape";
+import { excerptOf, type Excerpt } from "./excerpt";
 
 /** Something that is worth showing, in a short form and a long one. */
 export interface Offer {
@@ -9,45 +10,55 @@ export interface Offer {
   isFunction?: boolean;
 }
 
+export function offerOf(
+  about: Omit<Excerpt, "lines">,
+  lines: string[],
+  [brief, full]: [LineSpan[], LineSpan[]],
+  weight: number,
+): Offer {
+  return { brief: excerptOf(about, lines, brief), full: () => excerptOf(about, lines, full), weight };
+}
+
 /** A line or two of everything tells more than all of a few things, but not much more. */
 const SHARE_FOR_BRIEFS = 0.6;
-const LEAST_WEIGHT_IN_FULL = 1;
+export const LEAST_WEIGHT_IN_FULL = 1;
 const HEADING_TOKENS = 20;
 
-/** Takes the weightiest offers that fit, and names the subjects of the rest. A line is paid for once. */
-export function withinBudget(offers: Offer[], budget: number, isShown: (path: string, line: number) => boolean) {
+/** Takes the weightiest offers that fit. A line is paid for once. */
+export function withinBudget(offers: Offer[], budget: number, isShown?: (path: string, line: number) => boolean) {
   const paid = new Set<string>();
   const taken = new Map<Offer, Excerpt>();
   let spent = 0;
 
-  function take(offer: Offer, excerpt: Excerpt, limit: number): void {
+  function take(offer: Offer, excerpt: Excerpt, limit: number): boolean {
     const { path } = excerpt;
-    const lines = excerpt.lines.filter(({ number }) => !isShown(path, number));
+    const lines = excerpt.lines.filter(({ number }) => !isShown?.(path, number));
     const unpaid = lines.filter(({ number }) => !paid.has(`${number} ${path}`));
     const heading = paid.has(path) || lines.length === 0 ? 0 : HEADING_TOKENS;
     const cost = unpaid.reduce((sum, { text }) => sum + estimateTokens(text) + 1, heading);
-    if (cost === 0 || spent + cost <= limit) {
+    const fits = cost === 0 || spent + cost <= limit;
+    if (fits) {
       spent += cost;
       unpaid.forEach(({ number }) => paid.add(`${number} ${path}`).add(path));
       taken.set(offer, { ...excerpt, lines });
     }
+    return fits;
   }
 
   const ranked = offers.toSorted((a, b) => b.weight - a.weight);
+  const inFull = new Set<Offer>();
   ranked.forEach((offer) => take(offer, offer.brief, budget * SHARE_FOR_BRIEFS));
   for (const offer of ranked) {
-    if (offer.weight >= LEAST_WEIGHT_IN_FULL) {
-      take(offer, offer.full(), budget);
-    }
-    if (!taken.has(offer)) {
+    if (offer.weight >= LEAST_WEIGHT_IN_FULL && take(offer, offer.full(), budget)) {
+      inFull.add(offer);
+    } else if (!taken.has(offer)) {
       take(offer, offer.brief, budget);
     }
   }
 
-  const describe = ({ brief }: Offer) =>
-    brief.reason === "definition" ? brief.subject : `more uses of ${brief.subject}`;
   return {
     excerpts: ranked.flatMap((offer) => taken.get(offer) ?? []).filter(({ lines }) => lines.length > 0),
-    leftOut: ranked.filter((offer) => !taken.has(offer)).map(describe),
+    inFull,
+    leftOut: ranked.filter((offer) => !taken.has(offer)),
   };
 }

@@ -12,7 +12,7 @@ import { Snapshot } from "./snapshot";
 import { fileContextShape, supplyContext, type FileContext } from "./supply";
 
 /** Raise it when the same repository would get other excerpts. */
-const CONTEXT_VERSION = 2;
+const CONTEXT_VERSION = 3;
 
 const suppliedShape = z.array(z.tuple([z.string(), fileContextShape]));
 

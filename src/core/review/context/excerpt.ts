@@ -26,8 +26,11 @@ export function excerptOf(about: Omit<Excerpt, "lines">, lines: string[], spans:
     const first = all.findIndex((it) => /[^\s)\]};,]/.test(lines[it - 1] ?? ""));
     return all.slice(Math.max(0, first), all.findLastIndex((it) => lines[it - 1]?.trim()) + 1);
   });
-  const clip = (text = "") => (text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text);
-  return { ...about, lines: numbers.map((number) => ({ number, text: clip(lines[number - 1]) })) };
+  return { ...about, lines: numbers.map((number) => ({ number, text: clipped(lines[number - 1]) })) };
+}
+
+export function clipped(text = ""): string {
+  return text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
 }
 
 export function note(subject: string): Excerpt {

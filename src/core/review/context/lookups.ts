@@ -4,13 +4,14 @@ import { declarationPattern, declaredName } from "../../syntax/shape";
 import { groupBy } from "../../system/group-by";
 import { isTest } from "../../system/source-paths";
 import { matchPath } from "../requests/match-path";
-import { definitionsIn } from "./definitions";
-import { excerptOf, excerptTokens, note, numbersFrom, type Excerpt } from "./excerpt";
-import { isDistinctive, wordsIn } from "./names";
+import { definitionOffers, linesOffers, searchOffers } from "./answers";
+import { withinBudget, type Offer } from "./budget";
+import { note, type Excerpt } from "./excerpt";
+import { wordsIn } from "./names";
 import { sharedDepth } from "./nearness";
 import { escaped, inAnyCase } from "./patterns";
 import type { Snapshot, Text } from "./snapshot";
-import { lengthOf, sourceFileOf } from "./source-file";
+import { sourceFileOf, type SourceFile } from "./source-file";
 
 export const lookupShape = z.object({
   kind: z.catch(z.enum(["file", "definition", "search"]), "search"),
@@ -24,9 +25,8 @@ export const LOOKUP_ROUNDS = 2;
 export const LOOKUPS_KEY = `A lookup has a "kind" and a "target": "file" with a path, or with path:first-last for some of its lines; "definition" with a name; or "search" with a short exact text. Ask for all that you need at once.`;
 
 const MOST_LOOKUPS = 10;
-const MOST_LINES = 400;
 const MOST_FILE_LINES = 5000;
-const MOST_MATCHES_IN_FILE = 6;
+const MOST_MATCHES = 60;
 const MOST_FILES = 30;
 
 /** The parts of a "file" lookup. */
@@ -49,8 +49,7 @@ export interface LookupRequest {
 
 /** Answers with one search and one read. */
 export async function answerLookups(request: LookupRequest, snapshot: Snapshot): Promise<Excerpt[]> {
-  const { lookups, from, about = "" } = request;
-  let { budget } = request;
+  const { lookups, from, budget, about } = request;
   const asked = lookups
     .slice(0, MOST_LOOKUPS)
     .map(({ kind, target }) => ({ kind, target: target.trim().slice(0, 300) }));
@@ -79,22 +78,46 @@ export async function answerLookups(request: LookupRequest, snapshot: Snapshot):
   const places = asked.map((lookup) => ({ lookup, paths: pathsFor(lookup) }));
   const textOf = await snapshot.read(places.flatMap(({ paths }) => paths));
 
-  const answers: Excerpt[] = [];
-  for (const [index, { lookup, paths }] of places.entries()) {
-    const found =
-      lookup.kind === "file"
-        ? answerFile(lookup, paths[0], allPaths, textOf)
-        : matches
-          ? await answerSearch(lookup, paths, textOf)
-          : [note(`${describe(lookup)}: too many lines match. Ask for something rarer.`)];
-    const share = budget / Math.min(3, places.length - index);
-    const chosen = lookup.kind === "file" ? found.map((it) => focused(it, about, share)) : found;
-    const gaps = chosen[0] === found[0] ? [] : [note(`${describe(lookup)}: only parts are shown, for lack of room.`)];
-    const fitting = [...cutTo(chosen, share, lookup), ...gaps];
-    budget -= fitting.reduce((sum, excerpt) => sum + excerptTokens(excerpt), 0);
-    answers.push(...fitting);
+  const answers: Answer[] = [];
+  for (const { lookup, paths } of places) {
+    const files = await sourceFilesAt(paths, textOf);
+    if (lookup.kind === "file") {
+      answers.push(files[0] ? answerFile(lookup, files[0], about) : refuseFile(lookup, paths.map(textOf)[0], allPaths));
+    } else if (matches) {
+      answers.push(answerSearch(lookup, files, about));
+    } else {
+      answers.push({ lookup, offers: [], outcome: "too many lines match. Ask for something rarer." });
+    }
   }
-  return lookups.length > asked.length ? [...answers, note(`Only ${MOST_LOOKUPS} lookups were answered.`)] : answers;
+
+  const offers = answers.flatMap((it) => it.offers);
+  const { excerpts, inFull } = withinBudget(offers, budget);
+  const notes = answers.flatMap(({ lookup, offers, outcome }) => {
+    const said = offers.every((it) => inFull.has(it))
+      ? outcome
+      : "only parts are shown, for lack of room. Ask for the lines that you still need.";
+    return said === undefined ? [] : note(`${describe(lookup)}: ${said}`);
+  });
+  const surplus = lookups.length > asked.length ? [note(`Only ${MOST_LOOKUPS} lookups were answered.`)] : [];
+  return [...excerpts, ...notes, ...surplus];
+}
+
+interface Answer {
+  lookup: Lookup;
+  offers: Offer[];
+  /** What to say if all of the offers are shown. */
+  outcome?: string;
+}
+
+async function sourceFilesAt(paths: string[], textOf: (path: string) => Text): Promise<SourceFile[]> {
+  const files: SourceFile[] = [];
+  for (const path of paths) {
+    const text = textOf(path);
+    if (Array.isArray(text)) {
+      files.push(await sourceFileOf(text, path));
+    }
+  }
+  return files;
 }
 
 const describe = ({ kind, target }: Lookup) => `${kind} ${JSON.stringify(target)}`;
@@ -106,92 +129,37 @@ function patternOf(lookup: Lookup): string {
     : declarationPattern(escaped(nameIn(lookup)) || "$.");
 }
 
-function answerFile(
-  lookup: Lookup,
-  path: string | undefined,
-  allPaths: string[],
-  textOf: (path: string) => Text,
-): Excerpt[] {
-  const { path: written, start = 1, end = Infinity } = parseTarget(lookup.target);
-  const text = path === undefined ? "missing" : textOf(path);
-  if (path === undefined || text === "missing") {
-    const name = written.replace(/\/$/, "");
-    const similar = allPaths.filter((it) => it.startsWith(`${name}/`) || it.endsWith(`/${name.replace(/.*\//, "")}`));
-    const hint =
-      similar.length > 0
-        ? ` These exist: ${similar
-            .slice(0, 30)
-            .map((it) => JSON.stringify(it))
-            .join(", ")}`
-        : "";
-    return [note(`${describe(lookup)}: this review can read no such file.${hint}`)];
+function refuseFile(lookup: Lookup, reason: Text | undefined, allPaths: string[]): Answer {
+  if (typeof reason === "string" && reason !== "missing") {
+    return { lookup, offers: [], outcome: `refused, its content is not shown (${reason}).` };
   }
-  if (!Array.isArray(text)) {
-    return [note(`${describe(lookup)}: refused, its content is not shown (${text}).`)];
-  }
-  const excerpt = excerptOf({ path, subject: describe(lookup), reason: "lookup" }, text, [
-    { start, end: Math.min(end, start + MOST_FILE_LINES) },
-  ]);
-  return excerpt.lines.length > 0 && Math.min(end, text.length) <= start + MOST_FILE_LINES
-    ? [excerpt]
-    : [excerpt, note(`${describe(lookup)}: the file has ${text.length} lines.`)];
+  const name = parseTarget(lookup.target).path.replace(/\/$/, "");
+  const similar = allPaths
+    .filter((it) => it.startsWith(`${name}/`) || it.endsWith(`/${name.replace(/.*\//, "")}`))
+    .slice(0, MOST_FILES)
+    .map((it) => JSON.stringify(it));
+  const hint = similar.length > 0 ? ` These exist: ${similar.join(", ")}` : "";
+  return { lookup, offers: [], outcome: `this review can read no such file.${hint}` };
+}
+
+function answerFile(lookup: Lookup, file: SourceFile, about?: string): Answer {
+  const { start = 1, end = Infinity } = parseTarget(lookup.target);
+  const last = start + MOST_FILE_LINES;
+  const offers = linesOffers(file, { start, end: Math.min(end, last) }, describe(lookup), about);
+  const isAll = offers.length > 0 && Math.min(end, file.lines.length) <= last;
+  return { lookup, offers, outcome: isAll ? undefined : `the file has ${file.lines.length} lines.` };
 }
 
 /** It searches the masked text again, so that no search can test a guess at a secret. */
-async function answerSearch(lookup: Lookup, paths: string[], textOf: (path: string) => Text): Promise<Excerpt[]> {
-  const pattern = new RegExp(patternOf(lookup));
-  const excerpts: Excerpt[] = [];
-  for (const path of paths) {
-    const text = textOf(path);
-    const lines = Array.isArray(text) ? text : [];
-    const declarations =
-      lookup.kind === "definition" ? definitionsIn(await sourceFileOf(lines, path), nameIn(lookup)) : [];
-    const numbers = lines.flatMap((it, index) => (it.length < 1000 && pattern.test(it) ? index + 1 : []));
-    const spans =
-      lookup.kind === "definition"
-        ? declarations.map((it) => (lengthOf(it) > MOST_LINES ? { start: it.start, end: it.start + MOST_LINES } : it))
-        : numbers.slice(0, MOST_MATCHES_IN_FILE).map((line) => ({ start: line - 1, end: line + 2 }));
-    excerpts.push(excerptOf({ path, subject: describe(lookup), reason: "lookup" }, lines, spans));
-    if (lookup.kind === "search" && numbers.length > MOST_MATCHES_IN_FILE) {
-      excerpts.push(note(`${describe(lookup)}: ${JSON.stringify(path)} has more matches.`));
-    }
+function answerSearch(lookup: Lookup, files: SourceFile[], about?: string): Answer {
+  const isSearch = lookup.kind === "search";
+  const all = isSearch
+    ? searchOffers(files, new RegExp(patternOf(lookup)), describe(lookup))
+    : definitionOffers(files, nameIn(lookup), describe(lookup), about);
+  if (all.length === 0) {
+    return { lookup, offers: [], outcome: "nothing found in the files that this review can read." };
   }
-  const found = excerpts.filter(({ reason, lines }) => reason === "note" || lines.length > 0);
-  if (found.length === 0) {
-    return [note(`${describe(lookup)}: nothing found in the files that this review can read.`)];
-  }
-  return paths.length < MOST_FILES ? found : [...found, note(`${describe(lookup)}: more files may match.`)];
-}
-
-/** The lines around the rarest names of `about`, if all of them do not fit. */
-function focused(excerpt: Excerpt, about: string, budget: number): Excerpt {
-  const names = new Set(wordsIn(about).filter(isDistinctive));
-  if (excerptTokens(excerpt) <= budget || names.size === 0) {
-    return excerpt;
-  }
-  const { lines } = excerpt;
-  const places = [...names].map((name) => lines.flatMap(({ text }, index) => (text.includes(name) ? index : [])));
-  const kept = new Set<number>();
-  const withKept = () => ({ ...excerpt, lines: lines.filter((_, index) => kept.has(index)) });
-  for (const index of places.sort((a, b) => a.length - b.length).flat()) {
-    if (excerptTokens(withKept()) < budget * 0.8) {
-      numbersFrom(index - 3, index + 12).forEach((it) => kept.add(it));
-    }
-  }
-  return kept.size > 0 ? withKept() : excerpt;
-}
-
-/** Says so if it had to cut. */
-function cutTo(excerpts: Excerpt[], budget: number, lookup: Lookup): Excerpt[] {
-  const kept: Excerpt[] = [];
-  for (const excerpt of excerpts) {
-    const tokens = excerptTokens(excerpt);
-    if (tokens > budget && excerpt.reason !== "note") {
-      const lines = excerpt.lines.slice(0, Math.floor((excerpt.lines.length * Math.max(0, budget)) / tokens));
-      return [...kept, { ...excerpt, lines }, note(`${describe(lookup)}: the answer was cut short, for lack of room.`)];
-    }
-    kept.push(excerpt);
-    budget -= tokens;
-  }
-  return kept;
+  const offers = isSearch ? all.slice(0, MOST_MATCHES) : all;
+  const isAll = offers.length === all.length && files.length < MOST_FILES;
+  return { lookup, offers, outcome: isAll ? "every match is shown." : "there may be more. Ask for something rarer." };
 }

@@ -3,11 +3,12 @@ import * as z from "zod/mini";
 import { ModelError } from "../../../models/model";
 import { digest } from "../../../system/digest";
 import { groupBy } from "../../../system/group-by";
+import { isChanged } from "../../../text/compare-lines";
 import { excerptDigest, numbersFrom } from "../../context/excerpt";
 import { isWithin } from "../../context/source-file";
 import type { Claim } from "../../findings/claim";
 import { locateEvidence } from "../../findings/evidence";
-import { followUp, hasLookupsLeft } from "../../requests/follow-up";
+import { followUp, hasLookupsLeft, ONE_MORE_ROUND } from "../../requests/follow-up";
 import { listingOfLines } from "../../requests/listing";
 import { packInOrder } from "../../requests/pack";
 import { byId } from "../../requests/prompt";
@@ -25,8 +26,8 @@ export interface SuspicionQuestion extends Question {
 
 /** The lines shown on each side of a suspected line, within its function, and on each side of a piece of evidence. */
 const REACH = { serious: 30, minor: 10, evidence: 5 };
-/** For the answers to one suspicion's lookups: those of the hunt, and those that the verifier still needs. */
-const LOOKUP_TOKENS = [1500, 4000];
+/** For the answers to one round of a suspicion's lookups. */
+const LOOKUP_TOKENS = 6000;
 const BATCH_TOKENS = 48_000;
 
 const answerShape = z.extend(assessmentShape, { duplicateOf: z.optional(z.array(z.string())) });
@@ -40,13 +41,16 @@ export async function verify(
   const { session, context, report } = job;
   const assessed = new Map<SuspicionQuestion, Assessment>();
   const raisedKeys = new Set(raised.map(({ suspicion }) => keyOf(suspicion)));
-  const withLookups = (question: SuspicionQuestion, lookups: Assessment["lookups"]) =>
-    followUp(question, lookups, {
+  async function withLookups(question: SuspicionQuestion, lookups: Assessment["lookups"]) {
+    const about = `${question.claim.quote} ${question.claim.reason}`;
+    const answered = await followUp(question, lookups, {
       context,
       room: session.room,
-      maxTokens: LOOKUP_TOKENS[question.rounds ?? 0],
-      about: `${question.claim.quote} ${question.claim.reason}`,
+      maxTokens: LOOKUP_TOKENS,
+      about,
     });
+    return withChangesAsDiffs(answered, units);
+  }
 
   async function accept(answers: Map<SuspicionQuestion, Assessment>, unanswered: SuspicionQuestion[] = []) {
     const next: Promise<SuspicionQuestion>[] = [];
@@ -97,10 +101,27 @@ export async function verify(
   const questions = raised.map(async (it) => {
     const question = questionFor(it, units);
     const { lookups, ifTrue } = it.suspicion;
-    return lookups.length > 0 && ifTrue === "serious" ? withLookups(question, lookups) : { ...question, rounds: 1 };
+    if (lookups.length === 0 || ifTrue !== "serious") {
+      return question;
+    }
+    // The hunt's lookups take none of the verifier's own rounds.
+    const answered = await withLookups(question, lookups);
+    return { ...answered, rounds: 0, lookedUp: answered.lookedUp?.filter((it) => it !== ONE_MORE_ROUND) };
   });
   await ask(await Promise.all(questions));
   return assessed;
+}
+
+/** An answer that has changed lines is shown as a diff, so that an old fault can be told from a new one. */
+function withChangesAsDiffs(question: SuspicionQuestion, units: Unit[]): SuspicionQuestion {
+  const { listings, lookedUp = [] } = question;
+  const diffs = [...groupBy(lookedUp, ({ path }) => path)].flatMap(([path, excerpts]) => {
+    const file = units.find((unit) => unit.file.path === path)?.file;
+    const numbers = new Set(excerpts.flatMap(({ lines }) => lines.map(({ number }) => number)));
+    return file?.lines.some((line) => isChanged(line) && numbers.has(line.number)) ? listingOfLines(file, numbers) : [];
+  });
+  const others = lookedUp.filter(({ path }) => !diffs.some(({ file }) => file.path === path));
+  return { ...question, listings: [...listings, ...diffs], lookedUp: others };
 }
 
 function describeSuspicion({ claim: { path, line, quote, reason } }: SuspicionQuestion, index: number): string {
