@@ -1,5 +1,6 @@
 import { estimateTokens } from "../../models/task";
 import type { LineSpan } from "../../syntax/shape";
+import { isTest } from "../../system/source-paths";
 import { excerptOf, type Excerpt } from "./excerpt";
 
 /** Something that is worth showing, in a short form and a long one. */
@@ -24,8 +25,15 @@ const SHARE_FOR_BRIEFS = 0.6;
 export const LEAST_WEIGHT_IN_FULL = 1;
 const HEADING_TOKENS = 20;
 
+interface BudgetOptions {
+  /** Tells the lines that the request has elsewhere. */
+  isShown?: (path: string, line: number) => boolean;
+  /** The share of the budget that may be added, for the short forms of what would be left out. Tests get none of it. */
+  overdraft?: number;
+}
+
 /** Takes the weightiest offers that fit. A line is paid for once. */
-export function withinBudget(offers: Offer[], budget: number, isShown?: (path: string, line: number) => boolean) {
+export function withinBudget(offers: Offer[], budget: number, { isShown, overdraft = 0 }: BudgetOptions = {}) {
   const paid = new Set<string>();
   const taken = new Map<Offer, Excerpt>();
   let spent = 0;
@@ -55,6 +63,9 @@ export function withinBudget(offers: Offer[], budget: number, isShown?: (path: s
       take(offer, offer.brief, budget);
     }
   }
+  ranked
+    .filter((offer) => !taken.has(offer) && !isTest(offer.brief.path))
+    .forEach((offer) => take(offer, offer.brief, budget * (1 + overdraft)));
 
   return {
     excerpts: ranked.flatMap((offer) => taken.get(offer) ?? []).filter(({ lines }) => lines.length > 0),

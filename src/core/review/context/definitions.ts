@@ -94,6 +94,11 @@ function choose(file: SourceFile, { name, owner }: UsedName, paths: string[], me
   if (closest > NEARNESS.besideImported && !isDistinctive(name) && !/^[A-Z]/.test(name)) {
     return [];
   }
+  // Where names are imported, one that is not is a parameter, a key or a member. Only a close file has the one meant.
+  const isLoose = importedAs === undefined && needsImports(file.path) && importsOf(file).length > 0;
+  if (isLoose && closest > NEARNESS.inImportedFolder && (owner === undefined || !isDistinctive(name))) {
+    return [];
+  }
   const likely = ranked.filter(({ distance }) => distance <= closest + (isOfUnknownType ? 2 : 0.5));
   const isTie = likely[MOST_DEFINITIONS]?.distance === closest;
   const isGuess = isOfUnknownType && !isDistinctive(name) && closest > NEARNESS.inImportedFolder;

@@ -102,6 +102,11 @@ export function changedNames(file: SourceFile, changed: DiffLine[]): ChangedName
       const isSignature = innermost.kind !== "function" || isWithin(signatureOf(file, innermost), number);
       names.set(innermost.name, isSignature && innermost.kind !== "type" ? "signature" : "body");
     }
+    // Code may read a table whole, or by a computed key, and so never name the entry that changed.
+    const table = existing.find(({ kind }) => kind === "value");
+    if (table && !names.has(table.name)) {
+      names.set(table.name, "body");
+    }
   }
 
   const remaining = new Set(file.lines.flatMap((text) => [...wordsIn(text), ...hyphenatedWordsIn(text)]));

@@ -54,12 +54,12 @@ export function useOffers({ target: { source }, users }: Plan, textOf: (path: st
     return files.slice(0, mostFiles).flatMap(({ path, lines }, fileIndex) =>
       (byPath.get(path) ?? [])
         .filter((it) => change !== "body" || declaredBy(it) !== name || /[:=]/.test(it.text.split("(")[0] ?? ""))
-        .slice(0, 30)
+        .slice(0, 60)
         .map(({ line }, index) => {
           const weight = USE_WEIGHTS[change] / (1 + fileIndex / 8 + index / 4) / (isTest(path) ? 3 : 1);
           const [brief, full] = viewsOfUse(lines, line);
           // A few callers show how a function is used, if only its body changed.
-          const isTelling = change !== "body" || (fileIndex < 3 && index < 3 && !isType);
+          const isTelling = index < 3 && (change !== "body" || (fileIndex < 3 && !isType));
           return offerOf({ path, subject: name, reason }, lines, [brief, isTelling ? full : brief], weight);
         }),
     );

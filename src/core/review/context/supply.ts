@@ -23,6 +23,8 @@ export type FileContext = z.output<typeof fileContextShape>;
 
 /** Parsing is the slow part, so a large change gets fewer definitions for each file. */
 const MOST_DEFINERS = 300;
+/** A use that is left out may be the one that breaks, and one line of it costs little. */
+const OVERDRAFT = 0.75;
 
 export async function supplyContext(files: SelectedFile[], snapshot: Snapshot): Promise<Map<string, FileContext>> {
   const plans = await planContext(files, snapshot);
@@ -44,7 +46,7 @@ function contextFrom(plan: Plan, offers: Offer[]): FileContext {
   const surroundings = surroundingsFor(source, changed);
   const shown = new Set(surroundings.flatMap(({ start, end }) => numbersFrom(start, end)));
   const isShown = (path: string, line: number) => path === source.path && shown.has(line);
-  const { excerpts, leftOut } = withinBudget(offers, budgetFor(plan), isShown);
+  const { excerpts, leftOut } = withinBudget(offers, budgetFor(plan), { isShown, overdraft: OVERDRAFT });
 
   const names = leftOut.map(({ brief }) => (brief.reason === "definition" ? "" : "more uses of ") + brief.subject);
   const missing = [...new Set([...plan.ambiguous, ...names])].slice(0, 8);
