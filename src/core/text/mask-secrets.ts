@@ -42,16 +42,24 @@ export function maskSecrets(text: string): string {
 
 /** Give it all of a file: only the first line of a private key tells what the others are. */
 export function maskLines(lines: string[]): string[] {
-  const withoutKeys = maskPrivateKeys(lines);
-  const secrets = new Map([...findNearNames(withoutKeys), ...findTokens(withoutKeys)]);
-  const masked = withoutKeys.map((line) => maskByName(line, secrets));
+  return maskVersions([lines]).flat();
+}
+
+/** Masks several versions of one file. A line that they share is scanned once. */
+export function maskVersions(versions: string[][]): string[][] {
+  const withoutKeys = versions.map(maskPrivateKeys);
+  const distinct = [...new Set(withoutKeys.flat())];
+  const secrets = new Map([...withoutKeys.flatMap(findNearNames), ...findTokens(distinct)]);
+  const byName = new Map(distinct.map((line) => [line, maskByName(line, secrets)]));
+  const masked = withoutKeys.map((lines) => lines.map((line) => byName.get(line) ?? ""));
   if (secrets.size === 0) {
     return masked;
   }
   // A secret that one line gives away is masked on the others too.
   const longestFirst = [...secrets.keys()].sort((a, b) => b.length - a.length);
   const anySecret = new RegExp(longestFirst.map((it) => it.replace(/\W/g, "\\$&")).join("|"), "g");
-  return masked.map((line) => line.replace(anySecret, (secret) => maskOf(secrets.get(secret) ?? "")));
+  const hide = (line: string) => line.replace(anySecret, (secret) => maskOf(secrets.get(secret) ?? ""));
+  return masked.map((lines) => lines.map(hide));
 }
 
 /** Known tokens with their kinds, as they are written or in base64. */

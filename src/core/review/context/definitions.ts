@@ -68,7 +68,12 @@ export function likelyDefiners(file: SourceFile, names: UsedName[], matchesOf: (
 export const declaredBy = memoize(({ text }: Match) => declaredName(text));
 
 /** `membersIn` says how many of the members that the change uses a file seems to declare. */
-function choose(file: SourceFile, { name, owner }: UsedName, paths: string[], membersIn: (path: string) => number) {
+function choose(
+  file: SourceFile,
+  { name, owner, weight }: UsedName,
+  paths: string[],
+  membersIn: (path: string) => number,
+) {
   const importedAs = importsOf(file).some(({ names }) => names.has(owner ?? name)) ? (owner ?? name) : undefined;
   const isOfUnknownType = owner !== undefined && importedAs === undefined;
   // Without types, `order.total` is best guessed to be in a file called order, or in one with the other members.
@@ -94,9 +99,9 @@ function choose(file: SourceFile, { name, owner }: UsedName, paths: string[], me
   if (closest > NEARNESS.besideImported && !isDistinctive(name) && !/^[A-Z]/.test(name)) {
     return [];
   }
-  // Where names are imported, one that is not is a parameter, a key or a member. Only a close file has the one meant.
+  // Where names are imported, a plain word is a parameter or a key. Only a close file has the one meant.
   const isLoose = importedAs === undefined && needsImports(file.path) && importsOf(file).length > 0;
-  if (isLoose && closest > NEARNESS.inImportedFolder && (owner === undefined || !isDistinctive(name))) {
+  if (isLoose && closest > NEARNESS.inImportedFolder && (owner === undefined ? weight <= 1 : !isDistinctive(name))) {
     return [];
   }
   const likely = ranked.filter(({ distance }) => distance <= closest + (isOfUnknownType ? 2 : 0.5));

@@ -4,7 +4,7 @@ import { declarationPattern, declaredName } from "../../syntax/shape";
 import { groupBy } from "../../system/group-by";
 import { isTest } from "../../system/source-paths";
 import { matchPath } from "../requests/match-path";
-import { definitionOffers, linesOffers, searchOffers } from "./answers";
+import { definitionOffers, linesOffers, searchOffers, type Purpose } from "./answers";
 import { withinBudget, type Offer } from "./budget";
 import { note, type Excerpt } from "./excerpt";
 import { wordsIn } from "./names";
@@ -81,10 +81,13 @@ export async function answerLookups(request: LookupRequest, snapshot: Snapshot):
   const answers: Answer[] = [];
   for (const { lookup, paths } of places) {
     const files = await sourceFilesAt(paths, textOf);
+    const purpose = { subject: describe(lookup), about, budget };
     if (lookup.kind === "file") {
-      answers.push(files[0] ? answerFile(lookup, files[0], about) : refuseFile(lookup, paths.map(textOf)[0], allPaths));
+      answers.push(
+        files[0] ? answerFile(lookup, files[0], purpose) : refuseFile(lookup, paths.map(textOf)[0], allPaths),
+      );
     } else if (matches) {
-      answers.push(answerSearch(lookup, files, about));
+      answers.push(answerSearch(lookup, files, purpose));
     } else {
       answers.push({ lookup, offers: [], outcome: "too many lines match. Ask for something rarer." });
     }
@@ -142,20 +145,20 @@ function refuseFile(lookup: Lookup, reason: Text | undefined, allPaths: string[]
   return { lookup, offers: [], outcome: `this review can read no such file.${hint}` };
 }
 
-function answerFile(lookup: Lookup, file: SourceFile, about?: string): Answer {
+function answerFile(lookup: Lookup, file: SourceFile, purpose: Purpose): Answer {
   const { start = 1, end = Infinity } = parseTarget(lookup.target);
   const last = start + MOST_FILE_LINES;
-  const offers = linesOffers(file, { start, end: Math.min(end, last) }, describe(lookup), about);
+  const offers = linesOffers(file, { start, end: Math.min(end, last) }, purpose);
   const isAll = offers.length > 0 && Math.min(end, file.lines.length) <= last;
   return { lookup, offers, outcome: isAll ? undefined : `the file has ${file.lines.length} lines.` };
 }
 
 /** It searches the masked text again, so that no search can test a guess at a secret. */
-function answerSearch(lookup: Lookup, files: SourceFile[], about?: string): Answer {
+function answerSearch(lookup: Lookup, files: SourceFile[], purpose: Purpose): Answer {
   const isSearch = lookup.kind === "search";
   const all = isSearch
-    ? searchOffers(files, new RegExp(patternOf(lookup)), describe(lookup))
-    : definitionOffers(files, nameIn(lookup), describe(lookup), about);
+    ? searchOffers(files, new RegExp(patternOf(lookup)), purpose)
+    : definitionOffers(files, nameIn(lookup), purpose);
   if (all.length === 0) {
     return { lookup, offers: [], outcome: "nothing found in the files that this review can read." };
   }

@@ -2,7 +2,7 @@ import type { Entry } from "../../git/entry";
 import { covers, needsModel, type Rule } from "../../rules";
 import { memoize, memoizeBy } from "../../system/memoize";
 import { currentLines, isChanged, type DiffLine } from "../../text/compare-lines";
-import { maskLines } from "../../text/mask-secrets";
+import { maskVersions } from "../../text/mask-secrets";
 import { findInLine, mayMatchUndecoded } from "./match-line";
 import type { SkipReason } from "./skip-reasons";
 
@@ -30,9 +30,9 @@ export const maskedLines = memoize((file: SelectedFile): DiffLine[] => {
     sides.push(file.lines.filter((line) => line.kind !== "added"));
   }
   const masked = new Map<DiffLine, string>();
-  for (const side of sides) {
-    maskLines(side.map((line) => line.text)).forEach((text, index) => {
-      const line = side[index] as DiffLine;
+  for (const [side, texts] of maskVersions(sides.map((lines) => lines.map(({ text }) => text))).entries()) {
+    texts.forEach((text, index) => {
+      const line = sides[side]?.[index] as DiffLine;
       if (text !== line.text) {
         masked.set(line, text);
       }

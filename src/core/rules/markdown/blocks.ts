@@ -144,7 +144,9 @@ function continuesParagraph(lines: string[], index: number): boolean {
 }
 
 function isUnderlined(lines: string[], index: number): boolean {
-  return GRAMMAR.lheading.test(`${lines[index] ?? ""}\n${lines[index + 1] ?? ""}`);
+  const below = lines[index + 1] ?? "";
+  // The grammar's pattern is slow to compile, and few files need it.
+  return /^[\s=-]+$/.test(below) && GRAMMAR.lheading.test(`${lines[index] ?? ""}\n${below}`);
 }
 
 function isDivider(line: string): boolean {

@@ -117,6 +117,22 @@ describe("the bug hunt", () => {
     assert.deepEqual([findings[0].evidence, usage.requests], [[{ path: "one.md", line: 1, quote: "First fact." }], 3]);
   });
 
+  it("gives the verifier two rounds of its own, and shows it the changed lines that it asks for as a diff", async () => {
+    const repo = Repo.with(HUNT, { "b.js": fn("readRate", "before()"), "one.md": "Fact.\n" });
+    repo.stage({ "a.js": "BUG\n", "b.js": fn("readRate", "after()") });
+    const lookups = [
+      { kind: "file", target: "one.md" },
+      { kind: "search", target: "Fact" },
+      { kind: "definition", target: "readRate" },
+    ];
+    model.on("suspicions", ({ suspicions }) => ({ suspicions: [{ ...suspicions[0], lookups: [lookups.shift()] }] }));
+    model.on("assessments", ({ assessments: [it] }) => ({
+      assessments: [lookups.length > 0 ? { ...it, verdict: "unsure", lookups: [lookups.shift()] } : it],
+    }));
+    assert.deepEqual(outcomes(await reviewOf(repo, model)), ["failed"]);
+    assert.match(model.asked("assessments")[2].prompt, /No more can be made[^]*2- {2}before\(\);\n2\+ {2}after\(\);/);
+  });
+
   for (const [name, task, reply] of [
     ["the hunt fails", "suspicions", Fault.status(400)],
     ["the hunt's reply is empty", "suspicions", {}],

@@ -173,7 +173,7 @@ describe("judging", () => {
       model.script = () => unsure;
       const tooLong = await reviewOf(edited(2000), model, { env: { KANZAKI_CONTEXT_TOKENS: "4096" } });
       assert.match(tooLong.rules[0].unchecked[0].reason, /could not tell/);
-      assert.match(model.sent, /cut short, for lack of room/);
+      assert.match(model.sent, /const line1 = 1;[^]*only parts are shown/);
       assert.match((await reviewOf(edited(100), model)).rules[0].unchecked[0].reason, /could not tell/);
     });
   });

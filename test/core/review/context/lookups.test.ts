@@ -51,6 +51,30 @@ describe("a model's lookups", () => {
     assert.equal(await requestsAfter({ "a.js": "x\n" }), 1);
   });
 
+  it("give a file that is too long as an outline and whole functions, and say so", async () => {
+    const step = (n: number) => `function step${n}() {\n  open${n}();\n${filler(30)}  close${n}();\n}\n`;
+    const long = Array.from({ length: 120 }, (_, n) => step(n)).join("");
+    asking(["file long.js"]);
+    await reviewOf(Repo.with(RULE, { "long.js": long }).stage({ "a.js": "x\n" }), model);
+
+    const { prompt } = model.requests[1];
+    const count = (pattern: RegExp) => prompt.match(pattern)!.length;
+    assert.deepEqual([count(/function step\d/g), count(/open\d/g)], [120, count(/close\d/g)]);
+    assert.ok(count(/open\d/g) < 120);
+    assert.match(prompt, /"long.js": only parts are shown/);
+  });
+
+  it("give each match of a search with its function, and say whether that is all", async () => {
+    const caller = (n: number) => `function caller${n}() {\n${filler(40)}  sendMail(${n});\n}\n`;
+    const callers = Array.from({ length: 10 }, (_, n) => caller(n)).join("");
+    asking(["search sendMail(", "search const line"]);
+    await reviewOf(Repo.with(RULE, { "b.js": callers }).stage({ "a.js": "x\n" }), model);
+
+    const { prompt } = model.requests[1];
+    assert.match(prompt, /function caller9\(\) \{\n…\n\d+ {3}sendMail\(9\)/);
+    assert.match(prompt, /"sendMail\(": every match is shown[^]*"const line": there may be more/);
+  });
+
   it("leave the rule unchecked when the model still cannot tell", async () => {
     asking(["search a"], ["search b"], ["search c"]);
     assert.deepEqual(outcomes(await reviewOf(Repo.with(RULE).stage({ "a.js": "x\n" }), model)), ["not checked"]);

@@ -27,6 +27,18 @@ describe("the context that code supplies", () => {
     assert.deepEqual(sent.match(/USER|OTHER|CACHED/g), ["USER"]);
   });
 
+  it("shows who reads a table whose entry changed, and no far file's name for a parameter", async () => {
+    const table = (size: number) =>
+      `import { kilo } from "./units";\nexport const SIZE_LIMITS = {\n  image: (serverName) => kilo(${size}, serverName),\n};\n`;
+    const before = {
+      "src/limits.ts": table(1),
+      "src/upload.ts": 'import { SIZE_LIMITS } from "./limits";\ncheck(SIZE_LIMITS[kind], READER);\n',
+      "far/away/token.ts": "export interface Token {\n  serverName: UNRELATED;\n}\n",
+    };
+    const sent = await sentFor(before, { "src/limits.ts": table(2) });
+    assert.deepEqual(sent.match(/READER|UNRELATED/g), ["READER"]);
+  });
+
   // For each: a function around STEPS, the definition of applyTax, and a call of priceOrder.
   const BRACES = (head: string, use = "applyTax(1);") => `${head} {\nSTEPS  ${use}\n}\n`;
   const LANGUAGES: Record<string, [comment: string, changed: string, definition: string, caller: string]> = {
