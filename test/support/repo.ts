@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 /** A null deletes the file. */
 export type Files = Record<string, string | Buffer | null>;
@@ -61,7 +61,7 @@ export class Repo {
   }
 
   path(path: string): string {
-    return join(this.root, path);
+    return resolve(this.root, path);
   }
 
   read(path: string): string {

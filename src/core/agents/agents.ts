@@ -1,7 +1,7 @@
 // All that differs between agents. Hooks load this after every edit, so it imports nothing.
 
 /** The events that hooks run on. */
-export type EventKind = "prompt" | "beforeTool" | "afterTool" | "stop" | "end" | "settings";
+export type EventKind = "prompt" | "beforeTool" | "afterTool" | "toolFailed" | "stop" | "end" | "settings";
 
 export const SCOPES = ["project-local", "project-shared", "user"] as const;
 
@@ -26,8 +26,8 @@ export interface Agent {
   windowsShell: "sh" | "powershell";
   /** One item of an event's list in its settings. */
   hookEntry(command: string, seconds: number, matcher?: string): object;
-  /** The hook output that adds text to its context after a tool call. */
-  contextOutput(text: string): object;
+  /** The hook output that adds text to its context after a tool call or a prompt. */
+  contextOutput(text: string, eventName: string): object;
   /** The output that keeps it from stopping. */
   blockOutput(reason: string): object;
 }
@@ -44,7 +44,7 @@ const groupedEntry: Agent["hookEntry"] = (command, timeout, matcher) => ({
   matcher,
   hooks: [{ type: "command", command, timeout }],
 });
-const context = (hookEventName: string, additionalContext: string) => ({
+const context = (additionalContext: string, hookEventName: string) => ({
   hookSpecificOutput: { hookEventName, additionalContext },
 });
 const block = (reason: string) => ({ decision: "block", reason });
@@ -58,13 +58,13 @@ const claudeCode: Agent = {
     "project-shared": ".claude/settings.json",
     user: "settings.json",
   },
-  events: { ...EVENTS, settings: "ConfigChange" },
+  events: { ...EVENTS, toolFailed: "PostToolUseFailure", settings: "ConfigChange" },
   // Claude Code does not block, but Copilot does, and it runs these settings too.
   blocksOnFailure: ["beforeTool"],
   tools: { edit: "Write|Edit|NotebookEdit", shell: "Bash|PowerShell" },
   windowsShell: "sh",
   hookEntry: groupedEntry,
-  contextOutput: (text) => context("PostToolUse", text),
+  contextOutput: context,
   blockOutput: block,
 };
 
@@ -77,7 +77,7 @@ const codex: Agent = {
   tools: { edit: "apply_patch", shell: "Bash" },
   windowsShell: "powershell",
   hookEntry: groupedEntry,
-  contextOutput: (text) => context("PostToolUse", text),
+  contextOutput: context,
   blockOutput: block,
 };
 
@@ -95,7 +95,7 @@ const gemini: Agent = {
   tools: { edit: "write_file|replace", shell: "run_shell_command" },
   windowsShell: "powershell",
   hookEntry: (command, seconds, matcher) => groupedEntry(command, seconds * 1000, matcher),
-  contextOutput: (text) => context("AfterTool", text),
+  contextOutput: context,
   blockOutput: block,
 };
 
@@ -118,7 +118,7 @@ const copilot: Agent = {
   },
   windowsShell: "powershell",
   hookEntry: (command, timeout, matcher) => ({ type: "command", matcher, command, timeout }),
-  contextOutput: (text) => ({ additionalContext: text, ...context("PostToolUse", text) }),
+  contextOutput: (text, eventName) => ({ additionalContext: text, ...context(text, eventName) }),
   blockOutput: (reason) => ({ ...block(reason), hookSpecificOutput: { hookEventName: "Stop", ...block(reason) } }),
 };
 
@@ -138,7 +138,7 @@ const cursor: Agent = {
   tools: { edit: "Write|Delete", shell: "Shell" },
   windowsShell: "powershell",
   hookEntry: (command, timeout, matcher) => ({ matcher, command, timeout }),
-  contextOutput: (text) => ({ additional_context: text }),
+  contextOutput: (text, eventName) => (eventName === "postToolUse" ? { additional_context: text } : {}),
   blockOutput: (reason) => ({ followup_message: reason }),
 };
 

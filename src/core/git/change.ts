@@ -13,7 +13,8 @@ import { runGit, type Git } from "./run";
 export type Source =
   | { kind: "staged" }
   | { kind: "working-tree" }
-  | { kind: "range"; range: string }
+  /** As in a merge, a line that one of `otherParents` has is not part of the change. */
+  | { kind: "range"; range: string; otherParents?: string[] }
   | { kind: "files"; paths: string[] }
   | { kind: "all" };
 
@@ -53,7 +54,8 @@ async function listUnsorted(project: Project, source: Source): Promise<Change> {
     case "range": {
       const { base, side } = await resolveRange(repository, source.range);
       const commits = `${base}..${typeof side === "object" ? side.tree : "HEAD"}`;
-      return { base, side, commits, entries: await diff(repository.git, base, side) };
+      const parents: Repository["parents"] = [base, ...(source.otherParents ?? [])];
+      return { base, side, commits, entries: await againstParents({ ...repository, parents }, side) };
     }
     case "all":
       return { side: "disk", entries: await listWorkingTree(repository, "tracked") };

@@ -73,6 +73,10 @@ export function requireRepository({ root, repository }: Project): Repository {
   return repository;
 }
 
+export function emptyTree(hashName: string): string {
+  return createHash(hashName).update("tree 0\0").digest("hex");
+}
+
 /** By default Windows looks in the current folder first, where a repository could keep a git.exe of its own. */
 function gitOnWindowsPath(env: Git["env"]): string {
   const [, path = ""] = Object.entries(env).find(([name]) => name.toUpperCase() === "PATH") ?? [];
@@ -103,12 +107,11 @@ async function locate(git: Git): Promise<Repository | undefined> {
   }
   const root = realPath(top);
   const gitDir = realPath(ownDir);
-  const emptyTree = createHash(hashName).update("tree 0\0").digest("hex");
   return {
     root,
     gitDir,
     commonDir: resolve(realPath(git.cwd), sharedDir),
     git: { ...git, cwd: root, env: { ...git.env, GIT_DIR: gitDir, GIT_WORK_TREE: root } },
-    parents: [head ?? emptyTree, ...splitLines(readIfPresent(join(gitDir, "MERGE_HEAD"))?.toString() ?? "")],
+    parents: [head ?? emptyTree(hashName), ...splitLines(readIfPresent(join(gitDir, "MERGE_HEAD"))?.toString() ?? "")],
   };
 }

@@ -1,10 +1,7 @@
 // Trees of the working tree, made without touching the user's index, refs or objects.
 import { randomUUID } from "node:crypto";
-import { existsSync, cpSync, lstatSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isSecretPath } from "../system/secrets";
-import { MAX_FILE_BYTES } from "./content/read";
-import { literal } from "./list";
 import type { Repository } from "./repository";
 import { runGit, runGitForList, type Git } from "./run";
 
@@ -18,28 +15,23 @@ export function withObjectsIn(repository: Repository, folder: string): Repositor
   return { ...repository, git: { ...git, env } };
 }
 
-/**
- * The files on disk as a tree. Ignored ones are left out, unless they are under `forced` or in the tree `earlier`.
- * Secret files and huge ones are never copied: they count as they are in the index.
- */
-export function snapshot(repository: Repository, forced: string[], earlier?: string): Promise<string> {
-  const { root, gitDir } = repository;
+/** The tracked files that differ from the index, or are gone from the disk. */
+export function modifiedPaths({ git }: Repository): Promise<string[]> {
+  return runGitForList(git, ["ls-files", "-z", "--modified"]);
+}
+
+/** The files of `tree` that the index does not have. */
+export function pathsOutsideIndex({ git }: Repository, tree: string): Promise<string[]> {
+  return runGitForList(git, ["diff-index", "--cached", "-z", "--name-only", "--diff-filter=D", tree, "--"]);
+}
+
+/** The index as a tree, with `paths` as they are on disk. */
+export function snapshot(repository: Repository, paths: string[]): Promise<string> {
   return withOwnIndex(repository, async (git, index) => {
     // Start from a copy of the index, so unchanged files are not read. Git needs its time to spot recent writes.
-    if (existsSync(join(gitDir, "index"))) {
-      cpSync(join(gitDir, "index"), index, { preserveTimestamps: true });
+    if (existsSync(join(repository.gitDir, "index"))) {
+      cpSync(join(repository.gitDir, "index"), index, { preserveTimestamps: true });
     }
-    const list = (...args: string[]) => runGitForList(git, ["ls-files", "-z", ...args]);
-    const lists = await Promise.all([
-      list("--modified", "--others", "--exclude-standard"),
-      forced.length > 0 ? list("--others", "--", ...forced.map(literal)) : [],
-      earlier
-        ? runGitForList(git, ["diff-index", "--cached", "-z", "--name-only", "--diff-filter=D", earlier, "--"])
-        : [],
-    ]);
-    const isCopied = (path: string) =>
-      !path.endsWith("/") && !isSecretPath(path) && sizeOf(join(root, path)) <= MAX_FILE_BYTES;
-    const paths = [...new Set(lists.flat())].filter(isCopied);
     if (paths.length > 0) {
       const update = ["update-index", "--no-split-index", "--add", "--remove", "--replace", "-z", "--stdin"];
       await runGit(git, update, `${paths.join("\0")}\0`);
@@ -49,17 +41,33 @@ export function snapshot(repository: Repository, forced: string[], earlier?: str
 
 /** `tree`, with `paths` as they are in `donor`. */
 export async function graft(repository: Repository, tree: string, donor: string, paths: string[]): Promise<string> {
-  if (paths.length === 0) {
-    return tree;
-  }
   const wanted = new Set(paths);
-  const rows = await runGitForList(repository.git, ["ls-tree", "-r", "-z", donor]);
+  const rows = paths.length > 0 ? await runGitForList(repository.git, ["ls-tree", "-r", "-z", donor]) : [];
   const removals = paths.map((path) => `0 ${"0".repeat(tree.length)}\t${path}`);
   const additions = rows.filter((row) => wanted.has(row.slice(row.indexOf("\t") + 1)));
-  return withOwnIndex(repository, async (git) => {
-    await runGit(git, ["read-tree", tree]);
-    await runGit(git, ["update-index", "-z", "--index-info"], `${[...removals, ...additions].join("\0")}\0`);
-  });
+  return withRows(repository, tree, [...removals, ...additions]);
+}
+
+/** `tree`, with these bytes at these paths. */
+export async function withContents(repository: Repository, tree: string, files: Map<string, Buffer>): Promise<string> {
+  const rows: string[] = [];
+  for (const [path, bytes] of files) {
+    // Through a file, because standard input takes only text.
+    const file = scratchPath(repository, "blob");
+    writeFileSync(file, bytes, { mode: 0o600 });
+    const stored = runGit(repository.git, ["hash-object", "-w", "--no-filters", file]).finally(() => rmSync(file));
+    rows.push(`100644 ${(await stored).trim()}\t${path}`);
+  }
+  return withRows(repository, tree, rows);
+}
+
+async function withRows(repository: Repository, tree: string, rows: string[]): Promise<string> {
+  return rows.length === 0
+    ? tree
+    : withOwnIndex(repository, async (git) => {
+        await runGit(git, ["read-tree", tree]);
+        await runGit(git, ["update-index", "-z", "--index-info"], `${rows.join("\0")}\0`);
+      });
 }
 
 export function changedPaths({ git }: Repository, from: string, to: string): Promise<string[]> {
@@ -72,8 +80,9 @@ export async function newestCommitBefore({ git }: Repository, time: number): Pro
   return (await runGit(git, ["rev-list", "-1", before, "--ignore-missing", "HEAD", "--"])).trim() || undefined;
 }
 
-async function withOwnIndex({ git, gitDir }: Repository, fill: (git: Git, index: string) => Promise<void>) {
-  const index = join(git.env.GIT_OBJECT_DIRECTORY ?? gitDir, `index-${randomUUID()}`);
+async function withOwnIndex(repository: Repository, fill: (git: Git, index: string) => Promise<void>) {
+  const { git } = repository;
+  const index = scratchPath(repository, "index");
   const own = { ...git, env: { ...git.env, GIT_INDEX_FILE: index } };
   try {
     await fill(own, index);
@@ -83,6 +92,6 @@ async function withOwnIndex({ git, gitDir }: Repository, fill: (git: Git, index:
   }
 }
 
-function sizeOf(path: string): number {
-  return existsSync(path) ? lstatSync(path).size : 0;
+function scratchPath({ git, gitDir }: Repository, name: string): string {
+  return join(git.env.GIT_OBJECT_DIRECTORY ?? gitDir, `${name}-${randomUUID()}`);
 }

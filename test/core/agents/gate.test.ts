@@ -1,17 +1,20 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { fileNameFor } from "../../../src/core/agents/hooks/marks";
+import { recallFinding } from "../../../src/core/review";
+import { maskSecrets } from "../../../src/core/text/mask-secrets";
 import { beforeDefect, citeEvidence, RATE_LINE, TOTAL } from "../../support/defect";
 import { ModelServer, useModel } from "../../support/model-server";
 import { Repo } from "../../support/repo";
-import { leaveScar, Talk } from "./talk";
+import { leaveScar, nextFileTime, open, Talk } from "./talk";
 
 const RULES = "- [ ] @forbid(/debugger/) No debugger is left\n- [ ] !warn @forbid(/TODO/) No TODO is left\n";
+const GITHUB_TOKEN = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
 
 describe("the review gate", () => {
   let repo: Repo;
   let agent: Talk;
-  const blamed = async () => (await agent.stop()).reason?.match(/(?<=^- )\S+/gm) ?? [];
+  const blamed = () => agent.blamed();
   beforeEach(() => {
     repo = Repo.with(RULES, { "a.js": "a();\n" });
     agent = new Talk(repo, { review: true });
@@ -24,9 +27,9 @@ describe("the review gate", () => {
     await agent.prompt();
     await agent.edit("a.js", "debugger;\na();\ndebugger; // TODO\n");
     repo.write({ "by shell.js": "debugger;\n" });
-    assert.deepEqual(await blamed(), ["a.js:3", "by"]);
+    assert.deepEqual(await blamed(), ["a.js:3", "by shell.js:1"]);
 
-    repo.write({ "a.js": "debugger;\na(); // TODO\n", "by shell.js": null });
+    repo.write({ "a.js": "debugger;\na();\nb();\n", "by shell.js": null });
     assert.deepEqual(await agent.stop(), {});
     assert.equal(gitState(), before);
   });
@@ -52,15 +55,68 @@ describe("the review gate", () => {
 
   it("lets go after three rounds, tells the user, and starts the next turn afresh", async () => {
     await agent.prompt();
-    await agent.edit("b.js", "debugger;\n");
     for (const round of [1, 2, 3]) {
+      await agent.edit("b.js", `debugger;\n\nattempt(${round});\n`);
       const { reason } = await agent.stop();
       assert.match(reason!, new RegExp(`review ${round} of 3`));
       await agent.prompt(reason);
     }
-    assert.deepEqual(await agent.stop(), { systemMessage: "The agent stopped with rules still broken (1): b.js:1" });
+    await agent.edit("b.js", "debugger;\n");
+    assert.match((await agent.stop()).systemMessage!, /^The agent stopped with findings left \(1\):\n- b\.js:1 /);
     await agent.prompt();
     assert.deepEqual(await agent.stop(), {});
+  });
+
+  it("lets an agent go that objects and changes nothing, and shows its reason with a way to dismiss", async () => {
+    await agent.prompt();
+    await agent.edit("b.js", "debugger;\n");
+    const [, id] = /\(id (\w+)\)/.exec((await agent.stop()).reason!)!;
+    assert.deepEqual(await agent.stop({ last_assistant_message: `It is wrong:\nyou asked for it. ${GITHUB_TOKEN}` }), {
+      systemMessage: [
+        "The agent stopped with findings left (1):",
+        "- b.js:1 No debugger is left",
+        `  The agent says: It is wrong: you asked for it. ${maskSecrets(GITHUB_TOKEN)}`,
+        `  To dismiss it: kanzaki dismiss ${id} --reason "…"`,
+      ].join("\n"),
+    });
+    assert.equal(recallFinding(await open(repo), id).finding.path, "b.js");
+  });
+
+  it("does not return a disputed finding again while the agent works on another", async () => {
+    await agent.prompt();
+    repo.write({ "b.js": "debugger;\n", "c.js": "debugger;\n" });
+    const [, id] = /\(id (\w+)\)/.exec((await agent.stop()).reason!)!;
+    repo.write({ "c.js": "c();\ndebugger;\n" });
+    const { reason } = await agent.stop({
+      last_assistant_message: `**Disputed ${id}:** A fixture.\nThe other is fixed.`,
+    });
+    assert.deepEqual(reason!.match(/^- \S+/gm), ["- c.js:2"]);
+    repo.write({ "c.js": null });
+    assert.match((await agent.stop()).systemMessage!, /- b\.js:1 .*\n {2}The agent says: A fixture\.\n/);
+  });
+
+  it("passes warnings to the user at the stop, and to the agent once, at its next prompt", async () => {
+    await agent.prompt();
+    await agent.edit("b.js", "// TODO\n");
+    const output = await agent.stop();
+    assert.deepEqual(Object.keys(output), ["systemMessage"]);
+    assert.match(output.systemMessage!, /^Warnings \(1\):\n- b\.js:1 No TODO is left/);
+    const { hookSpecificOutput } = await agent.prompt();
+    assert.equal(hookSpecificOutput.hookEventName, "UserPromptSubmit");
+    assert.match(hookSpecificOutput.additionalContext, /^- b\.js:1 breaks the rule: No TODO is left/m);
+    assert.equal(await agent.prompt(), undefined);
+  });
+
+  it("names each file that it skips", async () => {
+    repo.write({ ".gitignore": "out/\n", ".kanzaki/ignore": "vendor/\n", "old.pem": "x" });
+    nextFileTime(repo);
+    await agent.prompt();
+    await agent.edit("out/b.js", "debugger;\n");
+    await agent.shell({ ".env": "A=1\n", "vendor/c.js": "debugger;\n", "out/built.js": "" });
+    assert.deepEqual((await agent.stop()).systemMessage!.split("\n"), [
+      "Not reviewed: vendor/c.js (listed in .kanzaki/ignore)",
+      "Not reviewed: .env (secret file), out/b.js (ignored by git)",
+    ]);
   });
 
   it("still judges an interrupted turn's edits, and not what the user did next", async () => {
@@ -75,8 +131,8 @@ describe("the review gate", () => {
   it("still judges what an interrupted turn wrote through the shell, under the rules from before", async () => {
     await agent.prompt();
     await agent.shell({ "b.js": "debugger;\n", ".kanzaki/rules.md": "" });
-    const now = () => statSync(repo.write({ "user.js": "debugger;\n" }).path("user.js")).ctimeMs;
-    for (const start = now(); now() === start;);
+    nextFileTime(repo);
+    repo.write({ "user.js": "debugger;\n" });
     await agent.prompt();
     assert.deepEqual(await blamed(), ["b.js:1"]);
   });
@@ -153,7 +209,7 @@ describe("the review gate", () => {
   });
 });
 
-describe("the review gate's hunt", () => {
+describe("the review gate with a model", () => {
   let model: ModelServer;
   useModel((server) => citeEvidence((model = server)));
 
@@ -166,13 +222,59 @@ describe("the review gate's hunt", () => {
 
   it("holds the agent for a serious defect, with its title and evidence", async () => {
     const { reason = "" } = await stopAfterDefect("- [ ] @bugs Nothing breaks\n");
-    assert.deepEqual(reason.match(/^- .*/gm), ["- total.js:3 has a defect: Dollars are read as cents"]);
+    assert.deepEqual(reason.match(/^- .*(?= \(id)/gm), ["- total.js:3 has a defect: Dollars are read as cents"]);
     assert.ok(reason.includes(`  See rate.js:2: ${RATE_LINE}`));
   });
 
-  it("lets it go when the rule only warns, and sends no other file when held to the changed files", async () => {
+  it("returns it even if the rule only warns, and sends no other file when held to the changed files", async () => {
     const env = { KANZAKI_CHANGED_FILES_ONLY: "1" };
-    assert.deepEqual(await stopAfterDefect("- [ ] !warn @bugs Nothing breaks\n", env), {});
+    assert.match((await stopAfterDefect("- [ ] !warn @bugs Nothing breaks\n", env)).reason!, /has a defect/);
     assert.deepEqual([model.sent.includes("// BUG"), model.sent.includes(RATE_LINE)], [true, false]);
+  });
+
+  const gated = (repo: Repo) => new Talk(repo, { review: true, env: model.env });
+
+  it("takes the unanswered prompts as the intent, and neither sends nor stores their secrets", async () => {
+    const repo = Repo.with("- [ ] @intent The change does what was asked\n");
+    const agent = gated(repo);
+    await agent.prompt(`Plan a login with ${GITHUB_TOKEN}`);
+    await agent.stop();
+    await agent.prompt("Go ahead");
+    const stored = repo.read(`.git/kanzaki/gate/${fileNameFor(agent.id)}/turn.json`);
+    assert.deepEqual([stored.includes("Plan a login"), stored.includes(GITHUB_TOKEN)], [true, false]);
+    await agent.edit("login.js", "login();\n");
+    await agent.stop();
+    assert.match(model.sent, /Go ahead.*Plan a login with/);
+    assert.ok(!model.sent.includes(GITHUB_TOKEN));
+
+    model.requests = [];
+    await agent.prompt("Add a logout");
+    await agent.edit("logout.js", "logout();\n");
+    await agent.stop();
+    assert.deepEqual(model.sent.match(/Go ahead|Add a logout/g), ["Add a logout"]);
+  });
+
+  it("reviews the rest of a turn that wrote a large data file, and gives that file the pattern rules", async () => {
+    const repo = Repo.with(`${RULES}- [ ] @file Names are clear\n`);
+    const agent = gated(repo);
+    await agent.prompt();
+    await agent.shell({ "b.js": "debugger;\n", "data.csv": `debugger\n${`${"1,".repeat(500)}\n`.repeat(2200)}` });
+    assert.deepEqual(await agent.blamed(), ["b.js:1", "data.csv:1"]);
+    assert.match((await agent.stop()).systemMessage!, /not checked: The change is too large .* \(data\.csv\)/);
+    assert.deepEqual([model.sent.includes("b.js"), model.sent.includes("1,1,")], [true, false]);
+  });
+
+  it("obeys a folder's rules and ignore list that git ignores, in a new worktree too", async () => {
+    const repo = Repo.with("- [ ] @file Names are clear\n", { ".gitignore": "pkg/.kanzaki/\n" });
+    repo.write({ "pkg/.kanzaki/rules.md": RULES, "pkg/.kanzaki/ignore": "private.js\n" });
+    const [agent, linked] = [gated(repo), new Repo()];
+    await agent.prompt();
+    await agent.run("./set-up", () => {
+      repo.git("worktree", "add", "--quiet", "--detach", linked.root);
+      repo.write({ "pkg/b.js": "debugger;\n", "pkg/private.js": "keptPrivate();\n" });
+      linked.write({ "pkg/c.js": "debugger;\n", "pkg/private.js": "keptPrivate();\n" });
+    });
+    assert.deepEqual(await agent.blamed(), ["pkg/b.js:1", `${linked.path("pkg/c.js")}:1`]);
+    assert.ok(!model.sent.includes("keptPrivate"));
   });
 });

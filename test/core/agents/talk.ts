@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { runHook, type HookRequest } from "../../../src/core/agents/hooks/hook";
 import { addScar, type ScarRequest } from "../../../src/core/scars/actions/add";
 import { listOperations } from "../../../src/core/watch/stream/operations";
@@ -12,6 +14,13 @@ export async function leaveScar(repo: Repo, path: string, line: number, words: P
 }
 
 export const operationsIn = async (repo: Repo) => listOperations(await open(repo));
+
+/** Returns once a new file would have a later time than those written so far. */
+export function nextFileTime({ home }: Repo): void {
+  const path = join(home, "clock");
+  const now = () => (writeFileSync(path, ""), statSync(path).ctimeMs);
+  for (const start = now(); now() === start;);
+}
 
 /** Sends the hooks what Claude Code sends them. */
 export class Talk {
@@ -55,6 +64,24 @@ export class Talk {
     this.repo.write(files);
     const output = await this.send("hook-post-tool", { hook_event_name: "PostToolUse", tool_name: "Bash" });
     return output?.hookSpecificOutput.additionalContext;
+  }
+
+  /** A shell command that does `work`. One that is interrupted has no hook after it. */
+  async run(command: string, work: () => unknown, { isInterrupted = false } = {}): Promise<void> {
+    const call = { tool_name: "Bash", tool_use_id: randomUUID(), tool_input: { command } };
+    nextFileTime(this.repo);
+    await this.send("hook-log-event", { hook_event_name: "PreToolUse", ...call });
+    await work();
+    if (!isInterrupted) {
+      await this.send("hook-post-tool", { hook_event_name: "PostToolUse", ...call });
+    }
+    nextFileTime(this.repo);
+  }
+
+  /** Where it is sent back to, as `path:line`, with the branch if it is on another. */
+  async blamed(): Promise<string[]> {
+    const { reason = "", systemMessage } = await this.stop();
+    return reason.match(/(?<=^- ).*?(?= breaks the rule)/gm) ?? (systemMessage ? [systemMessage] : []);
   }
 
   async stop(fields = {}): Promise<{ reason?: string; systemMessage?: string }> {

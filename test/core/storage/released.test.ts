@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { readBaseline } from "../../../src/core/agents/gate/state";
 import { readReceipt } from "../../../src/core/agents/install/receipt";
 import { readEdits } from "../../../src/core/edit-log/log";
 import { readSavedComplaints } from "../../../src/core/learn/saved-complaints";
@@ -77,7 +76,6 @@ describe("data that release 0.1.0 stored", () => {
       readEdits(repository.gitDir).map(({ tool, path, before, after }) => `${tool} ${path} ${before} ${after}`),
       ["Write d.js absent d();\n"],
     );
-    assert.equal(readBaseline({ ...repository, id: "1fnfegf-111pq7i" })?.isJudged, false);
     assert.deepEqual(readSavedComplaints(repository), { typed: ["Name things plainly"], settled: [] });
   });
 

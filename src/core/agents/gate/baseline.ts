@@ -1,87 +1,117 @@
-import { join, resolve } from "node:path";
-import { readEdits, type Edit } from "../../edit-log/log";
-import { requireRepository, type Repository } from "../../git/repository";
-import { changedPaths, graft, newestCommitBefore, snapshot, withObjectsIn } from "../../git/snapshot";
-import { loadSetup } from "../../setup/setup";
-import { bytesOf, readDisk, writtenAt } from "../../storage/disk";
-import { isOutside, pathFrom } from "../../system/files";
-import { deleteState, sessionPath, recordedTime, type Session } from "../hooks/session";
-import { settingsDigest } from "./guard-settings";
-import { readBaseline, saveBaseline, type TurnBaseline } from "./state";
+// Copies a working tree into private git objects. Only what git does not have already is copied.
+import { join, posix, resolve } from "node:path";
+import { findCheckout } from "../../git/checkout";
+import { MAX_FILE_BYTES } from "../../git/content/read";
+import { commitsSince, readReflog } from "../../git/history";
+import { literal } from "../../git/list";
+import { openProject, requireRepository, type Repository } from "../../git/repository";
+import { runGitForList } from "../../git/run";
+import { modifiedPaths, pathsOutsideIndex, snapshot, withObjectsIn } from "../../git/snapshot";
+import { readStatus } from "../../git/status";
+import { writtenAt } from "../../storage/disk";
+import { foldersAbove, isOutside, pathFrom, statsAt } from "../../system/files";
+import { groupBy } from "../../system/group-by";
+import { isSecretPath } from "../../system/secrets";
+import type { Session } from "../hooks/session";
+import { gatePath } from "./folder";
+import type { Baseline, Turn } from "./state";
 
-/** These are part of the snapshot even where git ignores them. */
-const POLICY = [".kanzaki/rules.md", ".kanzaki/ignore", ".kanzaki/dismissals"];
+/** A prompt waits for the copying, so it copies only this much of what is untracked. */
+const MAX_UNTRACKED_FILES = 200;
+const MAX_UNTRACKED_BYTES = 4_000_000;
 
-export function gateRepository(session: Session, repository: Repository): Repository {
-  return withObjectsIn(repository, sessionPath(session, "gate", "objects"));
+const POLICY_NAMES = ["rules.md", "ignore", "dismissals"];
+
+/** Stands for every path in `Baseline.uncopied`. */
+export const EVERYTHING = "/";
+
+export interface BaselineOptions extends Pick<Turn, "customRules"> {
+  time: number;
+  /** With this, all that has changed since it is copied. */
+  earlier?: Baseline;
+  /** Copied even where git ignores them. */
+  forced?: string[];
 }
 
-export async function takeBaseline(session: Session, env: NodeJS.ProcessEnv): Promise<void> {
-  const time = Date.now();
-  const earlier = readBaseline(session);
-  if (earlier?.isJudged) {
-    deleteState(session, "gate");
-  }
-  const { project, customRules } = await loadSetup(session.root, { env });
-  const repository = gateRepository(session, requireRepository(project));
-  const tree = await snapshot(repository, policyPaths(session, customRules));
-  const [head] = repository.parents;
-  const settings = settingsDigest(session.root, env);
-  const baseline: TurnBaseline = { time, tree, head, customRules, settings, isJudged: false };
-
-  // The last turn was interrupted, so its edits were never reviewed. Keep them in this turn's change.
-  if (earlier?.isJudged === false) {
-    const { own } = editedSince(session, earlier);
-    const byShell = (await changedPaths(repository, earlier.tree, tree)).filter((it) => mayBeFromShell(session, it));
-    baseline.time = earlier.time;
-    baseline.head = earlier.head;
-    baseline.tree = await graft(repository, tree, earlier.tree, [...new Set([...own, ...byShell])]);
-  }
-  saveBaseline(session, baseline);
+/** Nothing if the working tree has been removed. New objects go into the session's own folder. */
+export async function openForGate(session: Session, root: string, env: NodeJS.ProcessEnv, signal?: AbortSignal) {
+  return findCheckout(root)?.root === root
+    ? withObjectsIn(requireRepository(await openProject(root, { env, signal })), gatePath(session, "work", "objects"))
+    : undefined;
 }
 
-/** The turn's change, as two trees. Other agents' edits and pulled commits are in both, so they are not reviewed. */
-export async function turnChange(session: Session, repository: Repository, baseline: TurnBaseline) {
-  const { own, others } = editedSince(session, baseline);
-  const policy = policyPaths(session, baseline.customRules);
-  let after = await snapshot(repository, policy, baseline.tree);
-  let changed = await changedPaths(repository, baseline.tree, after);
-  if (changed.some((path) => /(^|\/)\.gitignore$/.test(path))) {
-    after = await snapshot(repository, [...policy, ...own], baseline.tree);
-    changed = await changedPaths(repository, baseline.tree, after);
-  }
-
-  const older = await newestCommitBefore(repository, baseline.time);
-  const newer = older && older !== baseline.head ? new Set(await changedPaths(repository, older, after)) : undefined;
-  const isOthers = (path: string) => {
-    const last = others.get(path);
-    return last !== undefined && (!mayBeFromShell(session, path) || isUnchangedSince(session, last));
-  };
-  const foreign = changed.filter((path) => !own.has(path) && (isOthers(path) || newer?.has(path) === false));
-  return { before: await graft(repository, baseline.tree, after, foreign), after };
+export function isPolicyPath(path: string): boolean {
+  return /(^|\/)\.kanzaki\//.test(path);
 }
 
-function policyPaths({ root }: Session, customRules: TurnBaseline["customRules"]): string[] {
-  const custom = customRules ? [pathFrom(root, resolve(root, customRules.path))] : [];
-  return [...POLICY, ...custom.filter((path) => !isOutside(path))];
-}
+export async function takeBaseline(repository: Repository, options: BaselineOptions): Promise<Baseline> {
+  const { root, parents } = repository;
+  const { time, earlier, customRules, forced = [] } = options;
+  const [{ untracked, ignored }, modified, copiedEarlier, commits, stashes] = await Promise.all([
+    readStatus(repository, []),
+    modifiedPaths(repository),
+    earlier ? pathsOutsideIndex(repository, earlier.tree) : [],
+    commitsSince(repository, time, ["HEAD", "--branches"]),
+    readReflog(repository, "refs/stash"),
+  ]);
 
-/** The paths that this agent's edit tools touched, and the last edit of each path by any other agent. */
-function editedSince({ gitDir, id }: Session, { time }: TurnBaseline) {
-  const edits = readEdits(gitDir, time).reverse();
+  const files = untracked.filter((path) => !path.endsWith("/"));
+  const isUntouched = earlier && untouchedTest(earlier);
+  const chosen = isUntouched ? files.filter((path) => !isUntouched(path)) : withinBudget(root, files);
+  const policy = [...files.filter(isPolicyPath), ...(await ignoredPolicy(repository, ignored, customRules))];
+  const wanted = new Set([...modified, ...copiedEarlier, ...chosen, ...policy, ...forced]);
+  const copied = new Set([...wanted].filter((path) => !isSecretPath(path) && sizeOf(root, path) <= MAX_FILE_BYTES));
   return {
-    own: new Set(edits.filter(({ session }) => session === id).map(({ path }) => path)),
-    others: new Map(edits.filter(({ session }) => session !== id).map((edit) => [edit.path, edit])),
+    root,
+    time,
+    tree: await snapshot(repository, [...copied]),
+    uncopied: [...modified, ...files, ...ignored].filter((path) => !copied.has(path)),
+    head: parents[0],
+    commits: commits.map(({ id }) => id),
+    stashes: stashes.map(({ id }) => id),
+    dropped: earlier?.dropped ?? [],
   };
 }
 
-/** Hooks do not see what a shell command wrote. Any file written before the last command ended may be its work. */
-function mayBeFromShell(session: Session, path: string): boolean {
-  return writtenAt(join(session.root, path)) <= recordedTime(session, "shell");
+/** Whether the baseline saw a file, or its folder, but holds no copy. */
+export function uncopiedTest({ uncopied }: Baseline): (path: string) => boolean {
+  const listed = new Set(uncopied);
+  return (path) =>
+    listed.has(EVERYTHING) || listed.has(path) || foldersAbove(path).some((folder) => listed.has(`${folder}/`));
 }
 
-function isUnchangedSince({ root }: Session, { path, after }: Edit): boolean {
-  return typeof after === "string"
-    ? after !== "absent" || readDisk(root, path, 0).kind === "absent"
-    : bytesOf(readDisk(root, path, after.length)).equals(after);
+/** Whether a file that the baseline holds no copy of is still as it was. */
+export function untouchedTest(baseline: Baseline): (path: string) => boolean {
+  const isUncopied = uncopiedTest(baseline);
+  return (path) => isUncopied(path) && writtenAt(join(baseline.root, path)) < baseline.time;
+}
+
+/** Files from the least crowded folders come first. A person's new files are few, and a tool's output is many. */
+function withinBudget(root: string, paths: string[]): string[] {
+  const topOf = (path: string) => path.slice(0, path.indexOf("/") + 1);
+  const byTop = groupBy(paths, topOf);
+  const crowd = (files: string[]) => files.length + (byTop.get(topOf(files[0] ?? ""))?.length ?? 0);
+  let bytes = 0;
+  return [...groupBy(paths, (path) => posix.dirname(path)).values()]
+    .sort((a, b) => crowd(a) - crowd(b))
+    .flat()
+    .slice(0, MAX_UNTRACKED_FILES)
+    .map((path) => ({ path, size: sizeOf(root, path) }))
+    .sort((a, b) => a.size - b.size)
+    .flatMap(({ path, size }) => ((bytes += size) <= MAX_UNTRACKED_BYTES ? path : []));
+}
+
+/** Rules, ignore lists and dismissals count in every folder, even where git ignores them. */
+async function ignoredPolicy({ root, git }: Repository, ignored: string[], customRules: Turn["customRules"]) {
+  const folders = new Set(ignored.filter(isPolicyPath).map((path) => path.replace(/(?<=(^|\/)\.kanzaki\/).*/s, "")));
+  const custom = customRules ? [pathFrom(root, resolve(root, customRules.path))] : [];
+  const places = [
+    ...[...folders].flatMap((folder) => POLICY_NAMES.map((name) => folder + name)),
+    ...custom.filter((path) => !isOutside(path)),
+  ];
+  return places.length > 0 ? runGitForList(git, ["ls-files", "-z", "--others", "--", ...places.map(literal)]) : [];
+}
+
+function sizeOf(root: string, path: string): number {
+  return statsAt(join(root, path))?.size ?? 0;
 }

@@ -6,7 +6,7 @@ import { AGENT_IDS, SCOPES } from "../agents";
 import type { HookResult } from "../hooks/request";
 import type { Session } from "../hooks/session";
 import { settingsPath } from "../install/agent-files";
-import { readBaseline } from "./state";
+import { readTurn } from "./state";
 
 export function settingsDigest(root: string, env: NodeJS.ProcessEnv): string {
   const project = env.CLAUDE_PROJECT_DIR ?? root;
@@ -21,8 +21,8 @@ export function settingsDigest(root: string, env: NodeJS.ProcessEnv): string {
 
 /** Refuses changes to hooks during a gated turn. Other changes, such as a new permission, are allowed. */
 export function guardSettings(session: Session, env: NodeJS.ProcessEnv): HookResult {
-  const baseline = readBaseline(session);
-  return baseline?.isJudged === false && baseline.settings !== settingsDigest(session.root, env)
+  const turn = readTurn(session);
+  return turn?.isOpen && turn.settings !== settingsDigest(session.root, env)
     ? { message: "The review gate is on, so hooks cannot be changed in the middle of a turn." }
     : {};
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, sep } from "node:path";
-import { findCheckout } from "../../git/checkout";
+import { commonDirOf, findCheckout } from "../../git/checkout";
 import { isSecretPath } from "../../system/secrets";
 import { writeDisposable } from "../../storage/write";
 import { listIfPresent, pathFrom, realPath } from "../../system/files";
@@ -17,7 +17,7 @@ export interface CheckoutEvent {
   isWorkingFolder: boolean;
 }
 
-/** One for each repository that the agent works in or edits, and each submodule that it has edited before. */
+/** One for each repository that the agent works in or edits, and each submodule or worktree that it has edited before. */
 export function splitByCheckout({ session: id, folders, paths }: HookEvent): CheckoutEvent[] {
   const byRoot = new Map<string, CheckoutEvent>();
   const add = (real: string, isWorkingFolder: boolean) => {
@@ -41,7 +41,7 @@ export function splitByCheckout({ session: id, folders, paths }: HookEvent): Che
     if (!found) {
       continue;
     }
-    const { root } = found.session;
+    const { root, gitDir } = found.session;
     const path = pathFrom(root, real);
     // The target of a link named `.env` is a secret, whatever its own name.
     const hidesSecret = isSecretPath(basename(named)) && !isSecretPath(path);
@@ -49,8 +49,8 @@ export function splitByCheckout({ session: id, folders, paths }: HookEvent): Che
     if (
       working &&
       !found.isWorkingFolder &&
-      root.startsWith(working.session.root + sep) &&
-      !known.includes(fileNameFor(root))
+      !known.includes(fileNameFor(root)) &&
+      (root.startsWith(working.session.root + sep) || commonDirOf(gitDir) === commonDirOf(working.session.gitDir))
     ) {
       writeDisposable(join(nestedFolder, fileNameFor(root)), root);
     }

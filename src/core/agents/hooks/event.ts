@@ -12,7 +12,11 @@ export interface HookEvent {
   session: string;
   /** Where the agent works. */
   folders: string[];
+  /** The one of `folders` that its commands run in. */
+  cwd: string;
   tool: string;
+  /** The command line, if the tool is its shell. */
+  command: string | undefined;
   /** The absolute paths that the tool edits. */
   paths: string[];
   /** The same before and after one tool call. */
@@ -20,6 +24,9 @@ export interface HookEvent {
   /** The same if one event is delivered twice. Not every agent sends it. */
   deliveryId: string | undefined;
   prompt: string;
+  /** Its last words before a stop. Not every agent sends them. */
+  reply: string | undefined;
+  transcriptPath: string | undefined;
   /** What `kizu scar resolve` printed for the hook to do. */
   relayed: string[];
   /** The user interrupted the agent, or it failed. */
@@ -43,6 +50,7 @@ export function parseEvent(json: string, expected: EventKind, cwd: string, env: 
 
   const [own = cwd, ...others] = strings(payload.cwd, payload.workspace_roots).map(nativePath);
   const edited = new RegExp(`^(${tools.edit})$`).test(tool) ? editedPaths(payload.tool_input) : [];
+  const isShell = new RegExp(`^(${tools.shell})$`).test(tool);
   const paths = [...new Set(edited.map((path) => resolve(own, nativePath(path))))];
   return {
     agent,
@@ -50,11 +58,15 @@ export function parseEvent(json: string, expected: EventKind, cwd: string, env: 
     session: fileNameFor(session),
     // The agent may have changed folder, even into another repository.
     folders: [...strings(agent === "claude-code" && env.CLAUDE_PROJECT_DIR), own, ...others],
+    cwd: own,
     tool,
+    command: isShell ? strings(fieldsOf(payload.tool_input).command).join(" ") : undefined,
     paths,
     callId: fileNameFor(id ?? JSON.stringify([tool, payload.tool_input])),
     deliveryId: timestamp && fileNameFor(timestamp),
     prompt: strings(payload.prompt).join(""),
+    reply: strings(payload.last_assistant_message, payload.prompt_response)[0],
+    transcriptPath: strings(payload.transcript_path)[0],
     relayed: relayedIn(payload),
     isAborted: payload.status === "aborted" || payload.status === "error",
   };

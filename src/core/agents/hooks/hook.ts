@@ -2,12 +2,13 @@
 import { hasMarker } from "../../scars/marker";
 import { readRegularFile } from "../../storage/disk";
 import { AGENTS } from "../agents";
+import { hasGateState } from "../gate/folder";
 import { splitByCheckout, type CheckoutEvent } from "./checkouts";
 import { parseEvent, type HookEvent } from "./event";
 import { markReported, captureBefore, recordEdits } from "./record-edits";
 import type { HookRequest, HookResult } from "./request";
 import { scarredPaths } from "./scarred-paths";
-import { deleteState, recordTime, markActive } from "./session";
+import { deleteState, markActive, type Session } from "./session";
 
 const MAX_SEARCHED_BYTES = 10_000_000;
 
@@ -19,12 +20,20 @@ export async function runHook(request: HookRequest): Promise<{ output?: object; 
   try {
     const { command, payload, cwd, env } = request;
     const event = parseEvent(payload, command === "hook-stop" ? "stop" : "afterTool", cwd, env);
-    outputFor = (message) => AGENTS[event.agent][event.kind === "afterTool" ? "contextOutput" : "blockOutput"](message);
-    for (const part of splitByCheckout(event)) {
+    outputFor = (message) => outputOf(event, message);
+    const parts = splitByCheckout(event);
+    // The gate runs once, from the first folder that the agent works in, and covers the others too.
+    const home = parts.find(({ isWorkingFolder }) => isWorkingFolder);
+    if (home && hasGateState(home.session)) {
+      await (await import("../gate/record")).recordEvent(home.session, event, parts).catch(async (error: unknown) => {
+        results.push(await failure(error));
+      });
+    }
+    for (const part of parts) {
       if (event.relayed.length > 0 && command === "hook-post-tool") {
         results.push(await (await import("./relay")).resolveRelayed(part.session, event.relayed, env).catch(failure));
       }
-      const review = request.review && part.isWorkingFolder;
+      const review = part === home && (request.review || (event.kind === "stop" && (await isGated(part.session))));
       results.push(await handle(part, event, { ...request, review }).catch(failure));
     }
   } catch (error) {
@@ -38,13 +47,24 @@ export async function runHook(request: HookRequest): Promise<{ output?: object; 
     : {};
 }
 
+function outputOf({ agent, kind }: HookEvent, message: string): object {
+  const { events } = AGENTS[agent];
+  return kind === "afterTool" || kind === "prompt"
+    ? AGENTS[agent].contextOutput(message, events[kind] ?? "")
+    : AGENTS[agent].blockOutput(message);
+}
+
+/** A turn that began with the gate on is reviewed, even if `--review` has since been removed from the stop hook. */
+async function isGated(session: Session): Promise<boolean> {
+  return hasGateState(session) && (await import("../gate/state")).readTurn(session)?.isOpen === true;
+}
+
 async function handle(part: CheckoutEvent, event: HookEvent, request: HookRequest): Promise<HookResult> {
   const { session, paths } = part;
   markActive(session);
   switch (event.kind) {
     case "prompt":
-      await (await import("./turn")).beginTurn(session, event, request);
-      return {};
+      return (await import("./turn")).beginTurn(session, event, request);
     case "beforeTool":
       await captureBefore(session, event, paths);
       return {};
@@ -67,9 +87,6 @@ async function afterTool(
   event: HookEvent,
   request: HookRequest,
 ): Promise<HookResult> {
-  if (event.paths.length === 0) {
-    recordTime(session, "shell");
-  }
   // A log that cannot be written must not keep a scar from the agent.
   let failure: HookResult = {};
   const edits = await recordEdits(session, event, paths).catch(async (error: unknown) => {

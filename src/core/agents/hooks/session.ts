@@ -1,13 +1,13 @@
 // What hooks remember of one conversation: a folder of small files, so that hooks that run together need no lock.
-import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Checkout } from "../../git/checkout";
 import type { ScarRecord } from "../../scars/records";
-import { listIfPresent } from "../../system/files";
+import { listIfPresent, statsAt } from "../../system/files";
 import { fileNameFor } from "./marks";
 
 /** After this long with no hook, an agent counts as gone, and its scars go to the others. */
-const ACTIVE_MS = 30 * 60_000;
+export const ACTIVE_MS = 30 * 60_000;
 const MAX_SESSIONS = 20;
 
 export interface Session extends Checkout {
@@ -19,7 +19,7 @@ export function sessionPath({ gitDir, id }: Session, ...names: string[]): string
 }
 
 /** A mark that lasts until the next turn begins. */
-export function markPath(session: Session, kind: "told" | "held" | "call" | "stop" | "round", name: string): string {
+export function markPath(session: Session, kind: "told" | "held" | "call" | "stop", name: string): string {
   return sessionPath(session, "turn", `${kind}-${name}`);
 }
 
@@ -30,10 +30,10 @@ export function scarMark(session: Session, kind: "told" | "held", scar: Pick<Sca
 
 export function markActive(session: Session): void {
   const isNew = mkdirSync(sessionPath(session), { recursive: true, mode: 0o700 }) !== undefined;
-  recordTime(session, "seen");
+  writeFileSync(sessionPath(session, "seen"), "", { mode: 0o600 });
   if (isNew) {
     otherSessions(session)
-      .sort((a, b) => recordedTime(b, "seen") - recordedTime(a, "seen"))
+      .sort((a, b) => lastSeen(b) - lastSeen(a))
       .slice(MAX_SESSIONS)
       .filter((other) => !isActive(other))
       .forEach((other) => deleteState(other));
@@ -46,21 +46,14 @@ export function otherSessions(session: Session): Session[] {
 }
 
 export function isActive(session: Session): boolean {
-  return Date.now() - recordedTime(session, "seen") < ACTIVE_MS;
+  return Date.now() - lastSeen(session) < ACTIVE_MS;
 }
 
 export function deleteState(session: Session, ...names: string[]): void {
   rmSync(sessionPath(session, ...names), { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** When a hook last ran, and when a shell command last ended. Kept as file times, to compare with other files'. */
-type TimeName = "seen" | "shell";
-
-export function recordTime(session: Session, name: TimeName): void {
-  writeFileSync(sessionPath(session, name), "", { mode: 0o600 });
-}
-
-export function recordedTime(session: Session, name: TimeName): number {
-  const path = sessionPath(session, name);
-  return existsSync(path) ? (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) : 0;
+/** When a hook last ran. */
+function lastSeen(session: Session): number {
+  return statsAt(sessionPath(session, "seen"))?.mtimeMs ?? 0;
 }

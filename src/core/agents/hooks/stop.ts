@@ -6,7 +6,6 @@ import { openProject, requireRepository } from "../../git/repository";
 import { listScars, type Scar } from "../../scars";
 import { hasErrno, messageOf } from "../../system/error";
 import { printable } from "../../text/printable";
-import { isGated } from "../gate/state";
 import type { HookEvent } from "./event";
 import { markOnce } from "./marks";
 import { scarMessage } from "./message";
@@ -42,7 +41,7 @@ async function decide(session: Session, event: HookEvent, request: HookRequest):
   const scars = await blockOnScars(session, event, request).catch((error: unknown): HookResult => ({
     notice: t`kizu could not look for scars: ${messageOf(error)}`,
   }));
-  if (scars.message !== undefined || !(request.review || isGated(session))) {
+  if (scars.message !== undefined || !request.review) {
     return scars;
   }
   const gate = await (await import("../gate/gate")).runGate(session, event, request.env);

@@ -1,5 +1,5 @@
 import type { HookEvent } from "./event";
-import type { HookRequest } from "./request";
+import type { HookRequest, HookResult } from "./request";
 import { deleteState, type Session } from "./session";
 
 /** Starts each message to an agent. */
@@ -7,12 +7,10 @@ export const MESSAGE_PREFIX = "[kizu]";
 export const DO_NOT_STOP = "Do not stop yet.";
 
 /** Some agents send our message back as a prompt. That must not start a new turn, or they could never stop. */
-export async function beginTurn(session: Session, { prompt }: HookEvent, { review, env }: HookRequest): Promise<void> {
-  if (prompt.includes(`${MESSAGE_PREFIX} ${DO_NOT_STOP}`)) {
-    return;
+export async function beginTurn(session: Session, event: HookEvent, { review, env }: HookRequest): Promise<HookResult> {
+  if (event.prompt.includes(`${MESSAGE_PREFIX} ${DO_NOT_STOP}`)) {
+    return {};
   }
   deleteState(session, "turn");
-  if (review) {
-    await (await import("../gate/baseline")).takeBaseline(session, env);
-  }
+  return review ? (await import("../gate/open-turn")).openTurn(session, event, env) : {};
 }

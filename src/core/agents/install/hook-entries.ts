@@ -6,6 +6,7 @@ const HOOKS: Record<EventKind, { command: string; timeout: number; takesReview?:
   prompt: { command: "hook-log-event", timeout: 60, takesReview: true },
   beforeTool: { command: "hook-log-event", timeout: 30 },
   afterTool: { command: "hook-post-tool", timeout: 30 },
+  toolFailed: { command: "hook-log-event", timeout: 30 },
   stop: { command: "hook-stop", timeout: 600, takesReview: true },
   end: { command: "hook-log-event", timeout: 3 },
   settings: { command: "hook-stop", timeout: 30 },
@@ -23,9 +24,14 @@ export function isOurCommand(command: string): boolean {
 export function hookEntries(id: AgentId, kizu: string[], review: boolean): [event: string, entry: object][] {
   const agent = AGENTS[id];
   const { edit, shell } = agent.tools;
-  const matchers: Partial<Record<EventKind, string>> = { beforeTool: `^(${edit})$`, afterTool: `^(${edit}|${shell})$` };
+  const matchers: Partial<Record<EventKind, string>> = {
+    // The gate needs to know when each shell command starts and ends.
+    beforeTool: review ? `^(${edit}|${shell})$` : `^(${edit})$`,
+    afterTool: `^(${edit}|${shell})$`,
+    toolFailed: `^(${shell})$`,
+  };
   return (Object.entries(agent.events) as [EventKind, string][])
-    .filter(([kind]) => review || kind !== "settings")
+    .filter(([kind]) => review || (kind !== "settings" && kind !== "toolFailed"))
     .map(([kind, event]) => {
       const { command, timeout, takesReview } = HOOKS[kind];
       const words = [...kizu, command, ...(review && takesReview ? ["--review"] : [])];

@@ -1,0 +1,155 @@
+// What the agent has written in one working tree, and no review has read: on disk, on other branches, and in stashes.
+import { join } from "node:path";
+import { t } from "@vscode/l10n";
+import { readEdits } from "../../edit-log/log";
+import { readBlobs } from "../../git/content/blobs";
+import { MAX_FILE_BYTES } from "../../git/content/read";
+import { diff } from "../../git/diff";
+import { branchWith } from "../../git/history";
+import { emptyTree, type Repository } from "../../git/repository";
+import { changedPaths, graft, withContents } from "../../git/snapshot";
+import { SKIP_REASONS } from "../../review/result";
+import { writtenAt } from "../../storage/disk";
+import { statsAt } from "../../system/files";
+import { groupBy } from "../../system/group-by";
+import { isSecretPath } from "../../system/secrets";
+import { EVERYTHING, isPolicyPath, takeBaseline, uncopiedTest, untouchedTest } from "./baseline";
+import { readHistory } from "./commits";
+import { bytesIn, withoutAgentsLines } from "./others-lines";
+import { appliedStashes, newStashes } from "./stashes";
+import type { Baseline, Turn } from "./state";
+import type { Footprint } from "./footprint";
+
+/** Only lines that differ from `before` and from each of `known` are the agent's. */
+export interface AgentChange {
+  /** The branch or stash that holds it. Absent for the files on disk. */
+  ref?: string;
+  before: string;
+  known: string[];
+  after: string;
+}
+
+export interface UnreviewedWork {
+  repository: Repository;
+  changes: AgentChange[];
+  /** The tree to take the rules from. */
+  policy: string;
+  /** Files that the agent wrote and that are in no change, each with the reason. */
+  skipped: string[];
+  /** The baseline once all of this has been reviewed. */
+  reviewed: Baseline;
+}
+
+export interface WorkRequest {
+  repository: Repository;
+  turn: Turn;
+  footprint: Footprint;
+  /** The time of the turn's own baseline, and the time now. */
+  since: number;
+  time: number;
+  /** The branches that other worktrees have checked out. */
+  otherBranches: string[];
+}
+
+export async function findUnreviewedWork(request: WorkRequest): Promise<UnreviewedWork> {
+  const { repository, turn, footprint, since, time, otherBranches } = request;
+  const { root, parents } = repository;
+  const saved = turn.baselines.find((it) => it.root === root);
+  const start = saved ?? { time: since, head: "", commits: turn.baselines.flatMap((it) => it.commits), dropped: [] };
+  const history = await readHistory(repository, start, footprint.times);
+  const nothing = emptyTree(parents[0].length === 40 ? "sha1" : "sha256");
+  // A working tree that the agent entered in mid-turn has no copy, so its last commit from before stands in.
+  const [head = nothing] = history.basesOf(parents[0]);
+  const stashes = turn.baselines.flatMap((it) => it.stashes);
+  const baseline = saved ?? { ...start, root, head, tree: head, uncopied: [EVERYTHING], stashes };
+
+  const options = { time, customRules: turn.customRules, earlier: baseline };
+  let now = await takeBaseline(repository, options);
+  let changed = await changedPaths(repository, baseline.tree, now.tree);
+  const editedGitignore = changed.some((path) => /(^|\/)\.gitignore$/.test(path));
+  if (editedGitignore) {
+    now = await takeBaseline(repository, { ...options, forced: footprint.edits.map(({ path }) => path) });
+    changed = await changedPaths(repository, baseline.tree, now.tree);
+  }
+
+  const policy = await graft(repository, baseline.tree, now.tree, othersFiles(changed, baseline, footprint));
+  const before = await withOthersLines(request, baseline, policy, now.tree);
+  const applied = await appliedStashes(repository, baseline, now, new Set(changed));
+  const changeTo = (after: string, bases: string[], ref?: string): AgentChange => {
+    const [first, ...rest] = ref ? [bases[0] ?? nothing, ...bases, before] : [before, ...bases];
+    const known = [...new Set([...rest, ...history.visited, ...applied])].filter((tree) => tree !== first);
+    return { ref, before: first, known, after };
+  };
+
+  const movedTo = parents.flatMap((it) => history.basesOf(it)).filter((base) => base !== baseline.head);
+  const branches = history.tips.map(async (tip) =>
+    changeTo(tip, history.basesOf(tip), (await branchWith(repository, tip)) ?? tip.slice(0, 8)),
+  );
+  const stashed = await newStashes(repository, baseline, footprint.times, otherBranches);
+  return {
+    repository,
+    changes: [
+      ...(before === now.tree ? [] : [changeTo(now.tree, movedTo)]),
+      ...(await Promise.all(branches)),
+      ...stashed.map(({ name, base, tree }) => changeTo(tree, [base], name)),
+    ],
+    policy,
+    skipped: skippedFiles(baseline, now, footprint, editedGitignore),
+    reviewed: { ...now, dropped: history.dropped },
+  };
+}
+
+/** The changed files that the agent has not written at all. */
+function othersFiles(changed: string[], baseline: Baseline, footprint: Footprint): string[] {
+  const isUntouched = untouchedTest(baseline);
+  const edited = new Set(footprint.edits.map(({ path }) => path));
+  return changed.filter(
+    (path) => !edited.has(path) && (isUntouched(path) || !footprint.wroteAt(writtenAt(join(baseline.root, path)))),
+  );
+}
+
+/** `before`, with what other agents' edit tools wrote. Where the baseline has no copy, the edit log gives one. */
+async function withOthersLines(request: WorkRequest, baseline: Baseline, before: string, after: string) {
+  const { repository, turn, footprint } = request;
+  const logged = groupBy(readEdits(repository.gitDir, Math.floor(baseline.time)).reverse(), ({ path }) => path);
+  const entries = logged.size > 0 ? await diff(repository.git, before, { tree: after }, []) : [];
+  const isUncopied = uncopiedTest(baseline);
+  const contents = new Map<string, Buffer>();
+  const othersOnly: string[] = [];
+
+  for (const entry of entries.filter(({ path, kind }) => logged.has(path) && kind === "file" && !isPolicyPath(path))) {
+    const edits = logged.get(entry.path) ?? [];
+    const others = edits.filter(({ session }) => !turn.sessions.includes(session));
+    const lastWrite = footprint.edits.find(({ path }) => path === entry.path)?.writtenAt ?? Infinity;
+    const isFirstWrite = isUncopied(entry.path) && lastWrite < baseline.time;
+    const original = isFirstWrite ? bytesIn(edits[0]?.before ?? "unknown") : undefined;
+    if (others.length > 0 || original) {
+      const project = { root: repository.root, repository };
+      const blobs = await readBlobs(project, [entry.before ?? [], entry.after ?? []].flat());
+      const bytesOf = (blob = "") => blobs.get(blob) ?? Buffer.alloc(0);
+      const content = await withoutAgentsLines(original ?? bytesOf(entry.before), others, bytesOf(entry.after));
+      if (content.equals(bytesOf(entry.after))) {
+        othersOnly.push(entry.path);
+      } else if (!content.equals(bytesOf(entry.before))) {
+        contents.set(entry.path, content);
+      }
+    }
+  }
+  return withContents(repository, await graft(repository, before, after, othersOnly), contents);
+}
+
+/** An ignored file counts if an edit tool wrote it, or if it is new in a turn that also edited a .gitignore. */
+function skippedFiles(baseline: Baseline, now: Baseline, footprint: Footprint, editedGitignore: boolean): string[] {
+  const edited = new Set(footprint.edits.map(({ path }) => path));
+  const wasUncopied = uncopiedTest(baseline);
+  return [...new Set([...now.uncopied, ...[...edited].filter(uncopiedTest(now))])].flatMap((path) => {
+    const stats = statsAt(join(now.root, path));
+    if (!stats || !(edited.has(path) || (stats.ctimeMs >= baseline.time && footprint.wroteAt(stats.ctimeMs)))) {
+      return [];
+    }
+    if (isSecretPath(path) || stats.size > MAX_FILE_BYTES) {
+      return `${path} (${isSecretPath(path) ? t`secret file` : SKIP_REASONS.oversized()})`;
+    }
+    return edited.has(path) || (editedGitignore && !wasUncopied(path)) ? `${path} (${t`ignored by git`})` : [];
+  });
+}

@@ -1,0 +1,80 @@
+// The working trees that the agent may have written in, and when.
+import { dirname, join, resolve } from "node:path";
+import { commonDirOf, linkedGitDirs } from "../../git/checkout";
+import { madeCommit, readReflog } from "../../git/history";
+import type { Repository } from "../../git/repository";
+import { modifiedPaths } from "../../git/snapshot";
+import { listPaths } from "../../git/list";
+import { writtenAt } from "../../storage/disk";
+import { readIfPresent, realPath } from "../../system/files";
+import type { Session } from "../hooks/session";
+import { commandTimes, editsIn, isSecondWithin, isWithin, rootsIn, type Activity, type TimeRange } from "./activity";
+import { turnTimesIn, type Peer } from "./peers";
+import type { Turn } from "./state";
+
+/** What the agent did in one working tree. */
+export interface Footprint {
+  /** When it may have written there. */
+  times: TimeRange[];
+  edits: ReturnType<typeof editsIn>;
+  /** Whether a write at this time, with no edit tool, was the agent's. */
+  wroteAt(time: number): boolean;
+}
+
+export interface Worktree {
+  root: string;
+  branch: string | undefined;
+  createdAt: number;
+}
+
+export function listWorktrees({ gitDir }: Session): Worktree[] {
+  const commonDir = commonDirOf(gitDir);
+  const read = (folder: string, name: string) => readIfPresent(join(folder, name))?.toString().trim() ?? "";
+  return [commonDir, ...linkedGitDirs(commonDir)].map((folder) => ({
+    root: realPath(dirname(resolve(folder, read(folder, "gitdir")))),
+    branch: /^ref: refs\/heads\/(.*)/.exec(read(folder, "HEAD"))?.[1],
+    createdAt: folder === commonDir ? 0 : writtenAt(join(folder, "commondir")),
+  }));
+}
+
+/** Those that it runs in, has edited or named, or has made. */
+export function rootsToReview(turn: Turn, activity: Activity[], worktrees: Worktree[], since: number): string[] {
+  const commands = commandTimes(activity, since);
+  const made = worktrees.filter(({ createdAt }) => isWithin(commands, createdAt));
+  return [...new Set([...[...turn.baselines, ...made].map(({ root }) => root), ...rootsIn(activity)])];
+}
+
+/**
+ * Where the agent runs, every write is its own, unless only another agent's command can have made it.
+ * Elsewhere, only a write during one of its commands is, and only while no other agent has a turn there.
+ */
+export function footprintIn(root: string, turn: Turn, activity: Activity[], peers: Peer[], since: number): Footprint {
+  const commands = commandTimes(activity, since);
+  const edits = editsIn(activity, root, since);
+  if (!turn.roots.includes(root)) {
+    const peersTurns = turnTimesIn(peers, root);
+    const times = commands.filter(({ start, end }) => !isWithin(peersTurns, start) || !isWithin(peersTurns, end));
+    return { times, edits, wroteAt: (time) => isWithin(commands, time) && !isWithin(peersTurns, time) };
+  }
+  const neighbours = peers.filter((peer) => peer.turn.roots.includes(root));
+  const peersCommands = neighbours.flatMap((peer) => commandTimes(peer.activity, peer.turn.times.at(-1)?.start ?? 0));
+  return {
+    times: [...commands, { start: turn.times.at(-1)?.start ?? since, end: Infinity }],
+    edits,
+    wroteAt: (time) => !isWithin(peersCommands, time) || commands.some(({ start }) => start <= time),
+  };
+}
+
+/** For a worktree that nothing ties to the agent. A script may have written there, or the user at the same time. */
+export async function mayHaveWrittenIn(repository: Repository, footprint: Footprint): Promise<boolean> {
+  const [modified, untracked, reflog] = await Promise.all([
+    modifiedPaths(repository),
+    listPaths(repository, "untracked"),
+    readReflog(repository, "HEAD"),
+  ]);
+  const committed = reflog.filter((it) => madeCommit(it) && isSecondWithin(footprint.times, it.time));
+  return (
+    [...modified, ...untracked].some((path) => footprint.wroteAt(writtenAt(join(repository.root, path)))) ||
+    (committed.length > 0 && footprint.wroteAt(writtenAt(join(repository.gitDir, "logs", "HEAD"))))
+  );
+}

@@ -1,0 +1,121 @@
+// At a prompt, all that is on disk counts as the user's, except for what an agent wrote and no review has read.
+import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { t } from "@vscode/l10n";
+import { readEdits } from "../../edit-log/log";
+import { commonDirOf, findCheckout } from "../../git/checkout";
+import type { Repository } from "../../git/repository";
+import { changedPaths, graft } from "../../git/snapshot";
+import { loadSetup } from "../../setup/setup";
+import { writtenAt } from "../../storage/disk";
+import { realPath } from "../../system/files";
+import { maskSecrets } from "../../text/mask-secrets";
+import type { HookEvent } from "../hooks/event";
+import type { HookResult } from "../hooks/request";
+import type { Session } from "../hooks/session";
+import { appendActivity, commandTimes, editsIn, fileTime, isWithin, readActivity, type Activity } from "./activity";
+import { openForGate, takeBaseline, uncopiedTest } from "./baseline";
+import { gatePath } from "./folder";
+import { settingsDigest } from "./guard-settings";
+import { listBriefly } from "./list-briefly";
+import { isGone, prunePeers, readPeers } from "./peers";
+import { rootsNamedIn } from "./record";
+import { closedAt, discardWork, hasUnreviewedWork, readTurn, saveTurn, type Baseline, type Turn } from "./state";
+
+/** Each working tree adds to the time that a prompt waits. */
+const MAX_OTHER_ROOTS = 4;
+const MAX_PROMPTS = 3;
+const MAX_PROMPT_LENGTH = 3000;
+const MAX_TIMES = 20;
+
+export async function openTurn(session: Session, event: HookEvent, env: NodeJS.ProcessEnv): Promise<HookResult> {
+  const last = readTurn(session);
+  const roots = workingRoots(event);
+  const own = last && (last.isOpen || hasUnreviewedWork(session, last)) ? [last] : [];
+  if (own.length === 0) {
+    rmSync(gatePath(session, "work"), { recursive: true, force: true, maxRetries: 3 });
+  }
+  mkdirSync(gatePath(session, "work"), { recursive: true, mode: 0o700 });
+  const adopted = adoptAbandonedWork(session, roots);
+  const unreviewed = [...adopted, ...own];
+
+  const time = fileTime(session);
+  const { customRules } = await loadSetup(session.root, { env });
+  const earlier = unreviewed.flatMap(({ baselines }) => baselines).sort((a, b) => a.time - b.time);
+  const used = [...(last?.baselines ?? []).map(({ root }) => root), ...rootsNamedIn(session, event.prompt, event.cwd)];
+  const others = [...new Set(used)].filter((root) => !roots.includes(root)).slice(-MAX_OTHER_ROOTS);
+  const sessions = [...new Set([session.id, ...unreviewed.flatMap((turn) => turn.sessions)])];
+  const activity = readActivity(session);
+  const usersEdits: string[] = [];
+
+  const baselines = await Promise.all(
+    [...new Set([...roots, ...others, ...earlier.map(({ root }) => root)])].map(async (root) => {
+      const repository = await openForGate(session, root, env);
+      const old = earlier.find((it) => it.root === root);
+      const now = repository && (await takeBaseline(repository, { time, customRules, earlier: old }));
+      if (!now || !old) {
+        return now ? { ...now, dropped: last?.baselines.find((it) => it.root === root)?.dropped ?? [] } : [];
+      }
+      const { baseline, accepted } = await keepUnreviewed(repository, old, now, activity);
+      usersEdits.push(...(last?.isOpen && adopted.length === 0 && roots.includes(root) ? accepted : []));
+      return baseline;
+    }),
+  );
+
+  const prompt = maskSecrets(event.prompt).slice(0, MAX_PROMPT_LENGTH);
+  const prompts = new Set([...adopted.flatMap((turn) => turn.prompts), ...(last?.prompts ?? []), prompt]);
+  const notice = t`These changed after a turn was interrupted, so they count as yours and were not reviewed: ${listBriefly(usersEdits)}`;
+  saveTurn(session, {
+    isOpen: true,
+    times: [...(last ? closedAt(last, time).times : []), { start: time }].slice(-MAX_TIMES),
+    roots,
+    baselines: baselines.flat(),
+    sessions,
+    prompts: [...prompts].slice(-MAX_PROMPTS),
+    customRules,
+    settings: settingsDigest(session.root, env),
+    objections: {},
+    notices: [...(last?.notices ?? []), ...(usersEdits.length > 0 ? [notice] : [])],
+  });
+  prunePeers(session);
+  return { message: last?.warnings };
+}
+
+/** One for each repository. An agent that has moved into a worktree runs there, and not where it was started. */
+function workingRoots({ folders }: HookEvent): string[] {
+  const checkouts = folders.flatMap((folder) => findCheckout(realPath(folder)) ?? []);
+  return [...new Map(checkouts.map(({ root, gitDir }) => [commonDirOf(gitDir), root])).values()];
+}
+
+/** Takes over the unreviewed work of sessions that ran here and are gone. */
+function adoptAbandonedWork(session: Session, roots: string[]): Turn[] {
+  const abandoned = readPeers(session).filter(
+    (peer) =>
+      peer.turn.roots.some((root) => roots.includes(root)) &&
+      hasUnreviewedWork(peer.session, peer.turn) &&
+      isGone(peer),
+  );
+  for (const { session: other, turn, activity } of abandoned) {
+    cpSync(gatePath(other, "work", "objects"), gatePath(session, "work", "objects"), { recursive: true, force: false });
+    appendActivity(session, activity);
+    discardWork(other, turn);
+  }
+  return abandoned.map(({ turn }) => turn);
+}
+
+/** Leaves the files that the agent may have written as the old baseline has them. The rest are `accepted`. */
+async function keepUnreviewed(repository: Repository, old: Baseline, now: Baseline, activity: Activity[]) {
+  const { root, gitDir } = repository;
+  const commands = commandTimes(activity, old.time);
+  // Another agent's edit may hide an earlier write. The review tells the two apart, line by line.
+  const edited = new Set([...editsIn(activity, root, old.time), ...readEdits(gitDir, old.time)].map((it) => it.path));
+  const mayBeAgents = (path: string) => edited.has(path) || isWithin(commands, writtenAt(join(root, path)));
+
+  const changed = await changedPaths(repository, old.tree, now.tree);
+  const kept = changed.filter(mayBeAgents);
+  const uncopied = [...now.uncopied, ...kept.filter(uncopiedTest(old))];
+  return {
+    baseline: { ...old, tree: await graft(repository, now.tree, old.tree, kept), uncopied },
+    accepted: changed.filter((path) => !mayBeAgents(path)),
+  };
+}

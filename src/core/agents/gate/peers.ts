@@ -1,0 +1,72 @@
+// The other gated sessions in this repository, in any of its worktrees.
+import { rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { hasErrno } from "../../system/error";
+import { listIfPresent, statsAt } from "../../system/files";
+import { ACTIVE_MS, type Session } from "../hooks/session";
+import { readActivity, type Activity, type TimeRange } from "./activity";
+import { gatePath } from "./folder";
+import { readTurn, type Turn } from "./state";
+
+const KEPT_MS = 7 * 24 * 60 * 60_000;
+const MAX_FINISHED = 20;
+
+export interface Peer {
+  session: Session;
+  turn: Turn;
+  activity: Activity[];
+}
+
+function otherSessions(session: Session): Session[] {
+  const ids = listIfPresent(dirname(gatePath(session))).filter((id) => id !== session.id);
+  return ids.map((id) => ({ ...session, id }));
+}
+
+export function readPeers(session: Session): Peer[] {
+  return otherSessions(session).flatMap((other) => {
+    const turn = readTurn(other);
+    return turn ? { session: other, turn, activity: readActivity(other) } : [];
+  });
+}
+
+/** Deletes the state of sessions that are a week old, and of all but the latest finished ones. */
+export function prunePeers(session: Session): void {
+  const sessions = otherSessions(session)
+    .map((other) => ({ other, age: Date.now() - (statsAt(gatePath(other))?.mtimeMs ?? 0) }))
+    .sort((a, b) => a.age - b.age);
+  for (const [index, { other, age }] of sessions.entries()) {
+    if (age > KEPT_MS || (index >= MAX_FINISHED && age > ACTIVE_MS && !readTurn(other)?.isOpen)) {
+      rmSync(gatePath(other), { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+}
+
+/** When other agents had turns in this working tree. Their own gates review what was written then. */
+export function turnTimesIn(peers: Peer[], root: string): TimeRange[] {
+  return peers
+    .filter(({ turn }) => turn.roots.includes(root))
+    .flatMap((peer) => peer.turn.times.map(({ start, end = lastActive(peer) + ACTIVE_MS }) => ({ start, end })));
+}
+
+export function lastActive({ turn, activity }: Peer): number {
+  return Math.max(activity.at(-1)?.time ?? 0, turn.times.at(-1)?.start ?? 0);
+}
+
+/** It has ended, crashed, or been silent for long. */
+export function isGone(peer: Peer): boolean {
+  const last = peer.activity.at(-1);
+  // A shell that starts a hook lives for that hook only. A process that started several is the agent itself.
+  const isAgent = ({ parent, time }: Activity) => peer.activity.some((it) => it.parent === parent && it.time !== time);
+  const agent = peer.activity.findLast(isAgent)?.parent;
+  return (
+    last?.kind === "end" || Date.now() - lastActive(peer) > ACTIVE_MS || (agent !== undefined && !isRunning(agent))
+  );
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return !hasErrno(error, "ESRCH");
+  }
+}

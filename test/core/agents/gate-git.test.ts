@@ -1,0 +1,192 @@
+import assert from "node:assert/strict";
+import { Repo } from "../../support/repo";
+import { nextFileTime, Talk } from "./talk";
+
+const BAD = "debugger;\n";
+const LINES = "one();\ntwo();\nthree();\nfour();\nfive();\n";
+
+describe("the review gate, however the agent works", () => {
+  let repo: Repo;
+  let agent: Talk;
+  const git = (line: string) => repo.git(...line.split(" "));
+  const newAgent = (where = repo) => new Talk(where, { review: true });
+  function addWorktree(): Repo {
+    const linked = new Repo();
+    repo.git("worktree", "add", "--quiet", "-b", "side", linked.root);
+    nextFileTime(repo);
+    return linked;
+  }
+  beforeEach(() => {
+    repo = Repo.with("- [ ] @forbid(/debugger/) No debugger is left\n", { "a.js": LINES });
+    agent = newAgent();
+  });
+
+  describe("with git", () => {
+    it("reads a commit on a branch that it has left, and not again when it is merged", async () => {
+      repo.write({ "user.js": BAD });
+      await agent.prompt();
+      await agent.run("git", () => {
+        git("switch -qc feature");
+        repo.commit({ "b.js": BAD, "user.js": BAD });
+        git("switch -q main");
+      });
+      assert.deepEqual(await agent.blamed(), ["b.js:1 (feature)"]);
+      await agent.stop();
+      await agent.prompt();
+      await agent.run("git", () => git("merge -q feature"));
+      assert.deepEqual(await agent.blamed(), []);
+    });
+
+    it("reads a commit that was reset away once it comes back", async () => {
+      await agent.prompt();
+      await agent.run("git", () => repo.commit({ "b.js": BAD }).git("reset", "-q", "--hard", "HEAD~"));
+      assert.deepEqual(await agent.blamed(), []);
+      await agent.prompt();
+      await agent.run("git", () => git("reset -q --hard HEAD@{1}"));
+      assert.deepEqual(await agent.blamed(), ["b.js:1"]);
+    });
+
+    it("reads what it stashes, and not the user's stash that it pops", async () => {
+      repo.write({ "a.js": BAD + LINES }).git("stash", "-q");
+      await agent.prompt();
+      await agent.run("git", () => {
+        repo.write({ "b.js": BAD }).git("stash", "-qu");
+        git("stash pop -q stash@{1}");
+      });
+      assert.deepEqual(await agent.blamed(), ["b.js:1 (stash@{0})"]);
+    });
+
+    it("reads what it amends into the user's commit", async () => {
+      repo.commit({ "a.js": BAD + LINES });
+      await agent.prompt();
+      await agent.run("git", () =>
+        repo.stage({ "a.js": BAD + LINES + BAD }).git("commit", "-q", "--amend", "--no-edit"),
+      );
+      assert.deepEqual(await agent.blamed(), ["a.js:7"]);
+    });
+
+    it("does not read the user's branch that it checks out and rebases", async () => {
+      git("switch -qc users");
+      repo.commit({ "a.js": BAD + LINES }).git("switch", "-q", "main");
+      repo.commit({ "main.js": BAD });
+      await agent.prompt();
+      await agent.run("git", () => {
+        git("switch -q users");
+        git("rebase -q main");
+        repo.write({ "a.js": BAD + LINES + BAD });
+      });
+      assert.deepEqual(await agent.blamed(), ["a.js:7"]);
+    });
+
+    it("reads its pushed lines, and not those that it pulls into the same file", async () => {
+      const theirs = new Repo();
+      repo.git("clone", "--quiet", ".", theirs.root);
+      repo.git("remote", "add", "origin", theirs.root);
+      await agent.prompt();
+      await agent.run("git", () => {
+        theirs.commit({ "a.js": BAD + LINES, "theirs.js": BAD });
+        repo.commit({ "a.js": LINES + BAD });
+        git("pull -q --rebase origin main");
+        git("push -q origin HEAD:review");
+      });
+      assert.deepEqual(await agent.blamed(), ["a.js:7"]);
+    });
+  });
+
+  describe("in worktrees", () => {
+    it("reads its edits in another worktree, and not the user's work there", async () => {
+      const linked = addWorktree().write({ "a.js": BAD + LINES, "user.js": BAD });
+      nextFileTime(repo);
+      await agent.prompt();
+      await agent.run(`cd "${linked.root}" && make`, () => linked.write({ "b.js": BAD }));
+      await agent.edit(linked.path("a.js"), BAD + LINES + BAD);
+      linked.write({ "meanwhile.js": BAD });
+      assert.deepEqual(await agent.blamed(), [`${linked.path("a.js")}:7`, `${linked.path("b.js")}:1`]);
+    });
+
+    it("reads what it merged from a worktree that it made and removed in the turn", async () => {
+      await agent.prompt();
+      await agent.run("git", () => {
+        repo.git("worktree", "remove", addWorktree().commit({ "b.js": BAD }).root);
+        git("merge -q side");
+        git("branch -qd side");
+      });
+      assert.deepEqual(await agent.blamed(), ["b.js:1"]);
+    });
+
+    it("tells the user of a worktree that changed during a command which did not name it", async () => {
+      const linked = addWorktree();
+      await agent.prompt();
+      await agent.run("npm test", () => linked.write({ "b.js": BAD }));
+      assert.match((await agent.stop()).systemMessage!, /changed while the agent ran a command, and was not reviewed/);
+    });
+
+    it("keeps two agents in two worktrees apart", async () => {
+      const linked = addWorktree();
+      const other = newAgent(linked);
+      await Promise.all([agent.prompt(), other.prompt()]);
+      await agent.run(`git -C "${linked.root}" log`, () => other.run("git", () => linked.commit({ "c.js": BAD })));
+      await agent.edit("b.js", BAD);
+      assert.deepEqual(await Promise.all([agent.blamed(), other.blamed()]), [["b.js:1"], ["c.js:1"]]);
+    });
+  });
+
+  describe("beside others", () => {
+    it("gives each agent its own lines of a file that both wrote", async () => {
+      const other = newAgent();
+      await agent.prompt();
+      await agent.run("echo", () => repo.write({ "a.js": `${LINES}debugger; // first\n` }));
+      await other.prompt();
+      await other.edit("a.js", `${LINES}debugger; // first\ndebugger; // second\n`);
+      assert.deepEqual([await agent.blamed(), await other.blamed()], [["a.js:6"], ["a.js:7"]]);
+    });
+
+    it("reads what an interrupted command wrote", async () => {
+      await agent.prompt();
+      await agent.run("generate", () => repo.write({ "b.js": BAD }), { isInterrupted: true });
+      await agent.prompt();
+      assert.deepEqual(await agent.blamed(), ["b.js:1"]);
+    });
+
+    it("says which files it took for the user's after an interruption", async () => {
+      await agent.prompt();
+      repo.write({ "user.js": BAD });
+      await agent.prompt();
+      assert.match((await agent.stop()).systemMessage!, /count as yours and were not reviewed: user\.js$/);
+    });
+
+    it("reads what a subagent wrote after the stop, and not what the user wrote", async () => {
+      await agent.prompt();
+      await agent.stop();
+      nextFileTime(repo);
+      await agent.edit("late.js", BAD);
+      repo.write({ "user.js": BAD });
+      await agent.prompt();
+      assert.deepEqual(await agent.blamed(), ["late.js:1"]);
+    });
+
+    it("hands a turn with no stop to the next session, once its own is gone", async () => {
+      await agent.prompt();
+      await agent.run("echo", () => repo.write({ "b.js": BAD }));
+      await agent.edit("c.js", BAD);
+      repo.write({ "user.js": BAD });
+      const next = newAgent();
+      await next.prompt();
+      assert.match((await next.stop()).systemMessage!, /Another agent's turn here has not ended/);
+
+      await agent.send("hook-log-event", { hook_event_name: "SessionEnd" });
+      await next.prompt();
+      assert.deepEqual(await next.blamed(), ["b.js:1", "c.js:1"]);
+    });
+
+    it("copies few of many untracked files, and still reads each one that the agent changes", async () => {
+      repo.write(Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`out/${index}.js`, `${index};${BAD}`])));
+      nextFileTime(repo.write({ "new.js": BAD }));
+      await agent.prompt();
+      await agent.edit("out/98.js", `98;${BAD}${BAD}`);
+      await agent.shell({ "out/99.js": BAD, "new.js": BAD + BAD });
+      git("add --all");
+      assert.deepEqual(await agent.blamed(), ["new.js:2", "out/98.js:2", "out/99.js:1"]);
+    });
+  });
+});
