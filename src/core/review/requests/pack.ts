@@ -19,6 +19,7 @@ export const MOST_RULES = 40;
 
 /** What a model writes for each rule of a request, its thinking included. That takes about half a second. */
 export const WRITTEN_PER_RULE = 40;
+const RULES_IN_A_SECOND = 2;
 /** What it is worth paying not to wait for one more rule: about a cent at a mid-priced model's rates. */
 const TOKENS_FOR_A_RULE = 6000;
 const INSTRUCTION_TOKENS = 800;
@@ -40,23 +41,26 @@ interface Limits {
 }
 
 /** Shares questions out among requests. Free slots are used while the time saved is worth the tokens. */
-export function pack<Item extends Question>(questions: Item[], { slots, room }: Capacity): Item[][] {
-  const views = [
-    ...groupBy(questions, ({ reach, listings }) => [reach, ...listings.map((it) => it.family)].join()).values(),
-  ];
-  const planFor = (rules: number, tokens: number) => fill(views, { rules, tokens: Math.min(tokens, room), room });
-
-  if (slots === 1) {
-    return planFor(MOST_RULES, room).map((load) => load.questions);
-  }
-
-  // Sharing the rules out n ways divides the wait by n, and multiplies what is read by n. This n makes the sum least.
-  const fewest = planFor(COMFORTABLE_RULES, COMFORTABLE_TOKENS);
-  const rules = fewest.reduce((most, load) => Math.max(most, load.rules.size), 1);
+export function pack<Item extends Question>(questions: Item[], capacity: Capacity): Item[][] {
+  const fewest = fewestLoads(questions, capacity);
+  const rules = mostRules(fewest);
   const tokens = fewest.reduce((sum, load) => sum + load.tokens + INSTRUCTION_TOKENS, 0);
-  const ways = Math.min(Math.round(Math.sqrt((TOKENS_FOR_A_RULE * rules) / tokens)), Math.floor(slots / fewest.length));
-  const plan = ways > 1 ? planFor(Math.max(2, Math.ceil(rules / ways)), COMFORTABLE_TOKENS) : fewest;
-  return plan.sort((a, b) => b.rules.size - a.rules.size).map((load) => load.questions);
+  // Sharing the rules out n ways divides the wait by n, and multiplies what is read by n. This n makes the sum least.
+  const bestWays = Math.round(Math.sqrt((TOKENS_FOR_A_RULE * rules) / tokens));
+  const mostWays = Math.min(bestWays, Math.ceil(rules / 2), Math.floor(capacity.slots / fewest.length));
+
+  let plan = fewest;
+  for (let ways = 2; ways <= mostWays; ways++) {
+    const wider = fill(questions, Math.ceil(rules / ways), COMFORTABLE_TOKENS, capacity.room);
+    plan = isWorthMoreRequests(wider, plan) ? wider : plan;
+  }
+  const slowestFirst = capacity.slots > 1 ? plan.sort((a, b) => b.rules.size - a.rules.size) : plan;
+  return slowestFirst.map((load) => load.questions);
+}
+
+/** Leaves free slots unused. It is for questions that are answered so quickly that nobody would notice the gain. */
+export function packTightly<Item extends Question>(questions: Item[], capacity: Capacity): Item[][] {
+  return fewestLoads(questions, capacity).map((load) => load.questions);
 }
 
 /** Fills one request after another with about `tokens` each. A file's questions stay together while there is room. */
@@ -75,10 +79,32 @@ export function tokensOf(question: Question): number {
   return loadOf(question).tokens;
 }
 
-/** `views` are the questions that read the same listings, in the order of their paths. */
-function fill<Item extends Question>(views: Item[][], limits: Limits): Load<Item>[] {
+/** A file is sent once more only if each added request saves a second. */
+function isWorthMoreRequests(wider: Load<unknown>[], plan: Load<unknown>[]): boolean {
+  const filesSent = (loads: Load<unknown>[]) => loads.reduce((sum, load) => sum + load.listings.size, 0);
+  const rulesSaved = mostRules(plan) - mostRules(wider);
+  return filesSent(wider) > filesSent(plan)
+    ? rulesSaved >= RULES_IN_A_SECOND * (wider.length - plan.length)
+    : rulesSaved > 0;
+}
+
+/** The request with the most rules decides how long the user waits. */
+function mostRules(loads: Load<unknown>[]): number {
+  return loads.reduce((most, load) => Math.max(most, load.rules.size), 1);
+}
+
+function fewestLoads<Item extends Question>(questions: Item[], { slots, room }: Capacity): Load<Item>[] {
+  return slots === 1
+    ? fill(questions, MOST_RULES, room, room)
+    : fill(questions, COMFORTABLE_RULES, COMFORTABLE_TOKENS, room);
+}
+
+function fill<Item extends Question>(questions: Item[], rules: number, tokens: number, room: number): Load<Item>[] {
+  const limits = { rules, tokens: Math.min(tokens, room), room };
+  // A view is the questions that read the same listings.
+  const views = groupBy(questions, ({ reach, listings }) => [reach, ...listings.map((it) => it.family)].join());
   // Neighbouring files that face the same rules queue in one lane, and fill its requests one after another.
-  const hands = views.flatMap((view) => deal(view, Math.ceil(view.length / limits.rules)));
+  const hands = [...views.values()].flatMap((view) => deal(view, Math.ceil(view.length / rules)));
   const lanes = groupBy(hands, (hand) => hand.map(({ reach, rule }) => `${reach} ${rule.path} ${rule.line}`).join());
   const loads = [...lanes.values()].flatMap((lane) =>
     gather(lane.flat().map(loadOf), limits, (open) => open.slice(-1)),

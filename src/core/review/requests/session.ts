@@ -16,7 +16,7 @@ import { describeRule, promptFor } from "./prompt";
 import type { Question } from "./question";
 
 /** Raise it when prompt.ts lays a request out differently. A change to a task's own text is noticed without it. */
-const PROMPT_LAYOUT = 3;
+const PROMPT_LAYOUT = 4;
 /** The longest task's instructions and schema. */
 const INSTRUCTION_TOKENS = 1300;
 

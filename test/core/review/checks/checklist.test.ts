@@ -10,6 +10,9 @@ const staged = (rules = TWO_RULES) => Repo.with(rules).stage({ "a.js": "fine\noo
 const manyFiles = (count: number, lines: number) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`f${index}.js`, filler(lines, `f${index}_`)]));
 
+const wordRules = (length: number, tag = "") =>
+  Array.from({ length }, (_, index) => `- [ ] ${tag}No \`word${index}\`\n`).join("");
+
 describe("judging", () => {
   let model: ModelServer;
   useModel((server) => (model = server));
@@ -124,7 +127,7 @@ describe("judging", () => {
   });
 
   it("gives a model with one slot as few requests as fit, and spreads the same work over several slots", async () => {
-    const rules = Array.from({ length: 12 }, (_, index) => `- [ ] @file No \`word${index}\`\n`).join("");
+    const rules = wordRules(12, "@file ");
     const repo = Repo.with(`## Code (*.js)\n${rules}## Docs (*.md)\n- [ ] @file @state No \`oops\`\n`).stage({
       "a.js": "oops\n",
       "a.md": "oops\n",
@@ -134,6 +137,24 @@ describe("judging", () => {
     assert.equal(model.requests.splice(0).length, 1);
     assert.deepEqual(locations(await reviewOf(repo, model)), ["a.md:1"]);
     assert.ok(model.requests.length > 2 && model.requests.length <= 8);
+  });
+
+  for (const [rules, requests] of [
+    [3, 1],
+    [6, 2],
+    [14, 3],
+  ]) {
+    it(`adds a request only to save a second, so a one-line edit under ${rules} rules makes ${requests}`, async () => {
+      await reviewOf(Repo.with(wordRules(rules, "@file ")).stage({ "a.js": "fine\n" }), model);
+      assert.equal(model.requests.length, requests);
+    });
+  }
+
+  it("sorts a checklist of new rules in as few requests as a model judges well", async () => {
+    await reviewOf(Repo.with(wordRules(12)).stage({ "a.js": "fine\n" }), model);
+    assert.equal(model.asked("perFile").length, 1);
+    await reviewOf(Repo.with(wordRules(20)).stage({ "a.js": "fine\n" }), model);
+    assert.equal(model.asked("perFile").length, 1 + 2);
   });
 
   it("stops every request when cancelled", async () => {

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { ModelError } from "../../../models/model";
 import type { Rule, Reach } from "../../../rules";
+import { packTightly } from "../../requests/pack";
 import { byId, rulesOf } from "../../requests/prompt";
 import type { Question } from "../../requests/question";
 import type { Session } from "../../requests/session";
@@ -16,6 +17,7 @@ export async function findReaches(rules: Rule[], session: Session): Promise<Map<
 
   await session.askEach(reachTask, questions, {
     answerShape: z.enum(["file", "change"]),
+    toBatches: (open) => packTightly(open, session),
     onCached: note,
     onReply(reply, batch, remember) {
       if (!(reply instanceof ModelError)) {
