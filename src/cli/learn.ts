@@ -6,6 +6,7 @@ import { saveTyped } from "../core/learn/saved-complaints";
 import { acceptProposal, changesOf, settleProposal, type FileChange } from "../core/learn/proposal";
 import { describeComplaint, describeWithheld } from "../core/learn/wording";
 import type { Choices } from "../core/models/endpoint";
+import type { RequestProgress } from "../core/models/asker";
 import { loadSetup } from "../core/setup/setup";
 import { colors, count, plain, ProgressLine } from "./terminal";
 
@@ -27,7 +28,8 @@ export async function learnCommand(flags: LearnFlags): Promise<void> {
 
   const progress = new ProgressLine();
   progress.show("Learning…");
-  const learning = await (flags.draft ? draft : learn)({ ...setup, cache: flags.cache }).finally(() =>
+  const onProgress = (requests: RequestProgress) => progress.showRequests("Learning…", requests);
+  const learning = await (flags.draft ? draft : learn)({ ...setup, cache: flags.cache, onProgress }).finally(() =>
     progress.show(""),
   );
   printLeftovers(learning);

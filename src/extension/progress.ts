@@ -1,19 +1,27 @@
+import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
+import type { RequestProgress } from "../core/models/asker";
+import { describeWait } from "../core/models/rate-limit";
 
 /** Shows a notification with Cancel while `work` runs. Resolves to nothing when the user cancels. */
 export function withCancellableProgress<Result>(
   title: string,
-  work: (signal: AbortSignal) => Promise<Result>,
+  work: (signal: AbortSignal, onProgress: (progress: RequestProgress) => void) => Promise<Result>,
 ): Thenable<Result | undefined> {
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-  return vscode.window.withProgress(options, (_, token) => {
+  return vscode.window.withProgress(options, (notification, token) => {
+    const showWait = ({ waitSeconds }: RequestProgress) => {
+      if (waitSeconds !== undefined) {
+        notification.report({ message: waitSeconds > 0 ? describeWait(waitSeconds) : t`Asking again…` });
+      }
+    };
     const cancellation = new AbortController();
     return new Promise<Result | undefined>((resolve, reject) => {
       token.onCancellationRequested(() => {
         resolve(undefined);
         cancellation.abort();
       });
-      work(cancellation.signal).then(resolve, reject);
+      work(cancellation.signal, showWait).then(resolve, reject);
     });
   });
 }

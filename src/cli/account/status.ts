@@ -1,3 +1,4 @@
+import { listSavedPlanModels } from "../../core/models/chatgpt/models";
 import type { Choices } from "../../core/models/endpoint";
 import { askServer, listNames } from "../../core/models/local/server";
 import { noModel } from "../../core/models/model";
@@ -16,6 +17,7 @@ export async function status(flags: StatusFlags): Promise<void> {
   const progress = new ProgressLine();
   progress.show("Asking the server…");
   const { endpoint, names } = setup.endpoint ? await askServer(setup.endpoint, process.env) : {};
+  const planModels = endpoint?.chatGpt ? await listSavedPlanModels(endpoint.url, process.env) : [];
   progress.show("");
   const { notices, model = noModel("No model is set up. Run kanzaki login to see the choices.") } = setup;
   const unavailable = endpoint?.unavailable ?? model.unavailable;
@@ -23,6 +25,7 @@ export async function status(flags: StatusFlags): Promise<void> {
   const paragraphs = [
     endpoint ? table(describeEndpoint(endpoint)) : "",
     names?.length && !unavailable ? `The server has: ${listNames(names)}` : "",
+    planModels.length > 0 ? `Your plan has: ${listNames(planModels)}` : "",
     ...[...notices, unavailable ?? ""].map((text) => text && colors.yellow(printable(text))),
   ];
   console.log(paragraphs.filter(Boolean).join("\n\n"));

@@ -1,6 +1,7 @@
 import { t } from "@vscode/l10n";
 import { entryAgainstHead } from "../git/head";
 import type { Project } from "../git/repository";
+import type { AskerOptions } from "../models/asker";
 import { refreshed, type Model } from "../models/model";
 import { TaskRunner } from "../models/task-runner";
 import {
@@ -22,7 +23,7 @@ import { oneLine } from "../text/printable";
 import { placeEdits, type LineEdit } from "./edits";
 import { fixPrompt, fixTask, linesToShow, roomIn } from "./prompt";
 
-export interface FixRequest {
+export interface FixRequest extends Omit<AskerOptions, "requestLimit"> {
   project: Project;
   model: Model;
   customRules?: CustomRules;
@@ -31,7 +32,6 @@ export interface FixRequest {
   /** The file as it stands now, and the finding's line in it. */
   lines: string[];
   line: number;
-  signal?: AbortSignal;
 }
 
 /** Asks for a small edit and checks it. It changes no file, and rejects with the reason when there is no fix. */
@@ -65,7 +65,7 @@ export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
 
 /** Shows the finding's evidence and the definitions that its lines use, and answers the model's lookups. */
 async function askWithContext(request: FixRequest, promptWith: (excerpts: Excerpt[]) => string) {
-  const { model, finding, signal } = request;
+  const { model, finding } = request;
   const context = await contextAroundLine(request, { ...request, path: finding.path });
   // The file takes half of the room, and the rest is shared out here.
   const budget = Math.min(4000, roomIn(model.contextTokens) / 8);
@@ -79,7 +79,7 @@ async function askWithContext(request: FixRequest, promptWith: (excerpts: Excerp
     ),
   ];
 
-  const runner = new TaskRunner(model, signal);
+  const runner = new TaskRunner(model, request);
   for (let round = 1; ; round++) {
     const reply = await runner.ask(fixTask, promptWith(excerpts));
     if (reply.edits.length > 0 || !reply.lookups?.length || round > LOOKUP_ROUNDS) {

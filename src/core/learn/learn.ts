@@ -117,7 +117,7 @@ async function withRunner(
 ): Promise<LearnResult> {
   const model = await refreshed(options.model ?? noModel(), options.signal);
   const cache = await openCache(options.project, {});
-  const learning = await work(new TaskRunner(model, options.signal, cache, options.cache));
+  const learning = await work(new TaskRunner(model, options, cache, options.cache));
   if (learning.proposals.length > 0) {
     cache.save();
   }

@@ -3,6 +3,9 @@ import { outputTokensFor, refusedWith, splitAtSharedStart, type CallOptions, typ
 import type { Connection } from "./parameters";
 import { sdkOptions } from "./transport";
 
+/** The API requires a limit. Older models and other servers refuse a high one, and take this. */
+const SHORT_REPLY_TOKENS = 8192;
+
 export async function askMessages(connection: Connection, prompt: Prompt, call: CallOptions): Promise<Reply> {
   const { url, model, contextTokens, omitted } = connection;
   const { system, schema, effort } = prompt;
@@ -22,7 +25,7 @@ export async function askMessages(connection: Connection, prompt: Prompt, call: 
   const stream = client.messages.stream(
     {
       model,
-      max_tokens: outputTokensFor(contextTokens),
+      max_tokens: Math.min(outputTokensFor(contextTokens), omitted.has("replyLimit") ? SHORT_REPLY_TOKENS : Infinity),
       system: [block(system, true)],
       messages: [
         { role: "user", content: splitAtSharedStart(prompt).map(({ text, isShared }) => block(text, isShared)) },

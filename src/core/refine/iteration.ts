@@ -120,7 +120,7 @@ async function learnFrom(
 
   context.onPhase("evolution");
   try {
-    const runner = new TaskRunner(modelFor("evolution", context), context.signal);
+    const runner = new TaskRunner(modelFor("evolution", context), { signal: context.signal });
     complaints = await groupComplaints(complaints, guideEntries(last.guide), runner);
     const due = complaints.filter((complaint) => complaint.occurrences.some((occurrence) => fresh.has(occurrence)));
     return { complaints, guide: await evolveGuide(last.guide, due, runner) };

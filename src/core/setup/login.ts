@@ -3,7 +3,7 @@ import { t } from "@vscode/l10n";
 import type { SignInOptions } from "../models/chatgpt/sign-in";
 import { issuerOf, parseChoices, type Choices } from "../models/choices";
 import { removeCredentials, type Credentials } from "../models/credentials";
-import { DEFAULT_PROVIDER } from "../models/providers";
+import { DEFAULT_PROVIDER, PROVIDERS } from "../models/providers";
 import { KanzakiError, messageOf } from "../system/error";
 
 /** Settings that any kind of login can save. */
@@ -49,7 +49,16 @@ export async function loginWithClaudeCli(choices: Preferences, env: NodeJS.Proce
 export async function loginWithChatGpt(choices: Preferences, options: SignInOptions): Promise<Credentials> {
   const preferences = preferencesIn(choices);
   const { signIn } = await import("../models/chatgpt/sign-in");
-  return { provider: "openai", chatGpt: await signIn(options), ...preferences };
+  const login = { provider: "openai", chatGpt: await signIn(options), ...preferences } as const;
+  // Plans differ, so the default model may not be in this one.
+  const offered = login.model ? [] : await modelsOfLogin(login);
+  return { ...login, model: login.model ?? (offered.includes(PROVIDERS.openai.model) ? undefined : offered[0]) };
+}
+
+/** The models of a ChatGPT sign-in that was just made. */
+export async function modelsOfLogin({ chatGpt }: Credentials): Promise<string[]> {
+  const { listPlanModels } = await import("../models/chatgpt/models");
+  return chatGpt ? listPlanModels({ url: chatGpt.resource, apiKey: chatGpt.accessToken }) : [];
 }
 
 /** Deletes the file, whatever is in it, and says what happened. */

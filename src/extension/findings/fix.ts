@@ -36,7 +36,9 @@ export function registerFix(services: ModelServices & Pick<Services, "log" | "pl
       lines: splitEditorLines(text),
       line: placed.range.start.line + 1,
     };
-    const edits = await withCancellableProgress(t`Asking for a fix…`, (signal) => proposeFix({ ...request, signal }));
+    const edits = await withCancellableProgress(t`Asking for a fix…`, (signal, onProgress) =>
+      proposeFix({ ...request, signal, onProgress }),
+    );
     if (edits) {
       await preview.show({ document, text, edits });
     }

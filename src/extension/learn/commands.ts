@@ -42,8 +42,8 @@ async function learnAndOffer(
     return;
   }
   const { input, callbacks } = lendModel(setup);
-  const learning = await withCancellableProgress(title, (signal) =>
-    services.thread.run(job, { ...input, occurrences }, { signal, ...callbacks }),
+  const learning = await withCancellableProgress(title, (signal, onProgress) =>
+    services.thread.run(job, { ...input, occurrences }, { signal, onProgress, ...callbacks }),
   );
   if (!learning) {
     return;

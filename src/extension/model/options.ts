@@ -2,9 +2,15 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { parseChoices, parseUrl, VARIABLES } from "../../core/models/choices";
-import { credentialsPath, readCredentials } from "../../core/models/credentials";
+import { credentialsPath, readCredentials, type Credentials } from "../../core/models/credentials";
 import { PROVIDER_NAMES, PROVIDERS, type Provider } from "../../core/models/providers";
-import { loginWithChatGpt, loginWithClaudeCli, loginWithKey, loginWithServer } from "../../core/setup/login";
+import {
+  loginWithChatGpt,
+  loginWithClaudeCli,
+  loginWithKey,
+  loginWithServer,
+  modelsOfLogin,
+} from "../../core/setup/login";
 import { messageOf } from "../../core/system/error";
 import { withCancellableProgress } from "../progress";
 import { fullIdOf } from "./chat-model";
@@ -110,7 +116,14 @@ async function signIn(): Promise<Choice | undefined> {
   const login = await withCancellableProgress(t`Sign in to ChatGPT in your browser…`, (signal) =>
     loginWithChatGpt({}, { env, signal, openBrowser }),
   );
-  return login && { login };
+  return login && { login: { ...login, model: await pickPlanModel(login) } };
+}
+
+/** Escape keeps the model that the sign-in chose, so that the sign-in is not lost. */
+async function pickPlanModel(login: Credentials): Promise<string | undefined> {
+  const names = await modelsOfLogin(login);
+  const options = { title: t`Your Plan's Models`, ignoreFocusOut: true };
+  return (names.length > 1 ? await vscode.window.showQuickPick(names, options) : undefined) ?? login.model;
 }
 
 async function openBrowser(url: string): Promise<void> {

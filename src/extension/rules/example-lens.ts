@@ -46,8 +46,8 @@ export function registerExampleLens(files: RulesFiles, services: LensServices): 
     const { paths = [] } = files.read(document);
     const written = { text, line: rule.line, path: fromRoot(document.uri), folder: fromRoot(folder), paths };
     const { input, callbacks } = lendModel(setup);
-    const faults = await withCancellableProgress(t`Testing the rule…`, (signal) =>
-      thread.run("testRule", { ...input, written }, { signal, ...callbacks }),
+    const faults = await withCancellableProgress(t`Testing the rule…`, (signal, onProgress) =>
+      thread.run("testRule", { ...input, written }, { signal, onProgress, ...callbacks }),
     );
     if (faults) {
       lastFaults.set(document, new Map(lastFaults.get(document)).set(identityOf(rule), faults));

@@ -1,5 +1,6 @@
 // The model stays on the extension host, which has `vscode.lm` and the editor's proxy settings.
 // A job asks it through a callback.
+import type { AskerOptions } from "../../core/models/asker";
 import type { Model } from "../../core/models/model";
 import type { Setup } from "../../core/setup/setup";
 
@@ -10,6 +11,7 @@ export interface PlainSetup extends Omit<Setup, "model"> {
 
 export interface LentModel {
   signal: AbortSignal;
+  onProgress?: AskerOptions["onProgress"];
   ask: Model["ask"];
   refresh?: (input: undefined, context: { signal?: AbortSignal }) => ReturnType<NonNullable<Model["refresh"]>>;
 }
@@ -18,20 +20,19 @@ export interface LentModel {
 export function lendModel({ model, ...setup }: Setup & { model: Model }) {
   const { id, name, slots, contextTokens, timeoutSeconds, unavailable } = model;
   const input: PlainSetup = { ...setup, model: { id, name, slots, contextTokens, timeoutSeconds, unavailable } };
-  // An adapter may pass an event to `onActivity`, and that cannot go to another thread.
-  const ask: Model["ask"] = (prompt, { signal, onActivity }) =>
-    model.ask(prompt, { signal, onActivity: () => onActivity() });
+  const ask: Model["ask"] = (prompt, call) => model.ask(prompt, call);
   const { refresh: refreshModel } = model;
   const refresh: LentModel["refresh"] = refreshModel && ((_, { signal }) => refreshModel(signal));
   return { input, callbacks: { ask, refresh } };
 }
 
 /** On the core thread: puts the setup together again. Cancelling the job also stops git. */
-export function borrowModel<Input extends PlainSetup>(input: Input, { signal, ask, refresh }: LentModel) {
+export function borrowModel<Input extends PlainSetup>(input: Input, { signal, onProgress, ask, refresh }: LentModel) {
   const { root, repository } = input.project;
   return {
     ...input,
     signal,
+    onProgress,
     project: { root, repository: repository && { ...repository, git: { ...repository.git, signal } } },
     model: { ...input.model, ask, refresh: refresh && (() => refresh(undefined, { signal })) },
   };

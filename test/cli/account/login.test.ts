@@ -89,10 +89,11 @@ describe("kanzaki login and logout", () => {
     writeFileSync(browser, "#!/usr/bin/env node\nfetch(process.argv[2]);\n", { mode: 0o755 });
     repo.write({ ".env": `KANZAKI_CHATGPT_ISSUER=${auth.url}/project\nKANZAKI_CHATGPT_API=${server.url}/project\n` });
 
-    const env = { BROWSER: browser, KANZAKI_CHATGPT_ISSUER: auth.url };
+    const env = { BROWSER: browser, KANZAKI_CHATGPT_ISSUER: auth.url, KANZAKI_CHATGPT_API: server.url };
+    server.pages["/v1/models"] = () => ({ models: ["large", "small"].map((slug) => ({ slug, visibility: "list" })) });
     const { stdout, stderr } = await kanzaki(repo, ["login", "--use-chatgpt"], { env }).finally(() => auth.stop());
     assert.ok(stderr.includes(`${env.KANZAKI_CHATGPT_ISSUER}/api/accounts/authorize?`));
-    assert.match(stdout, /Endpoint +https:\/\/api.openai.com\/v1 [^]*ChatGPT, as user@example.com/);
+    assert.match(stdout, /Model +large [^]*Endpoint +\S+\/v1 [^]*as user@example.com[^]*Your plan has: large, small/);
     assert.ok(!(stdout + stderr).includes(auth.accessToken));
   });
 

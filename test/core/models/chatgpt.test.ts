@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readCredentials, saveCredentials } from "../../../src/core/models/credentials";
+import { PROVIDERS } from "../../../src/core/models/providers";
 import { loginWithChatGpt, logout } from "../../../src/core/setup/login";
 import { loadSetup } from "../../../src/core/setup/setup";
 import { ANSWER, ask } from "../../support/asking";
@@ -33,6 +34,23 @@ describe("signing in with ChatGPT", () => {
     const [{ url, body }] = server.requests;
     assert.deepEqual([url, bearers(), auth.refreshes], ["/v1/responses", [`Bearer ${auth.accessToken}`], 0]);
     assert.deepEqual(Object.keys(body).sort(), ["input", "instructions", "model", "store", "stream", "text"]);
+  });
+
+  it("keeps the default model if the plan lists it, and else takes the first that it lists", async () => {
+    const { model: usual } = PROVIDERS.openai;
+    for (const [visibility, expected] of [
+      ["list", undefined],
+      ["hide", "first"],
+    ]) {
+      const models = [
+        { slug: "internal", visibility: "hide" },
+        { slug: "first", visibility: "list" },
+        { slug: usual, visibility },
+      ];
+      server.pages["/v1/models"] = () => ({ models });
+      await login();
+      assert.equal((await readCredentials(repo.env)).credentials!.model, expected);
+    }
   });
 
   it("registers once for an account, and keeps one id for the machine", async () => {

@@ -27,6 +27,7 @@ const CASES: [typeof CHAT | typeof RESPONSES | typeof MESSAGES, RegExp, Fault][]
   [RESPONSES, /json_schema/, saying("'text.format' of type 'json_schema' is not supported with this model")],
   [MESSAGES, /effort/, saying("This model does not support the effort parameter.")],
   [MESSAGES, /output_config/, saying("output_config: Extra inputs are not permitted")],
+  [MESSAGES, /"max_tokens":32000/, saying("max_tokens: 32000 > 8192, which is the maximum for this model")],
   [MESSAGES, /cache_control/, saying("system.0.cache_control: Extra inputs are not permitted")],
 ];
 

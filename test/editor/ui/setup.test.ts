@@ -124,9 +124,14 @@ describe("setting the editor up", () => {
     await editor.notification("paste its link", "Copy Link");
     const link = await eventually(async () => new URL(await editor.page.evaluate("navigator.clipboard.readText()")));
     assert.equal(link.origin, auth.url);
+    model.pages["/v1/models"] = () => ({
+      models: ["large", "gpt-small"].map((slug) => ({ slug, visibility: "list" })),
+    });
     await fetch(link);
+    await row("gpt-small").click();
+    model.pages = {};
 
-    await editor.notification("Reviews now go to gpt", "Test");
+    await editor.notification("Reviews now go to gpt-small", "Test");
     await eventually(() => assert.equal(model.requests.length, 1));
     await editor.notification("can review");
     assert.equal(model.requests[0].headers.authorization, `Bearer ${auth.accessToken}`);

@@ -74,7 +74,7 @@ export async function windowInLlamaCpp(server: Server, model: string): Promise<n
 }
 
 /** Resolves to nothing on any failure, since the request that follows explains it better. Rejects when cancelled. */
-async function query<Shape extends z.ZodMiniType>(
+export async function query<Shape extends z.ZodMiniType>(
   { url, apiKey, signal }: Server,
   path: string,
   shape: Shape,

@@ -5,7 +5,7 @@ import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
 import { Cache } from "../../storage/cache";
 import { ownFolder } from "../../system/home";
-import { oneLine } from "../../text/printable";
+import { oneLine, printable } from "../../text/printable";
 import { connect } from "../connect";
 import type { Endpoint } from "../endpoint";
 import type { Model } from "../model";
@@ -86,7 +86,7 @@ export async function askServer(
 }
 
 export function listNames(names: string[]): string {
-  return oneLine([...names.slice(0, MOST_NAMES), ...(names.length > MOST_NAMES ? ["…"] : [])].join(", "));
+  return printable(oneLine([...names.slice(0, MOST_NAMES), ...(names.length > MOST_NAMES ? ["…"] : [])].join(", ")));
 }
 
 /** The model in use stays, so that installing another one changes nothing. */
