@@ -1,6 +1,7 @@
+import { UNREVERTED_ADVICE } from "../../core/agents/hooks/message";
 import { needsRelay, relayLine } from "../../core/agents/hooks/relay";
 import type { Repository } from "../../core/git/repository";
-import { listScars, resolveScars, withinLimit, type Scar } from "../../core/scars";
+import { answerVanished, checkAnswers, listScars, resolveScars, withinLimit, type Scar } from "../../core/scars";
 import { readRecords } from "../../core/scars/records";
 import { KanzakiError } from "../../core/system/error";
 import { openRepository, parsePlace, showPlace, within } from "./paths";
@@ -20,13 +21,33 @@ export async function scarResolve(names: string[], { all = false, answer }: Reso
     return;
   }
   const open = await listAround(repository, names);
+  const vanished = readRecords(repository.gitDir).filter(({ id, hasVanished }) => hasVanished && names.includes(id));
+  const others = names.filter((name) => !vanished.some(({ id }) => id === name));
 
   // Every name is looked up first, since resolving one scar moves the lines of the next.
-  const chosen = new Set(all ? open : names.flatMap((name) => scarsNamed(repository, open, name)));
+  const chosen = new Set(all ? open : others.flatMap((name) => scarsNamed(repository, open, name)));
   await resolveScars(repository, [...chosen], { answer });
-  chosen.forEach(({ id, path, line }) => console.log(`Resolved scar ${id} on ${showPlace(repository, path, line)}.`));
-  if (chosen.size === 0) {
+  await answerVanished(repository, names, answer);
+  const resolved = [...chosen, ...vanished.map((record) => ({ ...record, line: record.anchor.line }))];
+  resolved.forEach(({ id, path, line }) => console.log(`Resolved scar ${id} on ${showPlace(repository, path, line)}.`));
+  if (resolved.length === 0) {
     console.log("No scar is open there.");
+  }
+  // Without an answer, this is how the user withdraws a reject.
+  if (answer !== undefined) {
+    await warnOfUnreverted(repository, resolved);
+  }
+}
+
+async function warnOfUnreverted(repository: Repository, resolved: { id: string }[]): Promise<void> {
+  const rejects = readRecords(repository.gitDir).filter(
+    (record) => record.kind === "reject" && resolved.some(({ id }) => id === record.id),
+  );
+  for (const { path, line, isUnreverted } of await checkAnswers(repository, rejects)) {
+    if (isUnreverted) {
+      const place = showPlace(repository, path, line);
+      console.log(`Not reverted: the rejected lines at ${place} are unchanged. ${UNREVERTED_ADVICE}`);
+    }
   }
 }
 

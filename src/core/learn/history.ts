@@ -41,7 +41,7 @@ export async function readHistory(repository: Repository, { rules }: Checklist):
 async function scarOccurrences(repository: Repository): Promise<Occurrence[]> {
   await listScars(repository);
   return readProjectRecords(repository)
-    .filter(({ text }) => text !== DEFAULT_TEXT.ask)
+    .filter(({ text, author }) => text !== DEFAULT_TEXT.ask && author !== "agent")
     .reverse()
     .map(({ id, text, path, quote }) => {
       const topic = text === DEFAULT_TEXT.reject ? undefined : topicOf(maskSecrets(text));

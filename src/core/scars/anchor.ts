@@ -18,12 +18,15 @@ export interface Anchor {
 const CONTEXT_LINES = 3;
 const MAX_LENGTH = 160;
 
-/** A file's lines as they may be stored: short, without indentation, and without secrets. */
-export function anchorLines(text: string, isSecret: boolean): string[] {
+/** A file's lines without their secrets. Of a secret file, only a short digest of each line is left. */
+export function storableLines(text: string, isSecret: boolean): string[] {
   const lines = new LineIndex(text).all();
-  return isSecret
-    ? lines.map((line) => digest(line).slice(0, 4))
-    : maskLines(lines).map((line) => line.trim().slice(0, MAX_LENGTH));
+  return isSecret ? lines.map((line) => digest(line).slice(0, 4)) : maskLines(lines);
+}
+
+/** A file's lines as an anchor keeps them: also short, and without indentation. */
+export function anchorLines(text: string, isSecret: boolean): string[] {
+  return storableLines(text, isSecret).map((line) => line.trim().slice(0, MAX_LENGTH));
 }
 
 export function anchorAt(lines: string[], line: number): Anchor {

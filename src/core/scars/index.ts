@@ -16,5 +16,10 @@ export { listScars, scanScars } from "./list/list";
 
 export { addScar, addScarToBuffer, type ScarRequest } from "./actions/add";
 export { editScar, reword } from "./actions/edit";
-export { resolveScar, resolveScars } from "./actions/resolve";
-export { restoreErasedScars } from "./actions/restore-erased";
+export { answerVanished, resolveScar, resolveScars } from "./actions/resolve";
+export { attributeScars, markDelivered } from "./actions/attribute";
+export { closingRejects, withdrawDeleted } from "./actions/withdraw";
+
+export { AnswerList } from "./answers/answer-list";
+export { checkAnswers, codeThenAndNow, type Answer } from "./answers/answers";
+export { answerText, changeSummary, replyTo } from "./answers/wording";

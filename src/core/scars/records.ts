@@ -4,7 +4,7 @@ import { JsonStore } from "../storage/json-store";
 import type { Anchor } from "./anchor";
 import { SCAR_KINDS, type ScarWords } from "./marker";
 
-/** Proof that this user left a scar. A stored format: docs/scars.md describes it, and later releases must read it. */
+/** A scar that was left in this working tree. A stored format: docs/scars.md describes it, and later releases must read it. */
 export interface ScarRecord extends ScarWords {
   id: string;
   path: string;
@@ -23,8 +23,34 @@ export interface ScarRecord extends ScarWords {
   createdAt: string;
   resolvedAt?: string;
   answer?: string;
-  /** Nobody resolved it, but its comment disappeared, as after a stash or on another branch. */
+  /** Nobody resolved it with a command. It opens again if its comment comes back, as after a stash. */
   hasVanished?: true;
+  /** Absent for the user. */
+  author?: Actor;
+  /** Absent for the user. */
+  resolvedBy?: Actor;
+  /** An agent has been told of it. */
+  isDelivered?: true;
+  /** It is open, though its comment was removed. */
+  isErased?: true;
+  /** A hash of its file's code, as last seen. */
+  codeHash?: string;
+  /** A reject whose change was reverted opens again if the file's code gets this hash back, as after an undo. */
+  revertedFrom?: string;
+  /** The names of the snapshots of its file from when it was left, and its line in `code`. */
+  snapshot?: { code: string; committed?: string; line: number };
+  /** The id of the answered scar that it reopens. */
+  replyTo?: string;
+}
+
+/** "unconfirmed" counts as the user, unless the next hook finds that an agent did it. */
+type Actor = "agent" | "unconfirmed";
+
+const UNDO_REVERT_MS = 24 * 3600_000;
+
+/** Whether a listing must read its file, even if that has no marker. */
+export function mayBeOpen({ state, revertedFrom, resolvedAt = "" }: ScarRecord): boolean {
+  return state !== "resolved" || (revertedFrom !== undefined && Date.now() - Date.parse(resolvedAt) < UNDO_REVERT_MS);
 }
 
 /** Each working tree has its own. */

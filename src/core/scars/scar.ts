@@ -5,6 +5,7 @@ import { digest } from "../system/digest";
 import { groupBy } from "../system/group-by";
 import { memoize } from "../system/memoize";
 import { anchorAt, anchorLines, followAnchor, type Anchor } from "./anchor";
+import { codeHashOf } from "./code";
 import { findScars, type ScarComment } from "./comments/find";
 import { MAX_TEXT_LENGTH, type ScarWords } from "./marker";
 import type { ScarRecord } from "./records";
@@ -15,10 +16,12 @@ export interface Scar extends ScarWords {
   path: string;
   /** The line that it points at. */
   line: number;
-  /** An agent is given only "user" scars. A "commit" scar came with someone's code. */
-  origin: "user" | "commit";
+  /** An agent is given only "user" scars. A "commit" scar came with someone's code, and an agent wrote an "agent" one. */
+  origin: "user" | "commit" | "agent";
   /** Absent for a scar that is kept beside its file. */
   comment?: ScarComment;
+  /** It had a comment, which was removed before an agent was told of it. */
+  isErased?: true;
   quote?: string;
   /** `followAnchor` uses it to find the line in a text that has changed since. */
   anchor: Anchor;
@@ -34,6 +37,7 @@ export interface StorableFile {
 }
 
 export interface ScarredFile extends StorableFile {
+  text: string;
   comments: ScarComment[];
 }
 
@@ -43,7 +47,7 @@ export async function storableFile(checkout: Checkout, path: string, text: strin
 }
 
 export async function scarredFile(checkout: Checkout, path: string, text: string): Promise<ScarredFile> {
-  return { ...(await storableFile(checkout, path, text)), comments: await findScars(path, text) };
+  return { ...(await storableFile(checkout, path, text)), text, comments: await findScars(path, text) };
 }
 
 export function targetHashOf(lines: string[], comment: ScarComment): string {
@@ -76,20 +80,37 @@ export function newRecord(
 }
 
 /** Brings a record up to date with the scar as it was just found in the file. */
-export function refreshedRecord(record: ScarRecord, { path, lines }: ScarredFile, comment?: ScarComment): ScarRecord {
-  const line = comment && record.place === "above" ? comment.target : followAnchor(record.anchor, lines);
+export function refreshedRecord(record: ScarRecord, file: ScarredFile, comment?: ScarComment): ScarRecord {
+  const { path, lines } = file;
+  const open = { ...(record.state === "resolved" ? reopenedRecord(record) : record), path, state: "open" as const };
   // A file is empty for a moment while it is written, and may be missing on another branch.
-  const anchor = lines.length === 0 ? record.anchor : anchorAt(lines, line);
-  const under = comment ? targetHashOf(lines, comment) : record.under;
-  return { ...record, path, state: "open", resolvedAt: undefined, hasVanished: undefined, anchor, under };
+  if (lines.length === 0) {
+    return open;
+  }
+  const line = comment && record.place === "above" ? comment.target : followAnchor(record.anchor, lines);
+  const seen = { ...open, anchor: anchorAt(lines, line), codeHash: codeHashOf(file) };
+  return comment ? { ...seen, under: targetHashOf(lines, comment), isErased: undefined } : seen;
+}
+
+const NOT_RESOLVED = { resolvedAt: undefined, resolvedBy: undefined, hasVanished: undefined, revertedFrom: undefined };
+
+export function reopenedRecord(record: ScarRecord): ScarRecord {
+  return { ...record, ...NOT_RESOLVED, state: "open", isErased: record.place === "beside" ? undefined : true };
 }
 
 export function resolvedRecord(record: ScarRecord, answer?: string): ScarRecord {
-  return { ...record, state: "resolved", resolvedAt: new Date().toISOString(), answer, hasVanished: undefined };
+  const resolvedAt = new Date().toISOString();
+  return { ...record, ...NOT_RESOLVED, state: "resolved", resolvedAt, resolvedBy: "unconfirmed", answer };
 }
 
-export function scarOf({ id, path, kind, text, anchor, quote, under }: ScarRecord, comment?: ScarComment): Scar {
-  return { id, path, kind, text, line: anchor.line, origin: "user", comment, quote, anchor, targetHash: under };
+export function vanishedRecord(record: ScarRecord): ScarRecord {
+  return { ...resolvedRecord(record), hasVanished: true };
+}
+
+export function scarOf(record: ScarRecord, comment?: ScarComment): Scar {
+  const { id, path, kind, text, anchor, quote, under, author } = record;
+  const origin = author === "agent" ? author : "user";
+  return { id, path, kind, text, line: anchor.line, origin, comment, quote, anchor, targetHash: under };
 }
 
 /** An id made from a comment's words and place, so that each listing gives the same one. */

@@ -4,6 +4,7 @@ import { t } from "@vscode/l10n";
 import pLimit from "p-limit";
 import { MAX_FILE_BYTES } from "../git/content/read";
 import type { OpenOptions, Repository } from "../git/repository";
+import { closingRejects } from "../scars";
 import { isSame, readDisk } from "../storage/disk";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom } from "../system/files";
@@ -20,7 +21,7 @@ import { openRepositoryToWatch } from "./open";
 import { scarTarget, type ScarTarget } from "./scars/target";
 import { isSameState, stateOf, type WatchState } from "./state";
 import { UndoHistory, type LeftScar } from "./undo/history";
-import { hunkChanged, prepareRevert } from "./undo/revert";
+import { hunkChanged, prepareRevert, revertsLines } from "./undo/revert";
 import type { UndoEntry } from "./undo/store";
 
 export interface WatchOptions extends Omit<OpenOptions, "signal"> {
@@ -163,9 +164,14 @@ export class Watch {
     return this.enqueue(async () => {
       const file = await this.current(path);
       const hunk = file?.hunks.find((candidate) => candidate.id === id);
-      if (!file || !hunk || !(await this.history.revert(await prepareRevert(this.repository, file, hunk)))) {
+      if (!file || !hunk) {
         throw hunkChanged(path);
       }
+      await closingRejects(this.repository, { path, range: revertsLines(file) ? hunk.after : undefined }, async () => {
+        if (!(await this.history.revert(await prepareRevert(this.repository, file, hunk)))) {
+          throw hunkChanged(path);
+        }
+      });
       await this.updateOwn(path);
       // If the agent makes the same change again, it should show as unseen.
       if (this.state.seen.has(id)) {

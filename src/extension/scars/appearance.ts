@@ -14,6 +14,7 @@ export function shownLine({ comment, line }: Scar): number {
 }
 
 /** Facts about a scar that the user cannot read from its comment. */
-export function notesOn({ origin, comment }: Scar): string[] {
-  return [...(origin === "commit" ? [t`came with a commit`] : []), ...(comment ? [] : [t`kept beside the file`])];
+export function notesOn({ origin, comment, isErased }: Scar): string[] {
+  const origins = { user: [], commit: [t`came with a commit`], agent: [t`written by an agent`] };
+  return [...origins[origin], ...(comment ? [] : [isErased ? t`its comment was erased` : t`kept beside the file`])];
 }

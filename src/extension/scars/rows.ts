@@ -1,8 +1,7 @@
 import { basename, posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Scar } from "../../core/scars";
-import type { ScarRecord } from "../../core/scars/records";
+import type { Answer, Scar } from "../../core/scars";
 import { groupBy } from "../../core/system/group-by";
 import { oneLine } from "../../core/text/printable";
 import type { Services } from "../services";
@@ -78,7 +77,7 @@ function scarRow(root: string, scar: ScarWithNote): ScarRow {
     label: text,
     description: [t`line ${line}`, notesOn(scar), note].flat().join(" · "),
     detail: [name(), quote].filter(Boolean).join("\n"),
-    icon: origin === "commit" ? ["git-commit", "disabledForeground"] : [icon, color],
+    icon: origin === "user" ? [icon, color] : [origin === "commit" ? "git-commit" : "hubot", "disabledForeground"],
     command: openAt(uriOf(root, path), line),
     root,
     path,
@@ -86,16 +85,16 @@ function scarRow(root: string, scar: ScarWithNote): ScarRow {
   };
 }
 
-function answerRow(root: string, { id, path, kind, text, anchor, quote, answer = "" }: ScarRecord): Row {
+function answerRow(root: string, { id, path, kind, text, line, quote, answer = "" }: Answer): Row {
   const reply = {
     label: oneLine(answer),
     icon: ["reply"],
-    command: openAt(uriOf(root, path), anchor.line),
+    command: openAt(uriOf(root, path), line),
   } satisfies Row;
   return {
     key: id,
     label: text,
-    description: `${posix.basename(path)}:${anchor.line}`,
+    description: `${posix.basename(path)}:${line}`,
     detail: quote,
     icon: [APPEARANCE[kind].icon],
     children: [reply],

@@ -60,7 +60,7 @@ describe("kizu, when it is killed", () => {
     const repo = Repo.empty().commit({ "a.sql": QUERY });
     const script = 'exec 3>>a.sql; "$@"; code=$?; echo "SELECT 1;" >&3; exit $code';
     const check = async (copy: Repo) => {
-      const scars = await listScars(await open(copy));
+      const scars = (await listScars(await open(copy))).filter(({ comment }) => comment);
       assert.equal(copy.read("a.sql"), `${scars.map(({ text }) => `-- @kizu[ask]: ${text}\n`)}${QUERY}SELECT 1;\n`);
       assert.ok(!existsSync(copy.path(".git/kanzaki/journal.json")));
     };

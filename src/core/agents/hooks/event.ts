@@ -15,6 +15,8 @@ export interface HookEvent {
   /** The one of `folders` that its commands run in. */
   cwd: string;
   tool: string;
+  /** The tool's input, as JSON. */
+  input: string;
   /** The command line, if the tool is its shell. */
   command: string | undefined;
   /** The absolute paths that the tool edits. */
@@ -60,6 +62,7 @@ export function parseEvent(json: string, expected: EventKind, cwd: string, env: 
     folders: [...strings(agent === "claude-code" && env.CLAUDE_PROJECT_DIR), own, ...others],
     cwd: own,
     tool,
+    input: JSON.stringify(payload.tool_input ?? {}),
     command: isShell ? strings(fieldsOf(payload.tool_input).command).join(" ") : undefined,
     paths,
     callId: fileNameFor(id ?? JSON.stringify([tool, payload.tool_input])),

@@ -1,16 +1,12 @@
 // Runs around every edit. With nothing to report it starts no process, and loads only what is imported at the top.
-import { hasMarker } from "../../scars/marker";
-import { readRegularFile } from "../../storage/disk";
 import { AGENTS } from "../agents";
 import { hasGateState } from "../gate/folder";
 import { splitByCheckout, type CheckoutEvent } from "./checkouts";
 import { parseEvent, type HookEvent } from "./event";
-import { markReported, captureBefore, recordEdits } from "./record-edits";
-import type { HookRequest, HookResult } from "./request";
-import { scarredPaths } from "./scarred-paths";
+import { captureBefore, recordEdits } from "./record-edits";
+import { joinResults, type HookRequest, type HookResult } from "./request";
 import { deleteState, markActive, type Session } from "./session";
-
-const MAX_SEARCHED_BYTES = 10_000_000;
+import { scarsAfterTool, scarsBeforeTool } from "./tool-scars";
 
 /** Never rejects: a failure is a notice. `output` is for standard output, with exit code 0. */
 export async function runHook(request: HookRequest): Promise<{ output?: object; notice?: string }> {
@@ -40,8 +36,7 @@ export async function runHook(request: HookRequest): Promise<{ output?: object; 
     results.push(await failure(error));
   }
 
-  const joined = (field: keyof HookResult) => results.flatMap((it) => it[field] ?? []).join("\n\n") || undefined;
-  const [message, notice] = [joined("message"), joined("notice")];
+  const { message, notice } = joinResults(...results);
   return (message ?? notice)
     ? { notice, output: { ...(message && outputFor?.(message)), ...(notice && { systemMessage: notice }) } }
     : {};
@@ -64,11 +59,12 @@ async function handle(part: CheckoutEvent, event: HookEvent, request: HookReques
   markActive(session);
   switch (event.kind) {
     case "prompt":
-      return (await import("./turn")).beginTurn(session, event, request);
+      return prompt(session, event, request);
     case "beforeTool":
       await captureBefore(session, event, paths);
-      return {};
+      return scarsBeforeTool(session, event, paths, request);
     case "afterTool":
+    case "toolFailed":
       return afterTool(part, event, request);
     case "stop":
       return request.command === "hook-stop" ? (await import("./stop")).stop(session, event, request) : {};
@@ -82,36 +78,23 @@ async function handle(part: CheckoutEvent, event: HookEvent, request: HookReques
   }
 }
 
+/** A scar that was typed before the prompt gets its record now, before the agent can commit or erase it. */
+async function prompt(session: Session, event: HookEvent, request: HookRequest): Promise<HookResult> {
+  const [{ beginTurn }, { settleScars }] = await Promise.all([import("./turn"), import("./settle-scars")]);
+  const turn = beginTurn(session, event, request);
+  const scars = settleScars(session, event, request).then(({ result }) => result);
+  const results = [turn, scars].map((step) => step.catch((error: unknown) => failed(request, error)));
+  return joinResults(...(await Promise.all(results)));
+}
+
 async function afterTool(
   { session, paths }: CheckoutEvent,
   event: HookEvent,
   request: HookRequest,
 ): Promise<HookResult> {
   // A log that cannot be written must not keep a scar from the agent.
-  let failure: HookResult = {};
-  const edits = await recordEdits(session, event, paths).catch(async (error: unknown) => {
-    failure = await failed(request, error);
-    return [];
-  });
-  if (request.command !== "hook-post-tool") {
-    return failure;
-  }
-
-  const { open, unreported } = scarredPaths(session);
-  const edited = paths
-    .filter((path) => open.includes(path) || hasMarker(readRegularFile(session.root, path, MAX_SEARCHED_BYTES) ?? ""))
-    .filter((path) => markReported(session, event, path));
-  const overwritten = edits.flatMap(({ path, before }) =>
-    typeof before !== "string" && hasMarker(before) ? { path, before } : [],
-  );
-  return edited.length + unreported.length + overwritten.length > 0
-    ? {
-        ...failure,
-        ...(await (
-          await import("./report-scars")
-        ).reportScars(session, event, { edited, unreported, overwritten }, request)),
-      }
-    : failure;
+  const failure = await recordEdits(session, event, paths).catch((error: unknown) => failed(request, error));
+  return joinResults(await scarsAfterTool(session, event, paths, request), failure ?? {});
 }
 
 async function failed({ command }: HookRequest, error: unknown): Promise<HookResult> {

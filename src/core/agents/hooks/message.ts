@@ -1,7 +1,8 @@
 // Messages for agents. They are never translated.
 import { join } from "node:path";
 import type { Checkout } from "../../git/checkout";
-import type { Scar } from "../../scars";
+import type { Answer, Scar } from "../../scars";
+import { readRecords } from "../../scars/records";
 import { realPath } from "../../system/files";
 import { printable } from "../../text/printable";
 import { AGENTS } from "../agents";
@@ -21,13 +22,20 @@ const MEANINGS = {
 
 export function scarMessage(lead: string, scars: Scar[], checkout: Checkout, event: HookEvent, request: HookRequest) {
   const kizu = commandLine(shortestCommand(request), AGENTS[event.agent]);
-  const items = scars.map(({ id, path, line, kind, text, quote, comment }) =>
-    [
-      `- ${pathForAgent(checkout, event, path)}:${line} [${kind}] ${printable(text)} (id ${id})`,
-      ...(quote ? [`  The line: ${printable(quote)}`] : []),
-      ...(comment ? [] : ["  This one has no comment in the file."]),
-    ].join("\n"),
-  );
+  const records = new Map(readRecords(checkout.gitDir).map((record) => [record.id, record]));
+  const items = scars.map((scar) => {
+    const earlier = records.get(records.get(scar.id)?.replyTo ?? "");
+    return [
+      describe(scar, checkout, event),
+      earlier && `  It reopens the scar "${printable(earlier.text)}".`,
+      earlier?.answer && `  The answer to that was: ${printable(earlier.answer)}`,
+      scar.isErased
+        ? "  Its comment was overwritten before you saw it. The line may have moved, or be gone."
+        : !scar.comment && "  This one has no comment in the file.",
+    ]
+      .filter(Boolean)
+      .join("\n");
+  });
   return [
     `${MESSAGE_PREFIX} ${lead}`,
     listWithinLimit(items, `See them with: ${kizu} scar list --mine`),
@@ -36,6 +44,23 @@ export function scarMessage(lead: string, scars: Scar[], checkout: Checkout, eve
 ${kizu} scar resolve ID --answer "your answer, or what you did"
 If you cannot run that, delete the @kizu comment and answer in your reply.`,
   ].join("\n\n");
+}
+
+export const UNREVERTED_ADVICE =
+  "The user sees that too. Undo the rejected change now, or say plainly in your reply that you have not, and why.";
+
+export function unrevertedMessage(lead: string, answers: Answer[], checkout: Checkout, event: HookEvent): string {
+  const items = answers.map((answer) => describe(answer, checkout, event));
+  return [
+    `${MESSAGE_PREFIX} ${lead} You resolved these rejects, but their lines are unchanged.`,
+    listWithinLimit(items, ""),
+    UNREVERTED_ADVICE,
+  ].join("\n\n");
+}
+
+function describe({ id, path, line, kind, text, quote }: Scar | Answer, checkout: Checkout, event: HookEvent): string {
+  const heading = `- ${pathForAgent(checkout, event, path)}:${line} [${kind}] ${printable(text)} (id ${id})`;
+  return quote ? `${heading}\n  The line: ${printable(quote)}` : heading;
 }
 
 export function listWithinLimit(items: string[], whereToLook: string): string {

@@ -23,9 +23,8 @@ export function markReported(session: Session, event: HookEvent, path: string): 
   return markOnce(`${callMark(session, event, path)}.reported`);
 }
 
-/** Returns the edits, leaving out those that another hook has recorded for the same event. */
-export async function recordEdits(session: Session, event: HookEvent, paths: string[]): Promise<Edit[]> {
-  const edits: Edit[] = [];
+/** Leaves out the edits that another hook has recorded for the same event. */
+export async function recordEdits(session: Session, event: HookEvent, paths: string[]): Promise<undefined> {
   for (const path of paths) {
     const before = takeBefore(session, callMark(session, event, path));
     if (before !== undefined) {
@@ -37,10 +36,8 @@ export async function recordEdits(session: Session, event: HookEvent, paths: str
       if (!isUnchanged(before, after)) {
         appendEdit(session.gitDir, edit);
       }
-      edits.push(edit);
     }
   }
-  return edits;
 }
 
 /** Takes what `captureBefore` saved. Only one hook can rename that file or create the mark; the others get nothing. */

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Checkout } from "../../git/checkout";
 import { openProject, requireRepository } from "../../git/repository";
-import { listScars, resolveScar } from "../../scars";
+import { answerVanished, listScars, resolveScar } from "../../scars";
 import { hasErrno } from "../../system/error";
 import { parseJson } from "../../system/json";
 import { RELAY_PREFIX } from "./event";
@@ -39,6 +39,9 @@ export async function resolveRelayed(
       await resolveScar(repository, scar, request);
       resolved.push(scar.id);
     }
+  }
+  for (const { ids, answer } of requests) {
+    resolved.push(...(await answerVanished(repository, ids, answer)).map(({ id }) => id));
   }
   return resolved.length > 0 ? { message: `${MESSAGE_PREFIX} Resolved: ${resolved.join(", ")}.` } : {};
 }

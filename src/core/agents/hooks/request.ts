@@ -19,3 +19,8 @@ export interface HookResult {
   /** For the user. */
   notice?: string;
 }
+
+export function joinResults(...results: HookResult[]): HookResult {
+  const joined = (field: keyof HookResult) => results.flatMap((it) => it[field] ?? []).join("\n\n") || undefined;
+  return { message: joined("message"), notice: joined("notice") };
+}

@@ -19,7 +19,7 @@ export function sessionPath({ gitDir, id }: Session, ...names: string[]): string
 }
 
 /** A mark that lasts until the next turn begins. */
-export function markPath(session: Session, kind: "told" | "held" | "call" | "stop", name: string): string {
+export function markPath(session: Session, kind: "told" | "held" | "closed" | "call" | "stop", name: string): string {
   return sessionPath(session, "turn", `${kind}-${name}`);
 }
 

@@ -25,8 +25,8 @@ export function hookEntries(id: AgentId, kizu: string[], review: boolean): [even
   const agent = AGENTS[id];
   const { edit, shell } = agent.tools;
   const matchers: Partial<Record<EventKind, string>> = {
-    // The gate needs to know when each shell command starts and ends.
-    beforeTool: review ? `^(${edit}|${shell})$` : `^(${edit})$`,
+    // Scars and the gate need to know when each shell command starts and ends.
+    beforeTool: `^(${edit}|${shell})$`,
     afterTool: `^(${edit}|${shell})$`,
     toolFailed: `^(${shell})$`,
   };

@@ -6,13 +6,14 @@ import { BeingWritten } from "../../storage/writers";
 import { KanzakiError } from "../../system/error";
 import { applyEdit, type TextEdit } from "../../text/ranges";
 import { anchorAt, anchorLines } from "../anchor";
+import { withSnapshot } from "../answers/snapshots";
 import { placeScar, type Placement } from "../comments/place";
 import { wordsOf, type Wording } from "../comments/wording";
 import { ChangedMeanwhile, isWritable, type Replacement } from "../files/replace-bytes";
 import { readBytes, requireInside, decodeTextFile } from "../files/text-file";
 import { updateRecords } from "../files/update-records";
 import type { ScarRecord } from "../records";
-import { newRecord, scarOf, storableFile, type Scar } from "../scar";
+import { newRecord, scarOf, scarredFile, storableFile, type Scar } from "../scar";
 
 export interface ScarRequest extends Wording {
   /** From the repository's root, as git spells it. */
@@ -74,15 +75,13 @@ async function recordAndScar(
   text: string,
   placement: Placement | "beside",
 ) {
-  const { path, line } = request;
-  if (placement === "beside") {
-    const record = newRecord(await storableFile(repository, path, text), line, wordsOf(request));
-    return { record, scar: scarOf(record) };
-  }
-  const { edit, comment } = placement;
-  const target = comment.line === line ? comment.target : comment.line < line ? line + 1 : line;
-  const record = newRecord(await storableFile(repository, path, applyEdit(text, edit)), target, comment, comment);
-  return { record, scar: scarOf(record, comment) };
+  const { path, line, replyTo } = request;
+  const before = await scarredFile(repository, path, text);
+  const comment = placement === "beside" ? undefined : placement.comment;
+  const after = placement === "beside" ? before : await storableFile(repository, path, applyEdit(text, placement.edit));
+  const target = !comment || comment.line > line ? line : comment.line === line ? comment.target : line + 1;
+  const record = { ...newRecord(after, target, comment ?? wordsOf(request), comment), replyTo };
+  return { record: await withSnapshot(repository, record, before, line), scar: scarOf(record, comment) };
 }
 
 export function appendRecord(records: ScarRecord[], record: ScarRecord): ScarRecord[] {

@@ -2,17 +2,18 @@ import { t } from "@vscode/l10n";
 import type { Repository } from "../../git/repository";
 import { KanzakiError } from "../../system/error";
 import { applyEdit } from "../../text/ranges";
+import { withSnapshot } from "../answers/snapshots";
 import { findScars, type ScarComment } from "../comments/find";
 import { fitsDeclaredEncoding } from "../comments/place";
 import { rewordingEdit } from "../comments/rewrite";
 import { wordsOf, type Wording } from "../comments/wording";
 import { updateRecords } from "../files/update-records";
 import type { ScarRecord } from "../records";
-import { newRecord, storableFile, type Scar } from "../scar";
+import { newRecord, scarredFile, type Scar } from "../scar";
 import { appendRecord } from "./add";
 import { cannotEncode, loadOpenScars, replacementsOf, type FileWithScars, type ScarKey } from "./load-open";
 
-/** Changes a scar's kind or text. Editing a scar that came with a commit makes it the user's own. */
+/** Changes a scar's kind or text. Editing a scar that is not the user's makes it the user's own. */
 export async function editScar(repository: Repository, key: ScarKey, wording: Wording): Promise<void> {
   const [{ source, scars }] = (await loadOpenScars(repository, [key])) as [FileWithScars];
   const [{ id, path, comment, origin }] = scars as [Scar];
@@ -23,17 +24,20 @@ export async function editScar(repository: Repository, key: ScarKey, wording: Wo
   if (change) {
     const { edit, reworded } = change;
     words = { kind: reworded.kind, text: reworded.text };
-    const file = await storableFile(repository, path, applyEdit(source.text, edit));
-    adopted = { ...newRecord(file, reworded.target, words, reworded), id };
+    const file = await scarredFile(repository, path, applyEdit(source.text, edit));
+    const record = { ...newRecord(file, reworded.target, words, reworded), id };
+    adopted = origin === "commit" ? await withSnapshot(repository, record, file, reworded.target) : undefined;
   }
 
   const update = (records: ScarRecord[]) =>
-    adopted && origin === "commit"
+    adopted
       ? appendRecord(
           records.filter((record) => record.id !== id),
           adopted,
         )
-      : records.map((record) => (record.id === id ? { ...record, ...words } : record));
+      : records.map((record) =>
+          record.id === id ? { ...record, ...words, author: undefined, isDelivered: undefined } : record,
+        );
   await updateRecords(repository, update, files);
 }
 

@@ -1,11 +1,12 @@
 import type { Repository } from "../../git/repository";
 import { LineIndex } from "../../text/lines";
 import type { TextEdit } from "../../text/ranges";
+import { lineAfterRemoving } from "../code";
 import type { ScarComment } from "../comments/find";
 import { removalEdit } from "../comments/rewrite";
 import { withinLimit } from "../comments/wording";
 import { ChangedMeanwhile, type Replacement } from "../files/replace-bytes";
-import { updateRecords } from "../files/update-records";
+import { changeRecords, updateRecords } from "../files/update-records";
 import type { ScarRecord } from "../records";
 import { resolvedRecord, type Scar } from "../scar";
 import { loadOpenScars, replacementsOf, type ScarKey } from "./load-open";
@@ -26,8 +27,14 @@ export function resolveScar(repository: Repository, key: ScarKey, resolution?: R
   return resolveScars(repository, [key], resolution);
 }
 
+/** An agent that restores or rewrites a file removes the comments in it. It can still answer those scars. */
+export function answerVanished(repository: Repository, ids: string[], answer?: string): Promise<ScarRecord[]> {
+  const reply = replyOf(answer);
+  return changeRecords(repository, (it) => (it.hasVanished && ids.includes(it.id) ? resolvedRecord(it, reply) : it));
+}
+
 export async function resolveScars(repository: Repository, keys: ScarKey[], { answer, forget }: Resolution = {}) {
-  const reply = withinLimit(answer?.trim() ?? "") || undefined;
+  const reply = replyOf(answer);
   for (let left = keys, retries = 0; left.length > 0;) {
     const paths = [...new Set(left.map(({ path }) => path))].slice(0, FILES_AT_ONCE);
     const due = left.filter(({ path }) => paths.includes(path));
@@ -49,6 +56,10 @@ export async function resolveScars(repository: Repository, keys: ScarKey[], { an
       }
     }
   }
+}
+
+function replyOf(answer = ""): string | undefined {
+  return withinLimit(answer.trim()) || undefined;
 }
 
 /** `lines` maps the id of each scar that is removed to the line that it points at after the removal. */
@@ -79,9 +90,4 @@ function removalsOf(text: string, scars: Scar[]): Map<ScarComment, TextEdit> {
     below = { line: comment.line, start: edit.start };
   }
   return removals;
-}
-
-function lineAfterRemoving(comments: ScarComment[], line: number): number {
-  const above = comments.filter((comment) => comment.isAlone && comment.line < line);
-  return above.reduce((rest, comment) => rest - (comment.lastLine - comment.line + 1), line);
 }

@@ -8,6 +8,8 @@ import { escapeOpeners, type CommentContext } from "./shared-comment";
 export interface Wording {
   kind: ScarKind;
   text?: string;
+  /** The id of the answered scar that this one reopens. */
+  replyTo?: string;
 }
 
 export function withinLimit(text: string): string {

@@ -40,6 +40,21 @@ export function updateRecords(
   });
 }
 
+/** Applies `change` to each record, and returns those that it changed. It takes the lock only if there are any. */
+export async function changeRecords(
+  checkout: Checkout,
+  change: (record: ScarRecord) => ScarRecord,
+): Promise<ScarRecord[]> {
+  const changed = readRecords(checkout.gitDir).flatMap((record) => {
+    const updated = change(record);
+    return JSON.stringify(updated) === JSON.stringify(record) ? [] : updated;
+  });
+  if (changed.length > 0) {
+    await updateRecords(checkout, (records) => records.map(change));
+  }
+  return changed;
+}
+
 function pruned(records: ScarRecord[]): ScarRecord[] {
   const lastEvent = (record: ScarRecord) => record.resolvedAt ?? record.createdAt;
   const history = records.filter(({ state }) => state !== "open");

@@ -2,16 +2,18 @@ import { listPaths, literal } from "../../git/list";
 import type { Repository } from "../../git/repository";
 import { foldersAbove } from "../../system/files";
 import { groupBy } from "../../system/group-by";
+import { AnswerList } from "../answers/answer-list";
+import type { Answer } from "../answers/answers";
 import { isInside, readBytes } from "../files/text-file";
 import { hasMarker } from "../marker";
-import { readRecords, type ScarRecord } from "../records";
+import { mayBeOpen, readRecords, type ScarRecord } from "../records";
 import type { Scar } from "../scar";
 import { listScars } from "./list";
 
 export interface ScarList {
   open: Scar[];
-  /** Resolved with a reply, the latest first. */
-  answered: ScarRecord[];
+  /** The latest first. */
+  answered: Answer[];
 }
 
 /** More would not fit on a command line. */
@@ -26,8 +28,11 @@ export class ScarCatalog {
    * For each file with a marker, whether git lists it. Ignored build output has copies of scars, which do not count.
    */
   private readonly isListed = new Map<string, boolean>();
+  private readonly answers: AnswerList;
 
-  constructor(private readonly repository: Repository) {}
+  constructor(private readonly repository: Repository) {
+    this.answers = new AnswerList(repository);
+  }
 
   /** `touched` names the files and folders that changed. Changed records are noticed anyway. Calls must not overlap. */
   async update(touched: string[] | "all"): Promise<ScarList> {
@@ -51,10 +56,9 @@ export class ScarCatalog {
       this.open = new Map([...open, ...listed]);
     }
 
-    const answered = readRecords(this.repository.gitDir).filter(({ answer }) => answer !== undefined);
     return {
       open: [...this.open.values()].flat().sort((a, b) => a.path.localeCompare(b.path)),
-      answered: answered.sort((a, b) => (b.resolvedAt ?? "").localeCompare(a.resolvedAt ?? "")),
+      answered: await this.answers.update(touched),
     };
   }
 
@@ -80,11 +84,11 @@ function movesFolderOf(paths: string[], touched: string[]): boolean {
 }
 
 function recordsByPath(records: ScarRecord[]): Map<string, string> {
-  const open = records.filter(({ state }) => state !== "resolved");
+  const open = records.filter(mayBeOpen);
   return new Map(
     [...groupBy(open, ({ path }) => path)].map(([path, own]) => [
       path,
-      JSON.stringify(own.map(({ id, kind, text }) => [id, kind, text])),
+      JSON.stringify(own.map(({ id, kind, text, state, author }) => [id, kind, text, state, author === "agent"])),
     ]),
   );
 }

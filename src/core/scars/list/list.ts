@@ -3,33 +3,25 @@ import { searchWorkingTree } from "../../git/search";
 import { recoverInterruptedEdit } from "../../storage/edit-in-place";
 import { isUnwritable } from "../../system/error";
 import { groupBy } from "../../system/group-by";
+import { codeHashOf } from "../code";
 import { MAX_SEARCHED_LENGTH } from "../comments/find";
 import { readBytes, decodeTextFile, type TextFile } from "../files/text-file";
 import { updateRecords } from "../files/update-records";
 import { copyMissedRecords } from "../history";
 import { hasMarker, MARKER_PATTERN } from "../marker";
-import { readRecords, type ScarRecord } from "../records";
-import {
-  committedScarOf,
-  refreshedRecord,
-  resolvedRecord,
-  scarOf,
-  scarredFile,
-  type Scar,
-  type ScarredFile,
-} from "../scar";
+import { mayBeOpen, readRecords, type ScarRecord } from "../records";
+import { committedScarOf, refreshedRecord, scarOf, scarredFile, type Scar } from "../scar";
 import { matchRecords } from "./match-records";
-import { findRenames } from "./renames";
+import { findRenames, isKeptBeside } from "./renames";
+import { recordWithoutComment, type ListedFile } from "./without-comment";
 
-interface ScannedFile extends ScarredFile {
+interface ScannedFile extends ListedFile {
   source: TextFile;
-  /** The file is unreadable or too large, so its scars are known only from their records. */
-  isUnsearched: boolean;
 }
 
 /**
  * The open scars in `paths`, or in the whole working tree, by path and line. It brings the records up to date:
- * a scar that was typed by hand gets one, and one whose comment is gone becomes history.
+ * a scar that was typed by hand gets one, and `recordWithoutComment` decides about one whose comment is gone.
  */
 export async function listScars(repository: Repository, paths?: string[]): Promise<Scar[]> {
   return (await scanScars(repository, paths)).scars;
@@ -43,10 +35,8 @@ export async function scanScars(repository: Repository, paths?: string[]) {
   for (;;) {
     const stored = readRecords(repository.gitDir);
     const renames = await findRenames(repository, paths ? stored.filter(({ path }) => paths.includes(path)) : stored);
-    const records = stored.map((it) =>
-      it.place === "beside" && it.state === "open" ? { ...it, path: renames.get(it.path) ?? it.path } : it,
-    );
-    const recorded = new Set(records.filter(({ state }) => state !== "resolved").map(({ path }) => path));
+    const records = stored.map((it) => (isKeptBeside(it) ? { ...it, path: renames.get(it.path) ?? it.path } : it));
+    const recorded = new Set(records.filter(mayBeOpen).map(({ path }) => path));
     const files: ScannedFile[] = [];
     for (const path of [...new Set(paths ?? [...marked, ...recorded])].sort()) {
       files.push(...(await scanFile(repository, path, recorded.has(path))));
@@ -84,34 +74,48 @@ async function scanFile(repository: Repository, path: string, isRecorded: boolea
   }
   const source = await decodeTextFile(repository, path, bytes);
   const isUnsearched = content === "oversized" || content === "unreadable" || source.text.length > MAX_SEARCHED_LENGTH;
-  return [{ ...(await scarredFile(repository, path, source.text)), source, isUnsearched }];
+  return [
+    { ...(await scarredFile(repository, path, source.text)), source, isUnsearched, isMissing: content === "missing" },
+  ];
 }
 
 async function reconcile(repository: Repository, files: ScannedFile[], records: ScarRecord[]) {
   const owned = await matchRecords(repository, files, records);
-  const byPath = groupBy(
-    records.filter(({ state }) => state === "open"),
+  const withComment = new Set([...owned.values()].map(({ id }) => id));
+  const others = groupBy(
+    records.filter((record) => mayBeOpen(record) && !withComment.has(record.id)),
     ({ path }) => path,
   );
-  const seen = new Map<string, ScarRecord>();
+  const updated = new Map(records.map((record) => [record.id, record]));
 
-  const scars = files.flatMap((file) => {
-    const refresh = (record: ScarRecord, comment?: Scar["comment"]) => {
-      const current = refreshedRecord(record, file, comment);
-      seen.set(current.id, current);
-      return scarOf(current, comment);
-    };
-    const inside = file.comments.map((comment) => {
+  const scars: Scar[] = [];
+  for (const file of files) {
+    const inFile = file.comments.map((comment) => {
       const record = owned.get(comment);
-      return record ? refresh(record, comment) : committedScarOf(file, comment);
+      if (!record) {
+        return committedScarOf(file, comment);
+      }
+      const current = refreshedRecord(record, file, comment);
+      updated.set(current.id, current);
+      return scarOf(current, comment);
     });
-    const beside = byPath.get(file.path)?.filter((it) => it.place === "beside" || file.isUnsearched) ?? [];
-    return [...inside, ...beside.map((record) => refresh(record))].sort((a, b) => a.line - b.line);
-  });
+    for (const record of others.get(file.path) ?? []) {
+      const current = await nextRecord(repository, record, file);
+      updated.set(current.id, current);
+      if (current.state === "open") {
+        const isErased = current.isErased ?? (current.place !== "beside" && !file.isUnsearched);
+        inFile.push({ ...scarOf(current), ...(isErased && { isErased, targetHash: undefined }) });
+      }
+    }
+    scars.push(...inFile.sort((a, b) => a.line - b.line));
+  }
+  return { scars, updated: [...updated.values()] };
+}
 
-  const scanned = new Set(files.map(({ path }) => path));
-  const closed = records.map((it): ScarRecord =>
-    it.state === "open" && scanned.has(it.path) ? { ...resolvedRecord(it), hasVanished: true } : it,
-  );
-  return { scars, updated: [...new Map([...closed.map((it) => [it.id, it] as const), ...seen]).values()] };
+async function nextRecord(repository: Repository, record: ScarRecord, file: ScannedFile): Promise<ScarRecord> {
+  if (record.state === "open") {
+    return recordWithoutComment(repository, record, file);
+  }
+  const isRevertUndone = record.revertedFrom === codeHashOf(file);
+  return isRevertUndone ? { ...refreshedRecord(record, file), codeHash: record.revertedFrom } : record;
 }

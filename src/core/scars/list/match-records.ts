@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Repository } from "../../git/repository";
 import { digest } from "../../system/digest";
 import { groupBy } from "../../system/group-by";
+import { withSnapshot } from "../answers/snapshots";
 import type { ScarComment } from "../comments/find";
 import type { ScarRecord } from "../records";
 import { derivedId, hashLine, newRecord, type ScarredFile } from "../scar";
@@ -46,9 +47,17 @@ export async function matchRecords(
   const leftOver = pending();
   committed = await committedAmong(repository, new Map([...found].filter(([path]) => leftOver.has(path))));
 
-  // The user's own scar was committed. Since then its code has changed, or another branch was checked out.
+  const gone = [...groupBy(leftOver.size > 0 ? unmatched : [], ({ path }) => path).keys()].filter(
+    (path) => !existsSync(join(repository.root, path)),
+  );
+  const hasLeftFile = ({ state, path, isErased }: ScarRecord) =>
+    state === "open" && (isErased === true || gone.includes(path) || (found.has(path) && !leftOver.has(path)));
+
+  // The user's own scar was committed. Since then its code has changed or moved, or another branch was checked out.
   for (const path of leftOver.keys()) {
-    const own = [...unmatched].filter((it) => it.path === path && (it.state === "open" || it.hasVanished));
+    const own = [...unmatched].filter((it) =>
+      it.path === path ? it.state === "open" || it.hasVanished : hasLeftFile(it),
+    );
     for (const scar of leftOver.get(path) ?? []) {
       const original = committed.get(scar);
       const record = original && own.find((it) => unmatched.has(it) && wasLeftAt(it, original));
@@ -59,13 +68,12 @@ export async function matchRecords(
     }
   }
 
-  // In turn: the code under a scar changed; a scar came back from a stash or an undo; its file was renamed.
+  // In turn: the code under a scar changed; a scar came back from a stash or an undo; its file was renamed; its
+  // code moved to another file; its file was renamed and changed.
   match(byWords, isOpenHere);
   match(byWordsAndPlace, (record, path) => record.path === path);
-  const gone = [...groupBy(pending().size > 0 ? unmatched : [], ({ path }) => path).keys()].filter(
-    (path) => !existsSync(join(repository.root, path)),
-  );
-  match(byWordsAndPlace, (record) => gone.includes(record.path));
+  match(byWordsAndPlace, (record) => gone.includes(record.path) || hasLeftFile(record));
+  match(byWords, (record) => gone.includes(record.path) && record.state === "open");
 
   const typed = await typedAmong(repository, pending());
   const taken = new Set(records.map(({ id }) => id));
@@ -73,7 +81,8 @@ export async function matchRecords(
     for (const { comment } of found.get(file.path)?.filter((it) => typed.has(it)) ?? []) {
       // The id is not random. If the record cannot be saved, the next listing must give the same one.
       const id = unusedId(derivedId(file, comment), taken);
-      owned.set(comment, { ...newRecord(file, comment.target, comment, comment), id });
+      const record: ScarRecord = { ...newRecord(file, comment.target, comment, comment), id, author: "unconfirmed" };
+      owned.set(comment, await withSnapshot(repository, record, file, comment.target));
     }
   }
   return owned;

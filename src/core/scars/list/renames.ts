@@ -14,18 +14,18 @@ import { storableFile } from "../scar";
 /** More would not fit on a command line. The rest are found by later listings. */
 const MOST_FILES = 50;
 
+export function isKeptBeside({ state, place, isErased }: ScarRecord): boolean {
+  return state === "open" && (place === "beside" || isErased === true);
+}
+
 /**
  * Maps the old path of each missing file with such scars to its new one. Git sees no rename of an untracked file, so
  * this looks for the only file that is newer than the scar and has the lines around it.
  */
 export async function findRenames(repository: Repository, records: ScarRecord[]): Promise<Map<string, string>> {
-  const isLost = ({ place, state, path, anchor }: ScarRecord) =>
-    place === "beside" &&
-    state === "open" &&
-    !isSecretPath(path) &&
-    longestLine(anchor) !== "" &&
-    !existsSync(join(repository.root, path));
-  const lost = [...groupBy(records.filter(isLost), ({ path }) => path).values()]
+  const isLost = ({ path, anchor }: ScarRecord) =>
+    !isSecretPath(path) && longestLine(anchor) !== "" && !existsSync(join(repository.root, path));
+  const lost = [...groupBy(records.filter(isKeptBeside).filter(isLost), ({ path }) => path).values()]
     .flatMap((own) => own.slice(0, 1))
     .slice(-MOST_FILES);
   const renames = new Map<string, string>();

@@ -1,7 +1,8 @@
 import { lineFollower } from "../../text/follow-line";
+import type { LineRange } from "../../text/line-changes";
 import { splitLines } from "../../text/lines";
 import type { ChangedFile } from "../changes/file";
-import { linesIn, type Hunk, type LineRange } from "../changes/hunks";
+import { linesIn, type Hunk } from "../changes/hunks";
 
 /** A place in the view. It keeps the file as the user saw it, so it stays valid while a prompt is open. */
 export interface Position {

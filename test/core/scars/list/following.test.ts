@@ -40,8 +40,8 @@ describe("a catalog of scars", () => {
   it("has an answer on its line as numbered without the comment", async () => {
     const repository = await open(Repo.empty().commit({ "a.py": "x = 1\ny = 2\n" }));
     await resolveScar(repository, await addScar(repository, ask("a.py", 2)), { answer: "Because." });
-    const [{ answer, anchor }] = (await new ScarCatalog(repository).update([])).answered;
-    assert.deepEqual([answer, anchor.line], ["Because.", 2]);
+    const [{ answer, line }] = (await new ScarCatalog(repository).update([])).answered;
+    assert.deepEqual([answer, line], ["Because.", 2]);
   });
 
   it("recovers once damaged records are gone", async () => {

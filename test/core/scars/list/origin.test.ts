@@ -71,6 +71,7 @@ describe("whose word a scar is", () => {
     const repo = behindUpstream();
     await addScar(await open(repo), ask("a.js", 1));
     repo.git("checkout", "a.js");
+    assert.deepEqual(await origins(repo), []);
     repo.git("pull");
     assert.deepEqual(await origins(repo), ["a.js:3 commit"]);
   });

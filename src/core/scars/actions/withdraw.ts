@@ -1,0 +1,46 @@
+// The user's own edits that close a scar. A listing alone cannot tell them from an agent's.
+import type { Repository } from "../../git/repository";
+import { linesBetween, type LineRange } from "../../text/line-changes";
+import { codeHashOf } from "../code";
+import { changeRecords } from "../files/update-records";
+import { listScars, scanScars } from "../list/list";
+import { vanishedRecord, type Scar } from "../scar";
+import { resolveScars } from "./resolve";
+
+/** Call it after the user has edited a file. `shown` has the ids of the scars whose comments they had before them. */
+export async function withdrawDeleted(repository: Repository, path: string, shown: string[]): Promise<void> {
+  const erased = (await listScars(repository, [path])).filter(({ id, isErased }) => isErased && shown.includes(id));
+  await changeRecords(repository, (record) =>
+    erased.some(({ id }) => id === record.id) ? vanishedRecord(record) : record,
+  );
+}
+
+/** Runs `revert`, which reverts these lines for the user, and closes the rejects on them. No range means all lines. */
+export async function closingRejects(
+  repository: Repository,
+  { path, range }: { path: string; range?: LineRange },
+  revert: () => Promise<void>,
+): Promise<void> {
+  // Damaged records must not prevent a revert. The view reports them.
+  const before = await scanScars(repository, [path]).catch(() => undefined);
+  await revert();
+  const rejects = before?.scars.filter((scar) => scar.kind === "reject" && (!range || isOn(scar, range))) ?? [];
+  if (rejects.length === 0) {
+    return;
+  }
+
+  const isRejected = ({ id }: { id: string }) => rejects.some((scar) => scar.id === id);
+  const after = await scanScars(repository, [path]);
+  await resolveScars(repository, after.scars.filter(isRejected));
+  const [then, now] = [before, after].map((scan) => scan?.files.map(codeHashOf)[0]);
+  const revertedFrom = then === now ? undefined : then;
+  await changeRecords(repository, (record) =>
+    isRejected(record) ? { ...vanishedRecord(record), resolvedBy: undefined, revertedFrom } : record,
+  );
+}
+
+/** A scar on removed lines points at the line below the gap, or above it at the end of a file. */
+function isOn({ line, comment }: Scar, range: LineRange): boolean {
+  const start = comment?.target === line ? comment.line : line;
+  return linesBetween({ start, count: line - start + 1 }, range) < (range.count === 0 ? 1 : 0);
+}
