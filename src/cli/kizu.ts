@@ -4,8 +4,8 @@ import { hook, isHookCommand } from "./kizu/hook";
 
 const [command = "", ...flags] = process.argv.slice(2);
 
-if (isHookCommand(command) && flags.every((flag) => flag === "--review")) {
-  void hook(command, flags.length > 0);
+if (isHookCommand(command) && flags.every((flag) => flag === "--review" || flag === "--fallback")) {
+  void hook(command, flags);
 } else {
   void import("./kizu/commands");
 }

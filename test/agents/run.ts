@@ -9,6 +9,7 @@ import type { AgentName } from "../support/agent-cli";
 import { converse, DRIVERS, projectWithSpace, runLoop } from "../support/agent-loop";
 import { DIST, kizu } from "../support/kizu";
 import { tempFolder } from "../support/repo";
+import { PLACES } from "./places";
 
 const { values, positionals } = parseArgs({ options: { capture: { type: "boolean" } }, allowPositionals: true });
 
@@ -66,7 +67,7 @@ async function capture(name: AgentName) {
 
 async function main() {
   for (const name of (positionals.length > 0 ? positionals : Object.keys(DRIVERS)) as AgentName[]) {
-    for (const scenario of values.capture ? [capture] : [loop, exactEdit, gate, missingKizu]) {
+    for (const scenario of values.capture ? [capture] : [loop, exactEdit, gate, missingKizu, ...PLACES]) {
       try {
         await scenario(name);
         console.log(`ok      ${name}: ${scenario.name}`);

@@ -1,7 +1,8 @@
 // Real coding agents for tests: a pinned copy of our own, never the one on PATH, which may be signed in.
 import { execSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { writeAtomically } from "../../src/core/storage/write";
 import { installOnce } from "../editor/launch/shared-cache";
 import { isolateNetwork } from "./network-namespace";
 import { tempFolder, type Repo } from "./repo";
@@ -11,7 +12,7 @@ export const DUMMY_KEY = "dummy-key-for-tests";
 interface Agent {
   package: string;
   /** What it takes to point it at the model server at `origin`. */
-  point(origin: string): { env: Record<string, string>; args?: string[]; homeFiles?: Record<string, string> };
+  point(origin: string): { env: Record<string, string>; args?: string[]; homeFiles?: Record<string, object> };
 }
 
 const AGENTS = {
@@ -39,7 +40,7 @@ const AGENTS = {
     package: "@google/gemini-cli@0.72.0",
     point: (origin) => ({
       env: { GOOGLE_GEMINI_BASE_URL: origin, GEMINI_API_KEY: DUMMY_KEY },
-      homeFiles: { ".gemini/settings.json": '{"security":{"auth":{"selectedType":"gemini-api-key"}}}' },
+      homeFiles: { ".gemini/settings.json": { security: { auth: { selectedType: "gemini-api-key" } } } },
     }),
   },
   copilot: {
@@ -75,9 +76,11 @@ export async function confineAgent(name: AgentName, repo: Repo, serverUrl: strin
   const program = await installAgent(name);
   const { origin, port } = new URL(serverUrl);
   const { env, args = [], homeFiles = {} } = (AGENTS[name] as Agent).point(origin);
-  for (const [path, content] of Object.entries(homeFiles)) {
-    mkdirSync(dirname(join(repo.home, path)), { recursive: true });
-    writeFileSync(join(repo.home, path), content);
+  for (const [name, settings] of Object.entries(homeFiles)) {
+    const path = join(repo.home, name);
+    // Our hooks may be there already.
+    const present = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
+    writeAtomically(path, JSON.stringify({ ...present, ...settings }));
   }
   const network = await isolateNetwork(Number(port));
 

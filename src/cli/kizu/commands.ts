@@ -77,7 +77,11 @@ program
 
 // Declared only for the help. kizu.ts runs these commands before this file is loaded.
 for (const [name, description] of Object.entries(HOOK_COMMANDS)) {
-  program.command(name).description(description).option("--review", "turn the review gate on");
+  program
+    .command(name)
+    .description(description)
+    .option("--review", "turn the review gate on")
+    .option("--fallback", "act only in a project that init has connected");
 }
 
 void runProgram(program);

@@ -14,12 +14,13 @@ export function isHookCommand(name: string): name is HookRequest["command"] {
 }
 
 /** The exit code is always 0: some agents take any other as a veto on the tool. */
-export async function hook(command: HookRequest["command"], review: boolean): Promise<void> {
+export async function hook(command: HookRequest["command"], flags: string[]): Promise<void> {
   const payload = await readInput();
   const { output, notice } = await runHook({
     command,
     payload,
-    review,
+    review: flags.includes("--review"),
+    isFallback: flags.includes("--fallback"),
     kizu: ownCommand("kizu"),
     beforeParsing: async () => (await import("../program")).skipWasmOptimisation(),
     cwd: process.cwd(),

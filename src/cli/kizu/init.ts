@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { AGENT_IDS, AGENTS, type AgentId, type Scope } from "../../core/agents/agents";
 import { detectAgents } from "../../core/agents/install/agent-files";
 import { connectAgent, listConnections } from "../../core/agents/install/connect";
+import { lastingCommand } from "../../core/agents/install/launchers";
 import { openProject } from "../../core/git/repository";
 import { KanzakiError } from "../../core/system/error";
 import { ownCommand } from "../own-command";
@@ -19,7 +20,7 @@ export async function init(flags: InitFlags): Promise<void> {
   const named = parseAgents(flags.agent);
   const project = await openProject(process.cwd());
   const { root } = flags.scope === "user" ? project : repositoryOf(project);
-  const existing = listConnections(project);
+  const existing = await listConnections(project);
   const detected = detectAgents(root);
 
   const given = { agents: named, scope: flags.scope, review: flags.review };
@@ -34,10 +35,11 @@ export async function init(flags: InitFlags): Promise<void> {
     throw new KanzakiError("bad-input", `No coding agent was found. Name one with --agent: ${AGENT_IDS.join(", ")}.`);
   }
 
+  const command = lastingCommand(ownCommand("kizu"));
   for (const agent of agents) {
     // Running init again must not turn the gate off unasked.
     const review = chosen.review ?? existing.some((it) => it.agent === agent && it.review);
-    const { connection, notices } = await connectAgent(project, { agent, scope, review, command: ownCommand("kizu") });
+    const { connection, notices } = await connectAgent(project, { agent, scope, review, command });
     console.log(
       `Connected ${AGENTS[agent].title} in ${showPath(connection.path)}${review ? ", with the review gate" : ""}.`,
     );

@@ -7,12 +7,12 @@ import { showPath } from "./paths";
 export async function teardown(flags: Pick<InitFlags, "agent" | "scope">): Promise<void> {
   const agents = parseAgents(flags.agent) ?? AGENT_IDS;
   const project = await openProject(process.cwd());
-  const connections = listConnections(project).filter(({ agent }) => agents.includes(agent));
+  const connections = (await listConnections(project)).filter(({ agent }) => agents.includes(agent));
   // The user's own hooks serve other projects too, so they go only when they are named.
   const chosen = connections.filter(({ scope }) => (flags.scope ? scope === flags.scope : scope !== "user"));
 
   for (const connection of chosen) {
-    disconnectAgent(project, connection);
+    await disconnectAgent(project, connection);
     console.log(`Disconnected ${AGENTS[connection.agent].title} in ${showPath(connection.path)}.`);
   }
   if (chosen.length === 0) {

@@ -11,10 +11,12 @@ export interface Agent {
   title: string;
   /** Programs on the PATH and files in a project that show that it is used. */
   detectedBy: { programs: string[]; paths: string[] };
-  /** Its folder in the home folder, and the variable that moves it. */
-  home: { folder: string; variable?: string };
+  /** Its folder in the home folder, the variable that moves it, and the one that stands for the home folder. */
+  home: { folder: string; variable?: string; homeVariable?: string };
   /** Its settings files, from the project's root. The "user" one is from its folder in `home`. */
   settings: Record<Scope, string>;
+  /** It reads the main checkout's "project-local" settings from every worktree and subfolder. */
+  sharesLocalSettings?: true;
   /** Keys that a settings file needs besides its hooks. */
   header?: { version: number };
   events: Partial<Record<EventKind, string>>;
@@ -22,10 +24,10 @@ export interface Agent {
   blocksOnFailure?: EventKind[];
   /** Patterns for the names of its tools. */
   tools: { edit: string; shell: string };
-  /** What runs its hooks on Windows. */
-  windowsShell: "sh" | "powershell";
-  /** One item of an event's list in its settings. */
-  hookEntry(command: string, seconds: number, matcher?: string): object;
+  /** One item of an event's list in its settings. The timeout is given in seconds. */
+  hookEntry(hook: { command: string; timeout: number; matcher?: string }, kind: EventKind): object;
+  /** What a hook must answer to let it go on, where saying nothing will not do. */
+  requiredOutput?: Partial<Record<EventKind, object>>;
   /** The hook output that adds text to its context after a tool call or a prompt. */
   contextOutput(text: string, eventName: string): object;
   /** The output that keeps it from stopping. */
@@ -40,7 +42,7 @@ const EVENTS = {
   end: "SessionEnd",
 };
 
-const groupedEntry: Agent["hookEntry"] = (command, timeout, matcher) => ({
+const groupedEntry: Agent["hookEntry"] = ({ command, timeout, matcher }) => ({
   matcher,
   hooks: [{ type: "command", command, timeout }],
 });
@@ -58,11 +60,11 @@ const claudeCode: Agent = {
     "project-shared": ".claude/settings.json",
     user: "settings.json",
   },
+  sharesLocalSettings: true,
   events: { ...EVENTS, toolFailed: "PostToolUseFailure", settings: "ConfigChange" },
   // Claude Code does not block, but Copilot does, and it runs these settings too.
   blocksOnFailure: ["beforeTool"],
   tools: { edit: "Write|Edit|NotebookEdit", shell: "Bash|PowerShell" },
-  windowsShell: "sh",
   hookEntry: groupedEntry,
   contextOutput: context,
   blockOutput: block,
@@ -75,7 +77,6 @@ const codex: Agent = {
   settings: { "project-local": ".codex/hooks.json", "project-shared": ".codex/hooks.json", user: "hooks.json" },
   events: EVENTS,
   tools: { edit: "apply_patch", shell: "Bash" },
-  windowsShell: "powershell",
   hookEntry: groupedEntry,
   contextOutput: context,
   blockOutput: block,
@@ -84,7 +85,7 @@ const codex: Agent = {
 const gemini: Agent = {
   title: "Gemini CLI",
   detectedBy: { programs: ["gemini"], paths: [".gemini", "GEMINI.md"] },
-  home: { folder: ".gemini" },
+  home: { folder: ".gemini", homeVariable: "GEMINI_CLI_HOME" },
   settings: {
     "project-local": ".gemini/settings.json",
     "project-shared": ".gemini/settings.json",
@@ -93,8 +94,7 @@ const gemini: Agent = {
   events: { ...EVENTS, prompt: "BeforeAgent", beforeTool: "BeforeTool", afterTool: "AfterTool", stop: "AfterAgent" },
   blocksOnFailure: ["prompt", "beforeTool", "afterTool", "stop"],
   tools: { edit: "write_file|replace", shell: "run_shell_command" },
-  windowsShell: "powershell",
-  hookEntry: (command, seconds, matcher) => groupedEntry(command, seconds * 1000, matcher),
+  hookEntry: (hook, kind) => groupedEntry({ ...hook, timeout: hook.timeout * 1000 }, kind),
   contextOutput: context,
   blockOutput: block,
 };
@@ -116,8 +116,7 @@ const copilot: Agent = {
     edit: "Write|Edit|create|edit|apply_patch|editFiles|create_file|insert_edit_into_file|edit_notebook_file|(multi_)?replace_string_in_file",
     shell: "Bash|bash|powershell|run_in_terminal",
   },
-  windowsShell: "powershell",
-  hookEntry: (command, timeout, matcher) => ({ type: "command", matcher, command, timeout }),
+  hookEntry: (hook) => ({ type: "command", ...hook }),
   contextOutput: (text, eventName) => ({ additionalContext: text, ...context(text, eventName) }),
   blockOutput: (reason) => ({ ...block(reason), hookSpecificOutput: { hookEventName: "Stop", ...block(reason) } }),
 };
@@ -136,8 +135,9 @@ const cursor: Agent = {
     end: "sessionEnd",
   },
   tools: { edit: "Write|Delete", shell: "Shell" },
-  windowsShell: "powershell",
-  hookEntry: (command, timeout, matcher) => ({ matcher, command, timeout }),
+  // By default it ignores a stop hook after five follow-ups in a conversation. Ours count their own, for each turn.
+  hookEntry: (hook, kind) => (kind === "stop" ? { ...hook, loop_limit: null } : hook),
+  requiredOutput: { prompt: { continue: true }, beforeTool: { permission: "allow" }, afterTool: {}, stop: {} },
   contextOutput: (text, eventName) => (eventName === "postToolUse" ? { additional_context: text } : {}),
   blockOutput: (reason) => ({ followup_message: reason }),
 };

@@ -110,7 +110,7 @@ async function locate(git: Git): Promise<Repository | undefined> {
   return {
     root,
     gitDir,
-    commonDir: resolve(realPath(git.cwd), sharedDir),
+    commonDir: realPath(resolve(realPath(git.cwd), sharedDir)),
     git: { ...git, cwd: root, env: { ...git.env, GIT_DIR: gitDir, GIT_WORK_TREE: root } },
     parents: [head ?? emptyTree(hashName), ...splitLines(readIfPresent(join(gitDir, "MERGE_HEAD"))?.toString() ?? "")],
   };

@@ -16,7 +16,7 @@ import { describeScope } from "./scopes";
 /** `kizu init`, in three questions. One agent's broken settings do not stop the others. */
 export async function connectAgents(root: string, launchers: Launchers): Promise<void> {
   const project = await openProject(root, await editorGit());
-  const existing = listConnections(project);
+  const existing = await listConnections(project);
   const agents = await pickAgents(root, existing);
   const scope = agents.length > 0 ? await pickScope(project) : undefined;
   const isGated = existing.some((it) => it.review && agents.includes(it.agent));

@@ -8,7 +8,7 @@ import { describeScope } from "./scopes";
 
 export async function disconnectAgents(root: string): Promise<void> {
   const project = await openProject(root, await editorGit());
-  const items = listConnections(project).map((connection) => ({
+  const items = (await listConnections(project)).map((connection) => ({
     connection,
     label: AGENTS[connection.agent].title,
     description: describeScope(connection.scope).label,
@@ -23,7 +23,9 @@ export async function disconnectAgents(root: string): Promise<void> {
 
   const options = { title: t`Disconnect Agent`, placeHolder: t`Which hooks should go?`, canPickMany: true as const };
   const picked = (await vscode.window.showQuickPick(items, options)) ?? [];
-  picked.forEach(({ connection }) => disconnectAgent(project, connection));
+  for (const { connection } of picked) {
+    await disconnectAgent(project, connection);
+  }
   if (picked.length > 0) {
     const titles = [...new Set(picked.map(({ label }) => label))].join(", ");
     void vscode.window.showInformationMessage(t`Disconnected ${titles}.`);

@@ -70,7 +70,7 @@ describe("the real Claude Code", function () {
   it("has a plugin with the hooks that init writes, and the package's version", () => {
     const read = (path: string) => JSON.parse(readFileSync(join(PLUGIN, path), "utf8"));
     const hooks = Object.fromEntries(
-      hookEntries("claude-code", ["kizu"], false).map(([event, entry]) => [event, [entry]]),
+      hookEntries("claude-code", ["kizu"], "plain").map(([event, entry]) => [event, [entry]]),
     );
     assert.deepEqual(read("hooks/hooks.json"), JSON.parse(JSON.stringify({ hooks })));
     assert.equal(read(".claude-plugin/plugin.json").version, version);

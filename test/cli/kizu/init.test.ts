@@ -115,7 +115,7 @@ describe("launchers", () => {
       { agent: "cursor", scope: "user", review: false, command },
       repo.env,
     );
-    assert.deepEqual(listConnections(project, repo.env), [connection]);
+    assert.deepEqual(await listConnections(project, repo.env), [connection]);
     rmSync(old, { recursive: true });
     writeLaunchers(process.execPath, DIST, repo.env);
 

@@ -64,6 +64,18 @@ describe("agents' payloads", () => {
     );
   });
 
+  it("gives Cursor the answers that let it go on, even when the hook fails", async () => {
+    let repo = Repo.empty();
+    const send = (hook_event_name: string) =>
+      new Talk(repo).send("hook-log-event", { cursor_version: "3", hook_event_name });
+    assert.deepEqual(await send("beforeSubmitPrompt"), { continue: true });
+    assert.deepEqual(await send("preToolUse"), { permission: "allow" });
+
+    repo = Repo.empty().write({ ".git/kanzaki/sessions": "in the way" });
+    const { permission, systemMessage } = await send("preToolUse");
+    assert.deepEqual([permission, /failed/.test(systemMessage)], ["allow", true]);
+  });
+
   it("answers Cursor, and lets it go when the user has interrupted it", async () => {
     const repo = Repo.empty().write({ "a.js": "a();\n" });
     await leaveScar(repo, "a.js", 1);
@@ -72,7 +84,7 @@ describe("agents' payloads", () => {
 
     const told = await talk.send("hook-post-tool", { ...cursor, hook_event_name: "postToolUse", tool_name: "Shell" });
     assert.match(told.additional_context, /a\.js:2/);
-    assert.equal(await talk.send("hook-stop", { ...cursor, hook_event_name: "stop", status: "aborted" }), undefined);
+    assert.deepEqual(await talk.send("hook-stop", { ...cursor, hook_event_name: "stop", status: "aborted" }), {});
     assert.match((await talk.send("hook-stop", { ...cursor, hook_event_name: "stop" })).followup_message, /a\.js:2/);
   });
 });

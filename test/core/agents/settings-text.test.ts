@@ -30,7 +30,7 @@ const settings = fc
 
 describe("hooks in a settings file", () => {
   const [path, header] = ["settings.json", { version: 1 }];
-  const entries = hookEntries("claude-code", ["/my tools/kizu"], true);
+  const entries = hookEntries("claude-code", ["/my tools/kizu"], "review");
 
   it("go in as valid JSON, and come out leaving the same bytes", () => {
     const property = fc.property(settings, (original) => {
@@ -53,6 +53,8 @@ describe("hooks in a settings file", () => {
 
   it("are told from the user's own commands", () => {
     assert.ok(isOurCommand(String.raw`node '/R&D/it'\''s/kizu.js' hook-stop --review`));
+    assert.ok(isOurCommand("& 'C:/Program Files/node.exe' 'C:/it''s/kizu.js' hook-log-event; exit 0"));
+    assert.ok(isOurCommand(`/it"'"s/R'&'D/kizu hook-stop --fallback`));
     assert.ok(!["make && kizu hook-stop", "kizu hook-stop | tee log", "other hook-stop"].some(isOurCommand));
   });
 });

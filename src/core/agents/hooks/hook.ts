@@ -2,6 +2,7 @@
 import { AGENTS } from "../agents";
 import { hasGateState } from "../gate/folder";
 import { splitByCheckout, type CheckoutEvent } from "./checkouts";
+import { claimEvent } from "./claim-event";
 import { parseEvent, type HookEvent } from "./event";
 import { captureBefore, recordEdits } from "./record-edits";
 import { joinResults, type HookRequest, type HookResult } from "./request";
@@ -12,11 +13,18 @@ import { scarsAfterTool, scarsBeforeTool } from "./tool-scars";
 export async function runHook(request: HookRequest): Promise<{ output?: object; notice?: string }> {
   const results: HookResult[] = [];
   const failure = (error: unknown) => failed(request, error);
+  let required: object | undefined;
   let outputFor: ((message: string) => object) | undefined;
   try {
     const { command, payload, cwd, env } = request;
     const event = parseEvent(payload, command === "hook-stop" ? "stop" : "afterTool", cwd, env);
     outputFor = (message) => outputOf(event, message);
+    required = event.kind && AGENTS[event.agent].requiredOutput?.[event.kind];
+    const claim = claimEvent(request, event);
+    if (!claim) {
+      return { output: required };
+    }
+    request = { ...request, ...claim };
     const parts = splitByCheckout(event);
     // The gate runs once, from the first folder that the agent works in, and covers the others too.
     const home = parts.find(({ isWorkingFolder }) => isWorkingFolder);
@@ -38,8 +46,11 @@ export async function runHook(request: HookRequest): Promise<{ output?: object; 
 
   const { message, notice } = joinResults(...results);
   return (message ?? notice)
-    ? { notice, output: { ...(message && outputFor?.(message)), ...(notice && { systemMessage: notice }) } }
-    : {};
+    ? {
+        notice,
+        output: { ...required, ...(message && outputFor?.(message)), ...(notice && { systemMessage: notice }) },
+      }
+    : { output: required };
 }
 
 function outputOf({ agent, kind }: HookEvent, message: string): object {

@@ -5,7 +5,6 @@ import type { Answer, Scar } from "../../scars";
 import { readRecords } from "../../scars/records";
 import { realPath } from "../../system/files";
 import { printable } from "../../text/printable";
-import { AGENTS } from "../agents";
 import { commandLine, findProgram } from "../install/shell";
 import type { HookEvent } from "./event";
 import type { HookRequest } from "./request";
@@ -21,7 +20,7 @@ const MEANINGS = {
 };
 
 export function scarMessage(lead: string, scars: Scar[], checkout: Checkout, event: HookEvent, request: HookRequest) {
-  const kizu = commandLine(shortestCommand(request), AGENTS[event.agent]);
+  const kizu = commandLine(shortestCommand(request));
   const records = new Map(readRecords(checkout.gitDir).map((record) => [record.id, record]));
   const items = scars.map((scar) => {
     const earlier = records.get(records.get(scar.id)?.replyTo ?? "");

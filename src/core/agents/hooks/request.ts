@@ -5,6 +5,8 @@ export interface HookRequest {
   payload: string;
   /** Whether the review gate is on. */
   review: boolean;
+  /** True for a hook that acts only in connected projects. */
+  isFallback?: boolean;
   /** The command that started this process. */
   kizu: string[];
   /** Called before source files are parsed for scars. */

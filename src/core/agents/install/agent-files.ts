@@ -5,8 +5,8 @@ import { AGENT_IDS, AGENTS, type AgentId, type Scope } from "../agents";
 import { findProgram } from "./shell";
 
 function agentFolder(agent: AgentId, env: NodeJS.ProcessEnv): string {
-  const { folder, variable = "" } = AGENTS[agent].home;
-  return env[variable] || join(homeFolder(env), folder);
+  const { folder, variable = "", homeVariable = "" } = AGENTS[agent].home;
+  return env[variable] || join(env[homeVariable] || homeFolder(env), folder);
 }
 
 export function settingsPath(root: string, agent: AgentId, scope: Scope, env: NodeJS.ProcessEnv): string {

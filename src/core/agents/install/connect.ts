@@ -1,123 +1,162 @@
-import { existsSync, rmdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
 import { t } from "@vscode/l10n";
 import { setExcluded } from "../../git/exclude";
 import { listPaths } from "../../git/list";
-import { requireRepository, type Project } from "../../git/repository";
+import { requireRepository, type Project, type Repository } from "../../git/repository";
 import { statePath } from "../../git/state";
-import { confine, listIfPresent, pathFrom, readIfPresent, readUtf8ToEdit, realPath } from "../../system/files";
+import { listWorktrees } from "../../git/worktrees";
 import { withLock } from "../../storage/lock";
-import { writeUserFile } from "../../storage/user-file";
-import { AGENT_IDS, AGENTS, SCOPES, type AgentId, type Scope } from "../agents";
-import { hookEntries } from "./hook-entries";
+import { messageOf } from "../../system/error";
+import { confine, pathFrom, realPath } from "../../system/files";
+import { AGENT_IDS, AGENTS, type AgentId } from "../agents";
+import { findConnectedProject } from "../connected-projects";
 import { settingsPath } from "./agent-files";
-import { readReceipt, saveReceipt, type Receipt } from "./receipt";
-import { ourCommands, withHooks, withoutHooks } from "./settings-text";
+import { updateFallback, userSettings } from "./fallback";
+import { readReceipt } from "./receipt";
+import { readHookMode, removeHooks, writeHooks, type AgentSettings } from "./settings-file";
 import { findProgram } from "./shell";
 
 /** A settings file that holds our hooks. */
-export interface Connection {
-  agent: AgentId;
-  scope: Scope;
-  path: string;
+export interface Connection extends AgentSettings {
+  /** The working tree that the file is in. There is none for the user's own settings. */
+  root?: string;
   /** Whether the review gate is on. */
   review: boolean;
 }
 
-export interface ConnectRequest extends Omit<Connection, "path"> {
+export interface ConnectRequest extends Pick<Connection, "agent" | "scope" | "review"> {
   /** What starts kizu on this machine. A shared file gets plain `kizu` instead. */
   command: string[];
 }
 
-/** Adds our hooks, or brings them up to date. The notices say what is left for the user to do. */
+/** Adds our hooks, or brings them up to date. The notices say what else was done, and what is left for the user. */
 export async function connectAgent(project: Project, request: ConnectRequest, env = process.env) {
+  const { agent, scope } = request;
+  const { connection, notices } =
+    scope === "user" ? connectUser(request, env) : await connectProject(requireRepository(project), request, env);
+  notices.push(agent === "codex" && t`Codex skips new hooks until you trust them. Run /hooks in Codex.`);
+  return { connection, notices: notices.filter((notice) => typeof notice === "string") };
+}
+
+interface Connected {
+  connection: Connection;
+  notices: (string | false)[];
+}
+
+function connectUser({ agent, review, command }: ConnectRequest, env: NodeJS.ProcessEnv): Connected {
+  const connection = { ...userSettings(agent, env), review };
+  writeHooks(connection, command, review ? "review" : "plain", env);
+  return { connection, notices: [] };
+}
+
+async function connectProject(
+  repository: Repository,
+  request: ConnectRequest,
+  env: NodeJS.ProcessEnv,
+): Promise<Connected> {
+  const { root } = repository;
   const { agent, review, command } = request;
-  const path = safePath(project, request, env);
-  const fromRoot = pathFrom(project.root, path);
-  const repository = request.scope === "user" ? undefined : requireRepository(project);
-  const isTracked = repository && (await listPaths(repository, "tracked", `:(literal,icase)${fromRoot}`)).length > 0;
+  const path = confine(root, settingsPath(root, agent, request.scope, env));
+  const fromRoot = pathFrom(root, path);
+  const isTracked = (await listPaths(repository, "tracked", `:(literal,icase)${fromRoot}`)).length > 0;
   const scope = isTracked ? "project-shared" : request.scope;
 
-  const { text: original, receipt: earlier } = readWithoutHooks(path, agent, env);
-  const isBlank = original === undefined || original.trim() === "";
-  const entries = hookEntries(agent, scope === "project-shared" ? ["kizu"] : command, review);
-  const { text, found } = withHooks({ path, text: isBlank ? "{}\n" : original }, AGENTS[agent].header ?? {}, entries);
-
-  const newFolders = earlier?.newFolders ?? missingFoldersAbove(path);
-  saveReceipt(path, { scope, found: isBlank ? {} : found, blank: isBlank ? original : undefined, newFolders }, env);
+  const connection = { agent, scope, path, root, review };
   // Write the hooks before excluding the file from git. If this is interrupted, teardown finds the file by its hooks.
-  writeUserFile(path, text);
-  if (repository) {
-    await withLock(statePath(repository, "exclude"), () =>
-      setExcluded(repository, fromRoot, scope === "project-local"),
-    );
-  }
+  writeHooks(connection, scope === "project-shared" ? ["kizu"] : command, review ? "review" : "plain", env);
+  await exclude(repository, fromRoot, scope === "project-local");
 
   const notices = [
     scope !== request.scope && t`${fromRoot} is tracked by git, so its hooks name no path of this machine.`,
     scope === "project-shared" && !findProgram("kizu", env) && t`These hooks run only where kizu is on the PATH.`,
-    agent === "codex" && t`Codex skips new hooks until you trust them. Run /hooks in Codex.`,
+    await reachOtherFolders(repository, { ...request, scope }, env),
   ];
-  const connection: Connection = { agent, scope, path, review };
-  return { connection, notices: notices.filter((notice) => typeof notice === "string") };
+  return { connection, notices };
+}
+
+/** Returns a notice if that took fallback hooks. The project's own hooks stay if those cannot be written. */
+async function reachOtherFolders(
+  { gitDir, commonDir }: Repository,
+  request: ConnectRequest,
+  env: NodeJS.ProcessEnv,
+): Promise<string | false> {
+  const { agent, ...choice } = request;
+  const isReadEverywhere =
+    AGENTS[agent].sharesLocalSettings && choice.scope === "project-local" && gitDir === commonDir;
+  if (isReadEverywhere && !findConnectedProject(commonDir, agent, env)) {
+    return false;
+  }
+  try {
+    await updateFallback(agent, env, (all) => [
+      ...all.filter((it) => it.commonDir !== commonDir),
+      { commonDir, ...choice },
+    ]);
+    const { path } = userSettings(agent, env);
+    return t`In this project's other worktrees and subfolders, it uses hooks in ${path}.`;
+  } catch (error) {
+    return t`It is not connected in other worktrees or subfolders. ${messageOf(error)}`;
+  }
 }
 
 /** Takes out what `connectAgent` put in, and nothing else. */
-export function disconnectAgent(project: Project, connection: Connection, env = process.env): void {
-  const path = safePath(project, connection, env);
-  const { text, receipt } = readWithoutHooks(path, connection.agent, env);
-  if (project.repository && connection.scope !== "user") {
-    setExcluded(project.repository, pathFrom(project.root, path), false);
-  }
-  if (text === undefined) {
-    rmSync(path, { force: true });
-  } else {
-    writeUserFile(path, text);
+export async function disconnectAgent(project: Project, connection: Connection, env = process.env): Promise<void> {
+  const { agent, scope, root } = connection;
+  if (scope === "user") {
+    removeHooks(connection, env);
+    // Connected projects need their fallback hooks again.
+    return updateFallback(agent, env, (all) => all);
   }
 
-  for (let left = receipt?.newFolders ?? 0, folder = dirname(path); left > 0; left--, folder = dirname(folder)) {
-    if (existsSync(folder) && listIfPresent(folder).length === 0) {
-      rmdirSync(folder);
-    }
+  const repository = requireRepository(project);
+  if (root) {
+    await exclude(repository, pathFrom(root, confine(root, connection.path)), false);
+    removeHooks(connection, env);
   }
-  saveReceipt(path, undefined, env);
+  if (projectConnections(repository, await listWorktrees(repository), agent, env).length === 0) {
+    await updateFallback(agent, env, (all) => all.filter((it) => it.commonDir !== repository.commonDir));
+  }
 }
 
-/** In this project and in the user's own settings. */
-export function listConnections({ root, repository }: Project, env = process.env): Connection[] {
-  const connections = new Map<string, Connection>();
-  for (const agent of AGENT_IDS) {
-    for (const scope of SCOPES.filter((it) => repository ?? it === "user")) {
+/** In any worktree of this project, and in the user's own settings. */
+export async function listConnections({ repository }: Project, env = process.env): Promise<Connection[]> {
+  const worktrees = repository ? await listWorktrees(repository) : [];
+  return AGENT_IDS.flatMap((agent) => {
+    const user = connectionIn(userSettings(agent, env));
+    if (!repository) {
+      return user;
+    }
+    const files = projectConnections(repository, worktrees, agent, env);
+    return [...(files.length > 0 ? files : fallbackConnection(repository, agent, env)), ...user];
+  });
+}
+
+/** Another worktree's shared settings are left out: they belong to its branch. */
+function projectConnections(own: Repository, worktrees: { root: string }[], agent: AgentId, env: NodeJS.ProcessEnv) {
+  const found = worktrees.flatMap(({ root }) =>
+    (["project-local", "project-shared"] as const).flatMap((scope) => {
       const path = realPath(settingsPath(root, agent, scope, env));
-      // Parse only files that mention our hooks, so that a syntax error in another is not reported.
-      const text = readIfPresent(path)?.toString() ?? "";
-      const commands = /kizu.* hook-/.test(text) ? ourCommands({ path, text }) : [];
-      if (commands.length > 0) {
-        const review = commands.some((command) => / --review(;|$)/.test(command));
-        connections.set(path, { agent, scope: readReceipt(path, env)?.scope ?? scope, path, review });
-      }
-    }
-  }
-  return [...connections.values()];
+      return connectionIn({ agent, scope: readReceipt(path, env)?.scope ?? scope, path }).map((it) => ({
+        ...it,
+        root,
+      }));
+    }),
+  );
+  // Some agents have one file for both scopes. In a home folder that is a repository, it is the user's own too.
+  return [...new Map(found.map((it) => [it.path, it])).values()].filter(
+    ({ root, scope }) => scope === "project-local" || (scope === "project-shared" && root === own.root),
+  );
 }
 
-/** A user's own settings may be a link into their dotfiles. A project's may not lead out of it. */
-function safePath({ root }: Project, { agent, scope }: Pick<Connection, "agent" | "scope">, env: NodeJS.ProcessEnv) {
-  const path = settingsPath(root, agent, scope, env);
-  return scope === "user" ? realPath(path) : confine(root, path);
+/** The connection outlasts the worktree whose settings file it was made in. */
+function fallbackConnection({ commonDir }: Repository, agent: AgentId, env: NodeJS.ProcessEnv): Connection[] {
+  const project = findConnectedProject(commonDir, agent, env);
+  return project ? [{ ...userSettings(agent, env), scope: project.scope, review: project.review }] : [];
 }
 
-/** The file's text without our hooks, and nothing if there would be no file. */
-function readWithoutHooks(path: string, agent: AgentId, env: NodeJS.ProcessEnv): { text?: string; receipt?: Receipt } {
-  const text = readUtf8ToEdit(path);
-  if (!text?.trim() || ourCommands({ path, text }).length === 0) {
-    return { text };
-  }
-  const receipt = readReceipt(path, env);
-  const rest = withoutHooks({ path, text }, AGENTS[agent].header ?? {}, receipt?.found ?? {});
-  return { text: rest ?? receipt?.blank, receipt };
+function connectionIn(settings: AgentSettings): Connection[] {
+  const mode = readHookMode(settings.path);
+  return mode === "plain" || mode === "review" ? [{ ...settings, review: mode === "review" }] : [];
 }
 
-function missingFoldersAbove(path: string): number {
-  return existsSync(dirname(path)) ? 0 : 1 + missingFoldersAbove(dirname(path));
+function exclude(repository: Repository, path: string, isExcluded: boolean): Promise<void> {
+  return withLock(statePath(repository, "exclude"), () => setExcluded(repository, path, isExcluded));
 }

@@ -12,16 +12,27 @@ const HOOKS: Record<EventKind, { command: string; timeout: number; takesReview?:
   settings: { command: "hook-stop", timeout: 30 },
 };
 
+const OUR_COMMAND =
+  /^(?:& )?(.*\bkizu(?:\.js|\.cmd)?'?) hook-(?:log-event|post-tool|stop)(?: --review| --fallback)?(?:; exit 0)?$/;
+
+/** With "fallback", each project's own choice decides whether the hooks act, and whether they review. */
+export type HookMode = "plain" | "review" | "fallback";
+
 /** False for a command of the user's that runs kizu and something else too. */
 export function isOurCommand(command: string): boolean {
-  const [, program] =
-    /^(?:& )?(.*\bkizu(?:\.js|\.cmd)?'?) hook-(?:log-event|post-tool|stop)(?: --review)?(?:; exit 0)?$/.exec(command) ??
-    [];
-  return program !== undefined && !/[;&|]/.test(program.replace(/'[^']*'|\\'/g, ""));
+  const [, program] = OUR_COMMAND.exec(command) ?? [];
+  return program !== undefined && !/[;&|]/.test(program.replace(/"'+"|'[^']*'|\\'/g, ""));
+}
+
+export function modeOf(commands: string[]): HookMode | undefined {
+  const flagged = (["fallback", "review"] as const).find((mode) =>
+    commands.some((command) => new RegExp(` --${mode}(;|$)`).test(command)),
+  );
+  return flagged ?? (commands.length > 0 ? "plain" : undefined);
 }
 
 /** Our entry for each of the agent's events. `kizu` is the command that starts kizu. */
-export function hookEntries(id: AgentId, kizu: string[], review: boolean): [event: string, entry: object][] {
+export function hookEntries(id: AgentId, kizu: string[], mode: HookMode): [event: string, entry: object][] {
   const agent = AGENTS[id];
   const { edit, shell } = agent.tools;
   const matchers: Partial<Record<EventKind, string>> = {
@@ -31,11 +42,12 @@ export function hookEntries(id: AgentId, kizu: string[], review: boolean): [even
     toolFailed: `^(${shell})$`,
   };
   return (Object.entries(agent.events) as [EventKind, string][])
-    .filter(([kind]) => review || (kind !== "settings" && kind !== "toolFailed"))
+    .filter(([kind]) => mode !== "plain" || (kind !== "settings" && kind !== "toolFailed"))
     .map(([kind, event]) => {
       const { command, timeout, takesReview } = HOOKS[kind];
-      const words = [...kizu, command, ...(review && takesReview ? ["--review"] : [])];
+      const flags = mode === "fallback" || (mode === "review" && takesReview) ? [`--${mode}`] : [];
       const ending = agent.blocksOnFailure?.includes(kind) ? "; exit 0" : "";
-      return [event, agent.hookEntry(commandLine(words, agent) + ending, timeout, matchers[kind])];
+      const line = commandLine([...kizu, command, ...flags]) + ending;
+      return [event, agent.hookEntry({ matcher: matchers[kind], command: line, timeout }, kind)];
     });
 }

@@ -1,9 +1,12 @@
+// Scripts that start our commands. A hook names one of them, because Node's own path changes with each upgrade.
 import { chmodSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { digest } from "../../system/digest";
 import { readIfPresent } from "../../system/files";
 import { writeAtomically } from "../../storage/write";
 import { ownFolder } from "../../system/home";
 import { shellWord } from "../../system/shell-word";
+import { findProgram } from "./shell";
 
 export interface Launchers {
   /** To be put on a terminal's PATH. */
@@ -12,39 +15,82 @@ export interface Launchers {
   kizu: string[];
 }
 
+interface Launch {
+  name: string;
+  script: string;
+  /** Node or Electron executables. The first that exists is used, or else the `node` on the PATH. */
+  runtimes: string[];
+  /** The editor's launchers tell a command their path, because it cannot start the editor again by itself. */
+  isEditor: boolean;
+}
+
 /**
- * Writes scripts that start `kanzaki` and `kizu` from `distFolder` with `runtime`, a Node or Electron executable.
+ * Writes scripts that start `kanzaki` and `kizu` from `distFolder` with the editor's `runtime`.
  * The scripts' paths never change, so hooks keep working when the extension is updated and rewrites them.
  */
 export function writeLaunchers(runtime: string, distFolder: string, env = process.env): Launchers {
   const folder = join(ownFolder(env), "bin");
-  const isWindows = process.platform === "win32";
-  for (const name of ["kanzaki", "kizu"]) {
-    const words = [runtime, join(distFolder, `${name}.js`)];
-    writeScript(join(folder, name), shScript(words));
-    if (isWindows) {
-      writeScript(join(folder, `${name}.cmd`), cmdScript(words));
-    }
+  const write = (name: string) =>
+    writeLauncher(folder, { name, script: join(distFolder, `${name}.js`), runtimes: [runtime], isEditor: true });
+  write("kanzaki");
+  return { folder, kizu: [write("kizu")] };
+}
+
+/** A command for hooks that outlasts this Node. `command` is a launcher already, or Node and kizu's script. */
+export function lastingCommand(command: string[], env = process.env): string[] {
+  const [node, script] = command;
+  if (node === undefined || script === undefined) {
+    return command;
   }
-  return { folder, kizu: [join(folder, isWindows ? "kizu.cmd" : "kizu")] };
+  // A package manager keeps this link through upgrades. An agent that is started from the desktop may lack its PATH.
+  const link = resolve(findProgram("node", env) ?? node);
+  const folder = join(ownFolder(env), "launchers", digest(script).slice(0, 8));
+  return [writeLauncher(folder, { name: "kizu", script, runtimes: [...new Set([node, link])], isEditor: false })];
 }
 
-/** KIZU_LAUNCHER tells a command how it can be started again. */
-function shScript(words: string[]): string {
-  return `#!/bin/sh\nKIZU_LAUNCHER="$0" ELECTRON_RUN_AS_NODE=1 exec ${words.map(shellWord).join(" ")} "$@"\n`;
+function writeLauncher(folder: string, launch: Launch): string {
+  const shPath = writeScript(join(folder, launch.name), shScript(launch));
+  return process.platform === "win32" ? writeScript(`${shPath}.cmd`, cmdScript(launch)) : shPath;
 }
 
-function cmdScript(words: string[]): string {
+/** A version manager deletes global packages with their Node. Then the copy on the PATH runs, unless it is this file. */
+function shScript({ name, script, runtimes, isEditor }: Launch): string {
+  return `#!/bin/sh
+script=${shellWord(script)}
+if [ ! -f "$script" ] && other=$(command -v ${name}) && [ ! "$other" -ef "$0" ]; then
+  exec "$other" "$@"
+fi
+for runtime in ${runtimes.map(shellWord).join(" ")} node; do
+  [ -x "$runtime" ] && break
+done
+${isEditor ? 'KIZU_LAUNCHER="$0" ELECTRON_RUN_AS_NODE=1 ' : ""}exec "$runtime" "$script" "$@"
+`;
+}
+
+function cmdScript({ name, script, runtimes, isEditor }: Launch): string {
   // cmd reads a script in the console's code page, which may not have the letters of the user's name.
   const { USERPROFILE = "\0" } = process.env;
-  const quoted = words.map((word) => `"${word.replaceAll("%", "%%").replace(USERPROFILE, "%USERPROFILE%")}"`);
-  const lines = ["@echo off", "setlocal", 'set "KIZU_LAUNCHER=%~f0"', "set ELECTRON_RUN_AS_NODE=1"];
-  return [...lines, `${quoted.join(" ")} %*`, ""].join("\r\n");
+  const escaped = (path: string) => path.replaceAll("%", "%%").replace(USERPROFILE, "%USERPROFILE%");
+  return [
+    "@echo off",
+    "setlocal",
+    // Otherwise cmd looks for a program in the repository first.
+    "set NoDefaultCurrentDirectoryInExePath=1",
+    ...(isEditor
+      ? ['set "KIZU_LAUNCHER=%~f0"', "set ELECTRON_RUN_AS_NODE=1"]
+      : // Starting another script does not return to this one.
+        [`if not exist "${escaped(script)}" ${name}.cmd %*`]),
+    'set "KIZU_RUNTIME=node"',
+    ...runtimes.toReversed().map((path) => `if exist "${escaped(path)}" set "KIZU_RUNTIME=${escaped(path)}"`),
+    `"%KIZU_RUNTIME%" "${escaped(script)}" %*`,
+    "",
+  ].join("\r\n");
 }
 
-function writeScript(path: string, text: string): void {
+function writeScript(path: string, text: string): string {
   if (readIfPresent(path)?.toString() !== text) {
     writeAtomically(path, text);
   }
   chmodSync(path, 0o755);
+  return path;
 }

@@ -1,19 +1,18 @@
 import { statSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { shellWord } from "../../system/shell-word";
-import type { Agent } from "../agents";
+import { delimiter, join, sep } from "node:path";
 
-/** Quotes `words` for the agent's shell. */
-export function commandLine(words: string[], { windowsShell }: Agent): string {
-  if (process.platform !== "win32") {
-    return words.map(shellWord).join(" ");
-  }
-  // Every Windows shell accepts forward slashes. PowerShell needs `&` before a quoted program.
-  const slashed = words.map((word) => word.replaceAll("\\", "/"));
-  const line = slashed.map(shellWord).join(" ");
-  return windowsShell === "powershell" && line.includes("'")
-    ? `& ${slashed.map((word) => (/^[\w-]+$/.test(word) ? word : `'${word.replace(/['‘’]/g, "$&$&")}'`)).join(" ")}`
-    : line;
+/** PowerShell takes each of these for an apostrophe. */
+const APOSTROPHES = "'‘’‚‛";
+const NEEDS_QUOTES = new RegExp(`([${APOSTROPHES}]+)|[^\\w./:@+~${APOSTROPHES}-]+`, "g");
+
+/**
+ * A line that both a POSIX shell and PowerShell run, since agents run each other's hooks in shells of their own.
+ * PowerShell takes a word that starts with a quote for a string, so only the odd parts are quoted: `C:/Jo' 'Lee/kizu`.
+ */
+export function commandLine(words: string[]): string {
+  const quote = (part: string, apostrophes?: string) => (apostrophes ? `"${part}"` : `'${part}'`);
+  // Every Windows shell accepts forward slashes.
+  return words.map((word) => word.replaceAll(sep, "/").replace(NEEDS_QUOTES, quote)).join(" ");
 }
 
 export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {

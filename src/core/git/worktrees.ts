@@ -1,0 +1,34 @@
+import { realPath } from "../system/files";
+import { commonDirOf, findCheckout, type Checkout } from "./checkout";
+import { currentBranch } from "./head";
+import type { Repository } from "./repository";
+import { runGit } from "./run";
+
+export interface Worktree extends Checkout {
+  /** Its branch, or the start of its commit's id. */
+  branch: string;
+}
+
+/** The working trees that are on disk, the main one first. This one is always among them. */
+export async function listWorktrees(repository: Repository): Promise<Worktree[]> {
+  const { root, gitDir, commonDir, git } = repository;
+  // Each is a paragraph, such as "worktree /shop\nHEAD 4f2a…\nbranch refs/heads/main\n".
+  const paragraphs = (await runGit(git, ["worktree", "list", "--porcelain"])).split("\n\n");
+  const listed = paragraphs.flatMap((text, index) => {
+    const [, path, commit = "", branch] = /^worktree (.+)\nHEAD (\w+)(?:\nbranch refs\/heads\/(.+))?/s.exec(text) ?? [];
+    if (path === undefined) {
+      return [];
+    }
+    // Git names the wrong folder for a main working tree whose git directory is elsewhere, as a submodule's is.
+    const checkout = index === 0 && gitDir === commonDir ? { root, gitDir } : checkoutAt(realPath(path), commonDir);
+    return checkout ? [{ ...checkout, branch: branch?.split("\n")[0] ?? commit.slice(0, 7) }] : [];
+  });
+  const isListed = listed.some((worktree) => worktree.gitDir === gitDir);
+  return isListed ? listed : [...listed, { root, gitDir, branch: await currentBranch(repository) }];
+}
+
+/** The folder may have been deleted, or used for something else, without telling git. */
+function checkoutAt(root: string, commonDir: string): Checkout | undefined {
+  const checkout = findCheckout(root);
+  return checkout?.root === root && commonDirOf(checkout.gitDir) === commonDir ? checkout : undefined;
+}
