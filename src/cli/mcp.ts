@@ -1,5 +1,6 @@
+import { randomInt } from "node:crypto";
 import { resolve } from "node:path";
-import { McpServer } from "@modelcontextprotocol/server";
+import { CLIENT_INFO_META_KEY, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import type { Source } from "../core/git/change";
@@ -11,6 +12,7 @@ import { orEditorVerdicts } from "../core/setup/editor-verdicts";
 import { loadSetup } from "../core/setup/setup";
 import { KanzakiError } from "../core/system/error";
 import { confine } from "../core/system/files";
+import { pagesFor } from "./mcp-pages";
 
 const INSTRUCTIONS = `This repository has review rules. Call get_rules before you write a file, and review before you finish. If review says that no model is set up, call delegate_review and judge the change yourself. Either takes bugs: true, to hunt for defects too.`;
 
@@ -62,22 +64,38 @@ function addReviewTool(server: McpServer): void {
 }
 
 /**
- * One delegated review at a time. Each piece of work has a number, so that a late reply is not taken
- * for the next one's.
+ * One delegated review at a time. Each page of work ends with a random number, which the next call must give. That shows
+ * that the agent read to the end, and keeps a late reply from being taken for the next one's.
  */
 function addDelegationTools(server: McpServer): void {
   let delegation: Delegation | undefined;
-  let latestWork = 0;
+  let unread: string[] = [];
+  let request = "";
+  let expected: number | undefined;
   process.stdin.once("end", () => delegation?.cancel());
 
-  function present(step: DelegationStep) {
-    latestWork++;
+  function present(step: DelegationStep, client: string) {
     if ("result" in step) {
       return asResult(step.result);
     }
     const { system, user, schema } = step.work;
-    const next = `Now call submit_verdicts with work ${latestWork} and a reply that follows this schema:\n${JSON.stringify(schema.json)}`;
-    return asText([system, user, next].join("\n\n"));
+    request = `a reply that follows this schema:\n${JSON.stringify(schema.json)}`;
+    unread = pagesFor(client, `${system}\n\n${user}`, request);
+    return nextPage();
+  }
+
+  function nextPage() {
+    const page = unread.shift() ?? "";
+    expected = randomInt(100_000, 1_000_000);
+    const wanted = unread.length > 0 ? `no reply, to read on. Pages left: ${unread.length}.` : request;
+    return asText(`${page}\n\nNow call submit_verdicts with work ${expected} and ${wanted}`);
+  }
+
+  /** A client of the 2026 protocol names itself in each request, and an older one only when it connects. */
+  function clientOf({ mcpReq }: ServerContext): string {
+    const named = z.object({ [CLIENT_INFO_META_KEY]: z.object({ name: z.string() }) }).safeParse(mcpReq.envelope).data;
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Nothing else has an older client's name.
+    return (named?.[CLIENT_INFO_META_KEY] ?? server.server.getClientVersion())?.name ?? "";
   }
 
   server.registerTool(
@@ -87,31 +105,45 @@ function addDelegationTools(server: McpServer): void {
         "Starts a review that you judge yourself, with no other model. Returns a piece of work to answer with submit_verdicts, or the result. It does not count as the user's own review.",
       inputSchema: reviewShape,
     },
-    async (input) => {
+    async (input, context) => {
       const options = await optionsFor(input);
+      expected = undefined;
       delegation?.cancel();
       delegation = new Delegation(options);
-      return present(await delegation.next());
+      return present(await delegation.next(), clientOf(context));
     },
   );
 
   server.registerTool(
     "submit_verdicts",
     {
-      description: "Hands in your reply to a piece of work. Returns the next piece, or the result.",
+      description:
+        "Hands in your reply to a piece of work, and returns the next piece or the result. With no reply, it returns the next page of a long piece.",
       inputSchema: z.object({
-        work: z.number(),
-        reply: z.union([z.looseObject({}), z.string()]).describe("JSON, in the schema that came with the work"),
+        work: z.number().describe("The number at the end of the latest page"),
+        reply: z
+          .union([z.looseObject({}), z.string()])
+          .optional()
+          .describe("JSON, in the schema that came with the work"),
       }),
     },
-    async ({ work, reply }) => {
-      if (!delegation || work !== latestWork) {
+    async ({ work, reply }, context) => {
+      if (!delegation || work !== expected) {
         throw new KanzakiError(
           "bad-input",
-          `Work ${work} is not waiting for a reply. Answer the latest, or call delegate_review again.`,
+          `Work ${work} is not waiting for a reply. Read the latest page to its end, where its number is, or call delegate_review again. If that page was cut, tell the user that the change was not reviewed.`,
         );
       }
-      return present(await delegation.submit(typeof reply === "string" ? reply : JSON.stringify(reply)));
+      if (unread.length > 0) {
+        // A reply is dropped, because it was made without the rest.
+        return nextPage();
+      }
+      if (reply === undefined) {
+        throw new KanzakiError("bad-input", `That was the last page. Call again with work ${work} and your reply.`);
+      }
+      expected = undefined;
+      const step = await delegation.submit(typeof reply === "string" ? reply : JSON.stringify(reply));
+      return present(step, clientOf(context));
     },
   );
 }

@@ -5,20 +5,21 @@ import { KANZAKI, kanzaki } from "../support/cli";
 import { citeEvidence, RATE_LINE, stagedDefect, withEvidence } from "../support/defect";
 import { literalAnswer, readPrompt } from "../support/literal-model";
 import { useModel, type ModelServer } from "../support/model-server";
-import { Repo } from "../support/repo";
+import { filler, Repo } from "../support/repo";
 
 describe("kanzaki mcp", () => {
   let model: ModelServer;
   let repo: Repo;
   let client: Client;
+  let pages: string[];
   useModel((server) => (model = server));
   beforeEach(() => {
     repo = Repo.with("## Code (*.js)\n- [ ] No `oops`\n- [ ] No `slow`\n").write({ "a.js": "fine\noops\n" });
   });
   afterEach(() => client.close());
 
-  async function connect(env = {}) {
-    client = new Client({ name: "test", version: "1" });
+  async function connect(env = {}, name = "test") {
+    client = new Client({ name, version: "1" });
     await client.connect(
       new StdioClientTransport({
         command: process.execPath,
@@ -33,9 +34,14 @@ describe("kanzaki mcp", () => {
   /** Plays the agent: answers each piece of work until there is a result. */
   async function delegate(alter: (answer: any, work: string) => unknown = (answer) => answer, input = {}) {
     let step = await call("delegate_review", input);
+    let text = "";
+    pages = [];
     while (!step.structuredContent) {
-      const [, work, schema] = /with work (\d+) .*\n(.*)$/.exec(step.content[0].text)!;
-      const reply = alter(literalAnswer(readPrompt(step.content[0].text, JSON.parse(schema))), step.content[0].text);
+      pages.push(step.content[0].text);
+      const [, page, work, schema] = /^([^]*)\n\nNow call \w+ with work (\d+) .*\n?(.*)$/.exec(pages.at(-1)!)!;
+      text += page;
+      const reply = schema ? alter(literalAnswer(readPrompt(text, JSON.parse(schema))), text) : undefined;
+      text = schema ? "" : text;
       step = await call("submit_verdicts", { work: Number(work), reply });
     }
     return step.structuredContent;
@@ -89,6 +95,35 @@ describe("kanzaki mcp", () => {
     assert.equal((await call("delegate_review", { files: [`${repo.home}/.gitconfig`] })).isError, true);
     assert.equal((await call("review", { range: "HEAD..HEAD", files: ["a.js"] })).isError, true);
     assert.equal((await call("review", { staged: true })).isError, true);
+    assert.equal((await delegate()).conclusion, "failed");
+  });
+
+  for (const [name, limit] of Object.entries({ "Visual Studio Code": 8000, "codex-mcp-client": 30_000 })) {
+    it(`hands out every line in pages that ${name} reads whole`, async () => {
+      const long = `// ${"語😀 ".repeat(1200)}\n`;
+      repo.write({ "a.js": `${filler(900)}${long}${filler(500, "more")}oops\n` });
+      await connect({}, name);
+      let read = "";
+      const { findings } = await delegate((answer, work) => ((read += work), answer));
+
+      const largest = Math.max(...pages.map((page) => Buffer.byteLength(page)));
+      assert.ok(largest <= limit && largest > limit / 2, `${largest} bytes`);
+      assert.ok(pages.every((page) => page.isWellFormed()));
+      assert.ok([long, "line900 ", "more500 "].every((line) => read.includes(line)));
+      assert.equal(findings[0].line, 1402);
+    });
+  }
+
+  it("counts no reply from an agent that has not read to the end", async () => {
+    repo = Repo.with("- [ ] @file No `oops`\n").write({ "a.js": `${filler(1400)}oops\n` });
+    await connect();
+    const reply = { verdicts: [{ rule: "R1", findings: [] }] };
+    const work = Number(/with work (\d+)/.exec((await call("delegate_review")).content[0].text)![1]);
+    assert.equal((await call("submit_verdicts", { work: 1, reply })).isError, true);
+
+    const early = await call("submit_verdicts", { work, reply });
+    assert.match(early.content[0].text, /1401.oops/);
+    assert.equal((await call("submit_verdicts", { work, reply })).isError, true);
     assert.equal((await delegate()).conclusion, "failed");
   });
 

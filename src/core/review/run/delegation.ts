@@ -7,7 +7,7 @@ import { review } from "../review";
 
 export type DelegationStep = { work: Prompt } | { result: ReviewResult };
 
-/** Agents cut a tool's output at about 25,000 tokens. This window keeps a request under 20,000. */
+/** This window keeps a request under 20,000 tokens, which leaves the agent room for its own work. */
 const CONTEXT_TOKENS = 28_000;
 const TIMEOUT_SECONDS = 3600;
 
