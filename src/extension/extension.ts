@@ -1,4 +1,3 @@
-import { config } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { registerAgents } from "./agents/register";
 import { registerFindingActions } from "./findings/actions";
@@ -18,10 +17,11 @@ import { createServices, type Services } from "./services";
 import { registerReviewView } from "./view/review-view";
 import { registerStatusBar } from "./view/status-bar";
 import { registerWatch } from "./watch/register";
+import { useEditorWording } from "./wording";
 
 /** Features import the heavy parts of core when they first need them. The return value is only for tests. */
 export function activate(context: vscode.ExtensionContext): Services {
-  config({ contents: vscode.l10n.bundle ?? {} });
+  useEditorWording(vscode.l10n.bundle);
   const services = createServices(context);
 
   context.subscriptions.push(

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, request as send } from "node:http";
 import type { AddressInfo } from "node:net";
+import { createInterface } from "node:readline";
 import { literalAnswer, readPrompt } from "../support/literal-model";
 import { PROTOCOLS } from "../support/protocols";
 
@@ -44,10 +45,8 @@ export async function startRecorder(target: string) {
     const { method } = request;
     const headers = { "content-type": "application/json" };
     const onward = send(new URL(request.url!, target), { method, headers }, (reply) => {
-      let stream = "";
       exchange.status = reply.statusCode;
-      reply.setEncoding("utf8").on("data", (text) => (stream += text));
-      reply.on("end", () => readStream(stream, exchange));
+      createInterface(reply).on("line", (line) => readLine(line, exchange));
       reply.pipe(response.writeHead(reply.statusCode!, reply.headers));
     });
     onward.on("error", () => response.destroy()).end(sent);
@@ -62,10 +61,11 @@ export async function startRecorder(target: string) {
   };
 }
 
-function readStream(stream: string, exchange: Exchange): void {
-  exchange.text = exchange.status === 200 ? "" : stream;
-  for (const [, json] of stream.matchAll(/^data: (\{.*)$/gm)) {
-    const { choices, usage } = JSON.parse(json);
+function readLine(line: string, exchange: Exchange): void {
+  if (exchange.status !== 200) {
+    exchange.text += line;
+  } else if (line.startsWith("data: {")) {
+    const { choices, usage } = JSON.parse(line.slice("data: ".length));
     exchange.text += choices?.[0]?.delta?.content ?? "";
     exchange.finish ??= choices?.[0]?.finish_reason ?? undefined;
     exchange.usage ??= usage;

@@ -9,7 +9,7 @@ import { loadSetup } from "../../src/core/setup/setup";
 import { KanzakiError } from "../../src/core/system/error";
 import { kanzaki } from "../support/cli";
 import { stagedDefect } from "../support/defect";
-import { filler, Repo } from "../support/repo";
+import { Repo } from "../support/repo";
 import { reviewOf } from "../support/review";
 import { startRecorder } from "./recorder";
 import { startLlamaCpp, startOllama, WINDOW, type LocalServer } from "./start-server";
@@ -78,14 +78,21 @@ for (const [name, start] of Object.entries({ Ollama: startOllama, "llama.cpp": s
       assert.ok(code === 1 || /debugger/.test(JSON.stringify(wholeReplies("verdicts"))));
     });
 
-    it("stops a model that would never stop", async () => {
+    /** The schema leaves any model no choice but to write `value`. */
+    function forceReply(value: object, contextTokens: number) {
       const endpoint = resolveEndpoint({ baseUrl: server.url, model: "smol", contextTokens: "2000" }, {})!;
-      const endless = { type: "array", items: { type: "integer" }, minItems: 500 };
-      const schema = { name: "endless", json: { type: "object", properties: { endless }, required: ["endless"] } };
-      const model = connect({ ...endpoint, contextTokens: 64 }, new Repo().env);
+      const schema = { name: "forced", json: { type: "object", properties: { value }, required: ["value"] } };
       const call = { signal: new AbortController().signal, onActivity() {} };
-      const { stoppedBy, outputTokens } = await model.ask({ system: "Count.", user: "Go.", schema }, call);
+      return connect({ ...endpoint, contextTokens }, new Repo().env).ask({ system: "Go.", user: "Go.", schema }, call);
+    }
+
+    it("stops a model that would never stop", async () => {
+      const { stoppedBy, outputTokens } = await forceReply({ type: "array", items: { const: 1 }, minItems: 500 }, 64);
       assert.deepEqual([stoppedBy, outputTokens <= 64], ["length", true]);
+    });
+
+    it("blames the model, and not the network, for a reply that repeats one token", async () => {
+      assert.ok((await forceReply({ const: "7".repeat(200) }, 96)).stoppedBy);
     });
 
     it("reviews with a lookup, and passes only on a whole verdict", async () => {
@@ -153,9 +160,13 @@ for (const [name, start] of Object.entries({ Ollama: startOllama, "llama.cpp": s
       assert.equal(repo.read(".kanzaki/rules.md"), RULE);
     });
 
-    it("notices an overflow when it is told a window that is too large", async () => {
-      const repo = Repo.with(RULE).stage({ "a.js": `${filler(330).replaceAll("\n", " ")}\n` });
-      const { conclusion, rules } = await check(repo, "--context-tokens", "6000");
+    it("notices an overflow", async () => {
+      // This model takes a token for each digit, which is three times what Kanzaki expects.
+      const digits = `${"1234567890".repeat(6)}\n`.repeat(52);
+      const { conclusion, rules } = await check(Repo.with(RULE).stage({ "a.txt": digits }));
+
+      const [first] = asked();
+      assert.ok(first.status === 400 || first.usage!.prompt_tokens > WINDOW - 5, JSON.stringify(first.usage));
       assert.equal(conclusion, "incomplete");
       assert.match(JSON.stringify(rules[0].unchecked), /window/);
     });

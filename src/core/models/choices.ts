@@ -24,12 +24,15 @@ export function choicesIn(variables: NodeJS.ProcessEnv): Choices {
 }
 
 /** A blank choice is no choice: CI sets a missing secret to the empty string. */
-export function parseChoices(choices: Choices) {
+export function parseChoices(
+  choices: Choices,
+  nameOf = (name: keyof Choices) => t`${VARIABLES[name]} (or its flag or setting)`,
+) {
   const read = <Value>(name: keyof Choices, parse: (text: string) => Value) => {
     const text = choices[name]?.trim();
     return text ? parse(text) : undefined;
   };
-  const count = (name: keyof Choices, least: number) => read(name, (text) => parseCount(text, VARIABLES[name], least));
+  const count = (name: keyof Choices, least: number) => read(name, (text) => parseCount(text, nameOf(name), least));
   return {
     provider: read("provider", parseProvider),
     model: read("model", String),
@@ -38,7 +41,7 @@ export function parseChoices(choices: Choices) {
     concurrency: count("concurrency", 1),
     contextTokens: count("contextTokens", 2000),
     timeout: count("timeout", 1),
-    effort: read("effort", parseEffort),
+    effort: read("effort", (text) => parseEffort(text, nameOf("effort"))),
   };
 }
 
@@ -58,13 +61,10 @@ function parseProvider(name: string): Provider {
 }
 
 /** "auto" leaves it to each task. */
-function parseEffort(text: string): Effort | "auto" {
+function parseEffort(text: string, name: string): Effort | "auto" {
   const effort = (["auto", ...EFFORTS] as const).find((it) => it === text.toLowerCase());
   if (!effort) {
-    throw new KanzakiError(
-      "bad-input",
-      t`KANZAKI_EFFORT (or its flag or setting) is "${text}". Use auto, low, medium or high.`,
-    );
+    throw new KanzakiError("bad-input", t`${name} is "${text}". Use auto, low, medium or high.`);
   }
   return effort;
 }
@@ -98,10 +98,7 @@ export function isLoopback({ hostname }: URL): boolean {
 
 function parseCount(text: string, name: string, least: number): number {
   if (!/^\d{1,9}$/.test(text) || Number(text) < least) {
-    throw new KanzakiError(
-      "bad-input",
-      t`${name} (or its flag or setting) is "${text}". Use a whole number, ${least} or more.`,
-    );
+    throw new KanzakiError("bad-input", t`${name} is "${text}". Use a whole number, ${least} or more.`);
   }
   return Number(text);
 }

@@ -83,7 +83,8 @@ async function checkGate(root: string): Promise<void> {
   }
   if (!(await loadSetup(root, await editorGit())).model) {
     const terminal = { title: t`Open a Terminal`, command: "workbench.action.terminal.new" };
-    warn(t`The review gate runs outside the editor, where no model is set up. Run kanzaki login.`, terminal);
+    // As a value, the command is not reworded for the editor.
+    warn(t`The review gate runs outside the editor, where no model is set up. Run ${"kanzaki login"}.`, terminal);
   }
 }
 

@@ -16,7 +16,7 @@ export async function saveChoice(secrets: vscode.SecretStorage, choice: Choice):
     await forgetChoice(secrets);
   } else {
     await secrets.store(LOGIN, formatCredentials(choice.login));
-    await updateSettings({});
+    await updateSettings({}, choice.login);
   }
 }
 
@@ -35,11 +35,15 @@ export async function savedLogin(secrets: vscode.SecretStorage): Promise<Credent
   return text === undefined ? undefined : parseCredentials(text);
 }
 
-/** Clears the settings that are not given, because a leftover one would override a login. */
-async function updateSettings(values: Partial<Record<"provider" | "model" | "baseUrl", string>>): Promise<void> {
+/** Clears the settings that are not given, because a leftover one would override a login, unless it agrees with it. */
+async function updateSettings(
+  values: Partial<Record<"provider" | "model" | "baseUrl", string>>,
+  login?: Credentials,
+): Promise<void> {
   const settings = vscode.workspace.getConfiguration("kanzaki");
   for (const name of ["provider", "model", "baseUrl"] as const) {
-    if (settings.inspect(name)?.globalValue !== values[name]) {
+    const value = settings.inspect(name)?.globalValue;
+    if (value !== values[name] && (value === undefined || value !== login?.[name])) {
       await settings.update(name, values[name], vscode.ConfigurationTarget.Global);
     }
   }

@@ -2,21 +2,26 @@ import { existsSync } from "node:fs";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { credentialsPath } from "../../core/models/credentials";
+import { currentLogin } from "../../core/setup/current-login";
 import { logout } from "../../core/setup/login";
 import { messageOf } from "../../core/system/error";
 import { warn } from "../command";
 import { plainText } from "../plain-text";
 import { modelStep, settingsStep } from "../view/headline";
 import { forgetChoice, hasChoice, saveChoice } from "./choice";
-import { modelOptions, type ModelOption } from "./options";
+import { askForKey, modelOptions, type ModelOption } from "./options";
 import type { ModelServices } from "./services";
+import type { EditorSetup } from "./setup";
 import { announce, describeModel, showDetails, testModel } from "./status";
 
 type Item = ModelOption | (vscode.QuickPickItem & { act?(): unknown });
 
 /** Resolves to whether a model was chosen. The `.env` in `root` may override the choice. */
 export async function chooseModel(services: ModelServices, root: string, placeHolder: string): Promise<boolean> {
-  const items: Item[] = [...(await itemsInEffect(services, root)), heading(t`Choose`), ...modelOptions()];
+  // A broken setting must not stop the user from choosing another model.
+  const setup = await services.loadSetup(root, { byUser: true }).catch(messageOf);
+  const current = typeof setup === "string" ? undefined : currentLogin(setup.endpoint);
+  const items: Item[] = [...(await itemsInEffect(services, root, setup)), heading(t`Choose`), ...modelOptions(current)];
   const picked = await vscode.window.showQuickPick(items, {
     title: t`Choose Model`,
     placeHolder,
@@ -40,12 +45,10 @@ export async function chooseModel(services: ModelServices, root: string, placeHo
   }
 }
 
-async function itemsInEffect(services: ModelServices, root: string): Promise<Item[]> {
+async function itemsInEffect(services: ModelServices, root: string, setup: EditorSetup | string): Promise<Item[]> {
   const { secrets } = services.context;
   const settings = settingsStep(t`Model Settings`);
   const openSettings = () => vscode.commands.executeCommand(settings.command, ...(settings.arguments as unknown[]));
-  // A broken setting must not stop the user from choosing another model.
-  const setup = await services.loadSetup(root, { byUser: true }).catch(messageOf);
 
   const items: Item[] = [];
   if (typeof setup === "string") {
@@ -60,6 +63,11 @@ async function itemsInEffect(services: ModelServices, root: string): Promise<Ite
       },
       { label: `$(gear) ${settings.title}`, description: t`Its name, window and limits`, act: openSettings },
     );
+    const login = currentLogin(setup.endpoint);
+    if (login) {
+      const description = t`Keeps the address and the model`;
+      items.push({ label: `$(key) ${t`Change Key`}`, description, ask: () => askForKey(login, t`Change Key`) });
+    }
   }
 
   if (await hasChoice(secrets)) {

@@ -1,18 +1,13 @@
 // The options of Choose Model, and the questions that each asks. They resolve to nothing when the user cancels.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { parseChoices, parseUrl, VARIABLES } from "../../core/models/choices";
+import { parseChoices, VARIABLES } from "../../core/models/choices";
 import { credentialsPath, readCredentials, type Credentials } from "../../core/models/credentials";
 import { PROVIDER_NAMES, PROVIDERS, type Provider } from "../../core/models/providers";
-import {
-  loginWithChatGpt,
-  loginWithClaudeCli,
-  loginWithKey,
-  loginWithServer,
-  modelsOfLogin,
-} from "../../core/setup/login";
-import { messageOf } from "../../core/system/error";
+import { loginWithChatGpt, loginWithClaudeCli, loginWithKey, modelsOfLogin } from "../../core/setup/login";
 import { withCancellableProgress } from "../progress";
+import { askFor } from "./ask-for";
+import { askForServer } from "./ask-for-server";
 import { fullIdOf } from "./chat-model";
 import type { Choice } from "./choice";
 
@@ -20,11 +15,12 @@ export interface ModelOption extends vscode.QuickPickItem {
   ask(): Promise<Choice | undefined>;
 }
 
-export function modelOptions(): ModelOption[] {
+/** Choosing again the provider or the server of the `current` login keeps its other values. */
+export function modelOptions(current: Credentials | undefined): ModelOption[] {
   const withKey = (provider: Provider, label: string): ModelOption => ({
     label: `$(key) ${label}`,
     description: t`Code goes to ${destinationOf(provider)}`,
-    ask: () => askForKey(provider, label),
+    ask: () => askForKey(current?.provider === provider && !current.baseUrl ? current : { provider }, label),
   });
   return [
     {
@@ -42,7 +38,7 @@ export function modelOptions(): ModelOption[] {
     {
       label: `$(server) ${t`Local or compatible server`}`,
       description: t`Code goes to the address that you give`,
-      ask: askForServer,
+      ask: () => askForServer(current).then((login) => login && { login }),
     },
   ];
 }
@@ -64,36 +60,14 @@ async function askForChatModel(): Promise<Choice | undefined> {
   return picked && { chatModel: picked.description };
 }
 
-async function askForKey(provider: Provider, title: string): Promise<Choice | undefined> {
+/** Keeps the address, the model and the limits of `login`. */
+export async function askForKey(login: Credentials, title: string): Promise<Choice | undefined> {
   const prompt = t`Paste the key. It is kept in the editor's secret storage.`;
-  const login = await askFor({ title, prompt, password: true }, (apiKey) => loginWithKey({ provider, apiKey }));
-  return login && { login };
-}
-
-async function askForServer(): Promise<Choice | undefined> {
-  const title = t`Local or compatible server`;
-  const address = { title, prompt: t`The base URL of its Chat Completions API.`, value: "http://localhost:11434/v1" };
-  const baseUrl = await askFor(address, (text) => parseUrl(text.trim()));
-  if (!baseUrl) {
-    return undefined;
-  }
-
-  const model = await askFor({ title, prompt: t`The model's name on that server.` }, requireName);
-  if (!model) {
-    return undefined;
-  }
-
-  const key = { title, prompt: t`Its key. Leave this empty if it needs none.`, password: true };
-  const login = await askFor(key, (apiKey) => loginWithServer({ baseUrl, model, apiKey }));
-  return login && { login };
-}
-
-function requireName(text: string): string {
-  const { model } = parseChoices({ model: text });
-  if (!model) {
-    throw new Error(t`A server needs the name of its model.`);
-  }
-  return model;
+  // A server may take any provider's key, or none.
+  const read = (apiKey: string) =>
+    login.baseUrl ? parseChoices({ apiKey }) : loginWithKey({ provider: login.provider, apiKey });
+  const typed = await askFor({ title, prompt, password: true }, read);
+  return typed && { login: { ...login, apiKey: typed.apiKey } };
 }
 
 async function findClaude(): Promise<Choice | undefined> {
@@ -133,21 +107,4 @@ async function openBrowser(url: string): Promise<void> {
     .showInformationMessage(t`If your browser does not open the sign-in, paste its link there.`, t`Copy Link`)
     .then((copy) => (copy ? vscode.env.clipboard.writeText(url) : undefined));
   await vscode.env.openExternal(vscode.Uri.parse(url));
-}
-
-/**
- * The box stays open, with the reason, while `read` refuses its text. It also stays open while the
- * user goes to copy a key.
- */
-async function askFor<Value>(options: vscode.InputBoxOptions, read: (text: string) => Value) {
-  function validateInput(text: string): string | undefined {
-    try {
-      read(text);
-      return undefined;
-    } catch (error) {
-      return messageOf(error);
-    }
-  }
-  const text = await vscode.window.showInputBox({ ...options, validateInput, ignoreFocusOut: true });
-  return text === undefined ? undefined : read(text);
 }

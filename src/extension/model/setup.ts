@@ -31,6 +31,8 @@ export async function editorSetup(
     throw new Error(t`${root} no longer exists. Restore it, or open another folder.`);
   }
   const { provider = "auto", ...choices } = chosenInSettings();
+  // A bad value is refused here, under the name of its setting.
+  parseChoices(choices, (name) => `kanzaki.${name}`);
   const isNamed = provider !== "auto" && provider !== "vscode";
   const setup = await loadSetup(root, {
     choices: { ...choices, provider: isNamed ? provider : undefined },

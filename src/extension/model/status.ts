@@ -2,6 +2,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Credentials } from "../../core/models/credentials";
+import { askServer } from "../../core/models/local/server";
 import { overridesOf } from "../../core/setup/overrides";
 import { describeEndpoint, describeOrigin, type StatusRow } from "../../core/setup/status";
 import { warn } from "../command";
@@ -25,8 +26,13 @@ export function describeModel({ model, endpoint }: EditorSetup): vscode.QuickPic
 
 /** What `kanzaki status` shows. */
 export async function showDetails({ model, endpoint, notices }: EditorSetup): Promise<void> {
+  const asked = endpoint?.isLocal
+    ? await withCancellableProgress(t`Asking the server for its models…`, (signal) =>
+        askServer(endpoint, process.env, signal),
+      )
+    : undefined;
   const rows: StatusRow[] = endpoint
-    ? describeEndpoint(endpoint)
+    ? describeEndpoint(asked?.endpoint ?? endpoint)
     : [{ label: t`Model`, value: model.unavailable ?? model.name, from: t`the editor` }];
   const items = [
     ...rows.map(({ label, value, from }) => ({ label: plainText(`${label}: ${value}`), description: t`From ${from}` })),

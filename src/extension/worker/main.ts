@@ -1,7 +1,8 @@
 import { workerData } from "node:worker_threads";
-import { config, type l10nJsonFormat } from "@vscode/l10n";
+import type { l10nJsonFormat } from "@vscode/l10n";
 import { serve } from "../../core/threads/serve";
+import { useEditorWording } from "../wording";
 import { jobs } from "./jobs";
 
-config({ contents: (workerData as l10nJsonFormat | undefined) ?? {} });
+useEditorWording(workerData as l10nJsonFormat | undefined);
 serve(jobs);

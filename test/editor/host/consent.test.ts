@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { kanzaki } from "../../support/cli";
-import type { ModelServer } from "../../support/model-server";
+import { Fault, type ModelServer } from "../../support/model-server";
 import { filler, Repo } from "../../support/repo";
 import { disableChatModel, enableChatModel } from "../support/chat-model";
 import { eventually } from "../support/eventually";
@@ -61,6 +61,18 @@ describe("where the editor sends code", () => {
 
     await reviewStaged(repo);
     assert.equal((await check(repo)).code, 1);
+  });
+
+  it("names a setting, and not its variable, when a value is bad or a request too slow", async () => {
+    const repo = await open(Repo.with(RULES).stage({ "a.txt": "fine\n" }));
+    await configure("kanzaki.timeout", 0);
+    await reviewStaged(repo);
+    await expectRow(/kanzaki\.timeout is "0"/);
+
+    await configure("kanzaki.timeout", 1);
+    model.script = () => Fault.stall;
+    await reviewStaged(repo);
+    await expectRow(/or raise kanzaki\.timeout\./);
   });
 
   it("never gets a large review from staging alone", async () => {

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { AuthServer } from "../../support/auth-server";
-import { ModelServer } from "../../support/model-server";
+import { ollamaPages } from "../../support/local-pages";
+import { Fault, ModelServer } from "../../support/model-server";
 import { filler, Repo, tempFolder } from "../../support/repo";
 import { type Editor, startEditor } from "../support/editor";
 import { eventually } from "../support/eventually";
@@ -50,7 +51,10 @@ describe("setting the editor up", () => {
     editor = await startEditor({ folder: repo.root, env, settings, chatModel: { baseUrl: model.url } });
   });
 
-  beforeEach(() => void (model.requests = []));
+  beforeEach(() => {
+    model.requests = [];
+    model.script = (reply) => reply;
+  });
 
   after(async () => {
     await editor?.close();
@@ -67,13 +71,28 @@ describe("setting the editor up", () => {
     await row("compatible server").waitFor();
     await row("compatible server").click();
     await answer("The base URL of", "localhost");
+    model.pages = ollamaPages(["large", "small"], 16_000);
     await answer("is not valid", model.url);
-    await answer("The model's name", "small");
+    await row("Another name").waitFor();
+    await row("small").click();
     assert.deepEqual(model.requests, []);
     await answer("Its key", "");
 
     await status("Failed: 1 error").waitFor();
     assert.equal(model.requests[0].body.model, "small");
+    assert.ok(model.requests[0].body.max_tokens > 12_000);
+  });
+
+  it("changes only the key of a server that refused it, and resumes the review", async () => {
+    model.script = (reply, { headers }) => (headers.authorization === "Bearer new-key" ? reply : Fault.status(401));
+    repo.stage({ "a.txt": "alpha\nalpha again\n" });
+    await editor.runCommand("Kanzaki: Review Staged");
+    await editor.notification("(401 Scripted failure). Run Kanzaki: Choose Model.", "Change Model");
+    await row("Change Key").click();
+    await answer("Paste the key", "new-key");
+
+    await status("Failed: 2 errors").waitFor();
+    assert.equal(model.requests.at(-1)!.body.model, "small");
   });
 
   it("takes one of the editor's models in place of a login", async () => {
