@@ -1,6 +1,6 @@
 // Builds dist/. With --watch, rebuilds on every change and keeps source maps.
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, relative, sep } from "node:path";
 import * as esbuild from "esbuild";
 import { noticesFor } from "./scripts/notices.mjs";
 
@@ -46,6 +46,36 @@ async function writeAsCommonJs({ outputFiles, metafile }) {
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor([...Object.keys(metafile.inputs), TREE_SITTER]));
 }
 
+/**
+ * Agent hooks start `kizu` around every edit, and Node takes longer to open its two dozen shared pieces than to run
+ * them. So it gets its own copy of them, in one file. Its `import()` calls still load the shared pieces.
+ */
+async function joinKizu({ metafile }) {
+  const pieceOf = (importer, specifier) => {
+    const { imports } = metafile.inputs[relative(".", importer).replaceAll(sep, "/")];
+    const source = imports.find(({ original }) => original === specifier).path;
+    return basename(Object.keys(metafile.outputs).find((path) => metafile.outputs[path].entryPoint === source));
+  };
+  const sharedPieces = {
+    name: "shared pieces",
+    setup: (build) =>
+      build.onResolve({ filter: /^\./ }, ({ kind, importer, path }) =>
+        kind === "dynamic-import" ? { path: `./${pieceOf(importer, path)}`, external: true } : undefined,
+      ),
+  };
+  await esbuild.build({
+    ...options,
+    entryPoints: { kizu: programs.kizu },
+    splitting: false,
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    // The same library without its file reader, for which Node would load `fs/promises`.
+    alias: { "@vscode/l10n": "@vscode/l10n/dist/browser.js" },
+    write: true,
+    plugins: [sharedPieces],
+  });
+}
+
 const output = {
   name: "output",
   setup(build) {
@@ -61,7 +91,9 @@ const output = {
       ),
       loader: "ts",
     }));
-    build.onEnd((result) => (result.errors.length === 0 ? writeAsCommonJs(result) : undefined));
+    build.onEnd((result) =>
+      result.errors.length === 0 ? writeAsCommonJs(result).then(() => joinKizu(result)) : undefined,
+    );
   },
 };
 

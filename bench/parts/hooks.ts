@@ -44,12 +44,13 @@ for (let count = 0; count < ROUNDS; count++) {
   edit("after an edit", filler(1000, `v${count}_`));
 }
 for (let count = 0; count < ROUNDS / 6; count++) {
+  repo.write({ "a.js": "// @kizu[ask]: why\na();\n" });
   edit("after an edit, with a scar", `// @kizu[ask]: why\n${filler(1000, `s${count}_`)}`);
   repo.write({ "a.js": "" });
   time("prompt", command("kizu", "hook-log-event"), { hook_event_name: "UserPromptSubmit" });
   time("stop", command("kizu", "hook-stop"), { hook_event_name: "Stop" });
   time("prompt, with the gate", command("kizu", "hook-log-event", "--review"), { hook_event_name: "UserPromptSubmit" });
-  repo.write({ "a.js": filler(10) });
+  edit("after an edit, with the gate", filler(1000, `g${count}_`));
   time("stop, with the gate", command("kizu", "hook-stop", "--review"), { hook_event_name: "Stop" });
 }
 

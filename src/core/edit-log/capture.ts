@@ -1,7 +1,7 @@
 import type { Checkout } from "../git/checkout";
 import { isSecretFile } from "../git/secret";
 import { readDisk } from "../storage/disk";
-import { maskSecrets } from "../text/mask-secrets";
+import { mayHoldSecret } from "../text/may-hold-secret";
 import type { Content } from "./log";
 
 const MAX_FILE_BYTES = 2_000_000;
@@ -22,9 +22,12 @@ export async function capture(checkout: Checkout, path: string): Promise<Content
   // Latin-1 gives every other byte back as it was. In UTF-16, a secret shows only once the NULs are gone.
   const text = bytes.toString("latin1");
   const narrow = text.replaceAll("\0", "");
+  if (!mayHoldSecret(narrow)) {
+    return bytes;
+  }
   if (/-----BEGIN [A-Z ]*PRIVATE KEY/.test(narrow)) {
     return "secret";
   }
-  const masked = maskSecrets(narrow);
+  const masked = (await import("../text/mask-secrets")).maskSecrets(narrow);
   return masked === narrow ? bytes : narrow === text ? Buffer.from(masked, "latin1") : "secret";
 }

@@ -46,11 +46,11 @@ describe("kizu's hook commands", () => {
     const [files, builtIn] = JSON.parse((await run(repo, command, { input: edit("PostToolUse") })).stdout);
 
     assert.deepEqual(
-      builtIn.filter((name) => /^NativeModule (child_process|crypto)$/.test(name)),
+      builtIn.filter((name) => /^NativeModule (child_process|crypto|fs\/promises)$/.test(name)),
       [],
     );
-    // Two thirds of it is the scanner that keeps secrets out of the edit log.
-    assert.ok(files.reduce((sum, file) => sum + readFileSync(file).length, 0) < 120_000);
+    assert.deepEqual(files, [repo.path("report.cjs"), join(DIST, "kizu.js")]);
+    assert.ok(readFileSync(files[1]).length < 40_000);
     assert.deepEqual(
       readEdits(repo.path(".git")).map(({ before, after }) => `${before} ${after}`),
       ["absent a();\n"],

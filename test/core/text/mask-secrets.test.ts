@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { maskSecrets } from "../../../src/core/text/mask-secrets";
+import { mayHoldSecret } from "../../../src/core/text/may-hold-secret";
 import { GITHUB_TOKEN, inRows, noise, privateKey } from "../../support/secrets";
 
 const base64 = (text: string) => Buffer.from(text).toString("base64");
@@ -14,6 +15,7 @@ function assertMasked(text: string, secrets: string[], kind: string) {
   assert.match(masked, new RegExp(`^before\\(\\);\n[^]*\\[masked [^\\]]*${kind}[^]*\nafter\\(\\);$`, "i"));
   assert.equal(masked.split("\n").length, text.split("\n").length + 2);
   assert.equal(maskSecrets(masked), masked);
+  assert.ok(mayHoldSecret(text), text);
 }
 
 describe("masking secrets", () => {
@@ -39,9 +41,20 @@ describe("masking secrets", () => {
     });
   }
 
+  it("is not ruled out by the quick check, even for a token that does not look random", () => {
+    const starts = "ghp_ github_pat_ npm_ hf_ gsk_ glpat- sk_live_ shpat_ lin_api_ figd_ dckr_pat_ hvs. vcp_ dapi AIza";
+    for (const start of starts.split(" ")) {
+      const texts = Array.from({ length: 100 }, (_, length) => `use("${start}${"a".repeat(length)}");`);
+      const secrets = texts.filter((text) => maskSecrets(text) !== text);
+      assert.ok(secrets.length > 0 && secrets.every(mayHoldSecret), start);
+    }
+    assert.ok(!mayHoldSecret('const key = registerScarDecorations("../core/scars", 1);'));
+  });
+
   it("masks a key that is encoded for a URL or a form", () => {
     const key = pem.join("\n");
     for (const encoded of [encodeURIComponent(key), new URLSearchParams({ key }).toString()]) {
+      assert.ok(mayHoldSecret(encoded));
       assert.match(maskSecrets(`post("${encoded}");`), /^post\("[\w=%+-]+KEY-----\[masked private key\]"\);$/);
     }
   });

@@ -1,6 +1,7 @@
 // Runs around every edit. With nothing to report it starts no process, and loads only what is imported at the top.
 import { AGENTS } from "../agents";
 import { hasGateState } from "../gate/folder";
+import { recordEvent } from "../gate/record";
 import { splitByCheckout, type CheckoutEvent } from "./checkouts";
 import { claimEvent } from "./claim-event";
 import { parseEvent, type HookEvent } from "./event";
@@ -29,7 +30,7 @@ export async function runHook(request: HookRequest): Promise<{ output?: object; 
     // The gate runs once, from the first folder that the agent works in, and covers the others too.
     const home = parts.find(({ isWorkingFolder }) => isWorkingFolder);
     if (home && hasGateState(home.session)) {
-      await (await import("../gate/record")).recordEvent(home.session, event, parts).catch(async (error: unknown) => {
+      await recordEvent(home.session, event, parts).catch(async (error: unknown) => {
         results.push(await failure(error));
       });
     }
