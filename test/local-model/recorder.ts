@@ -46,7 +46,10 @@ export async function startRecorder(target: string) {
     const headers = { "content-type": "application/json" };
     const onward = send(new URL(request.url!, target), { method, headers }, (reply) => {
       exchange.status = reply.statusCode;
-      createInterface(reply).on("line", (line) => readLine(line, exchange));
+      createInterface(reply)
+        .on("line", (line) => readLine(line, exchange))
+        // A client may hang up as soon as it has the last event.
+        .on("error", () => response.destroy());
       reply.pipe(response.writeHead(reply.statusCode!, reply.headers));
     });
     onward.on("error", () => response.destroy()).end(sent);

@@ -5,6 +5,7 @@ import { appendFileSync } from "node:fs";
 import { proposeFix } from "../../src/core/fix/propose";
 import { connect } from "../../src/core/models/connect";
 import { resolveEndpoint } from "../../src/core/models/endpoint";
+import { endsInRepetition } from "../../src/core/models/local/repetition";
 import { loadSetup } from "../../src/core/setup/setup";
 import { KanzakiError } from "../../src/core/system/error";
 import { kanzaki } from "../support/cli";
@@ -47,6 +48,7 @@ for (const [name, start] of Object.entries({ Ollama: startOllama, "llama.cpp": s
       tasks.forEach((task) => assert.ok(asked(task).length > 0, `No request for ${task}.`));
       for (const { task, status, body, finish, usage, text } of asked()) {
         assert.deepEqual([task, status, body.temperature], [task, 200, 0]);
+        if (!finish && endsInRepetition(text)) continue;
         assert.match(finish ?? "", /^(stop|length)$/, task);
         assert.ok(
           usage!.prompt_tokens + body.max_tokens <= WINDOW,

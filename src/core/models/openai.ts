@@ -1,5 +1,6 @@
 import { OpenAI } from "openai";
 import { brokenStream } from "./failure";
+import { endsInRepetition } from "./local/repetition";
 import { samplingFor } from "./local/sampling";
 import { refusedWith, splitAtSharedStart, type CallOptions, type Prompt, type Reply, type TokenCounts } from "./model";
 import type { Connection } from "./parameters";
@@ -82,6 +83,7 @@ export async function askChat(connection: Connection, prompt: Prompt, call: Call
     Object.assign(reply, usage && chatCounts(usage));
     finish ||= choice?.finish_reason ?? "";
   }
+  finish ||= endsInRepetition(reply.text) ? "repetition" : "";
   if (finish === "") {
     throw brokenStream();
   }

@@ -27,7 +27,7 @@ export function loginWithServer(choices: Choices): Credentials {
   if (!baseUrl || !model) {
     throw new KanzakiError(
       "bad-input",
-      t`The server did not list its models. Check that it is running, or name the model with --model.`,
+      t`The server did not list its models. Check that it is running and that the base URL is right (most end in /v1), or name the model with --model.`,
     );
   }
   return { provider, baseUrl, apiKey, ...preferencesIn(choices) };

@@ -104,6 +104,24 @@ describe("a local server", () => {
     assert.deepEqual(server.requests, []);
   });
 
+  it("has its models named when it refuses another", async () => {
+    server.pages = ollamaPages(["gemma", "qwen"], 8000);
+    server.script = () => Fault.status(404, { message: "model 'qwne' not found" });
+    const { rules } = await reviewIn(Repo.with("- [ ] @file No `oops`\n").stage({ "a.js": "fine\n" }), {
+      model: "qwne",
+    });
+    assert.match(JSON.stringify(rules[0].unchecked), /does not serve qwne.* The server has: gemma, qwen/);
+  });
+
+  for (const token of ["\n ", "7", " very"]) {
+    it(`blames the model when it breaks off a reply that repeats ${JSON.stringify(token)}`, async () => {
+      const chunk = { choices: [{ delta: { content: `{"verdicts": ${token.repeat(31)}` } }] };
+      server.script = () => new Fault((response) => response.end(`data: ${JSON.stringify(chunk)}\n\n`));
+      const { rules } = await reviewIn(Repo.with("- [ ] @file No `oops`\n").stage({ "a.js": "fine\n" }));
+      assert.match(JSON.stringify(rules[0].unchecked), /stopped before it had answered \(repetition\)/);
+    });
+  }
+
   it("may be a gateway that refuses the temperature and the limit of a reply", async () => {
     server.script = (answer, { body }) => {
       const refused = ["temperature", "max_tokens"].find((name) => name in body);

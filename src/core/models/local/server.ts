@@ -8,7 +8,7 @@ import { ownFolder } from "../../system/home";
 import { oneLine, printable } from "../../text/printable";
 import { connect } from "../connect";
 import type { Endpoint } from "../endpoint";
-import type { Model } from "../model";
+import { ModelError, type Model } from "../model";
 import type { Origin } from "../precedence";
 
 const FROM_SERVER: Origin = { place: "server" };
@@ -29,11 +29,19 @@ export function connectWithRefresh(endpoint: Endpoint, env: NodeJS.ProcessEnv): 
   if (!hasOpenFacts(endpoint)) {
     return model;
   }
+  /** The server's models, if the one in use is not among them. Some servers take any name, so it is tried first. */
+  let others: string[] = [];
   return {
     ...model,
-    ask: (prompt, call) => model.ask(prompt, call),
+    ask: (prompt, call) =>
+      model.ask(prompt, call).catch((error: unknown) => {
+        const isRefused = error instanceof ModelError && error.kind === "denied" && others.length > 0;
+        throw isRefused ? new ModelError("denied", t`${error.message} The server has: ${listNames(others)}`) : error;
+      }),
     async refresh(signal) {
-      model = connect((await askServer(endpoint, env, signal)).endpoint, env);
+      const { endpoint: current, names } = await askServer(endpoint, env, signal);
+      others = names.includes(current.model) ? [] : names;
+      model = connect(current, env);
       const { id, name, contextTokens, timeoutSeconds, unavailable } = model;
       return { id, name, contextTokens, timeoutSeconds, unavailable };
     },
