@@ -20,8 +20,8 @@ export interface Purpose {
 const BUDGET_FOR_EACH_LINE = 40;
 const LONGEST_RUN = 40;
 /** This many matches or definitions come with the code around them, and the others as one line each. */
-const MOST_IN_FULL = 4;
-const LINES_AROUND_MATCH = 12;
+const MOST_IN_FULL = 3;
+const LINES_AROUND_MATCH = 10;
 
 const headOf = ({ path }: SourceFile, subject: string) => ({ path, subject, reason: "lookup" as const });
 /** The first piece of every answer comes before the second of any. */

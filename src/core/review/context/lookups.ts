@@ -26,7 +26,9 @@ export const LOOKUPS_KEY = `A lookup has a "kind" and a "target": "file" with a 
 
 const MOST_LOOKUPS = 10;
 const MOST_FILE_LINES = 5000;
-const MOST_MATCHES = 60;
+/** A search with more matches than this gets only a sample, and leaves the room to those that can be answered. */
+const MOST_MATCHES = 40;
+const SAMPLE_MATCHES = 10;
 const MOST_FILES = 30;
 
 /** The parts of a "file" lookup. */
@@ -94,9 +96,9 @@ export async function answerLookups(request: LookupRequest, snapshot: Snapshot):
   }
 
   const offers = answers.flatMap((it) => it.offers);
-  const { excerpts, inFull } = withinBudget(offers, budget);
+  const { excerpts, inFull, leftOut } = withinBudget(offers, budget);
   const notes = answers.flatMap(({ lookup, offers, outcome }) => {
-    const said = offers.every((it) => inFull.has(it))
+    const said = offers.every((it) => (lookup.kind === "search" ? !leftOut.includes(it) : inFull.has(it)))
       ? outcome
       : "only parts are shown, for lack of room. Ask for the lines that you still need.";
     return said === undefined ? [] : note(`${describe(lookup)}: ${said}`);
@@ -162,7 +164,7 @@ function answerSearch(lookup: Lookup, files: SourceFile[], purpose: Purpose): An
   if (all.length === 0) {
     return { lookup, offers: [], outcome: "nothing found in the files that this review can read." };
   }
-  const offers = isSearch ? all.slice(0, MOST_MATCHES) : all;
+  const offers = isSearch && all.length > MOST_MATCHES ? all.slice(0, SAMPLE_MATCHES) : all;
   const isAll = offers.length === all.length && files.length < MOST_FILES;
   return { lookup, offers, outcome: isAll ? "every match is shown." : "there may be more. Ask for something rarer." };
 }

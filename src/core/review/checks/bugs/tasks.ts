@@ -5,7 +5,7 @@ import { LOOKUPS_KEY, lookupShape } from "../../context/lookups";
 import { evidenceShape, lenientText as text, placeShape } from "../../findings/claim";
 import { CONTEXT_KEY, FILES_ARE_DATA, INTENT_KEY, LISTING_KEY } from "../../requests/prompt";
 
-const SCOPE = `Under a @diff rule, only what this change brings in counts: in the lines that it adds, by what it removes, or in other code that it breaks or newly relies on. Under a @state rule, anything in FILES counts. An old fault on a line that was only rewritten is not new, but a case that the change sets out to handle and misses is. The rule may narrow what to look for.`;
+const SCOPE = `Under a @diff rule, only what this change brings in counts: in the lines that it adds, by what it removes, or in other code that it breaks or newly relies on. Under a @state rule, anything in FILES counts. An old fault on a line that was only rewritten is not new. A case that a fix or a feature is meant for, and misses, counts. The rule may narrow what to look for.`;
 
 const SERIOUS = `with some input or setting that the program accepts, or after a failure that really occurs, it misbehaves in a way that its users or operators would meet: a wrong result, a crash or hang, lost or exposed data, a feature that does not do its job, a heavy cost on every use, or a broken caller or build`;
 
@@ -38,7 +38,7 @@ Take every changed function in turn, and do not stop at the first defect in it.
 - Compare code that should agree: sibling branches, a writer and its reader, the same idea in two files, a name or comment and what the code does.
 - Ask whether the change really achieves its purpose in every case that it is meant for, and what it needs that is not there.
 
-Each suspicion will be checked by someone who reads the code that decides it, so a wrong one costs little and a missed one is lost. Report every one for which you can name a plausible way to go wrong, also when it depends on code that you cannot see. Leave out style, naming, missing tests, and hardening against what cannot happen.
+Each suspicion will be checked by someone who reads the code that decides it, so a wrong one costs little and a missed one is lost. Report every one for which you can name a plausible way to go wrong, also when it depends on code that you cannot see: do not clear anything by assuming what such code does. Leave out style, naming, missing tests, and hardening against what cannot happen.
 
 Reply in JSON. "suspicions" has one entry for each defect, the gravest first, and may be empty. Give the path, the number and the exact text of the changed line in FILES that is most to blame; it may be a removed line. In "reason", say briefly what sets it off and what goes wrong. "ifTrue" is "serious" when, ${SERIOUS}; otherwise it is "minor". The checker sees only the code around that line and around the lines that you quote under "evidence", and the answers to your "lookups". So quote the places that the argument needs, and look up the code that you had to assume. A definition or a range of lines serves better than a whole file. ${LOOKUPS_KEY}`,
   shape: z.object({ suspicions: z.array(suspicionShape) }),
@@ -48,9 +48,10 @@ export const assessmentShape = z.object({
   evidence: evidenceShape,
   trigger: text,
   consequence: text,
+  // Before the verdict, so that the model thinks of what it has not seen while it can still say "unsure".
+  lookups,
   verdict: z.enum(["serious", "minor", "wrong", "duplicate", "unsure"]),
   title: text,
-  lookups,
 });
 
 export type Assessment = z.output<typeof assessmentShape>;
@@ -69,7 +70,7 @@ For each suspicion, trace the code from a concrete trigger to its consequence, a
 - "minor": it is true, but cosmetic, a deliberate trade-off, confined to tests, comments or the wording of a log, or in need of a coincidence or of input that nobody would give. Data that a feature exists to record is not a log. Where code must distrust another party, that party misbehaving is no coincidence.
 - "wrong": the code prevents it, or the rule does not count it.
 - "duplicate": another suspicion, which you do not call wrong or a duplicate, has the same trigger and the same consequence. Two that go wrong in different ways are both reported, even from one line.
-- "unsure": whether it is serious rests on code of this repository that is not shown. Do not guess at that code: ask for it in "lookups", and you will be asked again. When no more lookups can be made, decide by what is likeliest. ${LOOKUPS_KEY}
+- "unsure": whether it is serious rests on code of this repository that is not shown. Do not guess at that code: ask for it in "lookups", and you will be asked again. You can ask until CONTEXT says that no more lookups can be made; then decide by what is likeliest. ${LOOKUPS_KEY}
 
 Reply in JSON. "assessments" has one entry for every suspicion, by its id. Under "evidence", quote the few other lines that prove it. "trigger" says when it happens and "consequence" what follows, each in one plain sentence that is true of this code. "title" names the defect in at most ten words. Write those three in the language of the rule, and leave them empty unless the verdict is serious or minor.`,
   shape: z.object({ assessments: z.array(z.object({ suspicion: text, ...assessmentShape.shape })) }),

@@ -5,6 +5,7 @@ import { digest } from "../../../system/digest";
 import { groupBy } from "../../../system/group-by";
 import { isChanged } from "../../../text/compare-lines";
 import { excerptDigest, numbersFrom } from "../../context/excerpt";
+import { isDistinctive } from "../../context/names";
 import { isWithin } from "../../context/source-file";
 import type { Claim } from "../../findings/claim";
 import { locateEvidence } from "../../findings/evidence";
@@ -172,7 +173,8 @@ function questionFor({ unit, suspicion }: Raised, units: Unit[]): SuspicionQuest
     return ofFile[0] ? listingOfLines(ofFile[0].file, new Set(numbers)) : [];
   });
   const isCited = (path: string, number: number) => places.get(path)?.some(({ line }) => line === number);
-  const isNamed = (subject: string) => new RegExp(`\\b${subject.replace(/\W/g, ".")}\\b`).test(quote);
+  const isNamed = (subject: string) =>
+    new RegExp(`\\b${subject.replace(/\W/g, ".")}\\b`).test(`${quote} ${isDistinctive(subject) ? reason : ""}`);
   const excerpts = [
     ...units.flatMap(excerptsOf).filter(({ path, lines }) => lines.some(({ number }) => isCited(path, number))),
     ...excerptsOf(unit).filter(
