@@ -34,7 +34,7 @@ const PUBLIC_FILES = {
   "core/threads": ["thread", "serve"],
   "core/review": ["index", "result", "run/state"],
   "core/rules": ["index", "kinds"],
-  "core/scars": ["index", "marker", "records"],
+  "core/scars": ["index", "marker", "records", "answer-wording"],
   "core/watch": ["index", "actions"],
   "extension/watch": ["register"],
 };

@@ -10,6 +10,7 @@ import { converse, DRIVERS, projectWithSpace, runLoop } from "../support/agent-l
 import { DIST, kizu } from "../support/kizu";
 import { tempFolder } from "../support/repo";
 import { PLACES } from "./places";
+import { SCARS } from "./scars";
 
 const { values, positionals } = parseArgs({ options: { capture: { type: "boolean" } }, allowPositionals: true });
 
@@ -67,7 +68,7 @@ async function capture(name: AgentName) {
 
 async function main() {
   for (const name of (positionals.length > 0 ? positionals : Object.keys(DRIVERS)) as AgentName[]) {
-    for (const scenario of values.capture ? [capture] : [loop, exactEdit, gate, missingKizu, ...PLACES]) {
+    for (const scenario of values.capture ? [capture] : [loop, exactEdit, gate, missingKizu, ...PLACES, ...SCARS]) {
       try {
         await scenario(name);
         console.log(`ok      ${name}: ${scenario.name}`);

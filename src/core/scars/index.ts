@@ -1,4 +1,4 @@
-// What the rest of Kanzaki may import. Code that must start quickly imports `marker.ts` or `records.ts` instead.
+// What the rest of Kanzaki may import. Code that must start quickly imports the other public files instead.
 export { anchorAt, followAnchor } from "./anchor";
 export { readProjectRecords, type ProjectRecord } from "./history";
 export type { Scar } from "./scar";
@@ -17,9 +17,9 @@ export { listScars, scanScars } from "./list/list";
 export { addScar, addScarToBuffer, type ScarRequest } from "./actions/add";
 export { editScar, reword } from "./actions/edit";
 export { answerVanished, resolveScar, resolveScars } from "./actions/resolve";
+export { reopenScar } from "./actions/reopen";
 export { attributeScars, markDelivered } from "./actions/attribute";
-export { closingRejects, withdrawDeleted } from "./actions/withdraw";
+export { closingRejects, withdrawDeleted, withdrawingDeleted } from "./actions/withdraw";
 
 export { AnswerList } from "./answers/answer-list";
 export { checkAnswers, codeThenAndNow, type Answer } from "./answers/answers";
-export { answerText, changeSummary, replyTo } from "./answers/wording";

@@ -12,15 +12,15 @@ export async function askWording(
   argument: unknown,
   current?: string,
 ): Promise<Wording | undefined> {
-  const text = typeof argument === "string" ? argument : await askText(current);
+  const title = current === undefined ? t`Leave a Scar` : t`Edit Scar`;
+  const text = typeof argument === "string" ? argument : await askText({ title, value: current });
   return text === undefined ? undefined : { kind, text };
 }
 
-async function askText(value: string | undefined): Promise<string | undefined> {
+export async function askText(options: vscode.InputBoxOptions): Promise<string | undefined> {
   const text = await vscode.window.showInputBox({
-    title: value === undefined ? t`Leave a Scar` : t`Edit Scar`,
+    ...options,
     placeHolder: t`What should the agent do here?`,
-    value,
     validateInput: (typed) =>
       typed.length > MAX_TEXT_LENGTH
         ? t`The text is longer than ${MAX_TEXT_LENGTH} characters. Shorten it.`

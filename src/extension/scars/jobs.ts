@@ -10,6 +10,10 @@ import {
   resolveScar,
   removalEdit,
   readText,
+  reopenScar,
+  codeThenAndNow,
+  withdrawDeleted,
+  type Answer,
   type ScarRequest,
   type ScarComment,
   type Scar,
@@ -61,6 +65,14 @@ export const scarJobs = {
     typeof change === "string"
       ? resolveScar(repository, { id, path }, { forget: change === "forget" })
       : editScar(repository, { id, path }, change),
+
+  reopenScar: (input: { repository: Repository; answer: Answer; reply: string }) =>
+    reopenScar(input.repository, input.answer, input.reply),
+
+  codeThenAndNow: ({ repository, id }: { repository: Repository; id: string }) => codeThenAndNow(repository, id),
+
+  withdrawDeleted: ({ repository, path, shown }: RepositoryFile & { shown: string[] }) =>
+    withdrawDeleted(repository, path, shown),
 
   async editForScar(input: { path: string; text: string; comment: ScarComment; change: ScarChange }) {
     const { path, text, comment, change } = input;

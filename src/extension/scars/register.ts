@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { Services } from "../services";
 import { registerScarCommands } from "./commands";
 import { registerScarDecorations } from "./decorations";
+import { registerDeletedByHand } from "./deleted-by-hand";
 import { registerScarFileEvents } from "./file-events";
 import { registerScarsView } from "./view";
 
@@ -11,6 +12,7 @@ export function registerScars(
   return vscode.Disposable.from(
     registerScarCommands(services),
     registerScarFileEvents(services),
+    registerDeletedByHand(services),
     registerScarDecorations(services),
     registerScarsView(services),
   );

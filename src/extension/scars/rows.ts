@@ -2,22 +2,25 @@ import { basename, posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Answer, Scar } from "../../core/scars";
+import { answerText, changeSummary } from "../../core/scars/answer-wording";
 import { groupBy } from "../../core/system/group-by";
+import { isChanged } from "../../core/text/compare-lines";
 import { oneLine } from "../../core/text/printable";
 import type { Services } from "../services";
 import { openAt, uriOf } from "../uris";
 import { group, type Row } from "../view/tree-item";
+import type { AnswerHint } from "./answers";
 import { APPEARANCE, notesOn } from "./appearance";
 import type { ScarHint } from "./commands";
 import { fileOf } from "./documents";
 
-/** A row that names a scar gets the scar's menu. */
-export type ScarRow = Row & Partial<ScarHint>;
+/** A row that names a scar or an answer gets its menu. */
+export type ScarRow = Row & Partial<ScarHint & AnswerHint>;
 
 type RowServices = Pick<Services, "repositories" | "scars">;
 type ScarWithNote = Scar & { note?: string };
 
-const MAX_ANSWERS = 20;
+const MAX_CHANGED_LINES = 6;
 
 /** The Scars view: files with their open scars, then the latest answers. */
 export async function scarRows(services: RowServices): Promise<ScarRow[]> {
@@ -36,7 +39,7 @@ async function rowsIn(services: RowServices, root: string): Promise<ScarRow[]> {
     return [{ label: failure, icon: ["warning", "problemsWarningIcon.foreground"] }];
   }
   const files = [...(await openByFile(services, root))].filter(([, scars]) => scars.length > 0);
-  const answers = answered.slice(0, MAX_ANSWERS).map((record) => answerRow(root, record));
+  const answers = answered.map((answer) => answerRow(root, answer));
   return [
     ...files.map(([path, scars]): Row => ({
       key: path,
@@ -85,19 +88,29 @@ function scarRow(root: string, scar: ScarWithNote): ScarRow {
   };
 }
 
-function answerRow(root: string, { id, path, kind, text, line, quote, answer = "" }: Answer): Row {
-  const reply = {
-    label: oneLine(answer),
-    icon: ["reply"],
-    command: openAt(uriOf(root, path), line),
-  } satisfies Row;
+/** Each of its rows opens the diff since the scar, and can reopen the scar. */
+function answerRow(root: string, answer: Answer): ScarRow {
+  const { id, path, line, kind, text, quote, change, isUnreverted } = answer;
+  const hint: AnswerHint = { root, answerId: id };
+  const shared = { ...hint, command: { title: "", command: "kanzaki.showAnswer", arguments: [hint] } };
+  const warning: Row["icon"] = ["warning", "problemsWarningIcon.foreground"];
+  const changed = change?.lines.filter(isChanged).slice(0, MAX_CHANGED_LINES) ?? [];
+  const children: Row[] = [
+    { label: oneLine(answerText(answer)), icon: ["reply"] },
+    { label: changeSummary(answer), icon: isUnreverted ? warning : ["diff"] },
+    ...changed.map((it): Row => ({
+      label: it.text.trim(),
+      icon: it.kind === "added" ? ["add", "charts.green"] : ["remove", "charts.red"],
+    })),
+  ];
   return {
+    ...hint,
     key: id,
     label: text,
     description: `${posix.basename(path)}:${line}`,
     detail: quote,
-    icon: [APPEARANCE[kind].icon],
-    children: [reply],
+    icon: isUnreverted ? warning : [APPEARANCE[kind].icon],
+    children: children.map((row) => ({ ...row, ...shared })),
     open: true,
   };
 }

@@ -4,9 +4,12 @@ import { hasMarker } from "../../core/scars/marker";
 import { Batch } from "../batch";
 import type { Services } from "../services";
 import { nodesOf, treeItemOf, type TreeNode } from "../view/tree-item";
+import { registerAnswers } from "./answers";
 import { scarRows, type ScarRow } from "./rows";
 
-export function registerScarsView(services: Pick<Services, "log" | "repositories" | "scars">): vscode.Disposable {
+export function registerScarsView(
+  services: Pick<Services, "log" | "repositories" | "scars" | "thread">,
+): vscode.Disposable {
   const { log, repositories, scars } = services;
   const changes = new vscode.EventEmitter<undefined>();
   let rows: ScarRow[] = [];
@@ -14,7 +17,8 @@ export function registerScarsView(services: Pick<Services, "log" | "repositories
   const view = vscode.window.createTreeView<TreeNode & ScarRow>("kanzaki.scars", {
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
-      getTreeItem: (node) => Object.assign(treeItemOf(node), { contextValue: node.scarId && "scar" }),
+      getTreeItem: (node) =>
+        Object.assign(treeItemOf(node), { contextValue: node.scarId ? "scar" : node.answerId && "answer" }),
       getChildren: (parent) =>
         (parent ? (parent.children ?? []) : rows).flatMap((row: ScarRow) =>
           nodesOf([row], { id: parent?.id ?? "", root: row.root ?? "" }),
@@ -51,6 +55,7 @@ export function registerScarsView(services: Pick<Services, "log" | "repositories
       }
     }),
     vscode.workspace.onDidCloseTextDocument(() => rows.length > 0 && redrawing.add()),
+    registerAnswers(services, () => view.selection[0]),
     redrawing,
     view,
     changes,

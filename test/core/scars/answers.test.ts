@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import { addScar, AnswerList, changeSummary, listScars, replyTo, resolveScar } from "../../../src/core/scars";
+import { addScar, AnswerList, listScars, reopenScar, resolveScar } from "../../../src/core/scars";
 import { answerVanished } from "../../../src/core/scars/actions/resolve";
+import { changeSummary } from "../../../src/core/scars/answer-wording";
 import { inHunk } from "../../../src/core/watch/navigation/position";
 import { filler, Repo } from "../../support/repo";
 import { GITHUB_TOKEN } from "../../support/secrets";
@@ -56,7 +57,7 @@ describe("an answer", () => {
       ["kept 28;", "kept 29;", "removed 30;", "added 0;", "kept 31;", "kept 32;"],
     );
     assert.equal(answer.line, 32);
-    assert.equal(changeSummary(answer), "Changed here since the scar: +1 -1. Other changed lines in the file: 1.");
+    assert.equal(changeSummary(answer), "Changed here: +1 -1. Other changed lines in the file: 1.");
   });
 
   it("keeps and shows no secret, and claims nothing about a masked line or a binary file", async () => {
@@ -84,7 +85,7 @@ describe("an answer", () => {
     const list = new AnswerList(repository);
     const [answer] = await list.update([]);
     assert.deepEqual([answer.answer, answer.isUnreverted], ["Reverted.", false]);
-    await addScar(repository, { path: "a.js", line: answer.line, ...replyTo(answer, "and its test") });
+    await reopenScar(repository, answer, "and its test");
     assert.deepEqual([await list.update([]), repo.read("a.js")], [[], "// @kizu[reject]: and its test\na();\n"]);
   });
 });

@@ -7,7 +7,8 @@ import { readEdits } from "../../../src/core/edit-log/log";
 import { readSavedComplaints } from "../../../src/core/learn/saved-complaints";
 import { readCredentials } from "../../../src/core/models/credentials";
 import { readProjectRecords } from "../../../src/core/scars/history";
-import { listScars } from "../../../src/core/scars/list/list";
+import { AnswerList, listScars, resolveScar } from "../../../src/core/scars";
+import { changeSummary } from "../../../src/core/scars/answer-wording";
 import { readRecords, recordsStore } from "../../../src/core/scars/records";
 import { readStore } from "../../../src/core/watch/baseline/store";
 import { kanzaki } from "../../support/cli";
@@ -58,6 +59,21 @@ describe("data that release 0.1.0 stored", () => {
 
     repo.git("worktree", "remove", linked.root);
     assert.deepEqual(history(), ["7ae07250 resolved Renamed.", "42fcfb92 resolved undefined"]);
+  });
+
+  it("shows its answers, checks a new answer to its scar, and keeps one whose comment is overwritten", async () => {
+    const repo = upgraded().commit({ "a.js": "a();\n// @kizu[ask]: explain this change\nb();\n", "c.py": "x = 1\n" });
+    const repository = await open(repo);
+    const [asked, , erased] = await listScars(repository);
+    assert.deepEqual([erased.id, erased.isErased], ["1b5d7c3d", true]);
+
+    repo.write({ "a.js": repo.read("a.js").replace("b()", "c()") });
+    await resolveScar(repository, asked, { answer: "Renamed." });
+    const answers = await new AnswerList(repository).update("all");
+    assert.deepEqual(answers.map((it) => `${it.answer} ${changeSummary(it)}`).sort(), [
+      "Renamed. Changed here: +1 -1.",
+      "Reverted. There is no copy of the earlier lines to compare with.",
+    ]);
   });
 
   it("gives its baseline and seen marks, and has its reverts undone", async () => {

@@ -25,6 +25,7 @@ import {
 
 const CODE = "def f():\n    return 1\n";
 const ASK = "# @kizu[ask]: explain this change\n";
+const UNCHANGED = "Nothing changed here.";
 
 function pointAt(editor: vscode.TextEditor, line: number): vscode.TextEditor {
   editor.selection = new vscode.Selection(line - 1, 0, line - 1, 0);
@@ -121,6 +122,18 @@ describe("a scar in the editor", () => {
     await expectRows([]);
   });
 
+  it("is withdrawn when its comment is deleted in the editor, and kept when its file is overwritten", async () => {
+    const repo = await open(Repo.empty().commit({ "a.py": CODE, "b.py": CODE }));
+    repo.write({ "a.py": ASK + CODE, "b.py": `# @kizu[free]: keep\n${CODE}` });
+    await expectRows(["explain this change | line 2", "keep | line 2"]);
+
+    const editor = await show(repo, "a.py");
+    await editor.edit((edit) => edit.replace(new vscode.Range(0, 0, 1, 0), "x = 1\n"));
+    await editor.document.save();
+    repo.write({ "b.py": `x = 1\n${CODE}` });
+    await expectRows(["keep | line 2 · its comment was erased"]);
+  });
+
   it("goes from the older side of a diff to where that line is now, inside a new block", async () => {
     const repo = await open(Repo.empty().commit({ "a.py": CODE }));
     const wrapped = "x = 1\ndef f():\n    if x:\n        log()\n";
@@ -142,11 +155,11 @@ describe("a scar in the editor", () => {
     const scar = await addScar(repository, { path: "b.json", line: 1, kind: "free", text: "why empty" });
     await expectRows(["why empty | line 1 · kept beside the file", committed]);
     await resolveScar(repository, scar, { answer: "Nothing is set yet." });
-    await expectRows([committed, "Nothing is set yet."]);
+    await expectRows([committed, "Nothing is set yet.", UNCHANGED]);
 
     renameSync(repo.path("old"), repo.path("new"));
     repo.write({ "c.py": "# @kizu[free]: typed\nx = 1\n" });
-    await expectRows(["typed | line 2", committed, "Nothing is set yet."]);
+    await expectRows(["typed | line 2", committed, "Nothing is set yet.", UNCHANGED]);
     const { scars } = await services();
     await eventually(() => assert.equal(scars.inRepository(repo.root)!.open[1].path, "new/a.py"));
   });
@@ -160,7 +173,7 @@ describe("a scar in the editor", () => {
     const scar = await addScar(repository, { path: "a.txt", line: 2, kind: "ask" });
     await expectRows(["explain this change | line 2 · kept beside the file"]);
     await resolveScar(repository, scar, { answer: "It is a stub." });
-    await expectRows(["It is a stub."]);
+    await expectRows(["It is a stub.", UNCHANGED]);
 
     let undo!: () => Promise<void>;
     const listener = all.scars.onDidLeaveScar((left) => (undo = left.undo));

@@ -50,6 +50,23 @@ describe("scars in a repository without rules", () => {
     await editor.page.locator(".activitybar .action-item:has(.codicon-eye) .badge").waitFor({ state: "hidden" });
   });
 
+  it("flags an unreverted reject, reopens it by key, and shows what changed after the next answer", async () => {
+    await kizu("add", "limits.json:2", "--reject");
+    await kizu("resolve", "limits.json", "--answer", "Reverted.");
+    await row("Not reverted").click();
+    await editor.page.locator(".tab", { hasText: "limits.json (since the scar)" }).waitFor();
+    await editor.page.keyboard.press("o");
+    await editor.page.getByPlaceholder("What should the agent do here?").fill("it is still ten");
+    await editor.page.keyboard.press("Enter");
+    await row("Not reverted").waitFor({ state: "detached" });
+
+    repo.write({ "limits.json": '{\n  "items": 5\n}\n' });
+    await kizu("resolve", "limits.json", "--answer", "Now it is five.");
+    await row('"items": 5').click();
+    await editor.page.locator(".monaco-diff-editor .view-line", { hasText: "5" }).waitFor();
+    await editor.runCommand("View: Close All Editors");
+  });
+
   it("leaves one from a diff's context menu, and resolves it from its hover", async () => {
     const changed = CODE.replace("sum(", "max(");
     repo.write({ "cart.py": changed });

@@ -1,10 +1,11 @@
 import { join } from "node:path";
-import type { Wording } from "../../../core/scars";
+import { reopenScar, withdrawingDeleted, type Wording } from "../../../core/scars";
 import { inHunk, baselineLabel, type Shown } from "../../../core/watch";
 import type { Command } from "./config/bindings";
 import { keyOf } from "./cursor";
 import { askText, confirm, showPage } from "./dialogs";
 import { Page } from "./page";
+import { answerLines } from "./panes/answer";
 import type { DiffPane } from "./panes/diff";
 import { helpLines } from "./panes/help";
 import { reviewReport } from "./panes/review";
@@ -14,6 +15,8 @@ import { patternOf, seekFinding, seekMatch } from "./seek";
 import type { View } from "./view";
 
 type Handler = (view: View, diff: DiffPane) => unknown;
+
+const NO_ANSWER = "No scar has been answered yet.";
 
 /** For a command that acts on the change at the cursor. An empty view has none. */
 function atCursor(handler: (view: View, shown: Shown) => unknown): Handler {
@@ -68,6 +71,9 @@ export const HANDLERS: Record<Command, Handler> = {
   report,
   nextFinding: (view) => seekFinding(view, 1),
   previousFinding: (view) => seekFinding(view, -1),
+  nextAnswer: (view) => (view.answers.all.length > 0 ? view.answers.showNext() : view.say(NO_ANSWER)),
+  wholeAnswer,
+  reopen,
   cancel,
   redraw: ({ terminal }) => terminal.lookAgain(),
   // The call returns when the shell has brought the job back.
@@ -107,7 +113,10 @@ async function toggleSeen(view: View, shown: Shown): Promise<void> {
 
 async function edit({ live, terminal, config }: View, shown: Shown): Promise<void> {
   const line = await live.lineToEdit(shown);
-  await terminal.lend(() => runEditor(config.editor, join(shown.root, shown.position.file.path), line));
+  const { path } = shown.position.file;
+  await withdrawingDeleted(live.watch.repository, path, () =>
+    terminal.lend(() => runEditor(config.editor, join(shown.root, path), line)),
+  );
 }
 
 async function undo(view: View): Promise<void> {
@@ -154,12 +163,39 @@ async function report(view: View): Promise<void> {
   }
 }
 
+async function wholeAnswer(view: View): Promise<void> {
+  const { shown } = view.answers;
+  if (shown) {
+    await showPage(view, new Page("Answer", (width) => answerLines(shown, view.palette, width)));
+  }
+}
+
+async function reopen(view: View): Promise<void> {
+  const { answers, live } = view;
+  if (!answers.shown) {
+    answers.showNext();
+  }
+  const answer = answers.shown;
+  if (!answer) {
+    view.say(NO_ANSWER);
+    return;
+  }
+  const text = (view.draft = await askText(view, `Reply at ${answer.path}:${answer.line}:`, view.draft));
+  if (text !== undefined) {
+    await live.watch.scarWith(() => reopenScar(live.watch.repository, answer, text));
+    view.draft = undefined;
+    view.say(`Reopened the scar in ${answer.path}. ${view.keyLabel("undo")} takes it back.`);
+  }
+}
+
 function cancel(view: View): void {
   if (view.reviewer.running) {
     void view.reviewer.cancel();
     view.say("The review was stopped.");
   } else if (view.search) {
     view.search = undefined;
+  } else if (view.answers.shown) {
+    view.answers.hide();
   } else {
     view.reviewer.isSummaryShown = false;
   }

@@ -15,7 +15,9 @@ export function reportEvents(view: View): void {
   const folders = new FolderWatcher(live, {
     onEvent(path) {
       live.report(path);
+      view.answers.report(path);
       if (path === records) {
+        view.answers.updateSoon();
         marks.invalidate();
         view.redraw();
       }
@@ -31,6 +33,7 @@ export function reportEvents(view: View): void {
   // A network drive or a container's mount may report nothing.
   terminal.on("focus", () => {
     live.report(root);
+    view.answers.report(root);
     view.reviewer.refreshSoon();
     view.redraw();
   });

@@ -1,4 +1,5 @@
 import type { Operation, Live, Shown, ChangedFile } from "../../../core/watch";
+import { Answers } from "./answers";
 import { labelOf, type Command } from "./config/bindings";
 import type { Config } from "./config/config";
 import type { Palette } from "./config/palette";
@@ -17,6 +18,7 @@ export class View {
   readonly cursor: Cursor;
   readonly marks: MarkFinder;
   readonly reviewer: Reviewer;
+  readonly answers: Answers;
   search: RegExp | undefined;
   /** The answer to the last key. */
   message: { text: string; isRefusal: boolean; time: number } | undefined;
@@ -35,6 +37,7 @@ export class View {
     this.cursor = new Cursor(live);
     this.marks = new MarkFinder(live, () => this.redraw());
     this.reviewer = new Reviewer(live.watch, () => this.redraw());
+    this.answers = new Answers(live.watch, () => this.redraw());
     live.onChange(() => {
       // "Nothing matches" may not be true any more.
       if (this.message && performance.now() - this.message.time > READING_MS) {

@@ -9,10 +9,21 @@ import { resolveScars } from "./resolve";
 
 /** Call it after the user has edited a file. `shown` has the ids of the scars whose comments they had before them. */
 export async function withdrawDeleted(repository: Repository, path: string, shown: string[]): Promise<void> {
+  if (shown.length === 0) {
+    return;
+  }
   const erased = (await listScars(repository, [path])).filter(({ id, isErased }) => isErased && shown.includes(id));
   await changeRecords(repository, (record) =>
     erased.some(({ id }) => id === record.id) ? vanishedRecord(record) : record,
   );
+}
+
+/** Runs `edit`, in which the user edits the file, and withdraws the scars whose comments they delete. */
+export async function withdrawingDeleted(repository: Repository, path: string, edit: () => unknown): Promise<void> {
+  const before = await listScars(repository, [path]).catch(() => []);
+  await edit();
+  const shown = before.filter(({ comment }) => comment).map(({ id }) => id);
+  await withdrawDeleted(repository, path, shown);
 }
 
 /** Runs `revert`, which reverts these lines for the user, and closes the rejects on them. No range means all lines. */

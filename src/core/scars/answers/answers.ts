@@ -5,7 +5,7 @@ import { lineChangesIn, linesBetween } from "../../text/line-changes";
 import { followAnchor } from "../anchor";
 import { codeOf } from "../code";
 import { readText } from "../files/text-file";
-import type { ScarRecord } from "../records";
+import { readRecords, type ScarRecord } from "../records";
 import { scarredFile, type ScarredFile } from "../scar";
 import { fateOfRejected } from "./rejected-change";
 import { readSnapshot } from "./snapshots";
@@ -21,14 +21,14 @@ export interface Answer extends Pick<ScarRecord, "id" | "path" | "kind" | "text"
 }
 
 export interface ChangeAtScar {
-  /** The diff around the scar's line, since the scar was left. Empty if nothing changed there. */
+  /** The diff around the scar's line, since the scar was left. It has that line even if nothing changed. */
   lines: DiffLine[];
   /** The changed lines of the file that `lines` leaves out. */
   others: number;
 }
 
 /** A change this close to the scar's line counts as one at its place. */
-const NEAR_LINES = 10;
+const NEAR_LINES = 5;
 const CONTEXT_LINES = 2;
 const MAX_DIFF_LINES = 200;
 
@@ -44,10 +44,10 @@ export async function checkAnswers(checkout: Checkout, records: ScarRecord[]): P
 }
 
 /** The file's code when the scar was left, and now. */
-export async function codeThenAndNow(checkout: Checkout, { path, snapshot }: ScarRecord) {
-  const file = await readFile(checkout, path);
-  const then = file.isSecret ? undefined : readSnapshot(checkout, snapshot?.code);
-  return then && { then, now: codeOf(file) };
+export async function codeThenAndNow(checkout: Checkout, id: string) {
+  const record = readRecords(checkout.gitDir).find((it) => it.id === id);
+  const then = readSnapshot(checkout, record?.snapshot?.code);
+  return record && then && { then, now: codeOf(await readFile(checkout, record.path)) };
 }
 
 async function readFile(checkout: Checkout, path: string): Promise<ScarredFile> {
@@ -58,12 +58,13 @@ async function checkAnswer(checkout: Checkout, record: ScarRecord, file: Scarred
   const { id, path, kind, text, quote, answer, resolvedAt, anchor, snapshot } = record;
   const facts = { id, path, kind, text, quote, answer, resolvedAt };
   const then = readSnapshot(checkout, snapshot?.code);
-  if (!snapshot || !then || then.length + file.lines.length === 0) {
-    const isUnreverted = (await fateOfRejected(checkout, record, [])) === "unchanged";
+  const now = codeOf(file);
+  const isUnreverted = (await fateOfRejected(checkout, record, now)) === "unchanged";
+  // A binary file has no lines, so it may have changed.
+  if (!snapshot || !then || then.length + now.length === 0) {
     return { ...facts, line: followAnchor(anchor, file.lines), isUnreverted };
   }
 
-  const now = codeOf(file);
   const lineInCode = (await lineFollower(then, now))(snapshot.line).line;
   return {
     ...facts,
@@ -72,14 +73,14 @@ async function checkAnswer(checkout: Checkout, record: ScarRecord, file: Scarred
       lineInCode,
     ),
     change: file.isSecret ? undefined : changeAt(await compareLines(then, now), snapshot.line),
-    isUnreverted: (await fateOfRejected(checkout, record, now)) === "unchanged",
+    isUnreverted,
   };
 }
 
 function changeAt(diff: DiffLine[], line: number): ChangeAtScar {
-  const near = lineChangesIn(diff)
-    .map(({ before }) => before)
-    .filter((range) => linesBetween(range, { start: line, count: 1 }) < NEAR_LINES);
+  const pointed = { start: line, count: 1 };
+  const changed = lineChangesIn(diff).map(({ before }) => before);
+  const near = [pointed, ...changed.filter((range) => linesBetween(range, pointed) < NEAR_LINES)];
   const first = Math.min(...near.map(({ start }) => start)) - CONTEXT_LINES;
   const end = Math.max(...near.map(({ start, count }) => start + count)) + CONTEXT_LINES;
 

@@ -3,6 +3,8 @@ import { searchWorkingTree } from "../../git/search";
 import { recoverInterruptedEdit } from "../../storage/edit-in-place";
 import { isUnwritable } from "../../system/error";
 import { groupBy } from "../../system/group-by";
+import { followAnchor } from "../anchor";
+import { withSnapshot } from "../answers/snapshots";
 import { codeHashOf } from "../code";
 import { MAX_SEARCHED_LENGTH } from "../comments/find";
 import { readBytes, decodeTextFile, type TextFile } from "../files/text-file";
@@ -90,15 +92,15 @@ async function reconcile(repository: Repository, files: ScannedFile[], records: 
 
   const scars: Scar[] = [];
   for (const file of files) {
-    const inFile = file.comments.map((comment) => {
+    const inFile: Scar[] = [];
+    for (const comment of file.comments) {
       const record = owned.get(comment);
-      if (!record) {
-        return committedScarOf(file, comment);
+      const current = record && refreshedRecord(await upgraded(repository, record, file), file, comment);
+      inFile.push(current ? scarOf(current, comment) : committedScarOf(file, comment));
+      if (current) {
+        updated.set(current.id, current);
       }
-      const current = refreshedRecord(record, file, comment);
-      updated.set(current.id, current);
-      return scarOf(current, comment);
-    });
+    }
     for (const record of others.get(file.path) ?? []) {
       const current = await nextRecord(repository, record, file);
       updated.set(current.id, current);
@@ -114,8 +116,17 @@ async function reconcile(repository: Repository, files: ScannedFile[], records: 
 
 async function nextRecord(repository: Repository, record: ScarRecord, file: ScannedFile): Promise<ScarRecord> {
   if (record.state === "open") {
-    return recordWithoutComment(repository, record, file);
+    const kept = record.place === "beside" ? await upgraded(repository, record, file) : record;
+    return recordWithoutComment(repository, kept, file);
   }
   const isRevertUndone = record.revertedFrom === codeHashOf(file);
   return isRevertUndone ? { ...refreshedRecord(record, file), codeHash: record.revertedFrom } : record;
+}
+
+/** Version 0.1.0 kept no snapshot. One from now will do, as long as the scar's line is unchanged. */
+async function upgraded(repository: Repository, record: ScarRecord, file: ScannedFile): Promise<ScarRecord> {
+  const line = record.codeHash === undefined ? followAnchor(record.anchor, file.lines) : undefined;
+  return line && record.quote && file.lines[line - 1] === record.quote
+    ? withSnapshot(repository, record, file, line)
+    : record;
 }

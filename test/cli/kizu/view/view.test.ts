@@ -44,6 +44,28 @@ describe("kizu in a terminal", () => {
     await tmux.shows(/FOLLOWING/, /2▸\+ second/);
   });
 
+  it("shows each answer with what changed, flags an unreverted reject, and reopens it with a reply", async () => {
+    const repo = edited({ "b.py": numbered(9, { 3: "x = 1\n" }), "c.py": "y = 1\n" });
+    await kizu(repo, "scar", "add", "b.py:3", "--reject");
+    await kizu(repo, "scar", "add", "c.py:1", "rename it");
+    const tmux = open(repo);
+    await tmux.shows(/2 files/);
+    assert.match(await kizu(repo, "scar", "resolve", "b.py", "--answer", "Reverted."), /Not reverted.*b\.py:3/);
+    repo.write({ "c.py": repo.read("c.py").replace("y =", "z =") });
+    await kizu(repo, "scar", "resolve", "c.py", "--answer", "It is z \x1b[2Jnow.");
+    await tmux.shows(/Answer 2\/2/, /b\.py:3 \[reject\].*\n.*✗ Not reverted.*\n.*Reverted\./, /1 reject not reverted/);
+
+    tmux.press("A");
+    await tmux.shows(/rename it.*\n.*It is z .*2Jnow\..*\n.*\+1 -1\..*\n +- y = 1.*\n +1 \+ z = 1/);
+    tmux.press("A", "o", "really", "Enter");
+    await tmux.shows(/Reopened the scar in b\.py/, /1 answer \(A\)/);
+    assert.match(repo.read("b.py"), /^# @kizu\[reject\]: really\nx = 1$/m);
+    tmux.press("u");
+    await tmux.shows(/✗ Not reverted/);
+    repo.write({ "b.py": numbered(9) });
+    await tmux.shows(/ - x = 1.*\n +3 \+ 3/, /2 answers/);
+  });
+
   it("leaves scars on the cursor's line, makes them stand out, takes them back, and keeps a refused comment", async () => {
     const text = numbered(9, { 3: "x = 1\ny = 2\n" });
     const repo = edited({ "b.py": text });

@@ -85,13 +85,15 @@ function color(name: string, value: unknown, config: Config): string | undefined
   }
 }
 
+/** Their keys are newer than some files that bind those, so they always give way. */
+const NEWER_COMMANDS: Command[] = ["lookForBugs", "nextAnswer", "wholeAnswer", "reopen"];
+
 /** A key that the file binds is taken from its default action. It is a mistake if that action has no other key. */
 function resolveKeyConflicts({ keys }: Config, lines: BindingLines): Mistake[] {
   return [...lines].flatMap(([command, line]) =>
     keys[command].flatMap((key) => {
       const other = commandFor({ ...keys, [command]: [] }, key);
-      // The hunt's key is newer than some files that bind it, so it always gives way.
-      if (other && !lines.has(other) && (keys[other].length > 1 || other === "lookForBugs")) {
+      if (other && !lines.has(other) && (keys[other].length > 1 || NEWER_COMMANDS.includes(other))) {
         keys[other] = keys[other].filter((it) => it !== key);
       } else if (other && (lines.get(other) ?? 0) <= line) {
         const name = snakeCase(other);

@@ -3,6 +3,7 @@ import type { Command } from "../config/bindings";
 import { cells, truncateStart, fit, paragraph, spread, widthOf, type ScreenLine } from "../tty/cells";
 import type { Frame, Size } from "../tty/screen";
 import type { View } from "../view";
+import { answersBadge } from "./answer";
 import { reviewBadge } from "./review";
 import { muted } from "./styles";
 
@@ -57,6 +58,7 @@ function status(view: View, width: number): ScreenLine {
     cells(` ${totalsLabel(state)}`),
     cells(state.baseline.isCommit ? ` since ${baselineLabel(state.baseline)}` : "", muted(palette)),
     cells(live.isFollowing ? "" : ` · ${view.keyLabel("follow")} follows`, muted(palette)),
+    answersBadge(view),
   ];
   const bar = spread(partsThatFit(parts, width - widthOf(badge) - 2), [...badge, ...cells(" ")], width);
   return bar.map((cell) =>

@@ -1,6 +1,7 @@
 import { cells, fit, type ScreenLine } from "../tty/cells";
 import type { Frame, Size } from "../tty/screen";
 import type { View } from "../view";
+import { answerPane } from "./answer";
 import { DiffPane } from "./diff";
 import { footer } from "./footer";
 import { ListPane } from "./list";
@@ -47,7 +48,8 @@ function withFooter(panes: Panes, { width, height }: Size): Layout {
   const { view } = panes;
   const { lines: foot, caret } = footer(view, { width, height });
   const summary = height < 12 ? [] : reviewSummary(view, { width, height: Math.max(4, Math.floor(height / 3)) });
-  const below = [...summary, ...foot].slice(2 - height);
+  const answer = answerPane(view, { width, height: Math.max(4, Math.floor((height - summary.length) / 2.5)) });
+  const below = [...answer, ...summary, ...foot].slice(2 - height);
   const size = { width, height: height - below.length };
   const { lines, paneAt } = (width >= WIDE && !view.live.isStream ? sideBySide : stacked)(panes, size);
   return {

@@ -24,7 +24,7 @@ export interface RowOptions extends Size {
   maskOf: (row: Row) => string;
 }
 
-const SIGNS = { kept: " ", added: "+", removed: "-" };
+export const SIGNS = { kept: " ", added: "+", removed: "-" };
 /** Beside the number: the hunk's bar, the cursor, the sign and a space. */
 const GUTTER = 4;
 
