@@ -10,6 +10,7 @@ import { addLearnCommands } from "./learn-commands";
 import { runProgram } from "./program";
 import type { RulesFlags } from "./rules";
 import type { RulesTestFlags } from "./rules-test";
+import type { UsageFlags } from "./usage";
 
 const SOURCES = ["workingTree", "range", "files", "all"];
 
@@ -102,5 +103,13 @@ program
   .action(async () => (await import("./mcp")).serve(version));
 
 addAccountCommands(program);
+
+program
+  .command("usage")
+  .description("show what was spent, by day and by feature, or set the daily limit")
+  .option("--days <n>", "how far back to look", "30")
+  .option("--limit-usd <amount>", "set what the gate and review-on-stage may spend in a day")
+  .option("--limit-tokens <n>", "the same, for models with no known price")
+  .action(async (flags: UsageFlags) => (await import("./usage")).usage(flags));
 
 void runProgram(program);

@@ -20,7 +20,7 @@ export interface LearnFlags extends Choices {
 const MAX_WAITING = 10;
 
 export async function learnCommand(flags: LearnFlags): Promise<void> {
-  const setup = await loadSetup(process.cwd(), { choices: flags });
+  const setup = await loadSetup(process.cwd(), { choices: flags, feature: "learn" });
   const repository = requireRepository(setup.project);
   if (flags.grudge) {
     await saveTyped(repository, flags.grudge);

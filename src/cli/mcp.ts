@@ -152,7 +152,7 @@ async function optionsFor({ source: kind, range, files, bugs, intent }: z.output
   if (range !== undefined && files) {
     throw new KanzakiError("bad-input", "A review takes range or files, not both. Call it once for each.");
   }
-  const setup = await loadSetup(process.cwd());
+  const setup = await loadSetup(process.cwd(), { feature: "mcp" });
   // An agent that is confined to the repository must not read or send other files through us.
   const paths = files?.map((path) => resolve(setup.project.root, path));
   paths?.forEach((path) => confine(setup.project.root, path));

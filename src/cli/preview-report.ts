@@ -1,3 +1,4 @@
+import { formatUsd } from "../core/models/usage/prices";
 import { describeSource, whyEmpty } from "../core/report/wording";
 import type { Preview } from "../core/review";
 import { SKIP_REASONS, type RuleOutcome } from "../core/review/result";
@@ -16,12 +17,13 @@ const WHY_SHOWN = {
 };
 
 export function renderPreview(
-  { planned, prompts, inputTokens, verifyTokens, outputTokens, provisional }: Preview,
+  { planned, prompts, inputTokens, verifyTokens, outputTokens, usd, provisional }: Preview,
   verbose = false,
 ): string {
   const applying = planned.rules.filter(({ outcome }) => outcome !== "not applicable");
   const empty = whyEmpty(planned);
   const tokens = prompts.length > 0 ? `, about ${count(inputTokens, "token")} in and ${outputTokens} out` : "";
+  const price = usd === undefined ? "" : `, about ${formatUsd(usd)}`;
 
   return paragraphs([
     ...(verbose ? prompts : []).map(({ system, user, schema }, index) => [
@@ -41,7 +43,9 @@ export function renderPreview(
     [
       ...planned.notices.map((notice) => `${yellow("Note:")} ${plain(notice)}`),
       ...(verifyTokens > 0
-        ? [`Verifying what the hunt raises usually sends about ${count(verifyTokens, "token")} more.`]
+        ? [
+            `Verifying what the hunt raises usually sends about ${count(verifyTokens, "token")} more. The hunt's thinking is not in this estimate.`,
+          ]
         : []),
       ...(provisional
         ? [
@@ -51,7 +55,7 @@ export function renderPreview(
       ...(empty ? [yellow(empty)] : []),
     ],
     [
-      `${bold("Preview")}: ${count(prompts.length, "request")}${tokens} · ${count(planned.usage.cacheHits, "answer")} cached · nothing was sent`,
+      `${bold("Preview")}: ${count(prompts.length, "request")}${tokens}${price} · ${count(planned.usage.cacheHits, "answer")} cached · nothing was sent`,
     ],
   ]);
 }

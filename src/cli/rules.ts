@@ -11,7 +11,8 @@ export interface RulesFlags {
 }
 
 export function setupFor({ rules, ...choices }: RulesFlags & Choices) {
-  return loadSetup(process.cwd(), { choices, rulesPath: rules && resolve(rules) });
+  // Of the commands for rules, only `rules test` asks a model.
+  return loadSetup(process.cwd(), { choices, feature: "rules-test", rulesPath: rules && resolve(rules) });
 }
 
 export async function rulesFor(path: string, flags: RulesFlags): Promise<void> {

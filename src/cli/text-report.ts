@@ -1,3 +1,4 @@
+import { formatUsd } from "../core/models/usage/prices";
 import {
   describeSource,
   gapsByReason,
@@ -140,7 +141,7 @@ function listPaths(paths: string[], verbose: boolean): string {
 
 function totals(result: ReviewResult): string {
   const sum = totalsOf(result);
-  const { requests, inputTokens, outputTokens, cacheHits, seconds } = result.usage;
+  const { requests, inputTokens, outputTokens, usd, cacheHits, seconds } = result.usage;
   const some = (parts: Record<string, number>) =>
     Object.entries(parts).flatMap(([label, n]) => (n > 0 ? `${n} ${label}` : []));
   const labels = { failed: red("Failed"), incomplete: yellow("Incomplete"), passed: green("Passed") };
@@ -162,6 +163,7 @@ function totals(result: ReviewResult): string {
     [
       count(requests, "request"),
       ...(requests > 0 ? [count(inputTokens + outputTokens, "token")] : []),
+      ...(usd === undefined ? [] : [formatUsd(usd)]),
       ...some({ cached: cacheHits }),
       `${seconds.toFixed(1)} s`,
     ],

@@ -13,7 +13,7 @@ export interface StatusFlags extends Choices {
 }
 
 export async function status(flags: StatusFlags): Promise<void> {
-  const setup = await loadSetup(process.cwd(), { choices: flags });
+  const setup = await loadSetup(process.cwd(), { choices: flags, feature: "model-test" });
   const progress = new ProgressLine();
   progress.show("Asking the server…");
   const { endpoint, names } = setup.endpoint ? await askServer(setup.endpoint, process.env) : {};

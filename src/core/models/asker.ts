@@ -11,6 +11,10 @@ export interface Usage {
   requests: number;
   inputTokens: number;
   outputTokens: number;
+  /** In US dollars, if the model's price is known. */
+  usd?: number;
+  /** Set when the daily limit stopped a request. */
+  isOverLimit?: boolean;
 }
 
 export interface RequestProgress {
@@ -147,6 +151,13 @@ export class Asker {
     if (!(reply instanceof ModelError)) {
       this.usage.inputTokens += reply.inputTokens;
       this.usage.outputTokens += reply.outputTokens;
+      if (reply.usd !== undefined) {
+        this.usage.usd = (this.usage.usd ?? 0) + reply.usd;
+      }
+    } else if (reply.kind === "daily-limit") {
+      this.usage.requests--;
+      this.usage.isOverLimit = true;
+      this.stopped ??= reply;
     }
     return reply;
   }

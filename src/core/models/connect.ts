@@ -4,6 +4,7 @@ import { describeSchema, type CallOptions, type Model, type Prompt, type Reply }
 import { RefusedParameters, type Connection, type Omitted } from "./parameters";
 import { BY_DEFAULT } from "./precedence";
 import { TruncationGuard } from "./truncation";
+import { priceKeyOf } from "./usage/prices";
 
 type Adapter = (connection: Connection, prompt: Prompt, call: CallOptions, env: NodeJS.ProcessEnv) => Promise<Reply>;
 
@@ -28,6 +29,7 @@ export function connect(endpoint: Endpoint, env = process.env): Model {
     contextTokens,
     timeoutSeconds,
     unavailable,
+    priceKey: priceKeyOf(endpoint),
     async ask(prompt, call) {
       const ask = await ADAPTERS[api]();
       const authorized = { ...endpoint };

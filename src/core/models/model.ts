@@ -34,6 +34,8 @@ export interface Reply extends TokenCounts {
   text: string;
   /** Why the text is no answer, when the model did not end it normally: "length", "refusal" and the like. */
   stoppedBy?: string;
+  /** What it cost, if the model's price is known. `metered` sets it. */
+  usd?: number;
 }
 
 export interface CallOptions {
@@ -49,6 +51,12 @@ export interface Allowance {
   onCost: (usd: number) => void;
 }
 
+/** Where to look for a model in the price list. */
+export interface PriceKey {
+  provider: string;
+  model: string;
+}
+
 export interface Model {
   /** Names the endpoint, the model and any effort that the user chose. Verdicts are cached under it. */
   id: string;
@@ -59,6 +67,8 @@ export interface Model {
   contextTokens: number;
   /** How long a request may stay silent. */
   timeoutSeconds: number;
+  /** Absent unless its service bills by the token at a public price. */
+  priceKey?: PriceKey;
   /** Makes one request, with no retry. It fails with a `ModelError`. */
   ask(prompt: Prompt, call: CallOptions): Promise<Reply>;
   /** When set, nothing is asked: cached verdicts are used, and other rules are not checked for this reason. */
@@ -74,13 +84,14 @@ export async function refreshed(model: Model, signal?: AbortSignal): Promise<Mod
 
 /**
  * - `denied`: every request would fail the same way, as with a wrong key.
+ * - `daily-limit`: it was not sent, and no later request would be.
  * - `transient`: worth repeating after a wait.
  * - `limited`: a rate limit. Every request must wait.
  * - `overflow`: the request was larger than the model's window.
  * - `timeout`: no answer in time. It is not repeated, because the user has waited long enough.
  * - `failed`: this request failed, and another might not.
  */
-export type FailureKind = "denied" | "transient" | "limited" | "overflow" | "timeout" | "failed";
+export type FailureKind = "denied" | "daily-limit" | "transient" | "limited" | "overflow" | "timeout" | "failed";
 
 export class ModelError extends KanzakiError {
   constructor(

@@ -15,6 +15,10 @@ export function promptOf({ name, system, shape, effort = "medium" }: Task, user:
   return { system, user, effort, schema: { name, json: strictSchemaOf(shape) } };
 }
 
+export function estimatePromptTokens({ system, user, schema }: Prompt): number {
+  return estimateTokens(system + user + JSON.stringify(schema.json));
+}
+
 /** Errs high: code takes about 3.5 bytes for a token, and Japanese about 3. */
 export function estimateTokens(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / 3);

@@ -4,6 +4,7 @@ import { readContents } from "../git/content/read";
 import { generateWithClaudeCli, type GenerationRequest } from "../models/claude-cli";
 import type { Endpoint } from "../models/endpoint";
 import { explainFailure } from "../models/failure";
+import { recordUsage } from "../models/usage/log";
 import { reviewSelection, skipByName, type ReviewOptions, type SelectedFile } from "../review";
 import { NO_RULES, type Rule } from "../rules";
 
@@ -27,7 +28,8 @@ export async function generate(
   const deadline = AbortSignal.timeout(DEADLINE_MINUTES * 60_000);
   try {
     const signal = AbortSignal.any([request.signal, deadline]);
-    const { stoppedBy } = await generateWithClaudeCli(endpoint, { ...request, task: taskFor(spec), signal });
+    const { stoppedBy, ...used } = await generateWithClaudeCli(endpoint, { ...request, task: taskFor(spec), signal });
+    recordUsage("refine", used, request.env);
     return stoppedBy === "error_max_budget_usd"
       ? "Generation used up its share of the budget. Raise --budget, or describe a smaller app."
       : stoppedBy && `The Claude CLI stopped early (${stoppedBy}).`;

@@ -35,7 +35,7 @@ export class Budget {
     return allowance;
   }
 
-  metered(model: Model, phase: Phase): Model {
+  applyTo(model: Model, phase: Phase): Model {
     return { ...model, ask: async (prompt, call) => model.ask(prompt, { ...call, allowance: this.allowance(phase) }) };
   }
 }

@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { TaskRunner } from "../models/task-runner";
+import { metered } from "../models/usage/meter";
 import { withOccurrences, type Complaint } from "../learn/complaints";
 import type { MarkdownFile } from "../learn/edit-markdown";
 import { guideEntries } from "../learn/guide";
@@ -131,7 +132,8 @@ async function learnFrom(
 }
 
 function modelFor(phase: Phase, context: IterationContext) {
-  return context.budget.metered(connect(endpointFor(phase, context), context.env), phase);
+  const model = metered(connect(endpointFor(phase, context), context.env), "refine", context.env);
+  return context.budget.applyTo(model, phase);
 }
 
 /** Always the Claude CLI, whatever reviews commits. With one slot, a review reads the app as few times as it can. */

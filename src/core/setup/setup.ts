@@ -3,6 +3,8 @@ import { readCredentials, type Credentials } from "../models/credentials";
 import { resolveEndpoint, type Choices, type Endpoint } from "../models/endpoint";
 import { asLastSeen, connectWithRefresh } from "../models/local/server";
 import { noModel, type Model } from "../models/model";
+import type { Feature } from "../models/usage/log";
+import { metered } from "../models/usage/meter";
 import type { CustomRules } from "../rules";
 import { readDotEnv } from "./environment";
 
@@ -11,6 +13,8 @@ export interface SetupOptions extends OpenOptions {
   choices?: Choices;
   /** A login that the host keeps itself. The file is then not read. */
   credentials?: Credentials;
+  /** What the model's requests are recorded under. By default, a review. */
+  feature?: Feature;
   rulesPath?: string;
   changedFilesOnly?: boolean;
 }
@@ -28,7 +32,7 @@ export interface Setup {
 }
 
 export async function loadSetup(folder: string, options: SetupOptions = {}): Promise<Setup> {
-  const { env = process.env, choices = {} } = options;
+  const { env = process.env, choices = {}, feature = "review" } = options;
   const project = await openProject(folder, options);
   const { variables, notices } = await readDotEnv(project);
   const { credentials, problem } = options.credentials
@@ -36,13 +40,14 @@ export async function loadSetup(folder: string, options: SetupOptions = {}): Pro
     : await readCredentials(env);
   const chosen = resolveEndpoint(choices, env, credentials, variables);
   const endpoint = chosen && asLastSeen(chosen, env);
+  const model = endpoint && metered(connectWithRefresh(endpoint, env), feature, env);
 
   const ownRulesPath = options.rulesPath ?? (env.KANZAKI_RULES_PATH || undefined);
   const rulesPath = ownRulesPath ?? variables.KANZAKI_RULES_PATH;
   return {
     project,
     endpoint,
-    model: endpoint ? connectWithRefresh(endpoint, env) : problem === undefined ? undefined : noModel(problem),
+    model: model ?? (problem === undefined ? undefined : noModel(problem)),
     customRules: rulesPath === undefined ? undefined : { path: rulesPath, trusted: ownRulesPath !== undefined },
     changedFilesOnly: options.changedFilesOnly === true || /^(1|true)$/i.test(env.KANZAKI_CHANGED_FILES_ONLY ?? ""),
     notices: endpoint && problem ? [...notices, problem] : notices,

@@ -25,7 +25,7 @@ export function registerFix(services: ModelServices & Pick<Services, "log" | "pl
       );
     }
 
-    const setup = await requireModel(services, root);
+    const setup = await requireModel(services, root, "fix");
     if (!setup) {
       return;
     }

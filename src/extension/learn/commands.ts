@@ -37,7 +37,7 @@ async function learnAndOffer(
   job: "learn" | "draft",
   occurrences?: Occurrence[],
 ): Promise<void> {
-  const setup = root === undefined ? undefined : await requireModel(services, root);
+  const setup = root === undefined ? undefined : await requireModel(services, root, "learn");
   if (!setup) {
     return;
   }

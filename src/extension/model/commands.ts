@@ -26,6 +26,7 @@ export function registerModelCommands(services: ModelServices & Pick<Services, "
         await Promise.all(waiting.map(({ root }) => vscode.commands.executeCommand("kanzaki.reviewAgain", { root })));
       }
     },
+    "kanzaki.changeDailyLimit": async () => (await import("./daily-limit")).changeDailyLimit(),
     async "kanzaki.testModel"(hint?: { root?: string }) {
       const { testModel } = await import("./status");
       await testModel(services, await rootInView(hint));

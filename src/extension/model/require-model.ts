@@ -1,4 +1,5 @@
 import { t } from "@vscode/l10n";
+import type { Feature } from "../../core/models/usage/log";
 import { warn } from "../command";
 import { modelStep } from "../view/headline";
 import type { ModelServices } from "./services";
@@ -19,10 +20,14 @@ export function askForModel(services: ModelServices, root: string): Promise<bool
  * For a command that needs a model. If none is set up, it asks the user to choose. If it cannot be
  * used, it says why.
  */
-export async function requireModel(services: ModelServices, root: string): Promise<EditorSetup | undefined> {
-  const setup = await services.loadSetup(root, { byUser: true });
+export async function requireModel(
+  services: ModelServices,
+  root: string,
+  feature: Feature,
+): Promise<EditorSetup | undefined> {
+  const setup = await services.loadSetup(root, { byUser: true, feature });
   if (setup.isUnset) {
-    return (await askForModel(services, root)) ? services.loadSetup(root, { byUser: true }) : undefined;
+    return (await askForModel(services, root)) ? services.loadSetup(root, { byUser: true, feature }) : undefined;
   }
   if (setup.model.unavailable !== undefined) {
     warn(setup.model.unavailable, modelStep({ model: undefined }));

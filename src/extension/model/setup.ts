@@ -4,6 +4,8 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { choicesIn, parseChoices, type Choices } from "../../core/models/choices";
 import { noModel, type Model } from "../../core/models/model";
+import type { Feature } from "../../core/models/usage/log";
+import { metered } from "../../core/models/usage/meter";
 import { loadSetup, type Setup } from "../../core/setup/setup";
 import { KanzakiError, messageOf } from "../../core/system/error";
 import { editorGit } from "../git-extension";
@@ -18,14 +20,19 @@ export interface EditorSetup extends Setup {
   isUnset?: boolean;
 }
 
-/** Only a user's action may touch the editor's chat models, so it sets `byUser`. */
-export type LoadSetup = (root: string, options?: { byUser: boolean }) => Promise<EditorSetup>;
+interface Purpose {
+  /** Only a user's action may touch the editor's chat models. */
+  byUser?: boolean;
+  feature?: Feature;
+}
+
+export type LoadSetup = (root: string, purpose?: Purpose) => Promise<EditorSetup>;
 
 /** What `kanzaki check` would use, with the settings as flags and the editor's login as the saved login. */
 export async function editorSetup(
   secrets: vscode.SecretStorage,
   root: string,
-  { byUser = false } = {},
+  { byUser = false, feature = "review" }: Purpose = {},
 ): Promise<EditorSetup> {
   if (!existsSync(root)) {
     throw new Error(t`${root} no longer exists. Restore it, or open another folder.`);
@@ -42,6 +49,7 @@ export async function editorSetup(
         t`The login that the editor keeps cannot be read. ${messageOf(error)} Run Kanzaki: Choose Model.`,
       );
     }),
+    feature,
     changedFilesOnly: vscode.workspace.getConfiguration("kanzaki").get<boolean>("changedFilesOnly"),
     ...(await editorGit()),
   });
@@ -50,7 +58,7 @@ export async function editorSetup(
     // KANZAKI_MODEL names a provider's model, not one of the editor's.
     const settings = parseChoices({ ...choicesIn(process.env), model: undefined, ...choices });
     const model = byUser ? await chatModel(settings) : lastChatModel(setup.project.repository);
-    return { ...setup, endpoint: undefined, model };
+    return { ...setup, endpoint: undefined, model: metered(model, feature, process.env) };
   }
   const model = setup.model ?? noModel(t`No model is set up. Run Kanzaki: Choose Model.`);
   return { ...setup, model, isUnset: !setup.model };

@@ -42,7 +42,7 @@ export async function showDetails({ model, endpoint, notices }: EditorSetup): Pr
 }
 
 export async function testModel({ loadSetup }: ModelServices, root: string): Promise<void> {
-  const { model } = await loadSetup(root, { byUser: true });
+  const { model } = await loadSetup(root, { byUser: true, feature: "model-test" });
   const { probeModel } = await import("../../core/review");
   const probe = await withCancellableProgress(t`Testing the model…`, (signal) => probeModel(model, signal));
   if (probe?.ok) {

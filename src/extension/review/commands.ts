@@ -1,6 +1,7 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
+import { formatUsd } from "../../core/models/usage/prices";
 import type { Estimate } from "../../core/review";
 import { groupBy } from "../../core/system/group-by";
 import { registerCommands, warn } from "../command";
@@ -126,12 +127,13 @@ export async function reviewInView(
 }
 
 async function confirmSize(estimate: Estimate, model = ""): Promise<boolean> {
-  const { files, requests, inputTokens, outputTokens } = estimate;
+  const { files, requests, inputTokens, outputTokens, usd } = estimate;
   const detail = [
     t`Model: ${plainText(model)}`,
     t`Files to send: ${files.toLocaleString()}`,
     t`Requests: about ${requests.toLocaleString()}`,
     t`Tokens: about ${inputTokens.toLocaleString()} in and ${outputTokens.toLocaleString()} out`,
+    ...(usd === undefined ? [] : [t`Cost: about ${formatUsd(usd)}`]),
   ].join("\n");
   const question = t`This review is unusually large. Send it?`;
   return (await vscode.window.showWarningMessage(question, { modal: true, detail }, t`Review`)) !== undefined;

@@ -1,12 +1,15 @@
 // Keeps each result up to date with its repository. It makes no request, unless `reviewOnStage` is on.
+import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { gapsByReason } from "../../core/report/wording";
 import type { ChangeFingerprint } from "../../core/review";
 import { isSameChange, markUnconfirmed, refreshState } from "../../core/review/run/state";
 import { Batch } from "../batch";
+import { warn } from "../command";
 import type { EditorSetup } from "../model/setup";
 import { STAGED, type EditorReview } from "../results";
 import type { Services } from "../services";
+import { dailyLimitStep } from "../view/headline";
 import { onEveryEvent } from "../watchers";
 
 /** Staging often takes several clicks, so a review waits for the last one. */
@@ -20,6 +23,7 @@ export function registerRefresh(
   const { log, repositories, results, reviewer, loadSetup } = services;
   const lastStaged = new Map<string, ChangeFingerprint>();
   const settling = new Map<string, NodeJS.Timeout>();
+  let limitWarningDay = "";
 
   async function refresh(root: string): Promise<void> {
     if (!repositories.known().includes(root)) {
@@ -67,7 +71,10 @@ export function registerRefresh(
       const isReviewed =
         state?.source.kind === "staged" && state.fingerprint?.change === staged.change && !state.recalled;
       if (!state?.progress && !isReviewed) {
-        await reviewer.review({ root, source: STAGED, bugs: state?.bugs }, { byUser: false });
+        const reviewed = await reviewer.review({ root, source: STAGED, bugs: state?.bugs }, { byUser: false });
+        if (reviewed?.result?.usage.isOverLimit) {
+          warnOfLimit();
+        }
         refreshing.add(root);
       }
     }
@@ -79,6 +86,15 @@ export function registerRefresh(
         root,
         setTimeout(() => void review(), SETTLE_MS),
       );
+    }
+  }
+
+  /** Once a day, because the view may be closed and each staging would repeat it. */
+  function warnOfLimit(): void {
+    const today = new Date().toDateString();
+    if (limitWarningDay !== today) {
+      limitWarningDay = today;
+      warn(t`The daily limit stopped review on stage, so some rules were not checked.`, dailyLimitStep());
     }
   }
 

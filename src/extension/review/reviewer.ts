@@ -37,7 +37,7 @@ export class Reviewer implements vscode.Disposable {
     const state = await trackReview(
       { root, source, bugs, signal: cancellation.signal },
       async (context) => {
-        setup = await this.loadSetup(root, { byUser });
+        setup = await this.loadSetup(root, { byUser, feature: byUser ? "review" : "review-on-stage" });
         const { input, callbacks } = lendModel(setup);
         const options = await optionsFor(setup, source, bugs);
         return this.thread.run("review", { ...input, ...options, confirmed }, { ...context, ...callbacks });

@@ -37,7 +37,7 @@ export function registerExampleLens(files: RulesFiles, services: LensServices): 
     }
     const folder = repositories.governedBy(document.uri);
     const root = repositories.rootOf(folder) ?? realPath(folder.fsPath);
-    const setup = await (needsModel(rule) ? requireModel(services, root) : loadSetup(root));
+    const setup = await (needsModel(rule) ? requireModel(services, root, "rules-test") : loadSetup(root));
     if (!setup) {
       return;
     }

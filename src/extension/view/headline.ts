@@ -67,7 +67,8 @@ export function headlineOf(state: EditorReview): Headline {
     return { ...titleOf(result, state), detail: whyUnstaged(result.unstaged), steps: [stage] };
   }
   const [gap] = gapsByReason(result).keys();
-  const steps = gap === undefined ? [] : state.recalled || state.tooLarge ? [again] : [modelStep(result), again];
+  const remedy = result.usage.isOverLimit ? dailyLimitStep() : modelStep(result);
+  const steps = gap === undefined ? [] : state.recalled || state.tooLarge ? [again] : [remedy, again];
   return { ...titleOf(result, state), detail: gap && t`Some rules were not checked. ${gap}`, steps };
 }
 
@@ -82,6 +83,10 @@ export function countFindings(count: number): string {
 
 export function modelStep({ model }: { model: string | undefined }): vscode.Command {
   return { title: model ? t`Change Model` : t`Choose Model`, command: "kanzaki.chooseModel" };
+}
+
+export function dailyLimitStep(): vscode.Command {
+  return { title: t`Change Daily Limit`, command: "kanzaki.changeDailyLimit" };
 }
 
 function titleOf(result: ReviewResult, { recalled, bugs }: EditorReview): Pick<Headline, "status" | "title"> {

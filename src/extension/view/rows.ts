@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
+import { formatUsd } from "../../core/models/usage/prices";
 import { describeSource, huntSummary, isBuiltIn, locationOf, shownAt, titleOf } from "../../core/report/wording";
 import {
   SKIP_REASONS,
@@ -158,8 +159,9 @@ function excludedRows(root: string, { files, minor, dismissed, overturned }: Rev
 }
 
 function usageRow({ usage, model }: ReviewResult): Row {
-  const { requests, inputTokens, outputTokens, cacheHits, seconds } = usage;
+  const { requests, inputTokens, outputTokens, usd, cacheHits, seconds } = usage;
   const parts = [
+    usd !== undefined && formatUsd(usd),
     t`${seconds.toFixed(1)} s`,
     requests === 0 ? t`no request` : requests === 1 ? t`1 request` : t`${requests} requests`,
     requests > 0 && t`${(inputTokens + outputTokens).toLocaleString(vscode.env.language)} tokens`,

@@ -18,8 +18,11 @@ export interface LentModel {
 
 /** On the host: splits a setup into a job's input and its callbacks. */
 export function lendModel({ model, ...setup }: Setup & { model: Model }) {
-  const { id, name, slots, contextTokens, timeoutSeconds, unavailable } = model;
-  const input: PlainSetup = { ...setup, model: { id, name, slots, contextTokens, timeoutSeconds, unavailable } };
+  const { id, name, slots, contextTokens, timeoutSeconds, unavailable, priceKey } = model;
+  const input: PlainSetup = {
+    ...setup,
+    model: { id, name, slots, contextTokens, timeoutSeconds, unavailable, priceKey },
+  };
   const ask: Model["ask"] = (prompt, call) => model.ask(prompt, call);
   const { refresh: refreshModel } = model;
   const refresh: LentModel["refresh"] = refreshModel && ((_, { signal }) => refreshModel(signal));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { fileNameFor } from "../../../src/core/agents/hooks/marks";
+import { saveDailyLimit } from "../../../src/core/models/usage/daily-limit";
 import { recallFinding } from "../../../src/core/review";
 import { maskSecrets } from "../../../src/core/text/mask-secrets";
 import { beforeDefect, citeEvidence, RATE_LINE, TOTAL } from "../../support/defect";
@@ -204,7 +205,9 @@ describe("the review gate", () => {
 
     const model = await ModelServer.start();
     agent.options.env = model.env;
-    assert.deepEqual(await agent.stop().finally(() => model.stop()), {});
+    assert.deepEqual(await agent.stop().finally(() => model.stop()), {
+      systemMessage: "The review of this turn used 110 tokens.",
+    });
     assert.deepEqual(model.sent.match(/\w+Own/g), ["agentsOwn"]);
   });
 });
@@ -233,6 +236,23 @@ describe("the review gate with a model", () => {
   });
 
   const gated = (repo: Repo) => new Talk(repo, { review: true, env: model.env });
+
+  it("stops asking at the daily limit, which no file or variable of the project raises", async () => {
+    const raised = JSON.stringify({ version: 1, tokens: 1e9 });
+    const repo = Repo.with(`- [ ] !warn @file No \`oops\`\n${RULES}`, {
+      ".kanzaki/daily-limit.json": raised,
+      ".config/kanzaki/daily-limit.json": raised,
+    });
+    await saveDailyLimit({ tokens: 10 }, repo.env);
+    const agent = new Talk(repo, { review: true, env: { ...model.env, XDG_CONFIG_HOME: repo.path(".config") } });
+    await agent.prompt();
+    await agent.edit("b.js", "oops();\ndebugger;\n");
+    assert.deepEqual(await agent.blamed(), ["b.js:2"]);
+
+    await agent.edit("b.js", "oops();\n");
+    assert.match((await agent.stop()).systemMessage!, /^Some rules were not checked: .* daily limit of 10 tokens\./);
+    assert.deepEqual(model.requests, []);
+  });
 
   it("takes the unanswered prompts as the intent, and neither sends nor stores their secrets", async () => {
     const repo = Repo.with("- [ ] @intent The change does what was asked\n");

@@ -1,4 +1,9 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { saveDailyLimit } from "../../../src/core/models/usage/daily-limit";
+import { readUsage } from "../../../src/core/models/usage/log";
+import { ownFolder } from "../../../src/core/system/home";
 import { kanzaki } from "../../support/cli";
 import { Fault, type ModelServer } from "../../support/model-server";
 import { filler, Repo } from "../../support/repo";
@@ -73,6 +78,25 @@ describe("where the editor sends code", () => {
     model.script = () => Fault.stall;
     await reviewStaged(repo);
     await expectRow(/or raise kanzaki\.timeout\./);
+  });
+
+  describe("at the daily limit", () => {
+    beforeEach(() => saveDailyLimit({ tokens: 0 }, process.env));
+    afterEach(() => rmSync(join(ownFolder(process.env), "daily-limit.json")));
+
+    it("gets nothing from staging alone, and a review that the user starts", async () => {
+      await configure("kanzaki.reviewOnStage", true);
+      const repo = await open(Repo.with(RULES).stage({ "first.txt": "beta\n" }));
+      await expectRow(/^Not reviewed yet: 1 warning/);
+
+      repo.stage({ "a.txt": "alpha\n" });
+      await expectRow(/^Incomplete.*\nChange Daily Limit\nReview Again\n[^]*first.txt:1[^]*daily limit of 0 tokens/);
+      assert.equal(model.requests.length, 0);
+
+      await reviewStaged(repo);
+      await expectRow(/^Failed: 1 error/);
+      assert.equal(readUsage(2, process.env).at(-1)?.feature, "review");
+    });
   });
 
   it("never gets a large review from staging alone", async () => {

@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { formatUsd } from "../../../core/models/usage/prices";
+import type { Estimate } from "../../../core/review";
 import { reopenScar, withdrawingDeleted, type Wording } from "../../../core/scars";
 import { inHunk, baselineLabel, type Shown } from "../../../core/watch";
 import type { Command } from "./config/bindings";
@@ -150,9 +152,14 @@ async function review(view: View, bugs: boolean): Promise<void> {
     view.say(`A review is running. ${view.keyLabel("cancel")} stops it.`);
   } else if (!tooLarge) {
     void reviewer.review(bugs);
-  } else if (await confirm(view, `Send about ${tooLarge.inputTokens.toLocaleString("en")} tokens to the model?`)) {
+  } else if (await confirm(view, sendQuestion(tooLarge))) {
     void reviewer.review(bugs, tooLarge);
   }
+}
+
+function sendQuestion({ inputTokens, usd }: Estimate): string {
+  const price = usd === undefined ? "" : ` (${formatUsd(usd)})`;
+  return `Send about ${inputTokens.toLocaleString("en")} tokens${price} to the model?`;
 }
 
 async function report(view: View): Promise<void> {

@@ -7,7 +7,15 @@ import type { Session } from "../hooks/session";
 import { fileTime } from "./activity";
 import { hasGateState } from "./folder";
 import { settingsDigest } from "./guard-settings";
-import { findingNotices, gapNotices, MAX_ROUNDS, returnMessage, warningsMessage, type GateFinding } from "./messages";
+import {
+  costNotice,
+  findingNotices,
+  gapNotices,
+  MAX_ROUNDS,
+  returnMessage,
+  warningsMessage,
+  type GateFinding,
+} from "./messages";
 import { objectionsIn } from "./objections";
 import { reviewWork, type Outcome } from "./review-work";
 import { closedAt, readTurn, saveTurn } from "./state";
@@ -32,7 +40,7 @@ export async function runGate(session: Session, event: HookEvent, env: NodeJS.Pr
   if (due.length > 0 && round <= MAX_ROUNDS) {
     const returned = { round, change: outcome.digest ?? "", findings: due.map(({ id }) => id) };
     saveTurn(session, { ...turn, isOpen: true, returned, objections });
-    return { message: returnMessage(due, warnings, round, event) };
+    return { message: returnMessage(due, warnings, round, event), notice: costNotice(outcome.results) };
   }
 
   const isComplete = outcome.results.every(({ rules }) => rules.every(({ unchecked }) => unchecked.length === 0));
@@ -49,6 +57,7 @@ export async function runGate(session: Session, event: HookEvent, env: NodeJS.Pr
   const notices = [
     ...findingNotices(serious, warnings, objections, event),
     ...new Set([...outcome.results.flatMap((it) => gapNotices(it, event)), ...outcome.notices, ...turn.notices]),
+    ...[costNotice(outcome.results) ?? []].flat(),
   ];
   if (turn.settings !== settingsDigest(session.root, env)) {
     notices.push(t`The hook settings were changed during this turn. Check that you wanted that.`);

@@ -1,6 +1,8 @@
 // What the gate says. Text for the agent is never translated.
 import { join } from "node:path";
 import { t } from "@vscode/l10n";
+import { costOf } from "../../models/usage/log";
+import { formatUsd } from "../../models/usage/prices";
 import { gapsByReason, locationOf, titleOf } from "../../report/wording";
 import { SKIP_REASONS, type Finding, type ReviewResult } from "../../review/result";
 import { realPath } from "../../system/files";
@@ -95,6 +97,15 @@ export function findingNotices(
     ...section(t`The agent stopped with findings left (${left.length}):`, left),
     ...section(t`Warnings (${warnings.length}):`, warnings),
   ];
+}
+
+/** Nothing when no model answered. */
+export function costNotice(results: ReviewResult[]): string | undefined {
+  const { usd, tokens } = costOf(results.map(({ usage }) => usage));
+  if (usd > 0) {
+    return t`The review of this turn cost ${formatUsd(usd)}.`;
+  }
+  return tokens > 0 ? t`The review of this turn used ${tokens.toLocaleString("en")} tokens.` : undefined;
 }
 
 /** What a review skipped or could not check. */

@@ -39,7 +39,7 @@ export async function reviewWork(session: Session, turn: Turn, time: number, env
   for (const work of works.filter(({ changes }) => changes.length > 0)) {
     const { repository, changes } = work;
     const { root } = repository;
-    const { model, changedFilesOnly } = await loadSetup(session.root, { env, signal });
+    const { model, changedFilesOnly } = await loadSetup(session.root, { env, signal, feature: "gate" });
     const { reviewChange } = await import("./review-change");
     const isSameProject = home?.repository.commonDir === repository.commonDir;
     // Rules and ignore lists that git does not track are missing from a new worktree.

@@ -16,6 +16,7 @@ export interface Estimate {
   requests: number;
   inputTokens: number;
   outputTokens: number;
+  usd?: number;
 }
 
 export interface JobOptions extends ReviewOptions {
@@ -63,7 +64,7 @@ function beforeFirstRequest(model: Model, check: () => Promise<void>): Model {
 }
 
 async function estimateOf(options: ReviewOptions): Promise<Estimate> {
-  const { planned, prompts, inputTokens, verifyTokens, outputTokens } = await preview(options);
+  const { planned, prompts, inputTokens, verifyTokens, outputTokens, usd } = await preview(options);
   const files = new Set(planned.rules.flatMap(({ sent = [] }) => sent)).size;
-  return { files, requests: prompts.length, inputTokens: inputTokens + verifyTokens, outputTokens };
+  return { files, requests: prompts.length, inputTokens: inputTokens + verifyTokens, outputTokens, usd };
 }

@@ -1,5 +1,6 @@
 import type { Model, Prompt } from "../../models/model";
-import { estimateTokens } from "../../models/task";
+import { estimatePromptTokens } from "../../models/task";
+import { priceOf } from "../../models/usage/prices";
 import { huntTask } from "../checks/bugs/tasks";
 import { judgeTask } from "../checks/checklist/tasks";
 import type { ReviewOptions } from "../options";
@@ -15,6 +16,8 @@ export interface Preview {
   outputTokens: number;
   /** What verifying a hunt's suspicions is likely to send as well. */
   verifyTokens: number;
+  /** What all of that would cost, if the model's price is known. */
+  usd: number | undefined;
   /** Some requests depend on the answers to others, as for a new rule or a large change, so they may differ. */
   provisional: boolean;
 }
@@ -48,14 +51,21 @@ export async function preview(options: ReviewOptions): Promise<Preview> {
   const dry = { ...options, dryRun: true, onFindings: undefined, onProgress: undefined };
   const planned = await review({ ...dry, model: recorder });
 
-  const sum = (measure: (prompt: Prompt) => number) => prompts.reduce((total, prompt) => total + measure(prompt), 0);
-  const tokensOf = ({ system, user, schema }: Prompt) => estimateTokens(system + user + JSON.stringify(schema.json));
+  const first = prompts.map((prompt) => ({
+    inputTokens: estimatePromptTokens(prompt),
+    outputTokens: (prompt.user.match(/^R\d+ @/gm)?.length ?? 0) * WRITTEN_PER_RULE,
+  }));
+  const verifying = prompts
+    .filter(({ schema }) => schema.name === huntTask.name)
+    .map((prompt) => ({ inputTokens: Math.round(VERIFY_SHARE * estimatePromptTokens(prompt)), outputTokens: 0 }));
+  const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0);
   return {
     planned: { ...planned, model: options.model?.name },
     prompts,
-    inputTokens: sum(tokensOf),
-    verifyTokens: Math.round(VERIFY_SHARE * sum((it) => (it.schema.name === huntTask.name ? tokensOf(it) : 0))),
-    outputTokens: sum(({ user }) => (user.match(/^R\d+ @/gm)?.length ?? 0) * WRITTEN_PER_RULE),
+    inputTokens: sum(first.map((it) => it.inputTokens)),
+    verifyTokens: sum(verifying.map((it) => it.inputTokens)),
+    outputTokens: sum(first.map((it) => it.outputTokens)),
+    usd: await priceOf(options.model?.priceKey, [...first, ...verifying]),
     provisional: prompts.some(({ schema }) => schema.name !== judgeTask.name && schema.name !== huntTask.name),
   };
 }
