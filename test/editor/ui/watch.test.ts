@@ -55,6 +55,8 @@ describe("the live view, in a repository with no rules", () => {
     await view.press("j", "j");
     await view.isAt("a.py", 148);
     await view.press("ArrowRight");
+    // The view can still move when the colours of the diff arrive.
+    await view.diff.locator(".line-insert").nth(2).waitFor();
     await view.isAt("src/new.json", 1);
     await view.press("ArrowLeft");
     await view.isAt("a.py", 5);

@@ -1,42 +1,55 @@
 import * as vscode from "vscode";
 import type { Position } from "../../../core/watch";
 
-/** About half a screen. */
-const MARGIN_LINES = 15;
+/** A line that cannot be shown must not keep the user from scrolling. */
+const MOST_TRIES = 3;
 
-/** Brings the cursor's line into view. */
+interface Target {
+  editor: vscode.TextEditor;
+  line: number;
+  hasArrived: boolean;
+  /** The text was replaced, so the editor may still lose its place while it lays the diff out. */
+  isNewLayout: boolean;
+  tries: number;
+}
+
+/** Brings the cursor's line into view. No request to scroll is taken for granted: it goes by what the editor reports. */
 export class Scroller implements vscode.Disposable {
-  private last: Position | undefined;
-  /** A line that VS Code is about to scroll away from. See `leavesTallGap`. */
-  private atRisk: { editor: vscode.TextEditor; line: number; wasInView: boolean } | undefined;
+  private last: Position["file"] | undefined;
+  private target: Target | undefined;
   private readonly listener = vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => {
-    this.checkScroll(textEditor);
+    if (this.target?.editor === textEditor) {
+      this.check(this.target);
+    }
   });
 
-  reveal(editor: vscode.TextEditor, position: Position): void {
-    const { line } = position;
-    const isAtRisk = this.last !== undefined && leavesTallGap(this.last, position);
-    this.atRisk = isAtRisk ? { editor, line, wasInView: isInView(editor, line) } : undefined;
-    this.last = position;
-    revealLine(editor, line);
+  reveal(editor: vscode.TextEditor, { file, line }: Position): void {
+    const { last = file } = this;
+    const isNewLayout = last.path !== file.path || last.before !== file.before || last.removed > file.removed;
+    this.last = file;
+    this.request({ editor, line, isNewLayout, hasArrived: isInView(editor, line), tries: 1 });
   }
 
   dispose(): void {
     this.listener.dispose();
   }
 
-  /** Only the first scroll after the line came into view is checked. */
-  private checkScroll(editor: vscode.TextEditor): void {
-    if (this.atRisk?.editor !== editor) {
-      return;
-    }
-    const { line, wasInView } = this.atRisk;
-    if (wasInView) {
-      this.atRisk = undefined;
-      revealLine(editor, line);
+  /** Once the line was in view, scrolling is the user's. Only a first move to the very top or bottom is taken back. */
+  private check(target: Target): void {
+    const { editor, line, hasArrived, isNewLayout, tries } = target;
+    if (isInView(editor, line)) {
+      target.hasArrived = true;
+    } else if (hasArrived ? isNewLayout && isAtEitherEnd(editor) : tries < MOST_TRIES) {
+      this.request({ editor, line, isNewLayout: isNewLayout && !hasArrived, hasArrived: false, tries: tries + 1 });
     } else {
-      this.atRisk.wasInView = isInView(editor, line);
+      this.target = undefined;
     }
+  }
+
+  private request(target: Target): void {
+    this.target = target;
+    const range = new vscode.Range(target.line - 1, 0, target.line - 1, 0);
+    target.editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }
 }
 
@@ -45,17 +58,7 @@ export function isInView({ visibleRanges, document }: vscode.TextEditor, line: n
   return visibleRanges.some(({ start, end }) => start.line <= index && index <= end.line);
 }
 
-/**
- * The gaps for one file's removed lines stay until VS Code has compared the next file. If they are taller than the text
- * below the cursor, closing them scrolls the cursor out of view.
- */
-function leavesTallGap(from: Position, { file, line }: Position): boolean {
-  return from.file.removed - file.removed > file.lineCount - line + MARGIN_LINES;
-}
-
-function revealLine(editor: vscode.TextEditor, line: number): void {
-  const range = new vscode.Range(line - 1, 0, line - 1, 0);
-  // The two sides scroll together, so the first call may get no further than the end of a shorter old side.
-  editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-  editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+function isAtEitherEnd({ visibleRanges, document }: vscode.TextEditor): boolean {
+  const top = visibleRanges[0]?.start.line;
+  return top === 0 || top === document.lineCount - 1;
 }
