@@ -37,6 +37,16 @@ export function anchorAt(lines: string[], line: number): Anchor {
   return { line, lines: around, isUnique: countOf(lines[line - 1], lines) === 1 };
 }
 
+/** The anchor as it would be if the scars' comments around its line were gone. */
+export function withoutScarLines(anchor: Anchor): Anchor {
+  const isCode = (line: string) => !/^\W*@kizu\[/.test(line);
+  const above = anchor.lines.slice(0, CONTEXT_LINES).filter(isCode);
+  const [own = "", ...below] = anchor.lines.slice(CONTEXT_LINES);
+  const removed = CONTEXT_LINES - above.length;
+  const lines = [...Array<string>(removed).fill(""), ...above, own, ...below.filter(isCode)];
+  return { ...anchor, line: anchor.line - removed, lines: anchor.lines.map((_, index) => lines[index] ?? "") };
+}
+
 /**
  * Where the anchored line is now. A line that was rewritten or deleted, or is not unique, is found by its neighbours.
  */

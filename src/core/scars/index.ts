@@ -12,7 +12,7 @@ export { readText } from "./files/text-file";
 
 export { scarsInBuffer } from "./list/buffer";
 export { ScarCatalog, type ScarList } from "./list/catalog";
-export { listScars, scanScars } from "./list/list";
+export { listScars, scanOneFile } from "./list/list";
 
 export { addScar, addScarToBuffer, type ScarRequest } from "./actions/add";
 export { editScar, reword } from "./actions/edit";

@@ -4,7 +4,7 @@ import { isSecretFile } from "../git/secret";
 import { digest } from "../system/digest";
 import { groupBy } from "../system/group-by";
 import { memoize } from "../system/memoize";
-import { anchorAt, anchorLines, followAnchor, type Anchor } from "./anchor";
+import { anchorAt, anchorLines, followAnchor, withoutScarLines, type Anchor } from "./anchor";
 import { codeHashOf } from "./code";
 import { findScars, type ScarComment } from "./comments/find";
 import { MAX_TEXT_LENGTH, type ScarWords } from "./marker";
@@ -95,7 +95,8 @@ export function refreshedRecord(record: ScarRecord, file: ScarredFile, comment?:
 const NOT_RESOLVED = { resolvedAt: undefined, resolvedBy: undefined, hasVanished: undefined, revertedFrom: undefined };
 
 export function reopenedRecord(record: ScarRecord): ScarRecord {
-  return { ...record, ...NOT_RESOLVED, state: "open", isErased: record.place === "beside" ? undefined : true };
+  const isErased = record.place === "beside" ? undefined : true;
+  return { ...record, ...NOT_RESOLVED, state: "open", answer: undefined, isErased };
 }
 
 export function resolvedRecord(record: ScarRecord, answer?: string): ScarRecord {
@@ -104,7 +105,8 @@ export function resolvedRecord(record: ScarRecord, answer?: string): ScarRecord 
 }
 
 export function vanishedRecord(record: ScarRecord): ScarRecord {
-  return { ...resolvedRecord(record), hasVanished: true };
+  const anchor = record.place === "beside" ? record.anchor : withoutScarLines(record.anchor);
+  return { ...resolvedRecord(record), anchor, hasVanished: true };
 }
 
 export function scarOf(record: ScarRecord, comment?: ScarComment): Scar {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { renameSync } from "node:fs";
-import { AnswerList, editScar, listScars, resolveScar, withdrawDeleted } from "../../../src/core/scars";
+import { AnswerList, editScar, listScars, resolveScar, resolveScars, withdrawDeleted } from "../../../src/core/scars";
 import { filler, Repo } from "../../support/repo";
 import { leaveScar, open, Talk } from "./talk";
 
@@ -32,7 +32,8 @@ describe("scars, whatever an agent does", () => {
   const erasers: Record<string, { effect?: () => unknown; at: string }> = {
     "cat > a.js": { effect: () => repo.write({ "a.js": `top();\n${BAD}` }), at: "a.js:3" },
     "strip-comments .": { effect: () => repo.write({ "a.js": BAD }), at: "a.js:2" },
-    "rm a.js": { effect: () => repo.write({ "a.js": null }), at: "a.js:3" },
+    "rm a.js": { effect: () => repo.write({ "a.js": null }), at: "a.js:2" },
+    "strip-comments . && mv a.js c.js": { effect: () => repo.write({ "a.js": null, "c.js": BAD }), at: "c.js:2" },
     "mv a.js c.js": { effect: () => renameSync(repo.path("a.js"), repo.path("c.js")), at: "c.js:3" },
     "split a.js": { effect: () => repo.write({ "b.js": repo.read("a.js"), "a.js": "a();\n" }), at: "b.js:3" },
     "git checkout a.js": { at: "a.js:2" },
@@ -61,6 +62,16 @@ describe("scars, whatever an agent does", () => {
     await leaveScar(repo, "a.js", 2);
     await shell("strip-comments . && false", () => repo.write({ "a.js": BAD }), { fails: true });
     assert.match((await agent.stop()).reason!, /a\.js:2 \[ask\][^]*overwritten before you saw it/);
+  });
+
+  it("delivers a scar that the agent resolved unread, along with those that it knew", async () => {
+    await leaveScar(repo, "b.js", 1);
+    await shell("git status");
+    await leaveScar(repo, "a.js", 2);
+    const repository = await open(repo);
+    const resolveAll = async () => resolveScars(repository, await listScars(repository), { answer: "Done." });
+    const { told } = await shell("kizu scar resolve --all --answer Done.", resolveAll);
+    assert.deepEqual([told.match(/^- \S+/gm), await listed()], [["- a.js:2"], ["a.js:2 user"]]);
   });
 
   it("does not deliver a scar that the user deleted during the turn, alone or with other edits", async () => {

@@ -47,7 +47,11 @@ export async function settleScars(
   const closer = ({ hasVanished, answer }: ScarRecord) =>
     calls.find(({ resolvesScars }) => hasVanished ?? resolvesScars)?.session ??
     (answer !== undefined && event.kind !== "prompt" ? session : undefined);
-  const changed = await attributeScars(repository, { wrote, closed: (record) => closer(record) !== undefined });
+  const changed = await attributeScars(repository, {
+    wrote,
+    closed: (record) => closer(record) !== undefined,
+    resolvedUnnamed: calls.some((call) => call.resolvesUnnamed),
+  });
   for (const record of changed.filter(({ resolvedBy }) => resolvedBy === "agent")) {
     markOnce(markPath(closer(record) ?? session, "closed", record.id));
   }

@@ -16,6 +16,8 @@ export interface ToolCall {
   typed: string[];
   addsScars: boolean;
   resolvesScars: boolean;
+  /** It resolves all scars, or those of a file, so it may take one that the agent has never seen. */
+  resolvesUnnamed: boolean;
 }
 
 /** A script in a command has many words, and each costs a look at the disk. */
@@ -26,6 +28,7 @@ export function toolCallOf({ input, command = "" }: HookEvent): ToolCall {
     typed: scarKeysIn(input),
     addsScars: /\bscar add\b/.test(command),
     resolvesScars: /\bscar resolve\b/.test(command),
+    resolvesUnnamed: /\bscar resolve\b/.test(command) && !/\b[\da-f]{8}\b|\S:\d/.test(command),
   };
 }
 

@@ -8,9 +8,11 @@ import { reopenedRecord, type Scar } from "../scar";
 export interface AgentActions {
   wrote(record: ScarRecord): boolean;
   closed(record: ScarRecord): boolean;
+  /** Whether it may have resolved scars without looking at them. */
+  resolvedUnnamed: boolean;
 }
 
-/** Confirms every open question of who did what. A scar that an agent erased before it was delivered opens again. */
+/** Confirms every open question of who did what. A scar that an agent closed before it was delivered opens again. */
 export function attributeScars(checkout: Checkout, agent: AgentActions): Promise<ScarRecord[]> {
   return changeRecords(checkout, (stored) => {
     const isAgents = stored.author === "agent" || agent.wrote(stored);
@@ -21,7 +23,8 @@ export function attributeScars(checkout: Checkout, agent: AgentActions): Promise
     if (isAgents || !agent.closed(record)) {
       return { ...record, resolvedBy: undefined };
     }
-    return record.hasVanished && !record.isDelivered ? reopenedRecord(record) : { ...record, resolvedBy: "agent" };
+    const isUnread = !record.isDelivered && (record.hasVanished ?? agent.resolvedUnnamed);
+    return isUnread ? reopenedRecord(record) : { ...record, resolvedBy: "agent" };
   }).catch(unlessUnwritable);
 }
 

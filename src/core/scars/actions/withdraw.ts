@@ -1,9 +1,8 @@
 // The user's own edits that close a scar. A listing alone cannot tell them from an agent's.
 import type { Repository } from "../../git/repository";
 import { linesBetween, type LineRange } from "../../text/line-changes";
-import { codeHashOf } from "../code";
 import { changeRecords } from "../files/update-records";
-import { listScars, scanScars } from "../list/list";
+import { listScars, scanOneFile } from "../list/list";
 import { vanishedRecord, type Scar } from "../scar";
 import { resolveScars } from "./resolve";
 
@@ -33,7 +32,7 @@ export async function closingRejects(
   revert: () => Promise<void>,
 ): Promise<void> {
   // Damaged records must not prevent a revert. The view reports them.
-  const before = await scanScars(repository, [path]).catch(() => undefined);
+  const before = await scanOneFile(repository, path).catch(() => undefined);
   await revert();
   const rejects = before?.scars.filter((scar) => scar.kind === "reject" && (!range || isOn(scar, range))) ?? [];
   if (rejects.length === 0) {
@@ -41,10 +40,9 @@ export async function closingRejects(
   }
 
   const isRejected = ({ id }: { id: string }) => rejects.some((scar) => scar.id === id);
-  const after = await scanScars(repository, [path]);
+  const after = await scanOneFile(repository, path);
   await resolveScars(repository, after.scars.filter(isRejected));
-  const [then, now] = [before, after].map((scan) => scan?.files.map(codeHashOf)[0]);
-  const revertedFrom = then === now ? undefined : then;
+  const revertedFrom = before?.codeHash === after.codeHash ? undefined : before?.codeHash;
   await changeRecords(repository, (record) =>
     isRejected(record) ? { ...vanishedRecord(record), resolvedBy: undefined, revertedFrom } : record,
   );

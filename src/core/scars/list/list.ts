@@ -29,6 +29,13 @@ export async function listScars(repository: Repository, paths?: string[]): Promi
   return (await scanScars(repository, paths)).scars;
 }
 
+/** The scars that are in this file now. `listScars` also gives those that have followed it to a new name. */
+export async function scanOneFile(repository: Repository, path: string) {
+  const { scars, files } = await scanScars(repository, [path]);
+  const file = files.find((it) => it.path === path);
+  return { scars: scars.filter((it) => it.path === path), source: file?.source, codeHash: file && codeHashOf(file) };
+}
+
 /** `listScars`, with the files that it read. */
 export async function scanScars(repository: Repository, paths?: string[]) {
   await recoverInterruptedEdit(repository.gitDir);
@@ -40,7 +47,7 @@ export async function scanScars(repository: Repository, paths?: string[]) {
     const records = stored.map((it) => (isKeptBeside(it) ? { ...it, path: renames.get(it.path) ?? it.path } : it));
     const recorded = new Set(records.filter(mayBeOpen).map(({ path }) => path));
     const files: ScannedFile[] = [];
-    for (const path of [...new Set(paths ?? [...marked, ...recorded])].sort()) {
+    for (const path of [...new Set([...marked, ...(paths ? renames.values() : recorded)])].sort()) {
       files.push(...(await scanFile(repository, path, recorded.has(path))));
     }
 

@@ -1,5 +1,6 @@
 // Decides about an open scar that has no comment in its file. When in doubt, the scar stays open.
 import type { Checkout } from "../../git/checkout";
+import { withoutScarLines } from "../anchor";
 import { fateOfRejected } from "../answers/rejected-change";
 import { codeHashOf, codeOf } from "../code";
 import type { ScarRecord } from "../records";
@@ -28,10 +29,10 @@ export async function recordWithoutComment(
   }
 
   // A file is empty for a moment while it is written, so that decides nothing.
-  const isEmpty = file.lines.length === 0;
-  const mayBeReverted = !isCodeSame && (file.isMissing || !isEmpty);
-  if (mayBeReverted && (await fateOfRejected(checkout, record, codeOf(file))) === "reverted") {
+  const isEmpty = file.lines.length === 0 && !file.isMissing;
+  if (!isCodeSame && !isEmpty && (await fateOfRejected(checkout, record, codeOf(file))) === "reverted") {
     return { ...vanishedRecord(record), codeHash, revertedFrom: record.codeHash };
   }
-  return { ...refreshedRecord(record, file), ...(hadComment && !isEmpty && { isErased: true }) };
+  const anchor = hadComment ? withoutScarLines(record.anchor) : record.anchor;
+  return { ...refreshedRecord({ ...record, anchor }, file), ...(hadComment && !isEmpty && { isErased: true }) };
 }

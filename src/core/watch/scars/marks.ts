@@ -1,5 +1,5 @@
 import type { Repository } from "../../git/repository";
-import { scanScars } from "../../scars";
+import { scanOneFile } from "../../scars";
 import type { ScarWords } from "../../scars/marker";
 import { lineFollower } from "../../text/follow-line";
 import { splitLines } from "../../text/lines";
@@ -19,8 +19,8 @@ export async function scarsIn(
   repository: Repository,
   { position: { file } }: { position: { file: ShownText } },
 ): Promise<ScarMark[]> {
-  const { scars, files } = await scanScars(repository, [file.path]);
-  const text = files[0]?.source.text ?? "";
+  const { scars, source } = await scanOneFile(repository, file.path);
+  const text = source?.text ?? "";
   const isOlder = scars.length > 0 && file.kind === "text" && text !== file.after;
   const follow = isOlder ? await lineFollower(splitLines(text), splitLines(file.after)) : undefined;
   const lineShown = (line: number) => {
