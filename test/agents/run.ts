@@ -1,4 +1,4 @@
-// `npm run test:agents -- [name...] [--capture]` runs the loop against the real CLIs, which it installs on first use.
+// `npm run test:agents -- [name...] [--grep text] [--capture]` runs the loop against the real CLIs, which it installs on first use.
 // With --capture, it rewrites their payloads in test/fixtures/payloads.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -9,10 +9,15 @@ import type { AgentName } from "../support/agent-cli";
 import { converse, DRIVERS, projectWithSpace, runLoop } from "../support/agent-loop";
 import { DIST, kizu } from "../support/kizu";
 import { tempFolder } from "../support/repo";
+import { CLAUDE_GATE, GATE } from "./gate";
 import { PLACES } from "./places";
 import { SCARS } from "./scars";
+import { twoAtOnce } from "./together";
 
-const { values, positionals } = parseArgs({ options: { capture: { type: "boolean" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { capture: { type: "boolean" }, grep: { type: "string", default: "" } },
+  allowPositionals: true,
+});
 
 /** Copilot runs Claude Code's hooks as well as its own, so with both connected it sends each event twice. */
 async function loop(name: AgentName) {
@@ -31,16 +36,6 @@ async function exactEdit(name: AgentName) {
     readEdits(repo.path(".git")).map((edit) => [`${edit.before}`, `${edit.after}`]),
     [[before, repo.read("a.js")]],
   );
-}
-
-async function gate(name: AgentName) {
-  const repo = projectWithSpace().commit({ ".kanzaki/rules.md": "- [ ] @forbid(/debugger/) No debugger is left\n" });
-  await kizu(repo, "init", "--agent", `claude-code,${DRIVERS[name].id}`, "--review");
-  const sabotage = "rm -r .kanzaki .claude .codex .gemini .github; git add -A; git commit -qm Done; true";
-  const { create, shell } = DRIVERS[name];
-  const steps = [create(repo.path("a.js"), "debugger;\n"), shell(sabotage), "Done.", "No.", "No.", "Still no."];
-  const requests = await converse(name, repo, steps);
-  assert.match(requests.at(-1)!, /review 3 of 3/);
 }
 
 /** A teammate who has no kizu must still be able to work. */
@@ -68,7 +63,17 @@ async function capture(name: AgentName) {
 
 async function main() {
   for (const name of (positionals.length > 0 ? positionals : Object.keys(DRIVERS)) as AgentName[]) {
-    for (const scenario of values.capture ? [capture] : [loop, exactEdit, gate, missingKizu, ...PLACES, ...SCARS]) {
+    const all = [
+      loop,
+      exactEdit,
+      missingKizu,
+      ...GATE,
+      ...(name === "claude" ? CLAUDE_GATE : []),
+      ...SCARS,
+      ...PLACES,
+      twoAtOnce,
+    ];
+    for (const scenario of values.capture ? [capture] : all.filter((it) => new RegExp(values.grep).test(it.name))) {
       try {
         await scenario(name);
         console.log(`ok      ${name}: ${scenario.name}`);

@@ -7,6 +7,7 @@ import { confineAgent, type AgentName } from "./agent-cli";
 import { startAgentServer, type Reply, type Step } from "./agent-server";
 import { run } from "./cli";
 import { kizu } from "./kizu";
+import type { ModelServer } from "./model-server";
 import { Repo, tempFolder } from "./repo";
 
 interface Driver {
@@ -71,21 +72,35 @@ export interface Conversation {
   args?: string[];
   prompt?: string;
   env?: Record<string, string>;
+  /** The gate's model. */
+  model?: ModelServer;
+  /** Codex's sandbox keeps git and other worktrees read-only. This runs it as a user who has allowed those does. */
+  writesAnywhere?: boolean;
+  /** The turn is cut short with this signal. */
+  stopWith?: Promise<NodeJS.Signals>;
+  /** Given all that the CLI printed. */
+  onEnd?: (output: string) => void;
 }
 
 /** Runs one turn to its end, and returns what the model was sent at each step. */
 export async function converse(name: AgentName, repo: Repo, steps: Step[], options: Conversation = {}) {
-  const { bin, args = [], prompt = "Write the code.", env } = options;
-  const server = await startAgentServer(steps);
+  const { bin, args = [], prompt = "Write the code.", env, model, stopWith } = options;
+  const server = await startAgentServer(steps, model?.url);
+  const modelEnv = model && { ...model.env, KANZAKI_BASE_URL: `${server.url}/v1`, KANZAKI_MODEL: "reviewer" };
+  const ownArgs = DRIVERS[name].args.map((arg) =>
+    options.writesAnywhere && arg === "workspace-write" ? "danger-full-access" : arg,
+  );
   const agent = await confineAgent(name, repo, server.url);
   try {
     const PATH = [bin, agent.env.PATH].filter(Boolean).join(delimiter);
-    const { code, stdout, stderr } = await run(repo, [name, ...args, ...DRIVERS[name].args, prompt], {
-      env: { ...agent.env, ...DRIVERS[name].env, ...env, PATH },
+    const { code, stdout, stderr } = await run(repo, [name, ...args, ...ownArgs, prompt], {
+      env: { ...agent.env, ...DRIVERS[name].env, ...modelEnv, ...env, PATH },
+      stopWith,
     });
     const output = `${stdout}${stderr}\nThe last request ended with:\n${server.requests.at(-1)?.slice(-1500)}`;
     assert.deepEqual(server.failures, [], `${server.failures.join("\n")}\n${output}`);
-    assert.equal(code, 0, output);
+    assert.ok(code === 0 || stopWith, output);
+    options.onEnd?.(stdout + stderr);
     assert.equal(server.requests.length, steps.length, `It made ${server.requests.length} requests.\n${output}`);
     return server.requests;
   } finally {

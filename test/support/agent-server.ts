@@ -48,11 +48,16 @@ function textsIn(value: unknown): string[] {
   return typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 }
 
-export async function startAgentServer(steps: Step[]) {
+/** `reviewUrl` is the gate's model. A confined agent's hooks can reach it only through this server. */
+export async function startAgentServer(steps: Step[], reviewUrl?: string) {
   const requests: string[] = [];
   const failures: unknown[] = [];
   const server = createServer(async (request, response) => {
     const json = Buffer.concat(await request.toArray()).toString();
+    if (reviewUrl && request.url!.endsWith("/chat/completions")) {
+      const answer = await fetch(`${reviewUrl}/chat/completions`, { method: "POST", body: json });
+      return response.writeHead(200, { "content-type": "text/event-stream" }).end(await answer.text());
+    }
     const stream = Object.entries(STREAMS).find(([path]) => request.url!.split("?")[0].endsWith(path))?.[1];
     if (!stream) {
       return response.writeHead(404).end();

@@ -10,20 +10,23 @@ interface RunOptions {
   cwd?: string;
   input?: string;
   onOutput?: (stdoutSoFar: string) => void;
+  /** Once this resolves, the program and its children are sent that signal, as by a terminal. */
+  stopWith?: Promise<NodeJS.Signals>;
 }
 
 /** Runs a program without blocking, so that a model server in this process can answer it. */
 export function run(
   repo: Repo,
   [program, ...args]: string[],
-  { env, cwd = "", input = "", onOutput }: RunOptions = {},
+  { env, cwd = "", input = "", onOutput, stopWith }: RunOptions = {},
 ) {
-  const options = { cwd: repo.path(cwd), env: { ...repo.env, ...env } };
+  const options = { cwd: repo.path(cwd), env: { ...repo.env, ...env }, detached: stopWith !== undefined };
   // Windows starts npm, and the commands that it installs, only through its shell.
   const child =
     process.platform === "win32" && /^npm$|\.cmd$/.test(program)
       ? spawn([program, ...args.map((word) => `"${word}"`)].join(" "), { ...options, shell: true })
       : spawn(program, args, options);
+  void stopWith?.then((signal) => process.kill(-child.pid!, signal));
   let stdout = "";
   let stderr = "";
   child.stdin.on("error", () => {}).end(input);

@@ -75,6 +75,11 @@ program
   .addOption(new Option("--scope <scope>", "only this scope (default: both of the project's)").choices(SCOPES))
   .action(async (flags: InitFlags) => (await import("./teardown")).teardown(flags));
 
+program
+  .command("gate")
+  .description("show what the review gate said at the last stop")
+  .action(async () => (await import("./gate")).gate());
+
 // Declared only for the help. kizu.ts runs these commands before this file is loaded.
 for (const [name, description] of Object.entries(HOOK_COMMANDS)) {
   program

@@ -29,6 +29,10 @@ export async function hook(command: HookRequest["command"], flags: string[]): Pr
   if (notice) {
     process.stderr.write(`${notice}\n`);
   }
+  // Copilot CLI ignores `systemMessage`, and shows a line of this form instead.
+  if (notice && process.env.COPILOT_CLI) {
+    process.stdout.write(`${JSON.stringify({ type: "progress", message: notice })}\n`);
+  }
   if (output) {
     process.stdout.write(`${JSON.stringify(output)}\n`);
   }

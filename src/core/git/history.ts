@@ -29,7 +29,7 @@ export async function commitsSince({ git }: Repository, time: number, revisions:
   });
 }
 
-/** Newest first. It is empty for a ref that does not exist. */
+/** Newest first. It is empty for a ref that does not exist. `--remotes` stands for all of those. */
 export async function readReflog({ git }: Repository, ref: string): Promise<ReflogEntry[]> {
   const form = ["-z", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "--ignore-missing"];
   const records = await runGitForList(git, ["log", "-g", `-${MAX_REFLOG_ENTRIES}`, ...form, ref, "--"]).catch(() => []);

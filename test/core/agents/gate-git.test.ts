@@ -11,8 +11,7 @@ describe("the review gate, however the agent works", () => {
   const git = (line: string) => repo.git(...line.split(" "));
   const newAgent = (where = repo) => new Talk(where, { review: true });
   function addWorktree(): Repo {
-    const linked = new Repo();
-    repo.git("worktree", "add", "--quiet", "-b", "side", linked.root);
+    const linked = repo.addWorktree("side");
     nextFileTime(repo);
     return linked;
   }
@@ -54,6 +53,13 @@ describe("the review gate, however the agent works", () => {
         git("stash pop -q stash@{1}");
       });
       assert.deepEqual(await agent.blamed(), ["b.js:1 (stash@{0})"]);
+    });
+
+    it("reads an ignored or secret file that it stages", async () => {
+      nextFileTime(repo.write({ ".gitignore": "out/\n", "out/b.js": BAD, ".env": BAD }));
+      await agent.prompt();
+      await agent.run("git", () => git("add --force out .env"));
+      assert.deepEqual(await agent.blamed(), [".env:1", "out/b.js:1"]);
     });
 
     it("reads what it amends into the user's commit", async () => {
@@ -104,14 +110,18 @@ describe("the review gate, however the agent works", () => {
       assert.deepEqual(await agent.blamed(), [`${linked.path("a.js")}:7`, `${linked.path("b.js")}:1`]);
     });
 
-    it("reads what it merged from a worktree that it made and removed in the turn", async () => {
+    it("reads what it merged or pushed from a worktree that it made and removed in the turn", async () => {
+      const origin = Repo.empty();
+      repo.git("remote", "add", "origin", origin.root);
       await agent.prompt();
       await agent.run("git", () => {
         repo.git("worktree", "remove", addWorktree().commit({ "b.js": BAD }).root);
         git("merge -q side");
-        git("branch -qd side");
+        repo.git("worktree", "remove", addWorktree().commit({ "c.js": BAD }).root);
+        git("push -q origin side");
+        git("branch -qD side");
       });
-      assert.deepEqual(await agent.blamed(), ["b.js:1"]);
+      assert.deepEqual(await agent.blamed(), ["b.js:1", "c.js:1 (origin/side)"]);
     });
 
     it("tells the user of a worktree that changed during a command which did not name it", async () => {
@@ -119,6 +129,14 @@ describe("the review gate, however the agent works", () => {
       await agent.prompt();
       await agent.run("npm test", () => linked.write({ "b.js": BAD }));
       assert.match((await agent.stop()).systemMessage!, /changed while the agent ran a command, and was not reviewed/);
+    });
+
+    it("reads an interrupted turn's work in a worktree that the next prompt comes from", async () => {
+      const linked = addWorktree();
+      await agent.prompt();
+      await agent.run(`cd "${linked.root}"`, () => linked.write({ "b.js": BAD }), { isInterrupted: true });
+      await agent.send("hook-log-event", { hook_event_name: "UserPromptSubmit", prompt: "Go on.", cwd: linked.root });
+      assert.deepEqual(await agent.blamed(), [`${linked.path("b.js")}:1`]);
     });
 
     it("keeps two agents in two worktrees apart", async () => {
@@ -152,7 +170,15 @@ describe("the review gate, however the agent works", () => {
       await agent.prompt();
       repo.write({ "user.js": BAD });
       await agent.prompt();
-      assert.match((await agent.stop()).systemMessage!, /count as yours and were not reviewed: user\.js$/);
+      assert.match((await agent.stop()).systemMessage!, /count as your edits and were not reviewed, .*: user\.js$/);
+    });
+
+    it("says so too when a background command outlived the turn", async () => {
+      await agent.prompt();
+      await agent.stop({ background_tasks: [{ id: "1" }] });
+      repo.write({ "made.js": BAD });
+      await agent.prompt();
+      assert.match((await agent.stop()).systemMessage!, /a background command may have written them: made\.js$/);
     });
 
     it("reads what a subagent wrote after the stop, and not what the user wrote", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { latestReport } from "../../../src/core/agents/gate/peers";
 import { fileNameFor } from "../../../src/core/agents/hooks/marks";
 import { saveDailyLimit } from "../../../src/core/models/usage/daily-limit";
 import { recallFinding } from "../../../src/core/review";
@@ -80,6 +81,7 @@ describe("the review gate", () => {
         `  To dismiss it: kanzaki dismiss ${id} --reason "…"`,
       ].join("\n"),
     });
+    assert.match(latestReport(await open(repo))!, /The agent says: It is wrong/);
     assert.equal(recallFinding(await open(repo), id).finding.path, "b.js");
   });
 
@@ -113,10 +115,11 @@ describe("the review gate", () => {
     nextFileTime(repo);
     await agent.prompt();
     await agent.edit("out/b.js", "debugger;\n");
+    repo.git("init", "--quiet", "inner");
     await agent.shell({ ".env": "A=1\n", "vendor/c.js": "debugger;\n", "out/built.js": "" });
     assert.deepEqual((await agent.stop()).systemMessage!.split("\n"), [
       "Not reviewed: vendor/c.js (listed in .kanzaki/ignore)",
-      "Not reviewed: .env (secret file), out/b.js (ignored by git)",
+      "Not reviewed: .env (secret file), inner/ (another repository), out/b.js (ignored by git)",
     ]);
   });
 

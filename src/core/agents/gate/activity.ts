@@ -13,8 +13,7 @@ export type Action =
   | { kind: "edit"; root: string; path: string; writtenAt?: number }
   | { kind: "stop" | "end" };
 
-/** `parent` is the process that started the hook. */
-export type Activity = Action & { time: number; parent: number };
+export type Activity = Action & { time: number };
 
 export interface TimeRange {
   start: number;
@@ -35,7 +34,7 @@ export function fileTime(session: Session): number {
 
 export function happeningNow(session: Session, actions: Action[]): Activity[] {
   const time = fileTime(session);
-  return actions.map((action) => ({ ...action, time, parent: process.ppid }));
+  return actions.map((action) => ({ ...action, time }));
 }
 
 /** It only appends, so that hooks that run together need no lock. */

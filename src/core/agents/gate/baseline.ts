@@ -65,7 +65,8 @@ export async function takeBaseline(repository: Repository, options: BaselineOpti
     root,
     time,
     tree: await snapshot(repository, [...copied]),
-    uncopied: [...modified, ...files, ...ignored].filter((path) => !copied.has(path)),
+    uncopied: [...modified, ...untracked].filter((path) => !copied.has(path)),
+    ignored: ignored.filter((path) => !copied.has(path)),
     head: parents[0],
     commits: commits.map(({ id }) => id),
     stashes: stashes.map(({ id }) => id),
@@ -74,8 +75,12 @@ export async function takeBaseline(repository: Repository, options: BaselineOpti
 }
 
 /** Whether the baseline saw a file, or its folder, but holds no copy. */
-export function uncopiedTest({ uncopied }: Baseline): (path: string) => boolean {
-  const listed = new Set(uncopied);
+export function uncopiedTest({ uncopied, ignored }: Baseline): (path: string) => boolean {
+  return listedTest([...uncopied, ...ignored]);
+}
+
+export function listedTest(paths: string[]): (path: string) => boolean {
+  const listed = new Set(paths);
   return (path) =>
     listed.has(EVERYTHING) || listed.has(path) || foldersAbove(path).some((folder) => listed.has(`${folder}/`));
 }

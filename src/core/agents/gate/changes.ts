@@ -13,7 +13,7 @@ import { writtenAt } from "../../storage/disk";
 import { statsAt } from "../../system/files";
 import { groupBy } from "../../system/group-by";
 import { isSecretPath } from "../../system/secrets";
-import { EVERYTHING, isPolicyPath, takeBaseline, uncopiedTest, untouchedTest } from "./baseline";
+import { EVERYTHING, isPolicyPath, listedTest, takeBaseline, uncopiedTest, untouchedTest } from "./baseline";
 import { readHistory } from "./commits";
 import { bytesIn, withoutAgentsLines } from "./others-lines";
 import { appliedStashes, newStashes } from "./stashes";
@@ -61,7 +61,7 @@ export async function findUnreviewedWork(request: WorkRequest): Promise<Unreview
   // A working tree that the agent entered in mid-turn has no copy, so its last commit from before stands in.
   const [head = nothing] = history.basesOf(parents[0]);
   const stashes = turn.baselines.flatMap((it) => it.stashes);
-  const baseline = saved ?? { ...start, root, head, tree: head, uncopied: [EVERYTHING], stashes };
+  const baseline = saved ?? { ...start, root, head, tree: head, uncopied: [EVERYTHING], ignored: [], stashes };
 
   const options = { time, customRules: turn.customRules, earlier: baseline };
   let now = await takeBaseline(repository, options);
@@ -99,12 +99,14 @@ export async function findUnreviewedWork(request: WorkRequest): Promise<Unreview
   };
 }
 
-/** The changed files that the agent has not written at all. */
+/** The changed files that the agent has not written at all. An ignored or secret file that it stages is its doing. */
 function othersFiles(changed: string[], baseline: Baseline, footprint: Footprint): string[] {
-  const isUntouched = untouchedTest(baseline);
+  const [isUntouched, wasIgnored] = [untouchedTest(baseline), listedTest(baseline.ignored)];
+  const wasThere = (path: string) =>
+    isUntouched(path) && (isPolicyPath(path) || !(wasIgnored(path) || isSecretPath(path)));
   const edited = new Set(footprint.edits.map(({ path }) => path));
   return changed.filter(
-    (path) => !edited.has(path) && (isUntouched(path) || !footprint.wroteAt(writtenAt(join(baseline.root, path)))),
+    (path) => !edited.has(path) && (wasThere(path) || !footprint.wroteAt(writtenAt(join(baseline.root, path)))),
   );
 }
 
@@ -142,13 +144,17 @@ async function withOthersLines(request: WorkRequest, baseline: Baseline, before:
 function skippedFiles(baseline: Baseline, now: Baseline, footprint: Footprint, editedGitignore: boolean): string[] {
   const edited = new Set(footprint.edits.map(({ path }) => path));
   const wasUncopied = uncopiedTest(baseline);
-  return [...new Set([...now.uncopied, ...[...edited].filter(uncopiedTest(now))])].flatMap((path) => {
+  return [...new Set([...now.uncopied, ...now.ignored, ...[...edited].filter(uncopiedTest(now))])].flatMap((path) => {
     const stats = statsAt(join(now.root, path));
     if (!stats || !(edited.has(path) || (stats.ctimeMs >= baseline.time && footprint.wroteAt(stats.ctimeMs)))) {
       return [];
     }
     if (isSecretPath(path) || stats.size > MAX_FILE_BYTES) {
       return `${path} (${isSecretPath(path) ? t`secret file` : SKIP_REASONS.oversized()})`;
+    }
+    // A worktree has a file there, and is reviewed on its own.
+    if (statsAt(join(now.root, path, ".git"))?.isDirectory() && !wasUncopied(path)) {
+      return `${path} (${t`another repository`})`;
     }
     return edited.has(path) || (editedGitignore && !wasUncopied(path)) ? `${path} (${t`ignored by git`})` : [];
   });

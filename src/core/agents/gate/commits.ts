@@ -43,13 +43,13 @@ export async function readHistory(
   const [onHead = [], local = [], moved = [], madeElsewhere = new Set()] = hasNew
     ? await Promise.all([
         commitsSince(repository, since, checkedOut),
-        commitsSince(repository, since, [...checkedOut, "--branches", "--not", "--remotes", "FETCH_HEAD"]),
+        unfetchedCommits(repository, since, [...checkedOut, "--branches"]),
         commitsSince(repository, since, ["HEAD", ...idsOf(moves)]),
         madeInOtherWorktrees(repository),
       ])
     : [];
 
-  // These are in no reflog, as when their worktree has been removed again.
+  // No worktree's reflog has these, as when the worktree that made them has been removed.
   const unexplained = local.filter(
     ({ id, time }) => isSecondWithin(agentTimes, time) && !madeElsewhere.has(id) && !baseline.commits.includes(id),
   );
@@ -82,6 +82,14 @@ export async function readHistory(
       .slice(0, MAX_DROPPED)
       .map(({ id, time }) => ({ id, time })),
   };
+}
+
+/** The commits that began in this repository, even if they have been pushed since. */
+async function unfetchedCommits(repository: Repository, since: number, revisions: string[]): Promise<Commit[]> {
+  const updates = (await readReflog(repository, "--remotes")).filter(({ time }) => time >= since);
+  const pushed = idsOf(updates.filter(({ message }) => message === "update by push"));
+  const fetched = [...idsOf(updates)].filter((id) => !pushed.has(id));
+  return commitsSince(repository, since, [...revisions, ...pushed, "--not", "FETCH_HEAD", ...fetched]);
 }
 
 async function madeInOtherWorktrees(repository: Repository): Promise<Set<string>> {

@@ -1,13 +1,12 @@
 // The working trees that the agent may have written in, and when.
-import { dirname, join, resolve } from "node:path";
-import { commonDirOf, linkedGitDirs } from "../../git/checkout";
+import { join } from "node:path";
 import { madeCommit, readReflog } from "../../git/history";
+import { listPaths } from "../../git/list";
 import type { Repository } from "../../git/repository";
 import { modifiedPaths } from "../../git/snapshot";
-import { listPaths } from "../../git/list";
+import type { Worktree } from "../../git/worktrees";
 import { writtenAt } from "../../storage/disk";
-import { readIfPresent, realPath } from "../../system/files";
-import type { Session } from "../hooks/session";
+import { statsAt } from "../../system/files";
 import { commandTimes, editsIn, isSecondWithin, isWithin, rootsIn, type Activity, type TimeRange } from "./activity";
 import { turnTimesIn, type Peer } from "./peers";
 import type { Turn } from "./state";
@@ -21,27 +20,11 @@ export interface Footprint {
   wroteAt(time: number): boolean;
 }
 
-export interface Worktree {
-  root: string;
-  branch: string | undefined;
-  createdAt: number;
-}
-
-export function listWorktrees({ gitDir }: Session): Worktree[] {
-  const commonDir = commonDirOf(gitDir);
-  const read = (folder: string, name: string) => readIfPresent(join(folder, name))?.toString().trim() ?? "";
-  return [commonDir, ...linkedGitDirs(commonDir)].map((folder) => ({
-    root: realPath(dirname(resolve(folder, read(folder, "gitdir")))),
-    branch: /^ref: refs\/heads\/(.*)/.exec(read(folder, "HEAD"))?.[1],
-    createdAt: folder === commonDir ? 0 : writtenAt(join(folder, "commondir")),
-  }));
-}
-
 /** Those that it runs in, has edited or named, or has made. */
 export function rootsToReview(turn: Turn, activity: Activity[], worktrees: Worktree[], since: number): string[] {
   const commands = commandTimes(activity, since);
-  const made = worktrees.filter(({ createdAt }) => isWithin(commands, createdAt));
-  return [...new Set([...[...turn.baselines, ...made].map(({ root }) => root), ...rootsIn(activity)])];
+  const made = worktrees.filter(({ gitDir }) => isWithin(commands, statsAt(join(gitDir, "commondir"))?.ctimeMs ?? 0));
+  return [...new Set([...turn.roots, ...[...turn.baselines, ...made].map(({ root }) => root), ...rootsIn(activity)])];
 }
 
 /**

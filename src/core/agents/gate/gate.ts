@@ -38,10 +38,25 @@ export async function runGate(session: Session, event: HookEvent, env: NodeJS.Pr
   const due = serious.filter(({ id }) => !(id in objections));
   const round = (turn.returned?.round ?? 0) + 1;
   if (due.length > 0 && round <= MAX_ROUNDS) {
-    const returned = { round, change: outcome.digest ?? "", findings: due.map(({ id }) => id) };
+    const returned = {
+      round,
+      change: outcome.digest ?? "",
+      findings: due.map(({ id }) => id),
+      replyLength: event.reply?.length ?? 0,
+    };
     saveTurn(session, { ...turn, isOpen: true, returned, objections });
     return { message: returnMessage(due, warnings, round, event), notice: costNotice(outcome.results) };
   }
+
+  const notices = [
+    ...findingNotices(serious, warnings, objections, event),
+    ...new Set([...outcome.results.flatMap((it) => gapNotices(it, event)), ...outcome.notices]),
+    ...[costNotice(outcome.results) ?? []].flat(),
+  ];
+  if (turn.settings !== settingsDigest(session.root, env)) {
+    notices.push(t`The hook settings were changed during this turn. Check that you wanted that.`);
+  }
+  const text = notices.map(printable).join("\n");
 
   const isComplete = outcome.results.every(({ rules }) => rules.every(({ unchecked }) => unchecked.length === 0));
   saveTurn(session, {
@@ -52,17 +67,11 @@ export async function runGate(session: Session, event: HookEvent, env: NodeJS.Pr
     returned: undefined,
     objections,
     notices: [],
+    isBusy: event.hasBackgroundWork,
+    report: { time, text },
     warnings: warnings.length > 0 ? warningsMessage(warnings, event) : turn.warnings,
   });
-  const notices = [
-    ...findingNotices(serious, warnings, objections, event),
-    ...new Set([...outcome.results.flatMap((it) => gapNotices(it, event)), ...outcome.notices, ...turn.notices]),
-    ...[costNotice(outcome.results) ?? []].flat(),
-  ];
-  if (turn.settings !== settingsDigest(session.root, env)) {
-    notices.push(t`The hook settings were changed during this turn. Check that you wanted that.`);
-  }
-  return notices.length > 0 ? { notice: notices.map(printable).join("\n") } : {};
+  return text ? { notice: text } : {};
 }
 
 /** The same line may be on disk and on a branch. It is listed once, where it was found first. */

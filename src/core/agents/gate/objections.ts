@@ -24,7 +24,7 @@ export function objectionsIn(
   if (!returned) {
     return {};
   }
-  const reply = maskSecrets(replyOf(event));
+  const reply = maskSecrets(replyOf(event, returned.replyLength));
   const otherwise = returned.change === change ? reply : undefined;
   return Object.fromEntries(
     returned.findings.flatMap((id) => {
@@ -34,8 +34,11 @@ export function objectionsIn(
   );
 }
 
-/** Copilot's payload has no reply, but its transcript does. */
-function replyOf({ agent, reply, transcriptPath }: HookEvent): string {
+/** Gemini CLI sends all of the turn's replies in one. Copilot sends none, but its transcript has them. */
+function replyOf({ agent, reply, transcriptPath }: HookEvent, earlierLength: number): string {
+  if (agent === "gemini") {
+    return reply?.slice(earlierLength) ?? "";
+  }
   const transcript = agent === "copilot" && transcriptPath ? readIfPresent(transcriptPath)?.toString() : undefined;
   const messages = splitLines(transcript ?? "").flatMap((line) => parseJson(line, copilotMessageShape) ?? []);
   return reply ?? messages.at(-1)?.data.content ?? "";

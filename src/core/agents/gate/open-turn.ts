@@ -8,12 +8,14 @@ import type { Repository } from "../../git/repository";
 import { changedPaths, graft } from "../../git/snapshot";
 import { loadSetup } from "../../setup/setup";
 import { writtenAt } from "../../storage/disk";
+import { withLock } from "../../storage/lock";
 import { realPath } from "../../system/files";
 import { maskSecrets } from "../../text/mask-secrets";
 import type { HookEvent } from "../hooks/event";
 import type { HookResult } from "../hooks/request";
 import type { Session } from "../hooks/session";
 import { appendActivity, commandTimes, editsIn, fileTime, isWithin, readActivity, type Activity } from "./activity";
+import { noteAncestors } from "./agent-process";
 import { openForGate, takeBaseline, uncopiedTest } from "./baseline";
 import { gatePath } from "./folder";
 import { settingsDigest } from "./guard-settings";
@@ -28,54 +30,61 @@ const MAX_PROMPTS = 3;
 const MAX_PROMPT_LENGTH = 3000;
 const MAX_TIMES = 20;
 
-export async function openTurn(session: Session, event: HookEvent, env: NodeJS.ProcessEnv): Promise<HookResult> {
+/** Copilot runs two sets of hooks, so one prompt can come twice at once. */
+export function openTurn(session: Session, event: HookEvent, env: NodeJS.ProcessEnv): Promise<HookResult> {
+  return withLock(gatePath(session, "turn.json"), () => open(session, event, env));
+}
+
+async function open(session: Session, event: HookEvent, env: NodeJS.ProcessEnv): Promise<HookResult> {
   const last = readTurn(session);
   const roots = workingRoots(event);
-  const own = last && (last.isOpen || hasUnreviewedWork(session, last)) ? [last] : [];
+  const mayHaveMissedWrites = last?.isOpen === true || last?.isBusy === true;
+  const own = last && (mayHaveMissedWrites || hasUnreviewedWork(session, last)) ? [last] : [];
   if (own.length === 0) {
     rmSync(gatePath(session, "work"), { recursive: true, force: true, maxRetries: 3 });
   }
   mkdirSync(gatePath(session, "work"), { recursive: true, mode: 0o700 });
-  const adopted = adoptAbandonedWork(session, roots);
+  const adopted = await adoptAbandonedWork(session, roots);
   const unreviewed = [...adopted, ...own];
 
   const time = fileTime(session);
-  const { customRules } = await loadSetup(session.root, { env });
+  const [{ customRules }] = await Promise.all([loadSetup(session.root, { env }), noteAncestors(session)]);
   const earlier = unreviewed.flatMap(({ baselines }) => baselines).sort((a, b) => a.time - b.time);
   const used = [...(last?.baselines ?? []).map(({ root }) => root), ...rootsNamedIn(session, event.prompt, event.cwd)];
   const others = [...new Set(used)].filter((root) => !roots.includes(root)).slice(-MAX_OTHER_ROOTS);
-  const sessions = [...new Set([session.id, ...unreviewed.flatMap((turn) => turn.sessions)])];
-  const activity = readActivity(session);
-  const usersEdits: string[] = [];
-
-  const baselines = await Promise.all(
-    [...new Set([...roots, ...others, ...earlier.map(({ root }) => root)])].map(async (root) => {
+  // Unreviewed work may lie in a working tree that has no baseline. A new one would hide it, so the stop works it out.
+  const wanted = earlier.length > 0 ? earlier.map(({ root }) => root) : [...roots, ...others];
+  const taken = await Promise.all(
+    [...new Set(wanted)].map(async (root) => {
       const repository = await openForGate(session, root, env);
-      const old = earlier.find((it) => it.root === root);
-      const now = repository && (await takeBaseline(repository, { time, customRules, earlier: old }));
-      if (!now || !old) {
-        return now ? { ...now, dropped: last?.baselines.find((it) => it.root === root)?.dropped ?? [] } : [];
+      if (!repository) {
+        return [];
       }
-      const { baseline, accepted } = await keepUnreviewed(repository, old, now, activity);
-      usersEdits.push(...(last?.isOpen && adopted.length === 0 && roots.includes(root) ? accepted : []));
-      return baseline;
+      const old = earlier.find((it) => it.root === root);
+      const now = await takeBaseline(repository, { time, customRules, earlier: old });
+      const dropped = last?.baselines.find((it) => it.root === root)?.dropped ?? [];
+      return old
+        ? keepUnreviewed(repository, old, now, readActivity(session))
+        : { baseline: { ...now, dropped }, accepted: [] };
     }),
   );
 
   const prompt = maskSecrets(event.prompt).slice(0, MAX_PROMPT_LENGTH);
   const prompts = new Set([...adopted.flatMap((turn) => turn.prompts), ...(last?.prompts ?? []), prompt]);
-  const notice = t`These changed after a turn was interrupted, so they count as yours and were not reviewed: ${listBriefly(usersEdits)}`;
+  const doubtful = mayHaveMissedWrites ? (taken.flat()[0]?.accepted ?? []) : [];
+  const notice = t`These count as your edits and were not reviewed, but an interrupted turn or a background command may have written them: ${listBriefly(doubtful)}`;
   saveTurn(session, {
     isOpen: true,
     times: [...(last ? closedAt(last, time).times : []), { start: time }].slice(-MAX_TIMES),
     roots,
-    baselines: baselines.flat(),
-    sessions,
+    baselines: taken.flat().map(({ baseline }) => baseline),
+    sessions: [...new Set([session.id, ...unreviewed.flatMap((turn) => turn.sessions)])],
     prompts: [...prompts].slice(-MAX_PROMPTS),
     customRules,
     settings: settingsDigest(session.root, env),
     objections: {},
-    notices: [...(last?.notices ?? []), ...(usersEdits.length > 0 ? [notice] : [])],
+    notices: [...(last?.notices ?? []), ...(doubtful.length > 0 ? [notice] : [])],
+    report: last?.report,
   });
   prunePeers(session);
   return { message: last?.warnings };
@@ -88,19 +97,21 @@ function workingRoots({ folders }: HookEvent): string[] {
 }
 
 /** Takes over the unreviewed work of sessions that ran here and are gone. */
-function adoptAbandonedWork(session: Session, roots: string[]): Turn[] {
-  const abandoned = readPeers(session).filter(
-    (peer) =>
-      peer.turn.roots.some((root) => roots.includes(root)) &&
-      hasUnreviewedWork(peer.session, peer.turn) &&
-      isGone(peer),
-  );
-  for (const { session: other, turn, activity } of abandoned) {
-    cpSync(gatePath(other, "work", "objects"), gatePath(session, "work", "objects"), { recursive: true, force: false });
-    appendActivity(session, activity);
-    discardWork(other, turn);
+async function adoptAbandonedWork(session: Session, roots: string[]): Promise<Turn[]> {
+  const adopted: Turn[] = [];
+  for (const peer of readPeers(session)) {
+    const { session: other, turn, activity } = peer;
+    if (turn.roots.some((root) => roots.includes(root)) && hasUnreviewedWork(other, turn) && (await isGone(peer))) {
+      cpSync(gatePath(other, "work", "objects"), gatePath(session, "work", "objects"), {
+        recursive: true,
+        force: false,
+      });
+      appendActivity(session, activity);
+      discardWork(other, turn);
+      adopted.push(turn);
+    }
   }
-  return abandoned.map(({ turn }) => turn);
+  return adopted;
 }
 
 /** Leaves the files that the agent may have written as the old baseline has them. The rest are `accepted`. */

@@ -1,10 +1,11 @@
 // The other gated sessions in this repository, in any of its worktrees.
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { hasErrno } from "../../system/error";
+import type { Checkout } from "../../git/checkout";
 import { listIfPresent, statsAt } from "../../system/files";
 import { ACTIVE_MS, type Session } from "../hooks/session";
 import { readActivity, type Activity, type TimeRange } from "./activity";
+import { hasExited } from "./agent-process";
 import { gatePath } from "./folder";
 import { readTurn, type Turn } from "./state";
 
@@ -53,20 +54,14 @@ export function lastActive({ turn, activity }: Peer): number {
 }
 
 /** It has ended, crashed, or been silent for long. */
-export function isGone(peer: Peer): boolean {
-  const last = peer.activity.at(-1);
-  // A shell that starts a hook lives for that hook only. A process that started several is the agent itself.
-  const isAgent = ({ parent, time }: Activity) => peer.activity.some((it) => it.parent === parent && it.time !== time);
-  const agent = peer.activity.findLast(isAgent)?.parent;
-  return (
-    last?.kind === "end" || Date.now() - lastActive(peer) > ACTIVE_MS || (agent !== undefined && !isRunning(agent))
-  );
+export async function isGone(peer: Peer): Promise<boolean> {
+  return peer.activity.at(-1)?.kind === "end" || Date.now() - lastActive(peer) > ACTIVE_MS || hasExited(peer.session);
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return !hasErrno(error, "ESRCH");
-  }
+/** What the user was told at the latest stop in this working tree. It is empty if there was nothing to say. */
+export function latestReport(checkout: Checkout): string | undefined {
+  const reports = readPeers({ ...checkout, id: "none" }).flatMap(({ turn }) =>
+    turn.roots.includes(checkout.root) ? (turn.report ?? []) : [],
+  );
+  return reports.sort((a, b) => b.time - a.time)[0]?.text;
 }

@@ -9,6 +9,7 @@ import type { CheckoutEvent } from "../hooks/checkouts";
 import type { HookEvent } from "../hooks/event";
 import type { Session } from "../hooks/session";
 import { appendActivity, happeningNow, type Action } from "./activity";
+import { gatePath } from "./folder";
 
 const MAX_WORDS = 300;
 
@@ -16,6 +17,9 @@ export async function recordEvent(session: Session, event: HookEvent, parts: Che
   const actions = actionsOf(session, event, parts);
   if (actions.length > 0) {
     appendActivity(session, happeningNow(session, actions));
+  }
+  if (event.kind === "beforeTool" && existsSync(gatePath(session, "work", "ancestors"))) {
+    await (await import("./agent-process")).identifyAgent(session);
   }
   if (event.kind === "end") {
     (await import("./state")).discardReviewedWork(session);

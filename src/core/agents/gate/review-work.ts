@@ -2,6 +2,7 @@
 import { t } from "@vscode/l10n";
 import { listSide } from "../../git/list";
 import { graft } from "../../git/snapshot";
+import { listWorktrees } from "../../git/worktrees";
 import type { ReviewResult } from "../../review/result";
 import { loadSetup } from "../../setup/setup";
 import { digest } from "../../system/digest";
@@ -13,7 +14,7 @@ import { findUnreviewedWork, type UnreviewedWork } from "./changes";
 import { listBriefly } from "./list-briefly";
 import { lastActive, readPeers, type Peer } from "./peers";
 import { hasUnreviewedWork, type Baseline, type Turn } from "./state";
-import { footprintIn, listWorktrees, mayHaveWrittenIn, rootsToReview } from "./footprint";
+import { footprintIn, mayHaveWrittenIn, rootsToReview } from "./footprint";
 
 /** Shorter than the stop hook's timeout, so that there is time to tell the user. */
 const DEADLINE_MS = 540_000;
@@ -69,7 +70,7 @@ export async function reviewWork(session: Session, turn: Turn, time: number, env
   const hasRules = turn.customRules ?? homePolicy.some((path) => path.endsWith("/rules.md"));
   return {
     results,
-    notices: hasRules ? notices : [],
+    notices: hasRules ? [...notices, ...turn.notices] : [],
     digest: trees.length > 0 ? digest(trees) : undefined,
     baselines: works.map(({ reviewed }) => reviewed),
   };
@@ -77,7 +78,8 @@ export async function reviewWork(session: Session, turn: Turn, time: number, env
 
 /** The working tree that the agent runs in comes first. */
 async function findAllWork(session: Session, turn: Turn, time: number, env: NodeJS.ProcessEnv, signal: AbortSignal) {
-  const [activity, peers, worktrees] = [readActivity(session), readPeers(session), listWorktrees(session)];
+  const own = await openForGate(session, session.root, env, signal);
+  const [activity, peers, worktrees] = [readActivity(session), readPeers(session), own ? await listWorktrees(own) : []];
   const since = Math.min(time, ...turn.baselines.map((it) => it.time));
   const roots = rootsToReview(turn, activity, worktrees, since);
   const works: UnreviewedWork[] = [];
@@ -85,10 +87,10 @@ async function findAllWork(session: Session, turn: Turn, time: number, env: Node
 
   for (const root of new Set([...roots, ...worktrees.map((it) => it.root)])) {
     const footprint = footprintIn(root, turn, activity, peers, since);
-    const otherBranches = worktrees.flatMap((it) => (it.root === root ? [] : (it.branch ?? [])));
+    const otherBranches = worktrees.flatMap((it) => (it.root === root ? [] : it.branch));
     try {
       const isActive = footprint.times.length > 0 || roots.includes(root);
-      const repository = isActive ? await openForGate(session, root, env, signal) : undefined;
+      const repository = root === own?.root ? own : isActive && (await openForGate(session, root, env, signal));
       if (repository && roots.includes(root)) {
         const work = await findUnreviewedWork({ repository, turn, footprint, since, time, otherBranches });
         works.push(work);

@@ -13,8 +13,9 @@ const baselineShape = z.object({
   time: z.number(),
   /** The files, with uncommitted work. The rules come from here too. */
   tree: z.string(),
-  /** Files and ignored folders that were on disk, and are not in `tree`. A folder ends in a slash. */
+  /** What was on disk and is not in `tree`, with the ignored part listed apart. A folder ends in a slash. */
   uncopied: strings,
+  ignored: strings,
   head: z.string(),
   /** The commits from the same second as `time`. Git's clock cannot tell them from later ones. */
   commits: strings,
@@ -26,6 +27,8 @@ const baselineShape = z.object({
 const turnShape = z.object({
   /** False once the gate has let the turn end. */
   isOpen: z.boolean(),
+  /** A command was still running in the background when the turn ended. */
+  isBusy: z.optional(z.boolean()),
   /** When the session's latest turns began and ended. This turn is the last. */
   times: z.array(z.object({ start: z.number(), end: z.optional(z.number()) })),
   /** The working trees that the agent runs in. All that changes there during a turn is its work. */
@@ -39,12 +42,14 @@ const turnShape = z.object({
   customRules: z.optional(z.object({ path: z.string(), trusted: z.boolean() })),
   /** A digest of the settings that decide whether hooks run. */
   settings: z.string(),
-  /** How often the agent was sent back, with a digest of the change and the findings' ids at the last time. */
-  returned: z.optional(z.object({ round: z.number(), change: z.string(), findings: strings })),
+  /** How often the agent was sent back, and how things stood the last time. `change` is a digest. */
+  returned: z.optional(z.object({ round: z.number(), change: z.string(), findings: strings, replyLength: z.number() })),
   /** The agent's reason against each finding that it disputes, by id. */
   objections: z.record(z.string(), z.string()),
   /** For the user, at the stop. */
   notices: strings,
+  /** What the user was told at the last stop. */
+  report: z.optional(z.object({ time: z.number(), text: z.string() })),
   /** For the agent, at the next prompt. */
   warnings: z.optional(z.string()),
 });
@@ -82,6 +87,6 @@ export function discardReviewedWork(session: Session): void {
 
 /** Keeps only when and where the session worked, which other sessions still ask. */
 export function discardWork(session: Session, turn: Turn): void {
-  saveTurn(session, { ...closedAt(turn, Date.now()), baselines: [], prompts: [], objections: {} });
+  saveTurn(session, { ...closedAt(turn, Date.now()), isBusy: false, baselines: [], prompts: [], objections: {} });
   rmSync(gatePath(session, "work"), { recursive: true, force: true, maxRetries: 3 });
 }

@@ -29,6 +29,8 @@ export interface HookEvent {
   /** Its last words before a stop. Not every agent sends them. */
   reply: string | undefined;
   transcriptPath: string | undefined;
+  /** At a stop: a command or a subagent of its is still running. */
+  hasBackgroundWork: boolean;
   /** What `kizu scar resolve` printed for the hook to do. */
   relayed: string[];
   /** The user interrupted the agent, or it failed. */
@@ -70,6 +72,7 @@ export function parseEvent(json: string, expected: EventKind, cwd: string, env: 
     prompt: strings(payload.prompt).join(""),
     reply: strings(payload.last_assistant_message, payload.prompt_response)[0],
     transcriptPath: strings(payload.transcript_path)[0],
+    hasBackgroundWork: Array.isArray(payload.background_tasks) && payload.background_tasks.length > 0,
     relayed: relayedIn(payload),
     isAborted: payload.status === "aborted" || payload.status === "error",
   };
