@@ -1,9 +1,8 @@
 // The edit log: one file for each operation. Hooks load this after every edit, so it imports nothing heavy.
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { formatVersioned, parseVersioned } from "../storage/json-store";
-import { writeDisposable } from "../storage/write";
-import { listIfPresent, readIfPresent } from "../system/files";
+import { writeAtomically } from "../storage/write";
+import { listIfPresent, readIfPresent, removeIfPresent } from "../system/files";
 
 const MAX_OPERATIONS = 500;
 const MAX_BYTES = 50_000_000;
@@ -75,15 +74,16 @@ export function appendEdit(gitDir: string, edit: Edit): void {
   const folder = logFolder(gitDir);
   const bytes = encodeEdit(edit);
   const name = [edit.time, String(process.hrtime.bigint()).padStart(20, "0"), bytes.length].join("-");
-  writeDisposable(join(folder, `${name}.edit`), bytes);
+  // With the draft outside the folder, that long folder is listed only once.
+  writeAtomically(join(folder, `${name}.edit`), bytes, { private: true, fsync: false, draftBeside: folder });
 
   const names = listIfPresent(folder).sort();
   let total = 0;
   const lastTooOld = names.findLastIndex((other, index) => {
-    total += Number(/-(\d+)\.edit/.exec(other)?.[1] ?? 0);
+    total += parseInt(other.slice(other.lastIndexOf("-") + 1)) || 0;
     return total > MAX_BYTES || names.length - index > MAX_OPERATIONS;
   });
   for (const other of names.slice(0, lastTooOld + 1)) {
-    rmSync(join(folder, other), { force: true });
+    removeIfPresent(join(folder, other));
   }
 }

@@ -29,6 +29,10 @@ export function searchWorkingTree(repository: Repository, pattern: string): Prom
   return grep(repository, pattern, ["--untracked"]);
 }
 
+export function searchTracked(repository: Repository, pattern: string): Promise<string[]> {
+  return grep(repository, pattern, []);
+}
+
 /** As they are in HEAD now, which may have moved since the repository was opened. */
 export function readCommitted(repository: Repository, paths: string[]): Promise<CommittedFile[]> {
   return readNamed(

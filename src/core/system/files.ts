@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, realpathSync, unlinkSync, type Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { t } from "@vscode/l10n";
 import { hasErrno, KanzakiError, withErrorPath } from "./error";
@@ -16,8 +16,18 @@ export function unlessMissing<Value>(read: () => Value): Value | undefined {
   }
 }
 
+/** Looks first, since building the error for a missing file takes far longer, and hooks meet several. */
+function ifPresent<Value>(path: string, use: (path: string) => Value): Value | undefined {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }) && use(path));
+}
+
 export function readIfPresent(path: string): Buffer | undefined {
-  return unlessMissing(() => withErrorPath(path, () => readFileSync(path)));
+  return withErrorPath(path, () => ifPresent(path, () => readFileSync(path)));
+}
+
+/** For a file. `rmSync` would load more of Node. */
+export function removeIfPresent(path: string): void {
+  ifPresent(path, unlinkSync);
 }
 
 /** Keeps the BOM and line ends. Refuses another encoding, which an edit would damage. `name` is for that message. */
@@ -63,7 +73,8 @@ export function isOutside(pathFromRoot: string): boolean {
 export function realPath(path: string): string {
   const parent = dirname(path);
   return (
-    unlessMissing(() => realpathSync.native(path)) ?? (parent === path ? path : join(realPath(parent), basename(path)))
+    ifPresent(path, () => realpathSync.native(path)) ??
+    (parent === path ? path : join(realPath(parent), basename(path)))
   );
 }
 

@@ -27,8 +27,9 @@ const COPY_MARK = /(~|\.(bak|backup|old|orig|save|swp|tmp))+$| (copy( \d+)?|\d+|
 export function isSecretPath(path: string): boolean {
   const original = path.replace(COPY_MARK, "");
   const isProgram = isSourcePath(original) && !/(^|\/)\.env\.\w+$/i.test(original);
-  const isNamedSo = [path, original].some((name) => SECRET_NAME.test(name) || STAGED_ENV.test(name));
-  return isNamedSo && !isProgram && !HARMLESS_NAME.test(original);
+  // Hooks call this after every edit, and compiling the long pattern takes a tenth of Node's start.
+  const isNamedSo = (name: string) => SECRET_NAME.test(name) || STAGED_ENV.test(name);
+  return !isProgram && [...new Set([path, original])].some(isNamedSo) && !HARMLESS_NAME.test(original);
 }
 
 /** git-crypt and its like keep a file encrypted in git and plain on disk. */

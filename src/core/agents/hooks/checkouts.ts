@@ -44,7 +44,7 @@ export function splitByCheckout({ session: id, folders, paths }: HookEvent): Che
     const { root, gitDir } = found.session;
     const path = pathFrom(root, real);
     // The target of a link named `.env` is a secret, whatever its own name.
-    const hidesSecret = isSecretPath(basename(named)) && !isSecretPath(path);
+    const hidesSecret = basename(named) !== basename(path) && isSecretPath(basename(named)) && !isSecretPath(path);
     found.paths.push(...(hidesSecret || /(^|\/)\.git(\/|$)/i.test(path) ? [] : [path]));
     if (
       working &&

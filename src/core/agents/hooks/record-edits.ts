@@ -1,9 +1,9 @@
 // No payload has a file's exact bytes, so they are read from disk just before the tool runs, and just after.
-import { readFileSync, renameSync, rmSync, statSync, truncateSync } from "node:fs";
+import { readFileSync, renameSync, statSync, truncateSync } from "node:fs";
 import { capture } from "../../edit-log/capture";
 import { appendEdit, decodeEdit, encodeEdit, logFolder, readEdits, type Content, type Edit } from "../../edit-log/log";
 import { writeDisposable } from "../../storage/write";
-import { unlessMissing } from "../../system/files";
+import { removeIfPresent, unlessMissing } from "../../system/files";
 import type { HookEvent } from "./event";
 import { markOnce, fileNameFor } from "./marks";
 import { markPath, type Session } from "./session";
@@ -13,7 +13,7 @@ export async function captureBefore(session: Session, event: HookEvent, paths: s
     const edit = editOf(event, path, await capture(session, path), "unknown");
     const mark = callMark(session, event, path);
     // Where calls have no id, the same edit made again has the same mark.
-    rmSync(`${mark}.reported`, { force: true });
+    removeIfPresent(`${mark}.reported`);
     writeDisposable(`${mark}.before`, encodeEdit(edit));
   }
 }

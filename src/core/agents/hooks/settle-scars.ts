@@ -1,8 +1,10 @@
 import { t } from "@vscode/l10n";
+import { listPaths } from "../../git/list";
 import { openProject, requireRepository, type Repository } from "../../git/repository";
+import { searchTracked } from "../../git/search";
 import { attributeScars, listScars, type Scar } from "../../scars";
-import { formatScar } from "../../scars/marker";
-import type { ScarRecord } from "../../scars/records";
+import { formatScar, MARKER_PATTERN } from "../../scars/marker";
+import { mayBeOpen, readRecords, type ScarRecord } from "../../scars/records";
 import { printable } from "../../text/printable";
 import { listBriefly } from "../gate/list-briefly";
 import type { HookEvent } from "./event";
@@ -10,6 +12,8 @@ import { markOnce } from "./marks";
 import type { HookRequest, HookResult } from "./request";
 import { deleteState, isActive, markPath, otherSessions, type Session } from "./session";
 import { scarKeysIn, toolCallOf, unfinishedCalls, type ToolCall } from "./tool-calls";
+
+const MAX_UNTRACKED_AT_PROMPT = 5000;
 
 interface Scope {
   /** The files to list. Without them, the whole working tree is searched. */
@@ -32,10 +36,11 @@ export async function settleScars(
   session: Session,
   event: HookEvent,
   request: HookRequest,
-  { paths, named = [] }: Scope = {},
+  { paths: given, named = [] }: Scope = {},
 ): Promise<SettledScars> {
   await request.beforeParsing?.();
   const repository = requireRepository(await openProject(session.root, { env: request.env }));
+  const paths = event.kind === "prompt" ? await pathsAtPrompt(repository) : given;
   let open = await listScars(repository, paths);
 
   const calls = callsToBlame(session, event);
@@ -71,6 +76,15 @@ export async function settleScars(
 
 export function listLocations(scars: Pick<Scar, "path" | "line">[]): string {
   return listBriefly(scars.map(({ path, line }) => `${printable(path)}:${line}`));
+}
+
+/** The user waits for this hook, and searching a great many untracked files takes long. Later hooks still do that. */
+async function pathsAtPrompt(repository: Repository): Promise<string[] | undefined> {
+  if ((await listPaths(repository, "untracked")).length <= MAX_UNTRACKED_AT_PROMPT) {
+    return undefined;
+  }
+  const recorded = readRecords(repository.gitDir).filter(mayBeOpen);
+  return [...(await searchTracked(repository, MARKER_PATTERN)), ...recorded.map(({ path }) => path)];
 }
 
 /** The call that has just ended, and those of any agent here that are running, have failed or were interrupted. */

@@ -1,9 +1,8 @@
 // What a tool call may do to scars. It is noted before the call, because a call that fails or is interrupted has no
 // hook after it.
-import { rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { writeDisposable } from "../../storage/write";
-import { isOutside, listIfPresent, pathFrom, readIfPresent, realPath } from "../../system/files";
+import { isOutside, listIfPresent, pathFrom, readIfPresent, realPath, removeIfPresent } from "../../system/files";
 import { parseJson } from "../../system/json";
 import type { HookEvent } from "./event";
 import { fileNameFor } from "./marks";
@@ -52,7 +51,7 @@ export function noteCall(session: Session, event: HookEvent): void {
 }
 
 export function forgetCall(session: Session, { callId }: HookEvent): void {
-  rmSync(sessionPath(session, "calls", callId), { force: true });
+  removeIfPresent(sessionPath(session, "calls", callId));
 }
 
 /** The calls that have started and not ended, by id. */
