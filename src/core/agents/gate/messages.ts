@@ -5,6 +5,7 @@ import { costOf } from "../../models/usage/log";
 import { formatUsd } from "../../models/usage/prices";
 import { gapsByReason, locationOf, titleOf } from "../../report/wording";
 import { SKIP_REASONS, type Finding, type ReviewResult } from "../../review/result";
+import { explainsFindings } from "../../rules/kinds";
 import { realPath } from "../../system/files";
 import { shellWord } from "../../system/shell-word";
 import { oneLine, printable } from "../../text/printable";
@@ -83,7 +84,7 @@ export function findingNotices(
     const command = `${folder}kanzaki dismiss ${id} --reason "…"`;
     return [
       `- ${placeOf(finding, event)} ${titleOf(finding)}`,
-      ...(rule.forbid ? [] : [`  ${oneLine(reason)}`]),
+      ...(explainsFindings(rule) ? [`  ${oneLine(reason)}`] : []),
       ...(objection ? [`  ${t`The agent says: ${objection}`}`] : []),
       `  ${t`To dismiss it: ${command}`}`,
     ];
