@@ -96,7 +96,7 @@ describe("the docs", () => {
   it("name only npm scripts that exist", () => {
     const { scripts } = JSON.parse(readFileSync(join(PROJECT, "package.json"), "utf8"));
     const named = PAGES.flatMap(
-      (page) => readFileSync(join(PROJECT, page), "utf8").match(/(?<=npm run )[\w:]+/g) ?? [],
+      (page) => readFileSync(join(PROJECT, page), "utf8").match(/(?<=npm run )[\w:-]+/g) ?? [],
     );
     assert.deepEqual(
       named.filter((name) => !(name in scripts)),
