@@ -27,6 +27,7 @@ const LAYERS = {
   learn: [...BELOW_REVIEW, "review", "rule-tests"],
   refine: [...BELOW_REVIEW, "review", "rule-tests", "learn"],
   agents: [...BELOW_REVIEW, "edit-log", "watch", "setup", "review", "report"],
+  worktrees: [...BASE, "git", "scars", "watch", "agents"],
 };
 
 /** Folders whose other files are private. There is more than an index where a caller must not load all of the folder. */

@@ -6,7 +6,7 @@ import { startEditor, type Editor } from "../../test/editor/support/editor";
 import { eventually } from "../../test/editor/support/eventually";
 import { tempFolder } from "../../test/support/repo";
 import { startExampleModel } from "./example-model";
-import { stageWatch } from "./watch";
+import { stageWatch, stageWorktrees } from "./watch";
 
 const images = join(__dirname, "../../docs/images");
 
@@ -72,6 +72,9 @@ async function main(): Promise<void> {
 
     await stageWatch(editor);
     await photograph(editor, "watch");
+
+    await stageWorktrees(editor, folder);
+    await photograph(editor, "worktrees");
   } finally {
     await editor.close();
     model.stop();

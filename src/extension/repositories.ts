@@ -26,6 +26,7 @@ export class Repositories implements vscode.Disposable {
   private roots: string[] = [];
   /** By root, the real path of the file that KANZAKI_RULES_PATH names. */
   private customRules = new Map<string, string>();
+  private watchedRoot: string | undefined;
   private discovery = Promise.resolve();
   /** Fires with a root that appeared or went, or whose index, HEAD, files, rules or cache may have changed. */
   readonly onDidChange = this.changes.event;
@@ -49,6 +50,12 @@ export class Repositories implements vscode.Disposable {
     this.rediscover();
     await this.discovery;
     return this.roots;
+  }
+
+  /** The live view may show a worktree that is outside the workspace. Its scars and rules must work there too. */
+  async setWatched(root: string | undefined): Promise<void> {
+    this.watchedRoot = root;
+    await this.all();
   }
 
   known(): string[] {
@@ -141,6 +148,7 @@ export class Repositories implements vscode.Disposable {
     const uris = [
       ...(git?.repositories.map((repository) => repository.rootUri) ?? []),
       ...(vscode.workspace.workspaceFolders?.map((folder) => folder.uri) ?? []),
+      ...(this.watchedRoot ? [vscode.Uri.file(this.watchedRoot)] : []),
     ];
     const folders = [...new Set(uris.filter(({ scheme }) => scheme === "file").map((uri) => uri.fsPath))];
     for (const [folder, { repository }] of this.projects) {

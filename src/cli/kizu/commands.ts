@@ -2,6 +2,7 @@
 import { Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { AGENT_IDS, SCOPES } from "../../core/agents/agents";
+import type { BaselineChoice } from "../../core/watch";
 import { HOOK_COMMANDS } from "./hook";
 import type { InitFlags } from "./init";
 import type { AddFlags } from "./scar-add";
@@ -17,12 +18,13 @@ const program = new Command("kizu")
   .version(version)
   .option("--attach", "open the live view in a split of tmux, zellij, kitty or Ghostty")
   .option("--resume", "keep the last baseline, instead of starting from HEAD")
+  .option("--base <branch>", "show this branch's whole work since it left that one, committed or not")
   .helpCommand(true);
 
 // The action is set only when no command is named. Otherwise a mistyped command would open the view.
-if (process.argv.slice(2).every((argument) => argument.startsWith("-"))) {
-  program.action(async ({ attach = false, resume = false }: { attach?: boolean; resume?: boolean }) =>
-    attach ? (await import("./view/attach")).attach(resume) : (await import("./view/run")).runView(resume),
+if (process.argv.slice(2).every((word, index, words) => word.startsWith("-") || words[index - 1] === "--base")) {
+  program.action(async ({ attach, ...choice }: { attach?: boolean } & BaselineChoice) =>
+    attach ? (await import("./view/attach")).attach(choice) : (await import("./view/run")).runView(choice),
   );
 }
 

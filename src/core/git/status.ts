@@ -43,6 +43,20 @@ export async function readHead({ git }: Repository): Promise<{ id: string; isCom
   return { id: id.trim(), isCommit: commit !== "", branch: branch.trim() || undefined };
 }
 
+/** Where HEAD left `base`. During a merge, the other side counts as merged. Undefined if git finds no such commit. */
+export async function findForkPoint({ git, gitDir }: Repository, base: string): Promise<string | undefined> {
+  const heads = existsSync(join(gitDir, "MERGE_HEAD")) ? ["HEAD", "MERGE_HEAD"] : ["HEAD"];
+  return (await runGit(git, ["merge-base", "--", base, ...heads]).catch(() => undefined))?.trim();
+}
+
+/** The local and remote branches besides HEAD's. The usual bases come first, and then the latest. */
+export async function listBranches({ git }: Repository): Promise<string[]> {
+  const format = "--format=%(HEAD)%(if)%(symref)%(then)%(else)%(refname:short)%(end)";
+  const rows = await runGit(git, ["for-each-ref", "--sort=-committerdate", format, "refs/heads", "refs/remotes"]);
+  const rank = (name: string) => ["origin/master", "origin/main", "master", "main"].indexOf(name);
+  return [...rows.matchAll(/^ (.+)$/gm)].map(([, name = ""]) => name).sort((a, b) => rank(b) - rank(a));
+}
+
 export async function hasObject({ git }: Repository, id: string): Promise<boolean> {
   return !(await runGit(git, ["cat-file", "--batch-check"], `${id}\n`)).includes("missing");
 }

@@ -15,6 +15,9 @@ export const ACTIONS = {
   toggleSeen: { key: "space", title: () => t`Mark this hunk as seen, or clear the mark` },
   undo: { key: "u", title: () => t`Undo the last scar or revert` },
   resetBaseline: { key: "R", title: () => t`Reset the baseline to HEAD` },
+  chooseBase: { key: "B", title: () => t`Show the branch's whole work, committed or not` },
+  nextWorktree: { key: "t", title: () => t`Go to the next worktree` },
+  previousWorktree: { key: "T", title: () => t`Go to the previous worktree` },
   toggleStream: { key: "tab", title: () => t`Switch between the changes and the stream of operations` },
   help: { key: "?", title: () => t`List the keys` },
 } as const;

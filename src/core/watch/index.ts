@@ -1,8 +1,11 @@
 // What the rest of Kanzaki may import. Start at `live.ts`. Code that only needs the keys imports `actions.ts` instead.
 export { Live, type Shown } from "./live";
 export { openRepositoryToWatch } from "./open";
-export type { Watch } from "./watch";
+export { countUnread, scanUnread } from "./unread";
+export type { Watch, WatchOptions } from "./watch";
 export { baselineLabel, countsLabel, isSeen, noteOn, seenLabel, STATUS_LETTERS, timeOf, totalsLabel } from "./wording";
+
+export { baselineAt, type BaselineChoice } from "./baseline/choose";
 
 export { FolderWatcher } from "./events/folder-watcher";
 

@@ -8,6 +8,7 @@ import { closingRejects } from "../scars";
 import { isSame, readDisk } from "../storage/disk";
 import { KanzakiError } from "../system/error";
 import { isOutside, pathFrom } from "../system/files";
+import type { BaselineChoice } from "./baseline/choose";
 import { SharedState } from "./baseline/shared-state";
 import { isInIgnoredFolder } from "./changes/changes";
 import type { ChangedFile } from "./changes/file";
@@ -24,10 +25,7 @@ import { UndoHistory, type LeftScar } from "./undo/history";
 import { hunkChanged, prepareRevert, revertsLines } from "./undo/revert";
 import type { UndoEntry } from "./undo/store";
 
-export interface WatchOptions extends Omit<OpenOptions, "signal"> {
-  /** Keeps the stored baseline, as after a reload. Otherwise it is HEAD, unless someone else is watching. */
-  resume?: boolean;
-}
+export type WatchOptions = Omit<OpenOptions, "signal"> & BaselineChoice;
 
 /** The live view of one working tree. A host reports changed paths and keys, and draws `state`. */
 export class Watch {
@@ -52,9 +50,9 @@ export class Watch {
     this.state = stateOf(this.navigation, this.tracker, shared.seen, false);
   }
 
-  static async start(folder: string, { resume = false, ...options }: WatchOptions = {}): Promise<Watch> {
+  static async start(folder: string, options: WatchOptions = {}): Promise<Watch> {
     const repository = await openRepositoryToWatch(folder, options);
-    const watch = new Watch(repository, await SharedState.join(repository, resume));
+    const watch = new Watch(repository, await SharedState.join(repository, options));
     await watch.catchUp();
     return watch;
   }
@@ -130,9 +128,10 @@ export class Watch {
     });
   }
 
-  resetBaseline(): Promise<void> {
+  /** To HEAD, or to where HEAD left `base`. */
+  resetBaseline(base?: string): Promise<void> {
     return this.enqueue(async () => {
-      await this.shared.resetBaseline();
+      await this.shared.resetBaseline(base);
       this.tracker.replacedBaseline = undefined;
       await this.update();
     });

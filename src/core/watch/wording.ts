@@ -58,6 +58,7 @@ export function totalsLabel({ files, totals }: WatchState): string {
   return files.length === 1 ? t`1 file, ${countsLabel(totals)}` : t`${files.length} files, ${countsLabel(totals)}`;
 }
 
-export function baselineLabel({ id, isCommit }: Baseline): string {
-  return isCommit ? id.slice(0, 7) : t`no commits`;
+export function baselineLabel({ id, isCommit, base }: Baseline): string {
+  const commit = isCommit ? id.slice(0, 7) : t`no commits`;
+  return base === undefined ? commit : `${printable(base)} (${commit})`;
 }

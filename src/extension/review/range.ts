@@ -2,6 +2,7 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
 import { gitRepositoryAt } from "../git-extension";
+import { pickOrType } from "../pick-or-type";
 
 interface RangeItem extends vscode.QuickPickItem {
   range: string;
@@ -12,24 +13,12 @@ const REF_ICONS = ["git-branch", "cloud", "tag"];
 
 /** Offers what HEAD adds to each branch and tag, and takes any range that is typed. */
 export async function pickRange(root: string): Promise<Source | undefined> {
-  const offered = await offeredRanges(root);
-  const picker = vscode.window.createQuickPick<RangeItem>();
-  picker.title = t`Review a Range`;
-  picker.placeholder = t`Choose what to compare HEAD with, or type a range such as main..feature`;
-  picker.items = offered;
-  picker.onDidChangeValue((value) => {
-    const range = value.trim();
-    const isOffered = offered.some(({ label }) => label.toLowerCase().includes(range.toLowerCase()));
-    picker.items = isOffered ? offered : [{ label: range, range, description: t`as git diff reads it` }];
+  const typedItem = (range: string) => ({ label: range, range, description: t`as git diff reads it` });
+  const picked = await pickOrType(await offeredRanges(root), typedItem, {
+    title: t`Review a Range`,
+    placeholder: t`Choose what to compare HEAD with, or type a range such as main..feature`,
   });
-
-  const range = await new Promise<string | undefined>((resolve) => {
-    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.range));
-    picker.onDidHide(() => resolve(undefined));
-    picker.show();
-  });
-  picker.dispose();
-  return range === undefined ? undefined : { kind: "range", range };
+  return picked && { kind: "range", range: picked.range };
 }
 
 async function offeredRanges(root: string): Promise<RangeItem[]> {

@@ -8,6 +8,7 @@ import { withUndo, type ScarServices } from "../scars/change";
 import { unsavedDocument } from "../scars/documents";
 import { leaveScar } from "../scars/leave";
 import { uriOf } from "../uris";
+import { pickBase } from "./pick-base";
 
 type Handler<Target = Shown> = (live: Live, shown: Target, services: ScarServices, argument: unknown) => unknown;
 
@@ -16,8 +17,11 @@ function ifShown(handler: Handler): Handler<Shown | undefined> {
   return (live, shown, ...rest) => shown && handler(live, shown, ...rest);
 }
 
+/** The other keys replace the session. */
+export type SessionAction = Exclude<Action, "nextWorktree" | "previousWorktree">;
+
 /** What each key of the live view does. */
-export const ACTION_HANDLERS: Record<Action, Handler<Shown | undefined>> = {
+export const ACTION_HANDLERS: Record<SessionAction, Handler<Shown | undefined>> = {
   nextHunk: (live) => live.move("nextHunk"),
   previousHunk: (live) => live.move("previousHunk"),
   nextFile: (live) => live.move("nextFile"),
@@ -31,6 +35,7 @@ export const ACTION_HANDLERS: Record<Action, Handler<Shown | undefined>> = {
   toggleSeen: ifShown((live, { position }) => live.watch.toggleSeen(position)),
   undo: (live) => live.watch.undo(),
   resetBaseline: (live) => live.watch.resetBaseline(),
+  chooseBase: (live, _shown, _services, base) => chooseBase(live, base),
   toggleStream: (live) => live.toggleStream(),
   // The palette shows each command with the key that it has now, and offers to change it.
   help: () => vscode.commands.executeCommand("workbench.action.quickOpen", ">Kanzaki Live: "),
@@ -71,6 +76,14 @@ async function edit(live: Live, shown: Shown, services: ScarServices): Promise<v
   const line = await live.lineToEdit(shown, bufferOf(live, shown, services)?.getText());
   const options = { selection: new vscode.Range(line - 1, 0, line - 1, 0) };
   await vscode.commands.executeCommand("vscode.open", uriOf(shown.root, shown.position.file.path), options);
+}
+
+/** A key binding may name the base. */
+async function chooseBase({ watch }: Live, argument: unknown): Promise<void> {
+  const base = typeof argument === "string" ? argument : await pickBase(watch.repository);
+  if (base !== undefined) {
+    await watch.resetBaseline(base);
+  }
 }
 
 function bufferOf({ watch }: Live, { position }: Shown, { repositories }: ScarServices) {

@@ -31,13 +31,31 @@ export function registerWatch(services: WatchServices): vscode.Disposable {
       if (session) {
         await Promise.all([session.stop(), closeTabs()]);
       }
-      void context.workspaceState.update(WATCHED, root);
+      remember(root);
       return root === undefined
         ? undefined
-        : (await import("./session")).Session.start(root, resume, { ...services, list, files });
+        : (await import("./session")).Session.start(root, { resume }, { ...services, list, files });
     });
-    current = next.catch(() => void context.workspaceState.update(WATCHED, undefined));
+    current = next.catch(() => {
+      remember(undefined);
+      return undefined;
+    });
     return next;
+  }
+
+  function remember(root: string | undefined): void {
+    void context.workspaceState.update(WATCHED, root);
+    void repositories.setWatched(root);
+  }
+
+  /** The diff's tab stays, so that no key is lost. */
+  async function switchWorktree(target: string | 1 | -1): Promise<void> {
+    const previous = current;
+    const next = previous.then((session) => required(session).switchWorktree(target));
+    current = next.catch(() => previous);
+    const session = await next;
+    remember(session.root);
+    await session.show();
   }
 
   async function watch(hint: RootHint): Promise<void> {
@@ -52,13 +70,10 @@ export function registerWatch(services: WatchServices): vscode.Disposable {
     }
   }
 
-  const run = (action: Action) => async (argument?: unknown) => {
-    const session = await current;
-    if (!session) {
-      throw new Error(t`Nothing is being watched. Run Watch Changes first.`);
-    }
-    await session.run(action, argument);
-  };
+  const run = (action: Action) => async (argument?: unknown) =>
+    action === "nextWorktree" || action === "previousWorktree"
+      ? switchWorktree(action === "nextWorktree" ? 1 : -1)
+      : required(await current).run(action, argument);
 
   const watched = context.workspaceState.get<string>(WATCHED);
   if (watched !== undefined && vscode.workspace.isTrusted) {
@@ -72,10 +87,18 @@ export function registerWatch(services: WatchServices): vscode.Disposable {
       "kanzaki.watch": watch,
       "kanzaki.stopWatching": () => switchTo(undefined),
       "kanzaki.live.show": async (rowId?: string) => (await current)?.show(rowId),
+      "kanzaki.live.showWorktree": switchWorktree,
       ...Object.fromEntries((Object.keys(ACTIONS) as Action[]).map((it) => [`kanzaki.live.${it}`, run(it)])),
     }),
     { dispose: () => void current.then((session) => session?.stop()) },
     list,
     files,
   );
+}
+
+function required(session: Session | undefined): Session {
+  if (!session) {
+    throw new Error(t`Nothing is being watched. Run Watch Changes first.`);
+  }
+  return session;
 }

@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
-import { Live } from "../../core/watch";
-import type { Action } from "../../core/watch/actions";
+import { Live, type BaselineChoice } from "../../core/watch";
+import { noOtherWorktree } from "../../core/worktrees/wording";
+import { WorktreeList } from "../../core/worktrees/worktree-list";
 import { gitApi } from "../git-extension";
 import type { Services } from "../services";
-import { ACTION_HANDLERS } from "./actions";
+import { ACTION_HANDLERS, type SessionAction } from "./actions";
 import type { LiveFileSystem } from "./diff/file-system";
 import { LiveDiff } from "./diff/live-diff";
 import { focusTab } from "./diff/tab";
@@ -28,9 +29,10 @@ export class Session {
   private constructor(
     readonly root: string,
     private readonly live: Live,
+    private readonly worktrees: WorktreeList,
     private readonly services: SessionServices,
   ) {
-    const overview = new Overview(live, services.list, services.log);
+    const overview = new Overview(live, worktrees, services.list, services.log);
     this.diff = new LiveDiff(live, services.files, services);
     this.parts = vscode.Disposable.from(
       reportFileEvents(live, services.log),
@@ -44,12 +46,28 @@ export class Session {
       overview.draw();
     };
     live.onChange(draw);
+    worktrees.follow(live.watch, () => overview.draw());
     draw();
   }
 
-  static async start(root: string, resume: boolean, services: SessionServices): Promise<Session> {
-    const live = await Live.start(root, { resume, gitPath: (await gitApi())?.git.path });
-    return new Session(root, live, services);
+  static async start(root: string, choice: BaselineChoice, services: SessionServices): Promise<Session> {
+    const live = await Live.start(root, { ...choice, gitPath: (await gitApi())?.git.path });
+    return new Session(root, live, new WorktreeList(), services);
+  }
+
+  /** Ends this session for one in a worktree: that of this root, or the next or previous. A failure ends nothing. */
+  async switchWorktree(target: string | 1 | -1): Promise<Session> {
+    const { worktrees } = this;
+    const root = typeof target === "string" ? target : await worktrees.neighbour(target);
+    if (root === undefined) {
+      throw new Error(noOtherWorktree());
+    }
+    if (root === this.root) {
+      return this;
+    }
+    const live = await Live.start(root, await worktrees.optionsFor(root));
+    await this.leave().catch(() => undefined);
+    return new Session(root, live, worktrees, this.services);
   }
 
   /** Puts the keyboard in the diff, at a row of the list if one was chosen. */
@@ -60,11 +78,16 @@ export class Session {
     await focusTab(this.live.shown?.position.line ?? 1);
   }
 
-  async run(action: Action, argument?: unknown): Promise<void> {
+  async run(action: SessionAction, argument?: unknown): Promise<void> {
     await ACTION_HANDLERS[action](this.live, await this.diff.target(), this.services, argument);
   }
 
   stop(): Promise<void> {
+    this.worktrees.stop();
+    return this.leave();
+  }
+
+  private leave(): Promise<void> {
     this.parts.dispose();
     return this.live.stop();
   }

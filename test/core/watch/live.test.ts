@@ -32,7 +32,7 @@ describe("the live view's two modes", () => {
   afterEach(() => live?.stop());
 
   it("has each action's key in the editor's manifest", () => {
-    const spellings: Record<string, string> = { R: "shift+r", "?": "shift+/" };
+    const spellings: Record<string, string> = { R: "shift+r", B: "shift+b", T: "shift+t", "?": "shift+/" };
     for (const [action, { key }] of Object.entries(ACTIONS)) {
       const binding = contributes.keybindings.find(({ command }) => command === `kanzaki.live.${action}`);
       assert.equal(binding?.key, spellings[key] ?? key);

@@ -357,4 +357,25 @@ describe("the live view, in a repository with no rules", () => {
     await view.press("n");
     await view.lists(/Write e.py/, /Edit e.py/);
   });
+
+  it("lists the worktrees, goes to one outside the workspace, and shows a branch's whole work", async () => {
+    await view.press("n");
+    await view.lists();
+    const task = repo.addWorktree("task").commit({ "done.py": "done\n" });
+    await view.lists(/^other/, "task, 1 unread");
+    await view.press("t");
+    await view.isAt("done.py", 1);
+    await view.press("a");
+    await view.lists(/^other/, "task, 1 unread · 1 open scar", "done.py, A +2 -0");
+    assert.match(task.read("done.py"), /@kizu\[ask]/);
+
+    await view.press("Shift+R");
+    await statusSays("task · 1 file, +1 -0");
+    await view.press("Shift+B");
+    await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "other" }).click();
+    await statusSays("task · 1 file, +2 -0");
+
+    await view.rows.first().click();
+    await statusSays("other · 0 files");
+  });
 });

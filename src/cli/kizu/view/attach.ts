@@ -2,7 +2,7 @@ import { execFile, type ExecFileException } from "node:child_process";
 import { promisify } from "node:util";
 import { hasErrno, KanzakiError } from "../../../core/system/error";
 import { shellWord } from "../../../core/system/shell-word";
-import { openRepositoryToWatch } from "../../../core/watch";
+import { baselineAt, openRepositoryToWatch, type BaselineChoice } from "../../../core/watch";
 import { ownCommand } from "../../own-command";
 import { loadConfig } from "./config/load";
 import { handOver } from "./handover";
@@ -91,10 +91,10 @@ const SPLITTERS: Splitter[] = [
 
 const DEADLINE_MS = 30_000;
 
-export async function attach(resume: boolean): Promise<void> {
+export async function attach({ resume, base }: BaselineChoice): Promise<void> {
   const { env } = process;
   // Errors are found here, because a new pane would close before its message could be read.
-  await Promise.all([loadConfig(env), openRepositoryToWatch(process.cwd())]);
+  await Promise.all([loadConfig(env), openRepositoryToWatch(process.cwd()).then((it) => baselineAt(it, base))]);
 
   const splitter = SPLITTERS.find(({ isHere }) => isHere(env));
   if (!splitter) {
@@ -104,7 +104,7 @@ export async function attach(resume: boolean): Promise<void> {
     );
   }
 
-  const command = [...ownCommand("kizu"), ...(resume ? ["--resume"] : [])];
+  const command = [...ownCommand("kizu"), ...(resume ? ["--resume"] : []), ...(base ? [`--base=${base}`] : [])];
   await handOver(env, (prefix) => split(splitter, [...prefix, ...command]));
   process.stdout.write(`Opened kizu in a ${splitter.name} split.\n`);
 }

@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import { listBranches } from "../../../core/git/status";
 import { formatUsd } from "../../../core/models/usage/prices";
 import type { Estimate } from "../../../core/review";
 import { reopenScar, withdrawingDeleted, type Wording } from "../../../core/scars";
 import { inHunk, baselineLabel, type Shown } from "../../../core/watch";
+import { noOtherWorktree } from "../../../core/worktrees/wording";
 import type { Command } from "./config/bindings";
 import { keyOf } from "./cursor";
 import { askText, confirm, showPage } from "./dialogs";
@@ -56,6 +58,9 @@ export const HANDLERS: Record<Command, Handler> = {
   toggleSeen: atCursor(toggleSeen),
   undo,
   resetBaseline,
+  chooseBase,
+  nextWorktree: (view) => switchWorktree(view, 1),
+  previousWorktree: (view) => switchWorktree(view, -1),
   toggleStream: ({ live }) => live.toggleStream(),
   help: (view) => showPage(view, new Page("Keys", (width) => helpLines(view, width))),
   down: (_, diff) => diff.step(1),
@@ -134,6 +139,26 @@ async function resetBaseline(view: View): Promise<void> {
   // The key is easy to press by mistake and has no undo, so the message names the old baseline.
   const before = old.isCommit && old.id !== watch.state.baseline.id ? ` It was ${baselineLabel(old)}.` : "";
   view.say(`The baseline is now HEAD (${baselineLabel(watch.state.baseline)}).${before}`);
+}
+
+async function chooseBase(view: View): Promise<void> {
+  const { watch } = view.live;
+  const suggestion = watch.state.baseline.base ?? (await listBranches(watch.repository))[0];
+  const base = await askText(view, "Show the whole work since the branch:", suggestion);
+  if (base !== undefined) {
+    await watch.resetBaseline(base);
+    view.say(
+      `The baseline is now ${baselineLabel(watch.state.baseline)}. ${view.keyLabel("resetBaseline")} resets it.`,
+    );
+  }
+}
+
+async function switchWorktree(view: View, direction: 1 | -1): Promise<void> {
+  const root = await view.worktrees.neighbour(direction);
+  view.switchTo(root);
+  if (root === undefined) {
+    view.say(noOtherWorktree());
+  }
 }
 
 async function search(view: View): Promise<void> {

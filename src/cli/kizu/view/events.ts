@@ -5,8 +5,8 @@ import type { View } from "./view";
 
 const POLL_MS = 2000;
 
-/** Tells the view of every write, and polls for as long as a folder cannot be watched. */
-export function reportEvents(view: View): void {
+/** Tells the view of every write, and polls for as long as a folder cannot be watched. Returns what stops it. */
+export function reportEvents(view: View): () => void {
   const { live, terminal, marks } = view;
   const { root, gitDir } = live.watch.repository;
   const records = recordsPath(gitDir);
@@ -37,6 +37,11 @@ export function reportEvents(view: View): void {
     view.reviewer.refreshSoon();
     view.redraw();
   });
+  return () => {
+    clearTimeout(polling);
+    folders.close();
+    terminal.removeAllListeners("lookAgain").removeAllListeners("focus");
+  };
 }
 
 function explain(failure: unknown): string {

@@ -1,7 +1,8 @@
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { KanzakiError, messageOf } from "../../../core/system/error";
-import { Live, openRepositoryToWatch } from "../../../core/watch";
+import { baselineAt, Live, openRepositoryToWatch, type BaselineChoice } from "../../../core/watch";
+import { WorktreeList } from "../../../core/worktrees/worktree-list";
 import { HANDLERS } from "./commands";
 import { commandFor } from "./config/bindings";
 import { loadConfig } from "./config/load";
@@ -16,7 +17,7 @@ import { View } from "./view";
 /** How long a scar that is being written, or a review that is being cancelled, may delay the exit. */
 const EXIT_WAIT_MS = 3000;
 
-export async function runView(resume: boolean): Promise<void> {
+export async function runView(choice: BaselineChoice): Promise<void> {
   takeOver(process.env);
   const config = await loadConfig(process.env);
   if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === "dumb") {
@@ -27,7 +28,10 @@ export async function runView(resume: boolean): Promise<void> {
   }
 
   // A refusal must come before the terminal is asked for its colour, or the answer would land in the shell.
-  const { root } = await openRepositoryToWatch(process.cwd());
+  const repository = await openRepositoryToWatch(process.cwd());
+  if (choice.base !== undefined) {
+    await baselineAt(repository, choice.base);
+  }
   const terminal = new Terminal(config);
   let view: View | undefined = undefined;
   terminal.once("end", (exitCode) => {
@@ -35,14 +39,25 @@ export async function runView(resume: boolean): Promise<void> {
     void Promise.race([stopped, sleep(EXIT_WAIT_MS)]).then(() => exit(exitCode));
   });
   terminal.screen.show({ lines: [cells(" Reading the changes…", { dim: true })] });
-  const live = await Live.start(root, { resume }).catch((error: unknown) => {
+  let live = await Live.start(repository.root, choice).catch((error: unknown) => {
     terminal.screen.leave();
     throw error;
   });
-  view = new View(live, terminal, config);
+  const worktrees = new WorktreeList();
+  for (;;) {
+    view = new View(live, worktrees, terminal, config);
+    live = await show(view);
+    // The last worktree may be removed, and programs that we start need a folder.
+    process.chdir(live.watch.repository.root);
+  }
+}
+
+/** Shows one worktree until the user goes to another, and returns that one's live view. */
+async function show(view: View): Promise<Live> {
+  const { terminal } = view;
   const panes = new Panes(view);
   terminal.on("frame", () => terminal.screen.show(panes.frame(terminal.screen.size)));
-  reportEvents(view);
+  const stopEvents = reportEvents(view);
 
   for (;;) {
     view.redraw();
@@ -52,6 +67,13 @@ export async function runView(resume: boolean): Promise<void> {
     view.reviewer.refreshSoon();
     try {
       await handle(panes, input);
+      const next = await view.openNext();
+      if (next) {
+        stopEvents();
+        terminal.removeAllListeners("frame");
+        await Promise.allSettled([panes.diff.stop(), view.reviewer.cancel(), view.live.stop()]);
+        return next;
+      }
     } catch (error) {
       view.say(messageOf(error), { isRefusal: true });
     }
@@ -72,7 +94,11 @@ async function handle({ view, diff, paneAt }: Panes, input: Input): Promise<void
     view.terminal.end(130);
   } else if (input.kind === "key") {
     const command = commandFor(view.config.keys, input.name);
-    await (command && HANDLERS[command](view, diff));
+    if (command) {
+      await HANDLERS[command](view, diff);
+    } else if (/^[1-9]$/.test(input.name)) {
+      view.switchTo(view.worktrees.summaries[Number(input.name) - 1]?.root);
+    }
   } else if (input.kind === "mouse") {
     const [pane, line = 0] = paneAt?.(input.column, input.row) ?? [];
     await (input.action === "click" ? pane?.onClick?.(line) : pane?.onWheel?.(input.action === "down" ? 1 : -1));

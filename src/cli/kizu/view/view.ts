@@ -1,4 +1,5 @@
-import type { Operation, Live, Shown, ChangedFile } from "../../../core/watch";
+import { Live, type Operation, type Shown, type ChangedFile } from "../../../core/watch";
+import type { WorktreeList } from "../../../core/worktrees/worktree-list";
 import { Answers } from "./answers";
 import { labelOf, type Command } from "./config/bindings";
 import type { Config } from "./config/config";
@@ -28,9 +29,11 @@ export class View {
   draft: string | undefined;
   page: Page | undefined;
   watchProblem: string | undefined;
+  private nextRoot: string | undefined;
 
   constructor(
     readonly live: Live,
+    readonly worktrees: WorktreeList,
     readonly terminal: Terminal,
     readonly config: Config,
   ) {
@@ -38,6 +41,7 @@ export class View {
     this.marks = new MarkFinder(live, () => this.redraw());
     this.reviewer = new Reviewer(live.watch, () => this.redraw());
     this.answers = new Answers(live.watch, () => this.redraw());
+    worktrees.follow(live.watch, () => this.redraw());
     live.onChange(() => {
       // "Nothing matches" may not be true any more.
       if (this.message && performance.now() - this.message.time > READING_MS) {
@@ -65,6 +69,18 @@ export class View {
 
   cursorRows(shown: Shown): CursorRows {
     return this.cursor.rowsOf(shown, this.marksOf(shown));
+  }
+
+  /** Asks to go to another worktree once this key is handled. */
+  switchTo(root: string | undefined): void {
+    this.nextRoot = root === this.live.watch.repository.root ? undefined : root;
+  }
+
+  /** Starts to watch the worktree that `switchTo` named, if any. */
+  async openNext(): Promise<Live | undefined> {
+    const root = this.nextRoot;
+    this.nextRoot = undefined;
+    return root === undefined ? undefined : Live.start(root, await this.worktrees.optionsFor(root));
   }
 
   say(text: string, { isRefusal = false } = {}): void {

@@ -1,4 +1,5 @@
 // Runs around every edit. With nothing to report it starts no process, and loads only what is imported at the top.
+import { recordActivity } from "../activity";
 import { AGENTS } from "../agents";
 import { hasGateState } from "../gate/folder";
 import { recordEvent } from "../gate/record";
@@ -41,6 +42,8 @@ export async function runHook(request: HookRequest): Promise<{ output?: object; 
       const review = part === home && (request.review || (event.kind === "stop" && (await isGated(part.session))));
       results.push(await handle(part, event, { ...request, review }).catch(failure));
     }
+    const hasStopped = event.kind === "stop" && !results.some(({ message }) => message);
+    parts.forEach(({ session }) => recordActivity(session, hasStopped ? undefined : event.agent));
   } catch (error) {
     results.push(await failure(error));
   }

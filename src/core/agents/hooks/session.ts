@@ -1,6 +1,6 @@
 // What hooks remember of one conversation: a folder of small files, so that hooks that run together need no lock.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Checkout } from "../../git/checkout";
 import type { ScarRecord } from "../../scars/records";
 import { listIfPresent, statsAt } from "../../system/files";
@@ -40,9 +40,12 @@ export function markActive(session: Session): void {
   }
 }
 
+export function listSessions(checkout: Checkout): Session[] {
+  return listIfPresent(sessionPath({ ...checkout, id: "" })).map((id) => ({ ...checkout, id }));
+}
+
 export function otherSessions(session: Session): Session[] {
-  const ids = listIfPresent(dirname(sessionPath(session))).filter((id) => id !== session.id);
-  return ids.map((id) => ({ ...session, id }));
+  return listSessions(session).filter(({ id }) => id !== session.id);
 }
 
 export function isActive(session: Session): boolean {

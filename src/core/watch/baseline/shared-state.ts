@@ -2,12 +2,8 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import type { Repository } from "../../git/repository";
-import { readHead } from "../../git/status";
-import { hasErrno } from "../../system/error";
+import { baselineAt, chooseBaseline, followBase, mayBeRunning, type BaselineChoice } from "./choose";
 import { readStore, storePath, updateStore, type Baseline, type StoredState } from "./store";
-
-/** How long a watcher on another host counts as running. Its process cannot be checked from here. */
-const OTHER_HOST_MS = 24 * 60 * 60 * 1000;
 
 /** One watcher's access to the baseline and seen marks, which all watchers of a working tree share. */
 export class SharedState {
@@ -18,13 +14,13 @@ export class SharedState {
     private stored: StoredState,
   ) {}
 
-  /** The baseline becomes HEAD, unless `resume` is set or another watcher is running. */
-  static async join(repository: Repository, resume: boolean): Promise<SharedState> {
-    const head = await readHead(repository);
-    const shared = new SharedState(repository, { baseline: head, seen: [], watchers: [] });
+  static async join(repository: Repository, choice: BaselineChoice): Promise<SharedState> {
+    const chosen = await chooseBaseline(repository, readStore(repository), choice);
+    const shared = new SharedState(repository, { baseline: chosen, seen: [], watchers: [] });
     await shared.update(({ baseline, watchers }) => {
       const others = watchers.filter(mayBeRunning);
-      return { baseline: resume || others.length > 0 ? baseline : head, watchers: others };
+      // Another watcher may have started in the meantime.
+      return { baseline: others.length > 0 && choice.base === undefined ? baseline : chosen, watchers: others };
     });
     return shared;
   }
@@ -47,9 +43,16 @@ export class SharedState {
     }
   }
 
-  async resetBaseline(): Promise<void> {
-    const baseline = await readHead(this.repository);
+  async resetBaseline(base?: string): Promise<void> {
+    const baseline = await baselineAt(this.repository, base);
     await this.update(() => ({ baseline }));
+  }
+
+  async followBase(): Promise<void> {
+    const moved = await followBase(this.repository, this.baseline);
+    if (moved.id !== this.baseline.id) {
+      await this.update(({ baseline }) => (baseline.base === moved.base ? { baseline: moved } : {}));
+    }
   }
 
   setSeen(id: string, isSeen: boolean): Promise<void> {
@@ -77,15 +80,5 @@ export class SharedState {
       const { watchers = stored.watchers, ...rest } = change(stored);
       return { ...rest, watchers: [...this.othersOf(watchers), { ...this.self, time: Date.now() }] };
     });
-  }
-}
-
-/** When in doubt, true. An old baseline only shows more, while a new one would hide changes from that watcher. */
-function mayBeRunning({ host, pid, time = 0 }: StoredState["watchers"][number]): boolean {
-  try {
-    // Signal 0 only asks whether the process exists.
-    return host === hostname() ? process.kill(pid, 0) : Date.now() - time < OTHER_HOST_MS;
-  } catch (error) {
-    return !hasErrno(error, "ESRCH");
   }
 }

@@ -13,6 +13,8 @@ const storedShape = z.object({
     id: z.string().check(z.regex(/^[0-9a-f]{40,64}$/)),
     isCommit: z.boolean(),
     branch: z.optional(z.string()),
+    /** The commit is where HEAD left this branch. */
+    base: z.optional(z.string()),
   }),
   /** Hunk ids, oldest first. */
   seen: z.array(z.string()),

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 import type { Repository } from "../../git/repository";
@@ -50,7 +51,7 @@ export class ChangeTracker {
         this.problem = undefined;
         return paths.length;
       } catch (error) {
-        this.problem = attempt === ATTEMPTS ? messageOf(error) : this.problem;
+        this.problem = attempt === ATTEMPTS ? this.explain(error) : this.problem;
       }
     }
     this.events.put(pending);
@@ -71,14 +72,22 @@ export class ChangeTracker {
 
   private async read(paths: string[], { hasNewSettings }: PendingEvents): Promise<void> {
     await this.shared.reload();
+    // A move of HEAD is reported as the root.
+    if (paths.includes("")) {
+      await this.shared.followBase();
+    }
     const { baseline } = this.shared;
     const isReset = baseline.id !== this.baseline.id || baseline.branch !== this.baseline.branch;
     if (isReset || paths.length > 0) {
       const isWhole = isReset || hasNewSettings || paths.some((path) => path.endsWith(".gitattributes"));
       const scope = isWhole ? EVERYTHING : scopeOf(this.repository.root, paths);
       this.changes = await scan(this.repository, baseline.id, isWhole ? NO_CHANGES : this.changes, scope);
-      this.baseline = baseline;
     }
+    this.baseline = baseline;
+  }
+
+  private explain(error: unknown): string {
+    return existsSync(this.repository.root) ? messageOf(error) : t`The folder of this worktree was removed.`;
   }
 
   /** A rebase leaves the baseline's commit behind, and git may prune it in the end. */
@@ -91,7 +100,7 @@ export class ChangeTracker {
 }
 
 function branchNotice(baseline: Baseline, { branch, isRebasing }: Changes): string | undefined {
-  if (branch === baseline.branch || (branch === undefined && isRebasing)) {
+  if (baseline.base !== undefined || branch === baseline.branch || (branch === undefined && isRebasing)) {
     return undefined;
   }
   return branch === undefined

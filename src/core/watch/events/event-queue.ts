@@ -23,7 +23,8 @@ export class EventQueue {
     const { gitDir, commonDir } = repository;
     this.store = storePath(repository);
     this.settings = ["config", "info/attributes", "info/exclude"].map((name) => join(commonDir, name));
-    this.gitFiles = [...this.settings, ...["HEAD", "reftable/tables.list", "index"].map((name) => join(gitDir, name))];
+    const ownFiles = ["HEAD", "logs/HEAD", "MERGE_HEAD", "reftable/tables.list", "index"];
+    this.gitFiles = [...this.settings, ...ownFiles.map((name) => join(gitDir, name))];
   }
 
   get gitFolders(): string[] {

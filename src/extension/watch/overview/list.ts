@@ -7,6 +7,7 @@ export const LIVE_VIEW = "kanzaki.live";
 export interface LiveRow extends TreeNode {
   /** Chooses the file's icon. */
   resourceUri?: vscode.Uri;
+  children?: LiveRow[];
 }
 
 type Heading = Pick<vscode.TreeView<LiveRow>, "title" | "description" | "message">;
@@ -20,8 +21,8 @@ export class LiveList implements vscode.Disposable {
     treeDataProvider: {
       onDidChangeTreeData: this.changes.event,
       getTreeItem: (row) => Object.assign(treeItemOf(row), { resourceUri: row.resourceUri }),
-      getChildren: (parent) => (parent ? [] : this.rows),
-      getParent: () => undefined,
+      getChildren: (parent) => (parent ? parent.children : this.rows),
+      getParent: (row) => this.rows.find(({ children }) => children?.includes(row)),
     },
   });
   private readonly visibility = this.view.onDidChangeVisibility(() => this.reveal());
@@ -50,7 +51,7 @@ export class LiveList implements vscode.Disposable {
 
   /** Revealing a row of a hidden view would open it. */
   private reveal(): void {
-    const row = this.rows.find(({ id }) => id === this.selected);
+    const row = this.rows.flatMap((it) => it.children ?? it).find(({ id }) => id === this.selected);
     if (row && this.view.visible) {
       // It fails if the row has gone meanwhile, and then another is selected.
       this.view.reveal(row, { select: true, focus: false }).then(undefined, () => undefined);

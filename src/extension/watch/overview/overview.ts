@@ -3,12 +3,13 @@ import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { printable } from "../../../core/text/printable";
 import { baselineLabel, totalsLabel, type Live } from "../../../core/watch";
+import type { WorktreeList } from "../../../core/worktrees/worktree-list";
 import { Batch } from "../../batch";
 import { warn } from "../../command";
 import { plainText } from "../../plain-text";
 import { idOf } from "../diff/live-diff";
 import type { LiveList } from "./list";
-import { fileRow, operationRow } from "./rows";
+import { fileRow, operationRow, worktreeRow } from "./rows";
 
 /** A burst of writes rebuilds the list only this often. */
 const REDRAW_MS = 100;
@@ -23,6 +24,7 @@ export class Overview implements vscode.Disposable {
 
   constructor(
     private readonly live: Live,
+    private readonly worktrees: WorktreeList,
     private readonly list: LiveList,
     log: vscode.LogOutputChannel,
   ) {
@@ -49,13 +51,15 @@ export class Overview implements vscode.Disposable {
     const { files, seen, baseline, notice } = watch.state;
     const { operations } = stream.state;
     const { root } = watch.repository;
+    const { summaries } = this.worktrees;
 
-    const listed = isStream ? [operations] : [files, seen];
+    const listed = isStream ? [summaries, operations] : [summaries, files, seen];
     if (listed.some((part, index) => part !== this.listed[index])) {
       this.listed = listed;
-      this.list.setRows(
-        isStream ? operations.map((it) => operationRow(root, it)) : files.map((it) => fileRow(root, it, seen)),
-      );
+      const rows = isStream
+        ? operations.map((it) => operationRow(root, it))
+        : files.map((it) => fileRow(root, it, seen));
+      this.list.setRows(summaries.length > 0 ? summaries.map((it) => worktreeRow(it, rows)) : rows);
     }
     this.list.select(idOf(shown));
 
@@ -70,8 +74,10 @@ export class Overview implements vscode.Disposable {
     });
 
     const mode = isFollowing ? `$(eye) ${t`Following`}` : `$(debug-pause) ${t`Paused`}`;
-    const name = shown ? printable(posix.basename(shown.position.file.path)).replaceAll("$(", "\\$(") : [];
-    this.item.text = [mode, totalsLabel(watch.state), name].flat().join(" · ");
+    const branch = summaries.find(({ isCurrent }) => isCurrent)?.branch;
+    const name = shown && posix.basename(shown.position.file.path);
+    const parts = [branch, totalsLabel(watch.state), name].flatMap((it) => (it ? printable(it) : []));
+    this.item.text = [mode, ...parts.map((part) => part.replaceAll("$(", "\\$("))].join(" · ");
     this.item.tooltip = plainText(warning ?? since);
     this.item.backgroundColor = warning ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     this.item.show();

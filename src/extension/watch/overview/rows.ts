@@ -11,6 +11,8 @@ import {
   type Operation,
   type ChangedFile,
 } from "../../../core/watch";
+import { worktreeLabels } from "../../../core/worktrees/wording";
+import type { WorktreeSummary } from "../../../core/worktrees/worktree-list";
 import { LIVE_SCHEME } from "../../uris";
 import type { LiveRow } from "./list";
 
@@ -35,6 +37,23 @@ export function operationRow(root: string, operation: Operation): LiveRow {
     description: [countsLabel(operation), description, posix.parse(path).dir].filter(Boolean).join(" · "),
     detail: agentTitle(agent),
     resourceUri: iconUri(path),
+  };
+}
+
+/** The current worktree holds the rows of its changes. A click on another goes there. */
+export function worktreeRow(summary: WorktreeSummary, changes: LiveRow[]): LiveRow {
+  const { root, branch, isCurrent, agents } = summary;
+  return {
+    root,
+    // No path starts with a slash. A new id makes VS Code expand the row.
+    id: `/${isCurrent ? "current" : "other"}/${root}`,
+    label: branch,
+    description: Object.values(worktreeLabels(summary)).filter(Boolean).join(" · "),
+    detail: root,
+    icon: [agents.length > 0 ? "sync~spin" : isCurrent ? "eye" : "git-branch"],
+    command: { title: "", command: "kanzaki.live.showWorktree", arguments: [root] },
+    children: isCurrent ? changes : undefined,
+    open: true,
   };
 }
 

@@ -42,6 +42,11 @@ export class Highlighter {
       "";
   }
 
+  stop(): Promise<void> {
+    this.wanted = undefined;
+    return this.thread.stop();
+  }
+
   private find(path: string, text: string): Highlighted | undefined {
     return this.done.find((it) => it.path === path && it.text === text);
   }

@@ -36,6 +36,10 @@ export class DiffPane {
     return this.scroll(direction * Math.max(1, this.pageRows - 2));
   }
 
+  stop(): Promise<void> {
+    return this.highlighter.stop();
+  }
+
   draw({ width, height }: Size): Pane {
     const { live, palette, cursor } = this.view;
     const { shown } = live;

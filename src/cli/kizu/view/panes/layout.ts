@@ -8,6 +8,7 @@ import { ListPane } from "./list";
 import type { Pane } from "./pane";
 import { reviewSummary } from "./review";
 import { heading, muted } from "./styles";
+import { worktreesPane } from "./worktrees";
 
 /** From this width on, the list stands beside the diff. A stream's rows are too long for that at any width. */
 const WIDE = 100;
@@ -50,12 +51,14 @@ function withFooter(panes: Panes, { width, height }: Size): Layout {
   const summary = height < 12 ? [] : reviewSummary(view, { width, height: Math.max(4, Math.floor(height / 3)) });
   const answer = answerPane(view, { width, height: Math.max(4, Math.floor((height - summary.length) / 2.5)) });
   const below = [...answer, ...summary, ...foot].slice(2 - height);
-  const size = { width, height: height - below.length };
+  const above = worktreesPane(view, { width, height: Math.floor((height - below.length) / 3) });
+  const top = above.lines.length;
+  const size = { width, height: height - top - below.length };
   const { lines, paneAt } = (width >= WIDE && !view.live.isStream ? sideBySide : stacked)(panes, size);
   return {
-    lines: [...fitToSize(lines, size), ...below],
+    lines: [...above.lines, ...fitToSize(lines, size), ...below],
     caret,
-    paneAt: (x, y) => (y < size.height ? paneAt?.(x, y) : undefined),
+    paneAt: (x, y) => (y < top ? [above, y] : y - top < size.height ? paneAt?.(x, y - top) : undefined),
   };
 }
 

@@ -4,7 +4,7 @@ import { cells, truncateStart, fit, spread, widthOf, type ScreenLine } from "../
 import type { Size } from "../tty/screen";
 import type { View } from "../view";
 import type { Pane } from "./pane";
-import { counts, heading, muted, pathOf, severityOf } from "./styles";
+import { counts, heading, muted, pathOf, selectedLine, severityOf } from "./styles";
 
 /** The changed files, or the agents' operations. */
 export class ListPane {
@@ -31,7 +31,7 @@ export class ListPane {
     };
     const lines = visible.map((entry, index) => {
       const line = "tool" in entry ? this.operation(entry, width - 2, columns) : this.file(entry, width - 2);
-      return this.top + index === selected ? this.select(line, width) : [...cells(" "), ...line];
+      return this.top + index === selected ? selectedLine(line, width, palette) : [...cells(" "), ...line];
     });
 
     const title = cells(live.isStream ? "Stream" : "Changes", { bold: true, color: palette.accent });
@@ -40,17 +40,6 @@ export class ListPane {
       onClick: (line, entry = visible[line - 1]) => entry && cursor.goTo(keyOfEntry(entry), undefined),
       onWheel: (direction) => live.move(direction === 1 ? "nextFile" : "previousFile"),
     };
-  }
-
-  private select(line: ScreenLine, width: number): ScreenLine {
-    const { selection: background, text, accent } = this.view.palette;
-    return fit([...cells("▸", { color: accent }), ...line], width).map((cell) => ({
-      ...cell,
-      style:
-        background === undefined
-          ? { inverse: true }
-          : { ...cell.style, background, color: cell.style.color ?? text, bold: true },
-    }));
   }
 
   private file(file: ChangedFile, width: number): ScreenLine {

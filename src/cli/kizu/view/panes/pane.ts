@@ -4,6 +4,6 @@ import type { ScreenLine } from "../tty/cells";
 export interface Pane {
   lines: ScreenLine[];
   /** `line` counts from the pane's first line. */
-  onClick?: (line: number) => Promise<void> | undefined;
+  onClick?: (line: number) => unknown;
   onWheel?: (direction: 1 | -1) => Promise<void>;
 }

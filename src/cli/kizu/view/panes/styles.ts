@@ -1,5 +1,5 @@
 import type { Palette } from "../config/palette";
-import { cells, spread, type ScreenLine } from "../tty/cells";
+import { cells, fit, spread, type ScreenLine } from "../tty/cells";
 import type { Style } from "../tty/style";
 
 /** Text that should not draw the eye. */
@@ -12,6 +12,18 @@ export function heading(title: ScreenLine, aside: string, width: number, palette
   const rule = { ...muted(palette), dim: true };
   const right = aside && width > 2 * aside.length ? [...cells(` ${aside} `, muted(palette)), ...cells("─", rule)] : [];
   return spread([...cells("─ ", rule), ...title, ...cells(" ")], right, width, rule, "─");
+}
+
+/** The chosen row of a list. */
+export function selectedLine(line: ScreenLine, width: number, palette: Palette): ScreenLine {
+  const { selection: background, text, accent } = palette;
+  return fit([...cells("▸", { color: accent }), ...line], width).map((cell) => ({
+    ...cell,
+    style:
+      background === undefined
+        ? { inverse: true }
+        : { ...cell.style, background, color: cell.style.color ?? text, bold: true },
+  }));
 }
 
 export function counts({ added, removed }: { added: number; removed: number }, palette: Palette): ScreenLine {
