@@ -5,6 +5,7 @@ import { saveDailyLimit } from "../../../src/core/models/usage/daily-limit";
 import { readUsage } from "../../../src/core/models/usage/log";
 import { ownFolder } from "../../../src/core/system/home";
 import { kanzaki } from "../../support/cli";
+import { ollamaPages } from "../../support/local-pages";
 import { Fault, type ModelServer } from "../../support/model-server";
 import { filler, Repo } from "../../support/repo";
 import { disableChatModel, enableChatModel } from "../support/chat-model";
@@ -66,6 +67,17 @@ describe("where the editor sends code", () => {
 
     await reviewStaged(repo);
     assert.equal((await check(repo)).code, 1);
+  });
+
+  it("is the model that a local server has, whose verdicts the command line accepts too", async () => {
+    const repo = Repo.with(RULES).stage({ "a.txt": "fine\n" });
+    setEnv({ HOME: repo.home, USERPROFILE: repo.home });
+    model.pages = ollamaPages(["qwen"], 16_000);
+
+    await reviewStaged(await open(repo));
+
+    assert.equal(model.requests[0].body.model, "qwen");
+    assert.equal((await check(repo)).code, 0);
   });
 
   it("names a setting, and not its variable, when a value is bad or a request too slow", async () => {
