@@ -50,7 +50,9 @@ describe("the way to a model", () => {
   });
 
   it("goes through HTTPS_PROXY, written with or without its scheme, for both SDKs", async () => {
-    const openai = await test({ ...secureEnv, HTTPS_PROXY: `http://${proxyAddress}`, https_proxy: "" });
+    // As a gateway, the server is not asked for its models, so each run makes one request.
+    const gateway = { KANZAKI_BASE_URL: "", OPENAI_BASE_URL: secureEnv.KANZAKI_BASE_URL, KANZAKI_API_KEY: "key" };
+    const openai = await test({ ...secureEnv, ...gateway, HTTPS_PROXY: `http://${proxyAddress}`, https_proxy: "" });
     const anthropic = await test({ ...secureEnv, https_proxy: proxyAddress, KANZAKI_PROVIDER: "anthropic" });
     assert.deepEqual([openai.code, anthropic.code, openai.stderr, tunnels.length], [0, 0, "", 2]);
   });
