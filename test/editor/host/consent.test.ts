@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { saveDailyLimit } from "../../../src/core/models/usage/daily-limit";
 import { readUsage } from "../../../src/core/models/usage/log";
 import { ownFolder } from "../../../src/core/system/home";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { ownFolder } from "../../../src/core/system/home";
 import { kanzaki } from "../../support/cli";
 import { ollamaPages } from "../../support/local-pages";
 import { Fault, type ModelServer } from "../../support/model-server";
@@ -29,6 +32,8 @@ describe("where the editor sends code", () => {
   let model: ModelServer;
   useKanzaki((it) => (model = it));
   afterEach(disableChatModel);
+  // A later test's server may get the same port.
+  afterEach(() => rmSync(join(ownFolder(process.env), "servers"), { recursive: true, force: true }));
 
   it("is nowhere until the user has chosen, though the editor has a model", async () => {
     setEnv({ KANZAKI_BASE_URL: "" });
@@ -71,7 +76,6 @@ describe("where the editor sends code", () => {
 
   it("is the model that a local server has, whose verdicts the command line accepts too", async () => {
     const repo = Repo.with(RULES).stage({ "a.txt": "fine\n" });
-    setEnv({ HOME: repo.home, USERPROFILE: repo.home });
     model.pages = ollamaPages(["qwen"], 16_000);
 
     await reviewStaged(await open(repo));
