@@ -65,7 +65,7 @@ program
   .description("connect coding agents, so that scars reach them")
   .option("--agent <names>", `separated by commas: ${AGENT_IDS.join(", ")} (default: those in use)`)
   .addOption(new Option("--scope <scope>", "where the hooks go (default: project-local)").choices(SCOPES))
-  .option("--review", "also review each turn's change, and hand broken error rules back")
+  .option("--review", "also review what the agent writes, and hand errors and serious bugs back")
   .option("--no-review", "turn that off again")
   .option("--non-interactive", "ask nothing")
   .action(async (flags: InitFlags) => (await import("./init")).init(flags));
