@@ -66,7 +66,7 @@ describe("a price", () => {
   });
 
   it("never reads as nothing unless it is", () => {
-    assert.deepEqual([0, 0.00001, 0.004, 0.126, 12].map(formatUsd), ["$0.00", "$0.001", "$0.004", "$0.13", "$12.00"]);
+    assert.deepEqual([0, 0.00001, 0.0099, 0.126, 12].map(formatUsd), ["$0.00", "$0.001", "$0.01", "$0.13", "$12.00"]);
   });
 });
 

@@ -52,5 +52,5 @@ export async function priceOf(key: PriceKey | undefined, requests: TokenCounts[]
 
 /** A small review costs less than a cent, and must not look free. */
 export function formatUsd(usd: number): string {
-  return `$${usd > 0 && usd < 0.01 ? Math.max(usd, 0.001).toFixed(3) : usd.toFixed(2)}`;
+  return `$${usd > 0 && usd < 0.009 ? Math.max(usd, 0.001).toFixed(3) : usd.toFixed(2)}`;
 }
