@@ -94,6 +94,7 @@ describe("kanzaki login and logout", () => {
     const { stdout, stderr } = await kanzaki(repo, ["login", "--use-chatgpt"], { env }).finally(() => auth.stop());
     assert.ok(stderr.includes(`${env.KANZAKI_CHATGPT_ISSUER}/api/accounts/authorize?`));
     assert.match(stdout, /Model +large [^]*Endpoint +\S+\/v1 [^]*as user@example.com[^]*Your plan has: large, small/);
+    assert.match(stdout + stderr, /KANZAKI_CHATGPT_API in .env was ignored/);
     assert.ok(!(stdout + stderr).includes(auth.accessToken));
   });
 
