@@ -166,5 +166,9 @@ function answerSearch(lookup: Lookup, files: SourceFile[], purpose: Purpose): An
   }
   const offers = isSearch && all.length > MOST_MATCHES ? all.slice(0, SAMPLE_MATCHES) : all;
   const isAll = offers.length === all.length && files.length < MOST_FILES;
-  return { lookup, offers, outcome: isAll ? "every match is shown." : "there may be more. Ask for something rarer." };
+  return {
+    lookup,
+    offers,
+    outcome: isAll ? "every match is shown, here or in FILES." : "there may be more. Ask for something rarer.",
+  };
 }
