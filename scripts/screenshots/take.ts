@@ -24,20 +24,12 @@ const settings = {
   "kanzaki.model": "scripted-example",
 };
 
-/** Widens the side bar, and gives most of it to the Review view. */
-async function arrange({ page, review }: Editor): Promise<void> {
-  async function drag(from: [number, number], to: [number, number]): Promise<void> {
-    await page.mouse.move(...from);
-    await page.mouse.down();
-    await page.mouse.move(...to, { steps: 4 });
-    await page.mouse.up();
-  }
-
-  await page.locator('.pane-header[aria-label^="Graph"] .twisty-container').click();
-  await page.waitForTimeout(SETTLE_MS);
-  const { x, y, width } = (await review.boundingBox())!;
-  await drag([x + 100, y], [x + 100, 320]);
-  await drag([x + width, 300], [500, 300]);
+async function widenSideBar({ page, review }: Editor): Promise<void> {
+  const { x, width } = (await review.boundingBox())!;
+  await page.mouse.move(x + width, 300);
+  await page.mouse.down();
+  await page.mouse.move(500, 300, { steps: 4 });
+  await page.mouse.up();
 }
 
 async function photograph(editor: Editor, name: string): Promise<void> {
@@ -59,7 +51,7 @@ async function main(): Promise<void> {
     const sourceControl = await editor.openSourceControl();
     await sourceControl.locator('.action-label[aria-label^="Review Staged"]').first().click();
     await editor.reviewRow("Failed: 5 errors").waitFor();
-    await arrange(editor);
+    await widenSideBar(editor);
     await editor.reviewRow("refunds.js:16").click();
     await editor.problems();
     await photograph(editor, "review");

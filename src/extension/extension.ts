@@ -39,7 +39,7 @@ export function activate(context: vscode.ExtensionContext): Services {
     registerRulesLanguage(services),
     registerScars(services),
     registerLearning(services),
-    registerFirstRun(),
+    registerFirstRun(services),
     registerModelCommands(services),
     registerAgents(services),
   );

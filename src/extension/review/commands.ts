@@ -25,8 +25,9 @@ type Selection = (Selected | Selected[] | undefined)[];
 export function registerReviewCommands(services: ReviewServices): vscode.Disposable {
   const { log, repositories, results, reviewer } = services;
 
-  /** A row has no room to say why a review did not finish, so a notification says it. */
+  /** Opens the view without taking the focus. A row has no room to say why a review did not finish, so this does. */
   async function reviewAndExplain(request: ReviewRequest): Promise<void> {
+    void vscode.commands.executeCommand(`${REVIEW_VIEW}.focus`, { preserveFocus: true });
     const state = await reviewInView(services, request);
     const { status, detail, steps = [] } = state ? headlineOf(state) : {};
     const hasProblem = status === "refused" || status === "incomplete" || status === "failed";
@@ -99,10 +100,7 @@ function fileOf(uri: vscode.Uri): vscode.Uri {
   return uri.scheme === "git" ? vscode.Uri.file(uri.fsPath) : uri;
 }
 
-/**
- * Runs a review that the user asked for, and opens the view without taking the focus. If the review needs a model or
- * is too large, this asks the user and then reviews again.
- */
+/** Runs a review that the user asked for. If it needs a model or is too large, this asks and then reviews again. */
 export async function reviewInView(
   services: ReviewServices,
   request: ReviewRequest,
@@ -113,7 +111,6 @@ export async function reviewInView(
       services.reviewer.review(request, { byUser: true, confirmed }),
     );
 
-  void vscode.commands.executeCommand(`${REVIEW_VIEW}.focus`, { preserveFocus: true });
   let state = await review();
   if (state?.lacksModel && (await askForModel(services, root))) {
     state = await review();

@@ -28,6 +28,7 @@ export function registerReviewView(services: ViewServices): vscode.Disposable {
     const welcome = welcomeOf(services);
     const findings = states.reduce((sum, state) => sum + state.findings.length, 0);
     view.description = findings > 0 ? countFindings(findings) : undefined;
+    view.badge = { value: findings, tooltip: countFindings(findings) };
 
     const hasFeedback = results.all().some((result) => result.findings.length > 0);
     for (const [key, value] of Object.entries({ welcome, hasReview: states.length > 0, hasFeedback })) {
@@ -42,10 +43,6 @@ export function registerReviewView(services: ViewServices): vscode.Disposable {
     results.onDidChange(() => [summarizing, redrawing].forEach((batch) => batch.add())),
     repositories.onDidChange(() => summarizing.add()),
     placements.onDidChange(() => redrawing.add()),
-    // In Source Control the view opens very small, and an extension cannot resize it. So the user can move it.
-    vscode.commands.registerCommand("kanzaki.moveReview", () =>
-      vscode.commands.executeCommand("workbench.action.moveFocusedView", REVIEW_VIEW),
-    ),
     summarizing,
     redrawing,
     view,

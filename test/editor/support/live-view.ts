@@ -14,7 +14,8 @@ export class LiveView {
   }
 
   get rows() {
-    return this.editor.page.locator(".sidebar .pane").first().locator(".monaco-list-row");
+    // Its title changes with the stream, so it is found by its place below Review.
+    return this.editor.page.locator(".sidebar .pane").nth(1).locator(".monaco-list-row");
   }
 
   get status() {

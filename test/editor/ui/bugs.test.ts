@@ -28,7 +28,7 @@ describe("looking for bugs through the editor's own controls", () => {
     const sideBar = await editor.openSourceControl();
     await sideBar.locator(".scm-input").first().click();
     await editor.page.keyboard.type("Add up the basket");
-    await editor.review.locator(".pane-header").click();
+    await editor.runCommand("Kanzaki: Focus on Review View");
     await editor.review.locator(".welcome-view").getByRole("button", { name: "Look for Bugs" }).click();
     await choose("Staged Changes");
 

@@ -20,11 +20,12 @@ describe("a first run in Restricted Mode", () => {
     repo = Repo.empty().commit({ "a.ts": "", "b.ts": "", "README.md": "", "notes/.kanzaki/rules.md": rules });
     repo.stage({ "notes/today.txt": "alpha\nbeta\n" });
     writeFileSync(gitTrace, "");
-    editor = await startEditor({ folder: repo.root, restricted: true, env: { ...model.env, GIT_TRACE: gitTrace } });
+    const settings = { "workbench.welcomePage.walkthroughs.openOnInstall": true };
+    const env = { ...model.env, GIT_TRACE: gitTrace };
+    editor = await startEditor({ folder: repo.root, restricted: true, env, settings });
     const { page } = editor;
 
-    await editor.runCommand("Welcome: Open Walkthrough...");
-    await page.locator(".quick-input-list").getByText("Get Started with Kanzaki").click();
+    await editor.notification("A short walkthrough", "Get Started");
     await page.locator(".getting-started-step").getByRole("button", { name: "Create Rules" }).click();
     await page.locator(".quick-input-list .monaco-list-row", { hasText: /Code\s*English/ }).click();
     await lineWith("Review rules").waitFor();
@@ -35,7 +36,7 @@ describe("a first run in Restricted Mode", () => {
     model.stop();
   });
 
-  it("leads from the walkthrough to a starter set", () => {
+  it("offers the walkthrough, which leads to a starter set", () => {
     assert.equal(repo.read(".kanzaki/rules.md"), STARTERS.code.text);
   });
 

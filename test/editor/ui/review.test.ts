@@ -55,7 +55,7 @@ describe("reviewing through the editor's own controls", () => {
     model.stop();
   });
 
-  it("fills Problems from the button in Source Control, with the editor's chat model", async () => {
+  it("reveals the Review view and fills Problems from the button in Source Control, with the editor's chat model", async () => {
     model.on("verdicts", (answer) => JSON.stringify(answer).replace("It holds alpha.", LINK));
     const sourceControl = await editor.openSourceControl();
 
@@ -63,6 +63,7 @@ describe("reviewing through the editor's own controls", () => {
 
     await expectProblems(["notes.txt:3 error rules.md:3"]);
     await status().getByText("Failed: 1 error").waitFor();
+    await editor.reviewRow("Failed: 1 error").waitFor();
   });
 
   it("shows a command link from a model as text, wherever it appears", async () => {
