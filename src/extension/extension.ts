@@ -4,6 +4,7 @@ import { registerFindingActions } from "./findings/actions";
 import { registerAsYouType } from "./findings/as-you-type";
 import { registerDiagnostics } from "./findings/diagnostics";
 import { registerFix } from "./findings/fix";
+import { registerReviewedCode } from "./findings/reviewed-code";
 import { registerFirstRun } from "./first-run/register";
 import { registerLearning } from "./learn/register";
 import { registerModelCommands } from "./model/commands";
@@ -30,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): Services {
     registerRefresh(services),
     registerFeedback(services),
     registerDiagnostics(services),
+    registerReviewedCode(services),
     registerAsYouType(services),
     registerFindingActions(services),
     registerFix(services),

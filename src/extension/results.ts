@@ -16,11 +16,18 @@ export interface EditorReview extends ReviewState {
   recalled?: boolean;
 }
 
+/** Enough to get a range's review back from the cache. */
+export interface SavedRange extends Pick<ReviewRequest, "source" | "bugs"> {
+  branch: string | undefined;
+}
+
 /** The latest result of each repository. Every view of a review reads it here. */
 export class Results implements vscode.Disposable {
   private readonly byRoot = new Map<string, EditorReview>();
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changes.event;
+
+  constructor(private readonly storage: vscode.Memento) {}
 
   all(): ReviewResult[] {
     return this.states().flatMap((state) => state.result ?? []);
@@ -34,12 +41,20 @@ export class Results implements vscode.Disposable {
     return this.byRoot.get(root);
   }
 
+  /** The range that was on show, also before the window was reloaded. */
+  savedRange(root: string): SavedRange | undefined {
+    return this.storage.get(`range ${root}`);
+  }
+
   update(state: EditorReview): void {
-    this.byRoot.set(state.root, state);
+    const { root, source, bugs, fingerprint } = state;
+    this.byRoot.set(root, state);
+    this.saveRange(root, source.kind === "range" ? { source, bugs, branch: fingerprint?.branch } : undefined);
     this.changes.fire();
   }
 
   delete(root: string): void {
+    this.saveRange(root, undefined);
     if (this.byRoot.delete(root)) {
       this.changes.fire();
     }
@@ -47,5 +62,11 @@ export class Results implements vscode.Disposable {
 
   dispose(): void {
     this.changes.dispose();
+  }
+
+  private saveRange(root: string, range: SavedRange | undefined): void {
+    if (JSON.stringify(range) !== JSON.stringify(this.savedRange(root))) {
+      void this.storage.update(`range ${root}`, range);
+    }
   }
 }

@@ -26,7 +26,7 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const repositories = new Repositories(log);
   const loadSetup: LoadSetup = async (root, options) =>
     (await import("./model/setup")).editorSetup(context.secrets, root, options);
-  const results = new Results();
+  const results = new Results(context.workspaceState);
   const reviewer = new Reviewer(thread, results, loadSetup, log);
   const placements = new Placements(thread, results, repositories, log);
   const scars = new ScarIndex({ log, thread, repositories });

@@ -103,7 +103,7 @@ export async function resolveTree({ git }: Repository, revision: string): Promis
 }
 
 /** Empty when git does not know it. Before 2.30, git cannot be told that a leading dash starts no option. */
-async function parseRevision(git: Git, flag: string, revision: string): Promise<string> {
+export async function parseRevision(git: Git, flag: string, revision: string): Promise<string> {
   return revision.startsWith("-") ? "" : runGit(git, ["rev-parse", flag, revision]).catch(() => "");
 }
 

@@ -1,6 +1,5 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Source } from "../../core/git/change";
 import { isBuiltIn, titleOf } from "../../core/report/wording";
 import type { Finding } from "../../core/review/result";
 import type { Rule } from "../../core/rules";
@@ -14,7 +13,8 @@ import { leaveScar } from "../scars/leave";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 import { diagnosticOf } from "./diagnostics";
-import type { PlacedFinding } from "./placed";
+import { kindOf, type PlacedFinding } from "./placed";
+import { REVIEWED_SCHEME } from "./reviewed-code";
 
 type FindingServices = ScarServices & Pick<Services, "log" | "placements" | "results">;
 
@@ -85,7 +85,7 @@ export function registerFindingActions(services: FindingServices): vscode.Dispos
   }
 
   const provideCodeActions = ({ uri }: vscode.TextDocument, range: vscode.Range) =>
-    onLines(placements.in(uri), range).flatMap((placed) => actionsFor(placed, results.get(placed.root)?.source.kind));
+    onLines(placements.in(uri), range).flatMap(actionsFor);
 
   return vscode.Disposable.from(
     registerCommands(log, {
@@ -96,7 +96,7 @@ export function registerFindingActions(services: FindingServices): vscode.Dispos
       "kanzaki.reviewEdit": reviewEdit,
     }),
     vscode.languages.registerCodeActionsProvider(
-      { scheme: "file" },
+      [{ scheme: "file" }, { scheme: REVIEWED_SCHEME }],
       { provideCodeActions },
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
     ),
@@ -116,18 +116,20 @@ function onLines(all: PlacedFinding[], { start, end }: vscode.Range): PlacedFind
   return all.filter(({ range }) => range.start.line >= start.line && range.start.line <= end.line);
 }
 
-function actionsFor(placed: PlacedFinding, source: Source["kind"] | undefined): vscode.CodeAction[] {
-  const { rule } = placed.finding;
-  const name = printable(titleOf(placed.finding));
+function actionsFor(placed: PlacedFinding): vscode.CodeAction[] {
+  const { root, finding } = placed;
+  const { rule } = finding;
+  const name = printable(titleOf(finding));
   const action = (title: string, command: string) =>
     Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
-      command: { title, command, arguments: [placed] },
+      command: { title, command, arguments: [{ root, finding }] },
       diagnostics: [diagnosticOf(placed)],
     });
-  const again = source === "staged" ? t`Stage This File and Review Again` : t`Save and Review Again`;
+  const again =
+    placed.review?.source.kind === "staged" ? t`Stage This File and Review Again` : t`Save and Review Again`;
   return [
-    ...(placed.edited && source !== "range" ? [action(again, "kanzaki.reviewEdit")] : []),
-    ...(placed.edited || placed.atRule
+    ...(kindOf(placed) === "editedFinding" ? [action(again, "kanzaki.reviewEdit")] : []),
+    ...(kindOf(placed) !== "fixableFinding"
       ? []
       : [action(t`Fix: ${name}`, "kanzaki.fix"), action(t`Hand to the Agent: ${name}`, "kanzaki.scarFinding")]),
     action(t`Dismiss: ${name}`, "kanzaki.dismiss"),

@@ -8,14 +8,14 @@ import { Batch } from "../batch";
 import type { EditorReview } from "../results";
 import type { Services } from "../services";
 import { linkToRule, uriOf } from "../uris";
-import { wholeLine, type PlacedFinding } from "./placed";
+import { evidenceOf, wholeLine, type PlacedFinding } from "./placed";
 
 const { Error, Warning, Information } = vscode.DiagnosticSeverity;
 
 /** VS Code drops the diagnostics of one call beyond about this many. */
 const MOST_IN_ONE_CALL = 1000;
 
-/** On `file:` URIs only. With the `git:` side of a diff too, Problems would list each finding twice. */
+/** Each finding is in one document. With the `git:` side of a diff too, Problems would list each finding twice. */
 export function registerDiagnostics({
   log,
   placements,
@@ -67,18 +67,18 @@ export function registerDiagnostics({
   );
 }
 
-export function diagnosticOf({ root, finding, range, edited, atRule }: PlacedFinding): vscode.Diagnostic {
-  const { rule, reason, path, quote, removed, evidence } = finding;
+export function diagnosticOf(placed: PlacedFinding): vscode.Diagnostic {
+  const { root, finding, range, edited } = placed;
+  const { rule, reason, quote, removed } = finding;
   const lines = [
     edited ? t`Edited, awaiting review: ${titleOf(finding)}` : titleOf(finding),
     explainsFindings(rule) ? reason : "",
-    atRule && path ? t`In ${path}` : "",
     removed && quote ? t`Removed: ${quote}` : "",
   ];
   const severity = edited ? Information : rule.severity === "error" ? Error : Warning;
   const diagnostic = new vscode.Diagnostic(range, lines.filter(Boolean).map(printable).join("\n"), severity);
-  diagnostic.relatedInformation = evidence?.map((it) => {
-    const location = new vscode.Location(uriOf(root, it.path), wholeLine(it.line));
+  diagnostic.relatedInformation = evidenceOf(placed).map((it) => {
+    const location = new vscode.Location(it.uri, wholeLine(it.line));
     return new vscode.DiagnosticRelatedInformation(location, printable(it.quote));
   });
   return linked(root, rule, diagnostic);

@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import * as vscode from "vscode";
 import { isBuiltIn } from "../../core/report/wording";
 import type { FindingPosition, Finding } from "../../core/review/result";
@@ -7,6 +5,10 @@ import { groupBy } from "../../core/system/group-by";
 import type { EditorReview } from "../results";
 import { uriOf } from "../uris";
 import type { CurrentText } from "../worker/jobs";
+import { copyFor, uriOfEvidence } from "./reviewed-code";
+
+/** The editor cuts a range off at the end of its line. */
+const WHOLE_LINE = { start: 0, end: 10_000 };
 
 /** A finding in the editor. */
 export interface PlacedFinding {
@@ -18,6 +20,27 @@ export interface PlacedFinding {
   edited: boolean;
   /** It has no file, so it is shown on its rule's line. */
   atRule?: boolean;
+  /** The working tree does not have the reviewed code, so it is shown in a read-only copy. */
+  inCopy?: boolean;
+  /** It is dismissed, minor or overturned, so only the Review view shows it. */
+  isAside?: boolean;
+  /** Nothing for a pattern that was matched while typing. */
+  review?: EditorReview;
+}
+
+/** Chooses a finding's actions, in package.json too. */
+export type FindingKind = "finding" | "fixableFinding" | "editedFinding";
+
+export function kindOf({ edited, atRule, inCopy, review }: PlacedFinding): FindingKind {
+  // An edit on disk does not change a range, so there is nothing to review again.
+  if (atRule || inCopy || (edited && review?.source.kind === "range")) {
+    return "finding";
+  }
+  return edited ? "editedFinding" : "fixableFinding";
+}
+
+export function evidenceOf({ finding, review }: Pick<PlacedFinding, "finding" | "review">) {
+  return review ? (finding.evidence ?? []).map((it) => ({ ...it, uri: uriOfEvidence(review, it) })) : [];
 }
 
 export function placedAt(root: string, finding: Finding, uri: vscode.Uri, position: FindingPosition): PlacedFinding {
@@ -30,33 +53,37 @@ export function placedAtRule(root: string, finding: Finding): PlacedFinding {
   return { root, finding, uri: uriOf(root, path), range: wholeLine(line), edited: false, atRule: true };
 }
 
+export function placedInCopy(state: EditorReview, finding: Finding): PlacedFinding | undefined {
+  const { span, deletedLine, line = deletedLine ?? 1 } = finding;
+  const uri = copyFor(state, finding);
+  return (
+    uri && { ...placedAt(state.root, finding, uri, { line, ...(span ?? WHOLE_LINE), edited: false }), inCopy: true }
+  );
+}
+
 /** Most keystrokes move no finding, and should redraw nothing. */
 export function looksTheSame(some: PlacedFinding[], others: PlacedFinding[]): boolean {
-  const appearanceOf = ({ finding: { id, rule }, range, edited }: PlacedFinding) => [
+  const appearanceOf = ({ finding: { id, rule }, range, edited, inCopy }: PlacedFinding) => [
     id,
     rule.line,
     rule.severity,
     range,
     edited,
+    inCopy,
   ];
   return JSON.stringify(some.map(appearanceOf)) === JSON.stringify(others.map(appearanceOf));
 }
 
-/** The editor cuts a range off at the end of its line. */
 export function wholeLine(line: number): vscode.Range {
-  return new vscode.Range(line - 1, 0, line - 1, 10_000);
+  return new vscode.Range(line - 1, WHOLE_LINE.start, line - 1, WHOLE_LINE.end);
 }
 
-/**
- * Groups findings by the file that shows them. That is the rules file when their own is deleted or not checked out.
- * If there is no rules file either, only the Review view shows them.
- */
-export function byShownPath({ root, source, findings, result }: EditorReview): Map<string, Finding[]> {
-  const deleted = new Set(result?.files.filter(({ status }) => status === "deleted").map(({ path }) => path));
-  const isAbsent = (path: string) => deleted.has(path) || (source.kind === "range" && !existsSync(join(root, path)));
-  const ownPath = ({ path }: Finding) => (path === undefined || isAbsent(path) ? undefined : path);
-  const shown = findings.filter((finding) => ownPath(finding) !== undefined || !isBuiltIn(finding.rule));
-  return groupBy(shown, (finding) => ownPath(finding) ?? finding.rule.path);
+/** Groups all findings by their file, or else by their rule's. With neither, only the Review view shows them. */
+export function byShownPath({ findings, result }: EditorReview): Map<string, Finding[]> {
+  const { dismissed = [], minor = [], overturned = [] } = result ?? {};
+  const all = [...findings, ...dismissed, ...minor, ...overturned.map(({ finding }) => finding)];
+  const shown = all.filter(({ path, rule }) => path !== undefined || !isBuiltIn(rule));
+  return groupBy(shown, ({ path, rule }) => path ?? rule.path);
 }
 
 export function currentText(uri: vscode.Uri): CurrentText {

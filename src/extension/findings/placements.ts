@@ -2,13 +2,24 @@ import { stat } from "node:fs/promises";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Finding } from "../../core/review/result";
+import { memoize } from "../../core/system/memoize";
 import { Batch } from "../batch";
 import type { Repositories } from "../repositories";
 import type { EditorReview, Results } from "../results";
 import { uriOf } from "../uris";
 import { onEveryEvent } from "../watchers";
 import type { CoreThread } from "../worker/thread";
-import { byShownPath, currentText, looksTheSame, placedAt, placedAtRule, type PlacedFinding } from "./placed";
+import {
+  byShownPath,
+  currentText,
+  kindOf,
+  looksTheSame,
+  placedAt,
+  placedAtRule,
+  placedInCopy,
+  type PlacedFinding,
+} from "./placed";
+import { needsCopy, withoutCopy } from "./reviewed-code";
 
 /** One file's findings from a review, and where they were last seen. */
 interface FileFindings {
@@ -17,7 +28,8 @@ interface FileFindings {
   uri: vscode.Uri;
   findings: Finding[];
   placed: PlacedFinding[];
-  isGone?: boolean;
+  /** The findings that have no place, because their file is gone. Nothing until the file has been followed. */
+  gone?: Finding[];
   modifiedAt?: number;
 }
 
@@ -64,7 +76,8 @@ export class Placements implements vscode.Disposable {
   in(uri: vscode.Uri): PlacedFinding[] {
     const keyOf = ({ finding, range }: PlacedFinding) =>
       `${range.start.line} ${finding.rule.path} ${finding.rule.text}`;
-    const reviewed = this.followed.get(uri.toString())?.placed ?? [];
+    const placed = this.followed.get(withoutCopy(uri).toString())?.placed ?? [];
+    const reviewed = placed.filter((it) => !it.isAside && it.uri.toString() === uri.toString());
     const unedited = new Set(reviewed.filter(({ edited }) => !edited).map(keyOf));
     const typed = (this.typed.get(uri.toString()) ?? []).filter((it) => !unedited.has(keyOf(it)));
     const superseded = new Set(typed.map(keyOf));
@@ -73,10 +86,11 @@ export class Placements implements vscode.Disposable {
 
   /** The findings of reviews that have been placed so far. */
   reviewed(): Map<Finding, PlacedFinding | "gone"> {
-    return new Map(
-      [...this.followed.values()].flatMap(({ findings, placed, isGone }): [Finding, PlacedFinding | "gone"][] =>
-        isGone ? findings.map((finding) => [finding, "gone"]) : placed.map((it) => [it.finding, it]),
-      ),
+    return new Map<Finding, PlacedFinding | "gone">(
+      [...this.followed.values()].flatMap(({ placed, gone = [] }) => [
+        ...placed.map((it) => [it.finding, it] as const),
+        ...gone.map((finding) => [finding, "gone"] as const),
+      ]),
     );
   }
 
@@ -100,7 +114,7 @@ export class Placements implements vscode.Disposable {
     const uri = uriOf(root, path ?? rule.path);
     await this.follow(uri.toString());
     const placed = this.in(uri).find(({ finding }) => finding.id === id);
-    if (!placed || placed.edited || placed.atRule) {
+    if (!placed || kindOf(placed) !== "fixableFinding") {
       throw new Error(t`That finding no longer stands on a line of the file. Review again first.`);
     }
     return placed;
@@ -125,7 +139,7 @@ export class Placements implements vscode.Disposable {
         }
       }
     }
-    previous.forEach(({ uri }, key) => this.followed.has(key) || this.changes.fire(uri));
+    previous.forEach(({ placed }, key) => this.followed.has(key) || this.announce(placed));
   }
 
   private async follow(key: string): Promise<void> {
@@ -133,24 +147,43 @@ export class Placements implements vscode.Disposable {
     if (!file) {
       return;
     }
-    const { state, uri } = file;
-    const own = file.findings.filter(({ path }) => path === file.path);
-    const reviewed = state.result?.reviewedLines.get(file.path);
-
-    const readAt = await modifiedAt(uri);
-    const positions = await this.thread.run("follow", { ...currentText(uri), reviewed, findings: own });
-    const found = new Map(own.map((finding, index) => [finding, positions?.[index]]));
-    const previous = file.placed;
-    const isFirst = file.isGone === undefined;
-    file.modifiedAt = readAt;
-    file.isGone = !positions;
-    file.placed = (positions ? file.findings : []).map((finding) => {
-      const position = found.get(finding);
-      return position ? placedAt(state.root, finding, uri, position) : placedAtRule(state.root, finding);
-    });
-    if (isFirst || !looksTheSame(previous, file.placed)) {
-      this.changes.fire(uri);
+    const readAt = await modifiedAt(file.uri);
+    const places = await this.placesOf(file);
+    // A later review has taken its place.
+    if (this.followed.get(key) !== file) {
+      return;
     }
+
+    const previous = file.placed;
+    const isFirst = file.gone === undefined;
+    const open = openFindingsOf(file.state);
+    file.modifiedAt = readAt;
+    file.gone = file.findings.filter((_, index) => !places[index]);
+    file.placed = places.flatMap((it) => (it ? { ...it, review: file.state, isAside: !open.has(it.finding) } : []));
+    if (isFirst || !looksTheSame(previous, file.placed)) {
+      this.announce([...previous, ...file.placed]);
+    }
+  }
+
+  private async placesOf({ state, path, uri, findings }: FileFindings): Promise<(PlacedFinding | undefined)[]> {
+    const onDisk = findings.filter((finding) => finding.path === path && !needsCopy(state, finding));
+    const reviewed = state.result?.reviewedLines.get(path);
+    const positions =
+      onDisk.length > 0 ? await this.thread.run("follow", { ...currentText(uri), reviewed, findings: onDisk }) : [];
+    const found = new Map(onDisk.map((finding, index) => [finding, positions?.[index]]));
+
+    return findings.map((finding) => {
+      const position = found.get(finding);
+      if (position) {
+        return placedAt(state.root, finding, uri, position);
+      }
+      return finding.path === undefined ? placedAtRule(state.root, finding) : placedInCopy(state, finding);
+    });
+  }
+
+  /** Fires once for each document. */
+  private announce(placed: PlacedFinding[]): void {
+    new Map(placed.map(({ uri }) => [uri.toString(), uri])).forEach((uri) => this.changes.fire(uri));
   }
 
   private async followModifiedFiles(): Promise<void> {
@@ -159,6 +192,8 @@ export class Placements implements vscode.Disposable {
     files.filter(([, file], index) => file.modifiedAt !== times[index]).forEach(([key]) => this.following.add(key));
   }
 }
+
+const openFindingsOf = memoize(({ findings }: EditorReview) => new Set(findings));
 
 function modifiedAt(uri: vscode.Uri): Promise<number | undefined> {
   return stat(uri.fsPath).then(

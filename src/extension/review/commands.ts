@@ -5,6 +5,7 @@ import { formatUsd } from "../../core/models/usage/prices";
 import type { Estimate } from "../../core/review";
 import { groupBy } from "../../core/system/group-by";
 import { registerCommands, warn } from "../command";
+import { withoutCopy } from "../findings/reviewed-code";
 import { askForModel } from "../model/require-model";
 import type { ModelServices } from "../model/services";
 import { plainText } from "../plain-text";
@@ -97,7 +98,7 @@ export function registerReviewCommands(services: ReviewServices): vscode.Disposa
 
 /** One side of a diff stands for its file. */
 function fileOf(uri: vscode.Uri): vscode.Uri {
-  return uri.scheme === "git" ? vscode.Uri.file(uri.fsPath) : uri;
+  return uri.scheme === "git" ? vscode.Uri.file(uri.fsPath) : withoutCopy(uri);
 }
 
 /** Runs a review that the user asked for. If it needs a model or is too large, this asks and then reviews again. */

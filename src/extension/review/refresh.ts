@@ -7,7 +7,7 @@ import { isSameChange, markUnconfirmed, refreshState } from "../../core/review/r
 import { Batch } from "../batch";
 import { warn } from "../command";
 import type { EditorSetup } from "../model/setup";
-import { STAGED, type EditorReview } from "../results";
+import { STAGED, type EditorReview, type ReviewRequest } from "../results";
 import type { Services } from "../services";
 import { dailyLimitStep } from "../view/headline";
 import { onEveryEvent } from "../watchers";
@@ -34,15 +34,16 @@ export function registerRefresh(
     }
     const state = results.get(root);
     // The extension starts in every window, for scars. A project with no rules has no review to refresh.
-    if (state ? state.progress : !repositories.haveRules()) {
+    if (state ? state.progress : !repositories.haveRules() && !results.savedRange(root)) {
       return;
     }
 
     const setup = await loadSetup(root);
     const staged = await reviewer.fingerprint(setup, STAGED);
-    const isStaged = (state?.source ?? STAGED).kind === "staged";
-    const now = state && !isStaged ? await reviewer.fingerprint(setup, state.source) : staged;
-    const kept = state && !isObsolete(state, now) ? await refreshState(state, now, setup.project) : undefined;
+    const shown = state ?? (await recallSavedRange(setup, staged.branch));
+    const isStaged = (shown?.source ?? STAGED).kind === "staged";
+    const now = shown && !isStaged ? await reviewer.fingerprint(setup, shown.source) : staged;
+    const kept = shown && !isObsolete(shown, now) ? await refreshState(shown, now, setup.project) : undefined;
 
     const last = lastStaged.get(root);
     const hasChanged = !last || !isSameChange(last, staged);
@@ -107,15 +108,30 @@ export function registerRefresh(
       return kept;
     }
     // The rules alone must not answer for a hunt.
-    const bugs = kept?.bugs;
-    const result = await reviewer.recall(setup, STAGED, bugs).catch(() => undefined);
-    if (!result) {
+    const recalled = await recall(setup, { source: STAGED, bugs: kept?.bugs }, fingerprint);
+    if (!recalled) {
       return kept;
     }
-    const { root, source, findings } = result;
-    const recalled: EditorReview = { root, source, bugs, findings, result, fingerprint, recalled: true };
-    const isWorthShowing = isComplete(recalled) || (findings.length > 0 && (!kept || kept.recalled));
+    const isWorthShowing = isComplete(recalled) || (recalled.findings.length > 0 && (!kept || kept.recalled));
     return isWorthShowing ? recalled : kept;
+  }
+
+  async function recallSavedRange(setup: EditorSetup, branch: string | undefined): Promise<EditorReview | undefined> {
+    const saved = results.savedRange(setup.project.root);
+    return saved && saved.branch === branch
+      ? recall(setup, saved, await reviewer.fingerprint(setup, saved.source))
+      : undefined;
+  }
+
+  async function recall(
+    setup: EditorSetup,
+    { source, bugs }: Omit<ReviewRequest, "root">,
+    fingerprint: ChangeFingerprint,
+  ): Promise<EditorReview | undefined> {
+    const result = await reviewer.recall(setup, source, bugs).catch(() => undefined);
+    return (
+      result && { root: result.root, source, bugs, findings: result.findings, result, fingerprint, recalled: true }
+    );
   }
 
   function onRefreshFailed(root: string, error: unknown): never {

@@ -33,7 +33,8 @@ interface Headline {
 export function headlineOf(state: EditorReview): Headline {
   const { root, progress, result, refusal, outdated } = state;
   const step = (title: string, command: string) => ({ title, command, arguments: [{ root }] });
-  const again = step(state.recalled && !state.bugs ? t`Review Staged` : t`Review Again`, "kanzaki.reviewAgain");
+  const isStagedRecall = state.recalled && !state.bugs && state.source.kind === "staged";
+  const again = step(isStagedRecall ? t`Review Staged` : t`Review Again`, "kanzaki.reviewAgain");
 
   if (progress) {
     const title = progress.total > 0 ? t`Reviewing… ${progress.done} of ${progress.total}` : t`Reviewing…`;

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { formatUsd } from "../../core/models/usage/prices";
-import { describeSource, huntSummary, isBuiltIn, locationOf, shownAt, titleOf } from "../../core/report/wording";
+import { describeSource, huntSummary, isBuiltIn, locationOf, titleOf } from "../../core/report/wording";
 import {
   SKIP_REASONS,
   type Evidence,
@@ -13,7 +13,8 @@ import {
 } from "../../core/review/result";
 import { explainsFindings } from "../../core/rules/kinds";
 import { groupBy } from "../../core/system/group-by";
-import type { PlacedFinding } from "../findings/placed";
+import { evidenceOf, kindOf, type PlacedFinding } from "../findings/placed";
+import { openCopy } from "../findings/reviewed-code";
 import type { EditorReview } from "../results";
 import { openAt, uriOf } from "../uris";
 import { headlineOf, ICONS } from "./headline";
@@ -26,7 +27,7 @@ const OUTCOME_ORDER: RuleOutcome["outcome"][] = ["failed", "not checked", "passe
 const MOST_OPEN_FINDINGS = 20;
 
 export function rowsOf(state: EditorReview, places: Places): [headline: Row, ...rest: Row[]] {
-  const { root, source, result } = state;
+  const { source, result } = state;
   const { status, title, detail, steps } = headlineOf(state);
   return [
     { key: "headline", label: title, description: describeSource(source), detail, icon: ICONS[status] },
@@ -35,7 +36,7 @@ export function rowsOf(state: EditorReview, places: Places): [headline: Row, ...
     ...(status === "empty" && detail ? [{ label: detail }] : []),
     ...(result?.notices ?? []).map((label): Row => ({ label, icon: ["info", "problemsInfoIcon.foreground"] })),
     ...ruleRows(state, places),
-    ...(result ? [...excludedRows(root, result), usageRow(result)] : []),
+    ...(result ? [...excludedRows(result, places), usageRow(result)] : []),
   ];
 }
 
@@ -95,47 +96,49 @@ function ruleRow(
   };
 }
 
-function findingRow({ root, source }: EditorReview, finding: Finding, place: PlacedFinding | "gone" | undefined): Row {
+function findingRow(review: EditorReview, finding: Finding, place: PlacedFinding | "gone" | undefined): Row {
   const placed = place === "gone" ? undefined : place;
-  const { rule, reason, quote, id, defect, evidence = [] } = finding;
-  const start = placed?.range.start;
-  const line = finding.line && start && !placed.atRule ? start.line + 1 : finding.line;
-  const location = locationOf({ ...finding, line });
-  // An edit on disk does not change a range, so there is nothing to review again.
-  const editedKind = source.kind === "range" ? "finding" : "editedFinding";
+  const { rule, reason, quote, id, defect } = finding;
+  const { location, ...link } = linkTo(finding, place);
   const summary = explainsFindings(rule) ? (defect?.title ?? reason) : (quote ?? reason);
   return {
+    ...link,
     key: `${id} ${finding.line ?? reason}`,
-    label: posix.basename(location),
     description: place === "gone" ? t`the file is gone` : placed?.edited ? t`edited, awaiting review` : summary,
     detail: [location, defect && reason, explainsFindings(rule) ? quote : reason].filter(Boolean).join("\n"),
     icon: [placed?.edited ? "edit" : "circle-small-filled"],
-    kind: !placed || placed.atRule ? "finding" : placed.edited ? editedKind : "fixableFinding",
+    kind: placed ? kindOf(placed) : "finding",
     finding,
-    command: start && openAt(placed.uri, start.line + 1, start.character + 1),
-    children: evidence.map((it) => evidenceRow(root, it)),
+    children: evidenceOf({ finding, review }).map(evidenceRow),
   };
 }
 
-function evidenceRow(root: string, { path, line, quote }: Evidence): Row {
+/** Names a finding by the line where it stands now, and opens it there. */
+function linkTo(finding: Finding, place: PlacedFinding | "gone" | undefined) {
+  const placed = place === "gone" ? undefined : place;
+  const hasLine = (finding.line ?? finding.deletedLine) !== undefined;
+  const location = locationOf(placed && hasLine ? { ...finding, line: placed.range.start.line + 1 } : finding);
+  return { location, label: posix.basename(location), command: placed && openFinding(placed) };
+}
+
+function openFinding({ uri, finding, range: { start }, inCopy }: PlacedFinding): vscode.Command {
+  return inCopy ? openCopy(uri, finding, start) : openAt(uri, start.line + 1, start.character + 1);
+}
+
+function evidenceRow({ path, line, quote, uri }: Evidence & { uri: vscode.Uri }): Row {
   return {
     label: `${posix.basename(path)}:${line}`,
     description: quote,
     detail: path,
     icon: ["references"],
-    command: openAt(uriOf(root, path), line),
+    command: openAt(uri, line),
   };
 }
 
-function excludedRows(root: string, { files, minor, dismissed, overturned }: ReviewResult): Row[] {
+function excludedRows({ files, minor, dismissed, overturned }: ReviewResult, places: Places): Row[] {
   function aside(finding: Finding, description = titleOf(finding)): Row {
-    const where = shownAt(finding);
-    return {
-      label: posix.basename(locationOf(finding)),
-      description,
-      detail: `${locationOf(finding)}\n${finding.reason}`,
-      command: where && openAt(uriOf(root, where.path), where.line ?? 1),
-    };
+    const { location, ...link } = linkTo(finding, places.get(finding));
+    return { ...link, key: finding.id, description, detail: `${location}\n${finding.reason}` };
   }
   const skipped = files.flatMap(({ path, skip }) => (skip ? { label: path, description: SKIP_REASONS[skip]() } : []));
   return [

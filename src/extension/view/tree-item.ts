@@ -3,6 +3,7 @@ import { isBuiltIn } from "../../core/report/wording";
 import type { Finding } from "../../core/review/result";
 import type { Rule } from "../../core/rules";
 import { printable } from "../../core/text/printable";
+import type { FindingKind } from "../findings/placed";
 
 export interface Row {
   /** Identifies it among its siblings, if its label can change. */
@@ -16,7 +17,7 @@ export interface Row {
   children?: Row[];
   open?: boolean;
   /** Chooses its menu in package.json. */
-  kind?: "review" | "rule" | "finding" | "fixableFinding" | "editedFinding" | "dismissed";
+  kind?: "review" | "rule" | FindingKind | "dismissed";
   rule?: Rule;
   finding?: Finding;
 }

@@ -1,10 +1,12 @@
 // What the core thread does. Nothing here may import `vscode`.
 import { basename, dirname } from "node:path";
 import { t } from "@vscode/l10n";
-import type { Source } from "../../core/git/change";
+import { parseRevision, type Source } from "../../core/git/change";
 import { findCheckout } from "../../core/git/checkout";
 import { decodeFile } from "../../core/git/content/encoding";
-import { MAX_FILE_BYTES } from "../../core/git/content/read";
+import { MAX_FILE_BYTES, readContents } from "../../core/git/content/read";
+import type { Entry } from "../../core/git/entry";
+import type { Repository } from "../../core/git/repository";
 import type { Occurrence } from "../../core/learn/complaints";
 import { noModel, type Model } from "../../core/models/model";
 import {
@@ -16,7 +18,7 @@ import {
   type JobContext,
   type JobOptions,
 } from "../../core/review";
-import { followFindings, type FindingPlace } from "../../core/review/result";
+import { followFindings, SKIP_REASONS, type FindingPlace } from "../../core/review/result";
 import type { WrittenRule } from "../../core/rule-tests/test-rule";
 import { rememberEditorModel } from "../../core/setup/editor-verdicts";
 import type { Setup } from "../../core/setup/setup";
@@ -86,6 +88,17 @@ export const jobs = {
   }: CurrentText & { findings: FindingPlace[]; reviewed: string[] | undefined }) {
     const lines = await linesOf(text);
     return lines && followFindings(findings, reviewed, lines);
+  },
+
+  /** A file in git, decoded as a review decodes it. `object` is a blob's id, or `commit:path`. */
+  async readObject({ repository, path, object }: { repository: Repository; path: string; object: string }) {
+    const after = (await parseRevision(repository.git, "--verify", object)).trim();
+    const entry: Entry = { path, status: "present", kind: "file", after };
+    const content = after ? (await readContents({ root: repository.root, repository }, [entry])).get(entry) : undefined;
+    if (!content) {
+      throw new Error(t`Git no longer has that version of ${path}. Review again.`);
+    }
+    return content.skip ? `(${SKIP_REASONS[content.skip]()})` : content.lines.map(({ text }) => `${text}\n`).join("");
   },
 
   /** What was read from git is kept until `generation` changes, so typing starts no process. */

@@ -118,16 +118,6 @@ describe("a review in the editor", () => {
     await eventually(async () => assert.deepEqual(await viewRows(), []));
   });
 
-  it("shows a finding in a deleted file at its rule", async () => {
-    const repo = await open(Repo.with("- [ ] Tests are kept\n", { "test.txt": "check\n" }).stage({ "test.txt": null }));
-    const findings = [{ path: "test.txt", line: 1, quote: "check", reason: "It is deleted." }];
-    model.on("verdicts", () => ({ verdicts: [{ rule: "R1", findings }] }));
-
-    await reviewStaged(repo);
-
-    await expectProblems(repo, [".kanzaki/rules.md:1 Error Tests are kept"]);
-  });
-
   it("takes the endpoint from the user's settings, and never from the repository's", async () => {
     const elsewhere = {
       "kanzaki.baseUrl": `${model.url}/elsewhere`,

@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { name, publisher } from "../../../package.json";
 import type { Services } from "../../../src/extension/services";
 import { topNodes } from "../../../src/extension/view/review-view";
-import type { Row } from "../../../src/extension/view/tree-item";
+import { nodesOf, type Row, type TreeNode } from "../../../src/extension/view/tree-item";
 import { ModelServer } from "../../support/model-server";
 import type { Repo } from "../../support/repo";
 import { eventually } from "./eventually";
@@ -106,6 +106,23 @@ export async function viewRows(): Promise<string[]> {
       ...outline(children, `${indent}  `),
     ]);
   return outline(await topNodes(await services()), "");
+}
+
+/** A row of the Review view, as a command of its menu receives it. */
+export async function findRow(label: string): Promise<TreeNode> {
+  const flatten = (nodes: TreeNode[]): TreeNode[] =>
+    nodes.flatMap((node) => [node, ...flatten(nodesOf(node.children ?? [], node))]);
+  return eventually(async () => {
+    const nodes = flatten(await topNodes(await services()));
+    return nodes.find((it) => it.label === label) ?? assert.fail(`No row is ${label}.`);
+  });
+}
+
+export async function clickRow(label: string): Promise<void> {
+  const { command, arguments: args = [] } = await eventually(
+    async () => (await findRow(label)).command ?? assert.fail(`${label} opens nothing.`),
+  );
+  await run(command, ...args);
 }
 
 export function expectRow(pattern: RegExp): Promise<void> {

@@ -166,4 +166,14 @@ describe("reviewing through the editor's own controls", () => {
 
     await expectProblems(["committed.txt:1 warning rules.md:4", "more.txt:1 warning rules.md:3"]);
   });
+
+  it("has the range's review again after a reload, with no request", async () => {
+    await status().getByText("Passed: 2 warnings").waitFor();
+    model.requests = [];
+
+    await editor.page.reload();
+
+    await status().getByText("Passed: 2 warnings · main...HEAD").waitFor();
+    assert.deepEqual(model.requests, []);
+  });
 });

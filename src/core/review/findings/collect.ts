@@ -63,8 +63,9 @@ export class Collector {
     const overturned = new Map(this.all("overturned").map((it) => [keyOf(it.finding), it]));
     const consulted = [...new Set(this.all("judged").flatMap((it) => it.consulted ?? []))];
     const blamed = new Set(findings.map((finding) => finding.path));
+    const mentioned = new Set([...all, ...this.all("minor")].map((finding) => finding.path));
     const withFindings = [...this.selection.files, ...consulted].filter(
-      ({ path, lines }) => blamed.has(path) && lines.some((line) => line.text !== ""),
+      ({ path, lines }) => mentioned.has(path) && lines.some((line) => line.text !== ""),
     );
 
     return {

@@ -1,4 +1,4 @@
-import { newBlobOf } from "../../git/entry";
+import { newBlobOf, type Entry } from "../../git/entry";
 import type { Rule } from "../../rules";
 import { digest } from "../../system/digest";
 import { memoize } from "../../system/memoize";
@@ -19,6 +19,10 @@ export interface Finding {
   quote?: string;
   /** The quote is of a removed line, and `line` is the one that now stands there. */
   removed?: boolean;
+  /** In a deleted file, the line of its last version. */
+  deletedLine?: number;
+  /** Where git keeps the file, so that a host can show the code that was reviewed. */
+  entry?: Pick<Entry, "status" | "before" | "after">;
   /** Set on a finding of the bug hunt. Its `reason` is the trigger and the consequence together. */
   defect?: { title: string; trigger: string; consequence: string };
   /** The other places that prove it. */
@@ -60,12 +64,14 @@ export function findingOnLine(
     span: removed ? undefined : span,
     quote: text === undefined ? undefined : clip(text, span?.start ?? 0),
     removed,
+    deletedLine: file.status === "deleted" ? index + 1 : undefined,
+    entry: entryOf(file),
     place: placeOfLine(file, line),
   });
 }
 
 export function findingOnFile(rule: Rule, reason: string, file: SelectedFile): Finding {
-  return withId({ rule, reason, path: file.path, place: placeOfFile(file) });
+  return withId({ rule, reason, path: file.path, entry: entryOf(file), place: placeOfFile(file) });
 }
 
 export function findingOnRule(rule: Rule, reason: string, judged: SelectedFile[]): Finding {
@@ -75,6 +81,11 @@ export function findingOnRule(rule: Rule, reason: string, judged: SelectedFile[]
 /** What a dismissal matches. Its first characters are the finding's id. */
 export function fingerprintOf(rule: Pick<Rule, "folder" | "text">, path: string | undefined, place: string): string {
   return digest(rule.folder, rule.text, path ?? null, place);
+}
+
+/** The ids of a submodule name commits, which have no text. */
+function entryOf({ kind, status, before, after }: Entry): Finding["entry"] {
+  return kind === "submodule" ? undefined : { status, before, after };
 }
 
 function withId(finding: Omit<Finding, "id">): Finding {

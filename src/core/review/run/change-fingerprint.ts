@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { resolve } from "node:path";
-import { listChange, type Source } from "../../git/change";
+import { listChange, type Change, type Source } from "../../git/change";
 import { currentBranch } from "../../git/head";
 import type { Project } from "../../git/repository";
 import { statePath } from "../../git/state";
@@ -15,6 +15,8 @@ import { checklistAbove } from "../select/load-rules";
 export interface ChangeFingerprint {
   branch: string | undefined;
   commit: string | undefined;
+  /** The commit that a range ends at, unless that is checked out. */
+  otherCommit?: string;
   /** A digest of the content and the rules. */
   change: string;
   isEmpty: boolean;
@@ -28,27 +30,34 @@ export async function fingerprintChange(
   custom?: CustomRules,
 ): Promise<ChangeFingerprint> {
   const { repository } = project;
-  const [branch, parts] = await Promise.all([
+  const listing = listChange(project, source);
+  const [branch, side, parts] = await Promise.all([
     repository && currentBranch(repository),
-    describeChange(project, source, custom).catch((error: unknown) => {
-      // A refused review is out of date when the reason for the refusal changes.
-      if (error instanceof KanzakiError) {
-        return [error.message];
-      }
-      throw error;
-    }),
+    listing.then(
+      (change) => change.side,
+      () => undefined,
+    ),
+    listing
+      .then((change) => describeChange(project, change, custom))
+      .catch((error: unknown) => {
+        // A refused review is out of date when the reason for the refusal changes.
+        if (error instanceof KanzakiError) {
+          return [error.message];
+        }
+        throw error;
+      }),
   ]);
   return {
     branch,
     commit: repository?.parents.join(),
+    otherCommit: typeof side === "object" && side.tree !== repository?.parents[0] ? side.tree : undefined,
     change: digest(parts),
     isEmpty: parts.length === 0,
     cachedAt: repository && unlessMissing(() => lstatSync(statePath(repository, "cache")))?.mtimeMs,
   };
 }
 
-async function describeChange(project: Project, source: Source, custom?: CustomRules): Promise<unknown[]> {
-  const { entries, side } = await listChange(project, source);
+async function describeChange(project: Project, { entries, side }: Change, custom?: CustomRules): Promise<unknown[]> {
   // Dismissing a finding writes a file here, and must not put the review that found it out of date.
   const reviewed = entries.filter(({ path }) => side !== "disk" || !/(^|\/)\.kanzaki\//.test(path));
   if (reviewed.length === 0) {
