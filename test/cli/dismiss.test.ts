@@ -56,9 +56,16 @@ describe("kanzaki dismiss", () => {
 
     assert.deepEqual(await after({ "a.js": filler(3) + CODE.replace("BAD", "  BAD") }), []);
     assert.deepEqual(await after({ "a.js": CODE.replace("BAD", "BAD!") }), ["a.js:2"]);
-    assert.deepEqual(await after({ "a.js": CODE.replace("before", "unguarded") }), ["a.js:2"]);
     assert.deepEqual(await after({ "a.js": CODE + CODE }), ["a.js:5"]);
     assert.deepEqual(await after({ ".kanzaki/rules.md": RULES.replace("Nothing bad", "Never") }), ["a.js:2"]);
+  });
+
+  it("holds, and is not pruned, when the lines beside it are edited", async () => {
+    const repo = await dismissFirst(Repo.with(RULES).stage({ "a.js": CODE }));
+    repo.stage({ "a.js": "one\ntwo\nBAD\nthree\n" });
+    assert.match((await kanzaki(repo, ["dismiss", "--prune"])).stdout, /^0 stale/);
+    const { findings, dismissed } = await reviewOf(repo);
+    assert.deepEqual([findings, dismissed.map((it) => it.dismissalReason)], [[], ["It is meant."]]);
   });
 
   it("does not pass to a new copy above the committed line", async () => {

@@ -79,8 +79,8 @@ export function wholeLine(line: number): vscode.Range {
 }
 
 /** Groups all findings by their file, or else by their rule's. With neither, only the Review view shows them. */
-export function byShownPath({ findings, result }: EditorReview): Map<string, Finding[]> {
-  const { dismissed = [], minor = [], overturned = [] } = result ?? {};
+export function byShownPath({ findings, dismissed, result }: EditorReview): Map<string, Finding[]> {
+  const { minor = [], overturned = [] } = result ?? {};
   const all = [...findings, ...dismissed, ...minor, ...overturned.map(({ finding }) => finding)];
   const shown = all.filter(({ path, rule }) => path !== undefined || !isBuiltIn(rule));
   return groupBy(shown, ({ path, rule }) => path ?? rule.path);

@@ -129,9 +129,11 @@ export function registerRefresh(
     fingerprint: ChangeFingerprint,
   ): Promise<EditorReview | undefined> {
     const result = await reviewer.recall(setup, source, bugs).catch(() => undefined);
-    return (
-      result && { root: result.root, source, bugs, findings: result.findings, result, fingerprint, recalled: true }
-    );
+    if (!result) {
+      return undefined;
+    }
+    const { root, findings, dismissed } = result;
+    return { root, source, bugs, findings, dismissed, result, fingerprint, recalled: true };
   }
 
   function onRefreshFailed(root: string, error: unknown): never {

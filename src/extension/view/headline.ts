@@ -6,6 +6,7 @@ import { gapsByReason, huntSummary, totalsOf, whyEmpty, whyUnstaged } from "../.
 import { conclusionOf, type ReviewResult } from "../../core/review/result";
 import type { ErrorCode } from "../../core/system/error";
 import type { EditorReview } from "../results";
+import type { Services } from "../services";
 
 /** From the most urgent. Each has a shape of its own, so that none depends on colour. */
 export const ICONS = {
@@ -76,6 +77,11 @@ export function headlineOf(state: EditorReview): Headline {
 /** Whether every rule that applies was checked, and no error rule is broken. */
 export function isCompletePass(result: ReviewResult): boolean {
   return conclusionOf(result) === "passed" && gapsByReason(result).size === 0;
+}
+
+/** The repositories that have rules and no review. A pass elsewhere says nothing about them. */
+export function unreviewedRoots({ repositories, results }: Pick<Services, "repositories" | "results">): string[] {
+  return repositories.withGit().filter((root) => !results.get(root) && repositories.mayHaveRulesFor(root, "."));
 }
 
 export function countFindings(count: number): string {

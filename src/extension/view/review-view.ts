@@ -1,11 +1,12 @@
 import { basename } from "node:path";
+import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { Batch } from "../batch";
 import type { EditorReview } from "../results";
 import { REVIEW_VIEW } from "../review/commands";
 import type { Services } from "../services";
-import { countFindings, headlineOf } from "./headline";
-import { nodesOf, treeItemOf, type TreeNode } from "./tree-item";
+import { countFindings, headlineOf, unreviewedRoots } from "./headline";
+import { nodesOf, treeItemOf, type Row, type TreeNode } from "./tree-item";
 
 type ViewServices = Pick<Services, "log" | "placements" | "repositories" | "results">;
 
@@ -23,12 +24,21 @@ export function registerReviewView(services: ViewServices): vscode.Disposable {
     },
   });
 
+  let shownRoots = "";
+
   function showSummary(): void {
     const states = results.states();
     const welcome = welcomeOf(services);
     const findings = states.reduce((sum, state) => sum + state.findings.length, 0);
     view.description = findings > 0 ? countFindings(findings) : undefined;
     view.badge = { value: findings, tooltip: countFindings(findings) };
+
+    // Repositories change at every save, and most changes leave the rows as they are.
+    const roots = [...repositories.withGit(), ...unreviewedRoots(services)].join();
+    if (roots !== shownRoots) {
+      shownRoots = roots;
+      redrawing.add();
+    }
 
     const hasFeedback = results.all().some((result) => result.findings.length > 0);
     for (const [key, value] of Object.entries({ welcome, hasReview: states.length > 0, hasFeedback })) {
@@ -58,7 +68,7 @@ export async function topNodes(services: ViewServices): Promise<TreeNode[]> {
   const states = services.results.states();
   const places = services.placements.reviewed();
 
-  return states.flatMap((state) => {
+  const reviews = states.flatMap((state) => {
     const { root } = state;
     const [headline, ...rest] = rowsOf(state, places);
     const isOneOfMany = states.length > 1 || services.repositories.withGit().length > 1;
@@ -66,6 +76,11 @@ export async function topNodes(services: ViewServices): Promise<TreeNode[]> {
     const top = { ...headline, ...named, kind: "review" as const };
     return nodesOf(states.length > 1 ? [{ ...top, children: rest, open: true }] : [top, ...rest], { id: root, root });
   });
+  return [...reviews, ...unreviewedRoots(services).flatMap((root) => nodesOf([unreviewedRow(root)], { id: root, root }))];
+}
+
+function unreviewedRow(root: string): Row {
+  return { label: t`Not reviewed`, description: basename(root), icon: ["circle-large-outline"], kind: "unreviewed" };
 }
 
 function welcomeOf(services: ViewServices): Welcome | undefined {
@@ -78,12 +93,12 @@ function welcomeOf(services: ViewServices): Welcome | undefined {
 }
 
 function welcomeFor(state: EditorReview): Welcome | undefined {
-  const { refusal, result, source, findings, bugs } = state;
+  const { refusal, result, source, findings, dismissed, bugs } = state;
   if (refusal?.code === "no-rules") {
     return "no-rules";
   }
   if (result?.files.length === 0 && source.kind === "staged" && !bugs) {
     return "nothing-staged";
   }
-  return findings.length === 0 && headlineOf(state).status === "cancelled" ? "cancelled" : undefined;
+  return findings.length + dismissed.length === 0 && headlineOf(state).status === "cancelled" ? "cancelled" : undefined;
 }

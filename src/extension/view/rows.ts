@@ -36,7 +36,8 @@ export function rowsOf(state: EditorReview, places: Places): [headline: Row, ...
     ...(status === "empty" && detail ? [{ label: detail }] : []),
     ...(result?.notices ?? []).map((label): Row => ({ label, icon: ["info", "problemsInfoIcon.foreground"] })),
     ...ruleRows(state, places),
-    ...(result ? [...excludedRows(result, places), usageRow(result)] : []),
+    ...excludedRows(state, places),
+    ...(result ? [usageRow(result)] : []),
   ];
 }
 
@@ -135,10 +136,12 @@ function evidenceRow({ path, line, quote, uri }: Evidence & { uri: vscode.Uri })
   };
 }
 
-function excludedRows({ files, minor, dismissed, overturned }: ReviewResult, places: Places): Row[] {
+function excludedRows({ dismissed, result }: EditorReview, places: Places): Row[] {
+  const { files = [], minor = [], overturned = [] } = result ?? {};
   function aside(finding: Finding, description = titleOf(finding)): Row {
     const { location, ...link } = linkTo(finding, places.get(finding));
-    return { ...link, key: finding.id, description, detail: `${location}\n${finding.reason}` };
+    const detail = [location, titleOf(finding), finding.reason].filter((it) => it !== description).join("\n");
+    return { ...link, key: finding.id, description, detail };
   }
   const skipped = files.flatMap(({ path, skip }) => (skip ? { label: path, description: SKIP_REASONS[skip]() } : []));
   return [
@@ -151,7 +154,7 @@ function excludedRows({ files, minor, dismissed, overturned }: ReviewResult, pla
     ...group(
       t`Dismissed`,
       "mute",
-      dismissed.map((it) => ({ ...aside(it), kind: "dismissed", finding: it })),
+      dismissed.map((it) => ({ ...aside(it, it.dismissalReason), kind: "dismissed", finding: it })),
     ),
     ...group(
       t`Overturned on a second look`,

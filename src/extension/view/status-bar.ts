@@ -6,9 +6,9 @@ import { Batch } from "../batch";
 import { plainText } from "../plain-text";
 import { REVIEW_VIEW } from "../review/commands";
 import type { Services } from "../services";
-import { headlineOf, ICONS, STATUSES } from "./headline";
+import { headlineOf, ICONS, STATUSES, unreviewedRoots } from "./headline";
 
-/** With several repositories, it shows the most urgent review. */
+/** With several repositories, it names the most urgent review, and says which have none. */
 export function registerStatusBar(services: Pick<Services, "log" | "repositories" | "results">): vscode.Disposable {
   const { log, repositories, results } = services;
   const item = vscode.window.createStatusBarItem("kanzaki.status", vscode.StatusBarAlignment.Left);
@@ -29,10 +29,14 @@ export function registerStatusBar(services: Pick<Services, "log" | "repositories
 
     // A bare "Passed" beside the commit button would be taken for the staged change.
     const scope = first && first.state.source.kind !== "staged" ? ` · ${describeSource(first.state.source)}` : "";
+    const name = first && repositories.withGit().length > 1 ? `${basename(first.state.root)}: ` : "";
+    const unreviewed = first ? unreviewedRoots(services).map((root) => t`${basename(root)}: not reviewed`) : [];
+    const others = unreviewed.length > 1 ? [t`${unreviewed.length} repositories not reviewed`] : unreviewed;
+    const summary = plainText([`${name}${title}${scope}`, ...others].join(" · "));
 
-    item.text = first ? `$(${ICONS[first.status][0]}) Kanzaki · ${title}${scope}` : "$(checklist) Kanzaki";
-    item.tooltip = lines.join("\n") || title;
-    item.accessibilityInformation = { label: t`Kanzaki: ${title}`, role: "button" };
+    item.text = first ? `$(${ICONS[first.status][0]}) Kanzaki · ${summary}` : "$(checklist) Kanzaki";
+    item.tooltip = [...lines, ...unreviewed.map(plainText)].join("\n") || title;
+    item.accessibilityInformation = { label: t`Kanzaki: ${summary}`, role: "button" };
     item.backgroundColor = isUnfinished ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     // The extension starts in every window, and most projects do not use it.
     item[first || repositories.haveRules() ? "show" : "hide"]();

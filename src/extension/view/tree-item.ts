@@ -17,7 +17,7 @@ export interface Row {
   children?: Row[];
   open?: boolean;
   /** Chooses its menu in package.json. */
-  kind?: "review" | "rule" | FindingKind | "dismissed";
+  kind?: "review" | "unreviewed" | "rule" | FindingKind | "dismissed";
   rule?: Rule;
   finding?: Finding;
 }

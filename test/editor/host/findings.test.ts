@@ -9,6 +9,7 @@ import {
   configure,
   expectProblems,
   expectRow,
+  findRow,
   gitRepository,
   hold,
   open,
@@ -67,6 +68,37 @@ describe("a finding", () => {
     await expectRow(/^Failed: 1 error/);
     assert.equal(repo.git("ls-files", ".kanzaki/dismissals"), "");
     assert.equal(model.requests.length, 1);
+  });
+
+  it("stays dismissed when the finding on the next line is fixed", async () => {
+    const { repo } = await reviewed("one\nbeta 1\nbeta 2\n");
+    await applyQuickFix(repo, "a.txt", 2, "Dismiss", "Meant");
+    await expectProblems(repo, ["a.txt:3 Error No beta"]);
+
+    await reviewStaged(repo.stage({ "a.txt": "one\nbeta 1\nfixed\n" }));
+
+    await expectRow(/^Passed[^]*^Dismissed \| 1\n {2}a.txt:2 \| Meant/);
+    await expectProblems(repo, []);
+  });
+
+  it("is dismissed after a cancel, and then shows its reason and follows its line", async () => {
+    const repo = await open(Repo.with(RULES).stage({ "a.txt": "one\nbeta\n" }));
+    const verdicts = hold(model, "verdicts");
+    const reviewing = reviewStaged(repo);
+    await verdicts.reached();
+    await expectRow(/^ {2}a.txt:2/);
+    await run("kanzaki.cancel");
+    await reviewing;
+
+    await run("kanzaki.dismiss", await findRow("a.txt:2"), "Meant");
+    await expectRow(/^Cancelled.*\nReview Again\nDismissed \| 1\n {2}a.txt:2 \| Meant/);
+    await expectProblems(repo, []);
+
+    await typeAt(await show(repo, "a.txt"), 1, "typed\n");
+    await expectRow(/^ {2}a.txt:3 \| Meant/);
+    await run("kanzaki.restore", await findRow("a.txt:3"));
+    await expectRow(/^No beta \| failed\n {2}a.txt:3/);
+    await expectProblems(repo, ["a.txt:3 Error No beta"]);
   });
 
   it("is fixed after a preview, in the file's own line ends, as one undo step", async () => {

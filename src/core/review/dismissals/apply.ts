@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Project } from "../../git/repository";
 import { removeFromIndex } from "../../git/staging";
 import { confine, pathFrom } from "../../system/files";
-import { dismissalTest, isDismissalPath, readDismissals, type Dismissal } from "./dismissals";
+import { dismissalTest, isDismissalPath, readDismissals, splitDismissed, type Dismissal } from "./dismissals";
 import type { Finding } from "../findings/finding";
 import { policyOfCheckout, policyOnDisk } from "../select/policy";
 import type { ReviewResult, RuleOutcome } from "../result";
@@ -31,10 +31,17 @@ export async function restoreFinding(project: Project, finding: Finding): Promis
   files.forEach((file) => rmSync(file, { force: true }));
 }
 
+type Sorted = Pick<ReviewResult, "findings" | "dismissed">;
+
+/** For a review that ended with no result. It is the same object when the dismissals change nothing. */
+export async function applyDismissalsToFindings(project: Project, sorted: Sorted): Promise<Sorted> {
+  return sortAgain(sorted, await dismissalsOfCheckout(project));
+}
+
 /** The result under the dismissals that are on disk and staged now. It is the same object when they change nothing. */
 export async function applyDismissals(project: Project, result: ReviewResult): Promise<ReviewResult> {
   const dismissals = await dismissalsOfCheckout(project);
-  const sorted = sortFindings(result, dismissalTest(dismissals));
+  const sorted = withOutcomes(result, sortAgain(result, dismissals));
   if (result.source.kind !== "staged") {
     return sorted;
   }
@@ -43,13 +50,16 @@ export async function applyDismissals(project: Project, result: ReviewResult): P
   return isDeepStrictEqual(unstaged, result.unstaged) ? sorted : { ...sorted, unstaged };
 }
 
-function sortFindings(result: ReviewResult, isDismissed: (finding: Finding) => boolean): ReviewResult {
-  if (result.dismissed.every(isDismissed) && !result.findings.some(isDismissed)) {
+function sortAgain(sorted: Sorted, dismissals: Dismissal[]): Sorted {
+  const known = new Set([...sorted.findings, ...sorted.dismissed]);
+  const next = splitDismissed([...known], dismissals);
+  return [...next.findings, ...next.dismissed].every((finding) => known.has(finding)) ? sorted : next;
+}
+
+function withOutcomes(result: ReviewResult, { findings, dismissed }: Sorted): ReviewResult {
+  if (findings === result.findings) {
     return result;
   }
-
-  const all = [...result.findings, ...result.dismissed];
-  const findings = all.filter((finding) => !isDismissed(finding));
   const broken = new Set(findings.map((finding) => finding.rule));
   const outcomeOf = ({ rule, outcome, unchecked }: RuleOutcome): RuleOutcome["outcome"] => {
     if (broken.has(rule)) {
@@ -58,5 +68,5 @@ function sortFindings(result: ReviewResult, isDismissed: (finding: Finding) => b
     return outcome !== "failed" ? outcome : unchecked.length > 0 ? "not checked" : "passed";
   };
   const rules = result.rules.map((it) => ({ ...it, outcome: outcomeOf(it) }));
-  return { ...result, rules, findings, dismissed: all.filter(isDismissed) };
+  return { ...result, rules, findings, dismissed };
 }

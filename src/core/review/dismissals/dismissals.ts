@@ -5,8 +5,10 @@ import { addablePaths, stage } from "../../git/staging";
 import type { Policy } from "../../rules";
 import { writeAtomically } from "../../storage/write";
 import { confine, pathFrom } from "../../system/files";
+import { groupBy } from "../../system/group-by";
 import { parseJson } from "../../system/json";
 import { maskSecrets } from "../../text/mask-secrets";
+import { anchorsShape, isSameLine } from "../findings/anchors";
 import { fingerprintOf, type Finding } from "../findings/finding";
 
 /** One file for each dismissal, so that two branches never conflict. */
@@ -23,6 +25,7 @@ export const dismissibleShape = z.object({
   path: z.optional(z.string()),
   quote: z.optional(z.string()),
   place: z.string(),
+  anchors: z.optional(anchorsShape),
 });
 
 /** A stored format: docs/dismissals.md describes it, and every later release must read it. */
@@ -36,8 +39,8 @@ const dismissalShape = z.object({
 export type Dismissible = z.output<typeof dismissibleShape>;
 export type Dismissal = z.output<typeof dismissalShape> & { file: string };
 
-export function dismissibleOf({ rule, path, quote, place }: Finding): Dismissible {
-  return { rule: rule.text, folder: rule.folder, rulesFile: rule.path, path, quote, place };
+export function dismissibleOf({ rule, path, quote, place, anchors }: Finding): Dismissible {
+  return { rule: rule.text, folder: rule.folder, rulesFile: rule.path, path, quote, place, anchors };
 }
 
 export function fingerprint({ rule, folder, path, place }: Dismissible): string {
@@ -64,10 +67,34 @@ export async function readDismissals(policy: Policy): Promise<{ dismissals: Dism
 }
 
 export function dismissalTest(dismissals: Dismissal[]): (finding: Finding) => boolean {
-  const dismissed = new Set(dismissals.map(fingerprint));
-  return ({ rule, path, place }) =>
-    dismissed.size > 0 &&
-    [rule.text, rule.formerText].some((text) => text && dismissed.has(fingerprintOf({ ...rule, text }, path, place)));
+  const find = dismissalFinder(dismissals);
+  return (finding) => find(finding) !== undefined;
+}
+
+/** Sorts findings into the open and the dismissed. One whose dismissal is unchanged stays the same object. */
+export function splitDismissed(all: Finding[], dismissals: Dismissal[]): { findings: Finding[]; dismissed: Finding[] } {
+  const find = dismissalFinder(dismissals);
+  const marked = all.map((finding) => {
+    const dismissalReason = find(finding)?.reason;
+    return dismissalReason === finding.dismissalReason ? finding : { ...finding, dismissalReason };
+  });
+  return {
+    findings: marked.filter((finding) => finding.dismissalReason === undefined),
+    dismissed: marked.filter((finding) => finding.dismissalReason !== undefined),
+  };
+}
+
+function dismissalFinder(dismissals: Dismissal[]): (finding: Finding) => Dismissal | undefined {
+  const byPath = groupBy(dismissals, ({ path }) => path);
+  return ({ rule, path, place, anchors }) =>
+    byPath
+      .get(path)
+      ?.find(
+        (it) =>
+          it.folder === rule.folder &&
+          [rule.text, rule.formerText].includes(it.rule) &&
+          (it.place === place || isSameLine(it.anchors, anchors)),
+      );
 }
 
 /** Returns the path of the file to commit. */

@@ -6,6 +6,9 @@ import { listSide } from "../../git/list";
 import { requireRepository, type Project } from "../../git/repository";
 import { unstage } from "../../git/staging";
 import { BUG_RULE, type CustomRules } from "../../rules";
+import { groupBy } from "../../system/group-by";
+import { memoize } from "../../system/memoize";
+import { anchorsOf, isSameLine } from "../findings/anchors";
 import { placeOfFile, placeOfLine } from "../findings/finding";
 import { attributesOnDisk } from "../select/attributes";
 import { loadAllRules } from "../select/load-rules";
@@ -27,29 +30,25 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
 
   const named = entries.filter(({ path, kind }) => paths.has(path) && kind === "file");
   const [contents, attributes] = await Promise.all([readContents(project, named), attributesOnDisk(project, named)]);
-  const places = new Set(
-    [...contents].flatMap(([entry, content]) => {
+  const versions = groupBy(
+    [...contents].map(([entry, content]): SelectedFile => {
       const skip = isSecret(entry, attributes.get(entry.path)) ? "secret" : content.skip;
-      const file: SelectedFile = { ...entry, skip, lines: content.lines };
-      return [
-        placeOfFile(file),
-        placeOfFile({ ...file, lines: [] }),
-        ...file.lines.map((line) => placeOfLine(file, line)),
-      ].map((place) => `${place} ${file.path}`);
+      return { ...entry, skip, lines: content.lines };
     }),
+    (file) => file.path,
   );
 
   // A rule from a file that is not in use here, such as one given with --rules, may well be there still.
   // So may any rule when there is no rules file, as in a project that only hunts for bugs.
   const isElsewhere = (file?: string) =>
     file !== undefined && !files.some((it) => it.path === file) && existsSync(resolve(project.root, file));
-  const isLive = ({ rule, folder, rulesFile, path, place, date }: Dismissal) =>
+  const isLive = ({ rule, folder, rulesFile, path, place, anchors, date }: Dismissal) =>
     (files.length === 0 ||
       isElsewhere(rulesFile) ||
       [...rules, BUG_RULE].some((it) => [it.text, it.formerText].includes(rule) && it.folder === folder)) &&
     (path === undefined
       ? !(Date.now() - Date.parse(date) > DAYS_WITHOUT_PATH * 86_400_000)
-      : places.has(`${place} ${path}`));
+      : (versions.get(path) ?? []).some((file) => hasPlace(file, { place, anchors })));
   const stale = dismissals.filter((dismissal) => !isLive(dismissal));
   stale.forEach(({ file }) => rmSync(join(project.root, file), { force: true }));
   // One that was staged with its finding would still be committed.
@@ -59,3 +58,18 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
   );
   return stale;
 }
+
+function hasPlace(file: SelectedFile, { place, anchors }: Pick<Dismissal, "place" | "anchors">): boolean {
+  return placesIn(file).has(place) || anchorsIn(file).some((it) => isSameLine(anchors, it));
+}
+
+const placesIn = memoize(
+  (file: SelectedFile) =>
+    new Set([
+      placeOfFile(file),
+      placeOfFile({ ...file, lines: [] }),
+      ...file.lines.map((line) => placeOfLine(file, line)),
+    ]),
+);
+
+const anchorsIn = memoize((file: SelectedFile) => file.lines.map((line) => anchorsOf(file, line)));

@@ -2,7 +2,7 @@ import type { Reach, Rule } from "../../rules";
 import { groupBy } from "../../system/group-by";
 import { currentLines } from "../../text/compare-lines";
 import { listExcerpts, type Excerpt } from "../context/excerpt";
-import { dismissalTest } from "../dismissals/dismissals";
+import { dismissalTest, splitDismissed } from "../dismissals/dismissals";
 import type { ReviewOptions } from "../options";
 import type { Unchecked } from "../requests/question";
 import type { FileOutcome, ReviewResult, RuleOutcome } from "../result";
@@ -59,7 +59,7 @@ export class Collector {
   result(usage: ReviewResult["usage"]): ReviewResult {
     const { project, source, model } = this.options;
     const all = [...this.findings.values()].sort(byPlace);
-    const findings = all.filter((finding) => !this.isDismissed(finding));
+    const { findings, dismissed } = splitDismissed(all, this.selection.dismissals);
     const overturned = new Map(this.all("overturned").map((it) => [keyOf(it.finding), it]));
     const consulted = [...new Set(this.all("judged").flatMap((it) => it.consulted ?? []))];
     const blamed = new Set(findings.map((finding) => finding.path));
@@ -79,7 +79,7 @@ export class Collector {
       minor: this.all("minor")
         .filter((it) => !this.isDismissed(it) && !this.findings.has(keyOf(it)))
         .sort(byPlace),
-      dismissed: all.filter(this.isDismissed),
+      dismissed,
       overturned: [...overturned]
         .flatMap(([key, it]) => (this.findings.has(key) ? [] : it))
         .sort((a, b) => byPlace(a.finding, b.finding)),

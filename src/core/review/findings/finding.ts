@@ -5,6 +5,7 @@ import { memoize } from "../../system/memoize";
 import { currentLines, isChanged, type DiffLine } from "../../text/compare-lines";
 import type { ColumnRange } from "../select/match-line";
 import { maskedLines, type SelectedFile } from "../select/selected-file";
+import { anchorsOf, type Anchors } from "./anchors";
 
 export interface Finding {
   /** Short, and the same for everyone while the rule and the place are unchanged. */
@@ -29,6 +30,9 @@ export interface Finding {
   evidence?: Evidence[];
   /** Stands for the line with its neighbours or, with no line, for the content that was judged. */
   place: string;
+  anchors?: Anchors;
+  /** Set while it is dismissed. */
+  dismissalReason?: string;
 }
 
 /** A line of the reviewed snapshot. */
@@ -67,6 +71,7 @@ export function findingOnLine(
     deletedLine: file.status === "deleted" ? index + 1 : undefined,
     entry: entryOf(file),
     place: placeOfLine(file, line),
+    anchors: anchorsOf(file, line),
   });
 }
 

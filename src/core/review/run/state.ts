@@ -23,6 +23,7 @@ export interface ReviewState {
   bugs?: boolean;
   /** Those found so far, or the result's. */
   findings: Finding[];
+  dismissed: Finding[];
   progress?: RequestProgress;
   result?: ReviewResult;
   refusal?: Refusal;
@@ -40,7 +41,7 @@ export async function trackReview(
   run: (context: JobContext) => Promise<ReviewResult>,
   onChange: (state: ReviewState) => void,
 ): Promise<ReviewState> {
-  let state: ReviewState = { root, source, bugs, findings: [] };
+  let state: ReviewState = { root, source, bugs, findings: [], dismissed: [] };
   const update = (changes: Partial<ReviewState>) => onChange((state = { ...state, ...changes }));
 
   update({ progress: { done: 0, total: 0 } });
@@ -52,7 +53,7 @@ export async function trackReview(
       onProgress: (progress) => update({ progress }),
       onFindings: (findings) => update({ findings: [...state.findings, ...findings] }),
     });
-    return { ...state, progress: undefined, result, findings: result.findings };
+    return { ...state, progress: undefined, result, findings: result.findings, dismissed: result.dismissed };
   } catch (error) {
     const refusal = error instanceof Error ? error : new Error(messageOf(error));
     return { ...state, progress: undefined, refusal: signal.aborted ? undefined : refusal };
@@ -72,10 +73,12 @@ export async function refreshState<State extends ReviewState>(
   const isEdited = fingerprint.change !== now.change;
   const outdated = isEdited ? t`The change or its rules were edited after this review.` : undefined;
 
-  const { applyDismissals } = await import("../dismissals/apply");
+  const { applyDismissals, applyDismissalsToFindings } = await import("../dismissals/apply");
   const result = state.result && (await applyDismissals(project, state.result));
-  const isSame = result === state.result && outdated === state.outdated && fingerprint === state.fingerprint;
-  return isSame ? state : { ...state, fingerprint, outdated, result, findings: result?.findings ?? state.findings };
+  const { findings, dismissed } = result ?? (await applyDismissalsToFindings(project, state));
+  const next = { fingerprint, outdated, result, findings, dismissed };
+  const isSame = Object.entries(next).every(([key, value]) => state[key as keyof typeof next] === value);
+  return isSame ? state : { ...state, ...next };
 }
 
 /** For when the change cannot be read. A result that cannot be confirmed must not go on saying that it passed. */
