@@ -5,6 +5,7 @@ import { registerAsYouType } from "./findings/as-you-type";
 import { registerDiagnostics } from "./findings/diagnostics";
 import { registerFix } from "./findings/fix";
 import { registerReviewedCode } from "./findings/reviewed-code";
+import { registerFindingThreads } from "./findings/threads";
 import { registerFirstRun } from "./first-run/register";
 import { registerLearning } from "./learn/register";
 import { registerModelCommands } from "./model/commands";
@@ -31,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): Services {
     registerRefresh(services),
     registerFeedback(services),
     registerDiagnostics(services),
+    registerFindingThreads(services),
     registerReviewedCode(services),
     registerAsYouType(services),
     registerFindingActions(services),

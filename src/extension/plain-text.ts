@@ -4,3 +4,8 @@ import { oneLine, printable } from "../core/text/printable";
 export function plainText(text: string): string {
   return printable(oneLine(text)).replaceAll("](", "] (");
 }
+
+/** The same for Markdown. `appendText` would leave addresses as links, and stop long lines from wrapping. */
+export function plainMarkdown(text: string): string {
+  return printable(oneLine(text)).replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}

@@ -5,6 +5,7 @@ import { Repositories } from "./repositories";
 import { Results } from "./results";
 import { Reviewer } from "./review/reviewer";
 import { ScarIndex } from "./scars/scar-index";
+import { CommentThreads } from "./comment-threads";
 import { createCoreThread, type CoreThread } from "./worker/thread";
 
 /** What the features share. Each feature picks the ones that it needs. */
@@ -18,6 +19,7 @@ export interface Services {
   reviewer: Reviewer;
   placements: Placements;
   scars: ScarIndex;
+  commentThreads: CommentThreads;
 }
 
 export function createServices(context: vscode.ExtensionContext): Services {
@@ -30,7 +32,17 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const reviewer = new Reviewer(thread, results, loadSetup, log);
   const placements = new Placements(thread, results, repositories, log);
   const scars = new ScarIndex({ log, thread, repositories });
+  const commentThreads = new CommentThreads();
 
-  context.subscriptions.push(scars, reviewer, placements, repositories, results, { dispose: () => thread.stop() }, log);
-  return { context, log, thread, repositories, loadSetup, results, reviewer, placements, scars };
+  context.subscriptions.push(
+    commentThreads,
+    scars,
+    reviewer,
+    placements,
+    repositories,
+    results,
+    { dispose: () => thread.stop() },
+    log,
+  );
+  return { context, log, thread, repositories, loadSetup, results, reviewer, placements, scars, commentThreads };
 }

@@ -76,7 +76,10 @@ export async function topNodes(services: ViewServices): Promise<TreeNode[]> {
     const top = { ...headline, ...named, kind: "review" as const };
     return nodesOf(states.length > 1 ? [{ ...top, children: rest, open: true }] : [top, ...rest], { id: root, root });
   });
-  return [...reviews, ...unreviewedRoots(services).flatMap((root) => nodesOf([unreviewedRow(root)], { id: root, root }))];
+  return [
+    ...reviews,
+    ...unreviewedRoots(services).flatMap((root) => nodesOf([unreviewedRow(root)], { id: root, root })),
+  ];
 }
 
 function unreviewedRow(root: string): Row {

@@ -53,6 +53,28 @@ describe("a finding", () => {
     assert.match(vscode.window.activeTextEditor!.document.getText(), /Location: `a.txt:2`/);
   });
 
+  it("has a thread that follows its line, closes once that is edited, and goes with the finding", async () => {
+    const { repo, editor } = await reviewed();
+    const { commentThreads } = await services();
+    const threads = () => commentThreads.in(editor.document.uri);
+    const expectThreads = (expected: string[]) =>
+      eventually(() => {
+        const describe = ({ range, label, contextValue, collapsibleState }: vscode.CommentThread) =>
+          `${range!.start.line + 1} ${label} ${contextValue} ${vscode.CommentThreadCollapsibleState[collapsibleState]}`;
+        assert.deepEqual(threads().map(describe), expected);
+      });
+    await expectThreads(["2 No `alpha` fixableFinding Expanded"]);
+
+    await typeAt(editor, 1, "beta\n");
+    await expectProblems(repo, ["a.txt:1 Error No beta", "a.txt:3 Error No `alpha`"]);
+    await expectThreads(["3 No `alpha` fixableFinding Expanded"]);
+    await typeAt(editor, 3, "not ");
+    await expectThreads(["3 No `alpha` editedFinding Collapsed"]);
+
+    await run("kanzaki.dismiss", threads()[0], "Meant");
+    await expectThreads([]);
+  });
+
   it("is dismissed with a reason, and restored, with no request", async () => {
     const { repo } = await reviewed();
 

@@ -40,6 +40,19 @@ describe("looking for bugs through the editor's own controls", () => {
     await editor.page.locator('.monaco-editor.focused[data-uri$="rate.js"]').waitFor();
   });
 
+  it("shows the defect in a thread, with a link to its evidence and a button for each action", async () => {
+    const { page } = editor;
+    const thread = page.locator(".review-widget");
+    await editor.reviewRow("total.js:3").click({ position: { x: 80, y: 10 } });
+    for (const name of ["Fix Finding", "Hand Finding to the Agent"]) await thread.getByLabel(name).waitFor();
+
+    await thread.getByLabel("Dismiss Finding").click();
+    await page.getByPlaceholder("Why is this acceptable?").press("Escape");
+
+    await thread.locator("a", { hasText: "rate.js:" }).click();
+    await page.locator('.monaco-editor.focused[data-uri$="rate.js"]').waitFor();
+  });
+
   it("offers every action on the defect but Go to Rule", async () => {
     await editor.reviewRow("total.js:3").click({ button: "right", position: { x: 80, y: 10 } });
     const items = editor.page.getByRole("menuitem");

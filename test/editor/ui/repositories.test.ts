@@ -20,7 +20,9 @@ describe("two repositories in one window", () => {
   before(async () => {
     model = await ModelServer.start();
     const released = new Promise<void>((resolve) => (release = resolve));
-    model.on("verdicts", (answer) => (JSON.stringify(answer).includes("It holds") ? released.then(() => answer) : answer));
+    model.on("verdicts", (answer) =>
+      JSON.stringify(answer).includes("It holds") ? released.then(() => answer) : answer,
+    );
 
     const folder = tempFolder();
     for (const [name, text] of Object.entries({ api: "alpha\n", web: "fine\n" })) {

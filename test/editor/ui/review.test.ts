@@ -7,7 +7,7 @@ import { type Editor, startEditor } from "../support/editor";
 import { eventually } from "../support/eventually";
 
 const RULES = "# Rules\n\n- [ ] @file No `alpha`\n- [ ] !warn @forbid(/beta/) No beta\n";
-const LINK = "[press me](command:workbench.action.closeWindow)";
+const LINK = "[press me](command:workbench.action.closeWindow) <http://example.invalid> www.example.invalid";
 
 describe("reviewing through the editor's own controls", () => {
   let editor: Editor;
@@ -84,6 +84,8 @@ describe("reviewing through the editor's own controls", () => {
     await expectText(page.locator(".workbench-hover"));
 
     await editor.openFile("notes.txt", 3);
+    await expectText(page.locator(".review-widget"));
+    assert.equal(await page.locator(".review-widget .comment-body a").count(), 0);
     await editor.runCommand("Show or Focus Hover");
     await expectText(page.locator(".monaco-editor .monaco-hover"));
     await page.keyboard.press("Escape");

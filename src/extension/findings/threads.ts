@@ -1,0 +1,81 @@
+import { t } from "@vscode/l10n";
+import * as vscode from "vscode";
+import { titleOf } from "../../core/report/wording";
+import { registerCommands } from "../command";
+import { plainMarkdown, plainText } from "../plain-text";
+import type { Services } from "../services";
+import type { LineThread } from "../comment-threads";
+import { openAt } from "../uris";
+import type { FindingHint } from "./actions";
+import { kindOf, type PlacedFinding } from "./placed";
+import { uriOfEvidence } from "./reviewed-code";
+
+/** The only command that a link in a thread can run. */
+const OPEN_EVIDENCE = "kanzaki.openEvidence";
+/** More open threads would bury the file's code. */
+const MOST_OPEN_THREADS = 10;
+
+export function registerFindingThreads(
+  services: Pick<Services, "log" | "placements" | "results" | "commentThreads">,
+): vscode.Disposable {
+  const { log, placements, results, commentThreads } = services;
+
+  /** A pattern that is matched while typing gets none, or the text would jump under the cursor. */
+  function threadsIn(uri: vscode.Uri): LineThread[] {
+    const reviewed = placements.in(uri).filter(({ review }) => review);
+    return reviewed.map((placed) => threadOf(placed, reviewed.length <= MOST_OPEN_THREADS));
+  }
+
+  async function openEvidence({ root, id, index }: { root: string; id: string; index: number }): Promise<void> {
+    const state = results.get(root);
+    const evidence = state?.findings.find((finding) => finding.id === id)?.evidence?.[index];
+    if (state && evidence) {
+      const { command, arguments: args = [] } = openAt(uriOfEvidence(state, evidence), evidence.line);
+      await vscode.commands.executeCommand(command, ...(args as unknown[]));
+    }
+  }
+
+  return vscode.Disposable.from(
+    commentThreads.add({ threadsIn, onDidChange: placements.onDidChange }),
+    registerCommands(log, { [OPEN_EVIDENCE]: openEvidence }),
+  );
+}
+
+function threadOf(placed: PlacedFinding, hasRoom: boolean): LineThread {
+  const { root, finding, range, edited } = placed;
+  const severity = finding.rule.severity === "error" ? t`Error` : t`Warning`;
+  const comment = {
+    author: { name: "Kanzaki" },
+    label: edited ? t`edited, awaiting review` : severity,
+    mode: vscode.CommentMode.Preview,
+    body: bodyOf(placed),
+  };
+  return {
+    key: `${finding.id} ${finding.rule.line} ${finding.line ?? finding.reason}`,
+    line: range.start.line + 1,
+    label: plainText(titleOf(finding)),
+    contextValue: kindOf(placed),
+    comments: [comment],
+    canReply: false,
+    isOpen: hasRoom && !edited,
+    hint: { root, finding } satisfies FindingHint,
+  };
+}
+
+function bodyOf({ root, finding }: PlacedFinding): vscode.MarkdownString {
+  const { id, reason, quote, removed, evidence = [] } = finding;
+  const links = evidence.map((it, index) => {
+    // A bracket in the root's name would end the link.
+    const argument = encodeURIComponent(JSON.stringify([{ root, id, index }])).replace(/[()]/g, "\\$&");
+    const place = plainMarkdown(`${it.path}:${it.line}`);
+    return `- [${place}](command:${OPEN_EVIDENCE}?${argument}) ${plainMarkdown(it.quote)}`;
+  });
+  const paragraphs = [
+    plainMarkdown(reason),
+    removed && quote ? plainMarkdown(t`Removed: ${quote}`) : "",
+    links.join("\n"),
+  ];
+  const body = new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));
+  body.isTrusted = { enabledCommands: [OPEN_EVIDENCE] };
+  return body;
+}
