@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import type { Finding } from "../../core/review/result";
 import { memoize } from "../../core/system/memoize";
 import { Batch } from "../batch";
+import { mapInTurns } from "../in-turns";
 import type { Repositories } from "../repositories";
 import type { EditorReview, Results } from "../results";
 import { uriOf } from "../uris";
@@ -124,22 +125,25 @@ export class Placements implements vscode.Disposable {
     this.disposables.dispose();
   }
 
-  private regroup(): void {
+  private async regroup(): Promise<void> {
     const previous = this.followed;
-    this.followed = new Map();
-    for (const state of this.results.states()) {
-      for (const [path, findings] of byShownPath(state)) {
-        const uri = uriOf(state.root, path);
-        const known = previous.get(uri.toString());
-        const isSame =
-          known?.findings.length === findings.length && known.findings.every((it, i) => it === findings[i]);
-        this.followed.set(uri.toString(), isSame ? known : { state, path, uri, findings, placed: known?.placed ?? [] });
-        if (!isSame) {
-          this.following.add(uri.toString());
-        }
-      }
+    const groups = this.results
+      .states()
+      .flatMap((state) => [...byShownPath(state)].map(([path, findings]) => ({ state, path, findings })));
+    const files = await mapInTurns(groups, ({ state, path, findings }): [string, FileFindings] => {
+      const uri = uriOf(state.root, path);
+      const known = previous.get(uri.toString());
+      const isSame = known?.findings.length === findings.length && known.findings.every((it, i) => it === findings[i]);
+      return [uri.toString(), isSame ? known : { state, path, uri, findings, placed: [] }];
+    });
+
+    this.followed = new Map(files);
+    for (const [key, file] of files.filter(([it, next]) => previous.get(it) !== next)) {
+      // The old places stay on show until the new ones are known.
+      file.placed = previous.get(key)?.placed ?? [];
+      this.following.add(key);
     }
-    previous.forEach(({ placed }, key) => this.followed.has(key) || this.announce(placed));
+    await mapInTurns([...previous], ([key, { placed }]) => this.followed.has(key) || this.announce(placed));
   }
 
   private async follow(key: string): Promise<void> {
@@ -187,9 +191,11 @@ export class Placements implements vscode.Disposable {
   }
 
   private async followModifiedFiles(): Promise<void> {
-    const files = [...this.followed];
-    const times = await Promise.all(files.map(([, { uri }]) => modifiedAt(uri)));
-    files.filter(([, file], index) => file.modifiedAt !== times[index]).forEach(([key]) => this.following.add(key));
+    await mapInTurns([...this.followed], async ([key, file]) => {
+      if (file.modifiedAt !== (await modifiedAt(file.uri))) {
+        this.following.add(key);
+      }
+    });
   }
 }
 

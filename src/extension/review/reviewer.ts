@@ -10,6 +10,7 @@ import { gitRepositoryAt } from "../git-extension";
 import type { EditorSetup, LoadSetup } from "../model/setup";
 import type { EditorReview, Results, ReviewRequest } from "../results";
 import { lendModel } from "../worker/lend-model";
+import { receiveResult } from "../worker/reviewed-lines";
 import type { CoreThread } from "../worker/thread";
 
 /** Runs reviews, one at a time in each repository, and records how they go. */
@@ -40,7 +41,9 @@ export class Reviewer implements vscode.Disposable {
         setup = await this.loadSetup(root, { byUser, feature: byUser ? "review" : "review-on-stage" });
         const { input, callbacks } = lendModel(setup);
         const options = await optionsFor(setup, source, bugs);
-        return this.thread.run("review", { ...input, ...options, confirmed }, { ...context, ...callbacks });
+        return receiveResult((receiver) =>
+          this.thread.run("review", { ...input, ...options, confirmed }, { ...context, ...callbacks, ...receiver }),
+        );
       },
       (running) => isCurrent() && this.results.update(running),
     );
@@ -60,7 +63,8 @@ export class Reviewer implements vscode.Disposable {
 
   /** What the cache and the pattern rules know about a change. It makes no request. */
   async recall(setup: EditorSetup, source: Source, bugs?: boolean): Promise<ReviewResult> {
-    return this.thread.run("recall", { ...lendModel(setup).input, ...(await optionsFor(setup, source, bugs)) });
+    const input = { ...lendModel(setup).input, ...(await optionsFor(setup, source, bugs)) };
+    return receiveResult((receiver) => this.thread.run("recall", input, receiver));
   }
 
   fingerprint({ project, customRules }: EditorSetup, source: Source): Promise<ChangeFingerprint> {

@@ -39,7 +39,7 @@ async function rowsIn(services: RowServices, root: string): Promise<ScarRow[]> {
     return [{ label: failure, icon: ["warning", "problemsWarningIcon.foreground"] }];
   }
   const files = [...(await openByFile(services, root))].filter(([, scars]) => scars.length > 0);
-  const answers = answered.map((answer) => answerRow(root, answer));
+  const answers = group(t`Answered`, "comment-discussion", answered, (answer) => answerRow(root, answer));
   return [
     ...files.map(([path, scars]): Row => ({
       key: path,
@@ -49,7 +49,7 @@ async function rowsIn(services: RowServices, root: string): Promise<ScarRow[]> {
       children: scars.map((scar) => scarRow(root, scar)),
       open: true,
     })),
-    ...group(t`Answered`, "comment-discussion", answers).map((row) => ({ ...row, open: true })),
+    ...answers.map((row) => ({ ...row, open: true })),
   ];
 }
 

@@ -6,7 +6,7 @@ import type { EditorReview } from "../results";
 import { REVIEW_VIEW } from "../review/commands";
 import type { Services } from "../services";
 import { countFindings, headlineOf, unreviewedRoots } from "./headline";
-import { nodesOf, treeItemOf, type Row, type TreeNode } from "./tree-item";
+import { childrenOf, nodesOf, treeItemOf, type Row, type TreeNode } from "./tree-item";
 
 type ViewServices = Pick<Services, "log" | "placements" | "repositories" | "results">;
 
@@ -20,7 +20,7 @@ export function registerReviewView(services: ViewServices): vscode.Disposable {
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
       getTreeItem: treeItemOf,
-      getChildren: (parent) => (parent ? nodesOf(parent.children ?? [], parent) : topNodes(services)),
+      getChildren: (parent) => (parent ? nodesOf(childrenOf(parent), parent) : topNodes(services)),
     },
   });
 

@@ -18,7 +18,7 @@ import { openCopy } from "../findings/reviewed-code";
 import type { EditorReview } from "../results";
 import { openAt, uriOf } from "../uris";
 import { headlineOf, ICONS } from "./headline";
-import { group, type Row } from "./tree-item";
+import { group, paged, type Row } from "./tree-item";
 
 type Places = Map<Finding, PlacedFinding | "gone">;
 
@@ -79,8 +79,9 @@ function ruleRow(
     "not applicable": [["dash", "disabledForeground"], t`not applicable`],
   } satisfies Record<string, [Row["icon"], string]>;
   const [icon, description] = looks[outcome];
-  const children = [
-    ...findings.map((finding) => findingRow(state, finding, places.get(finding))),
+  const hasChildren = findings.length + unchecked.length > 0;
+  const children = () => [
+    ...paged(findings, (finding) => findingRow(state, finding, places.get(finding))),
     ...unchecked.map(({ reason, paths }): Row => ({ label: reason, detail: paths.slice(0, 20).join(", ") })),
   ];
   return {
@@ -91,9 +92,9 @@ function ruleRow(
     icon,
     kind: "rule",
     rule,
-    children,
+    makeChildren: hasChildren ? children : undefined,
     open: findings.length > 0 && findings.length <= MOST_OPEN_FINDINGS,
-    command: children.length > 0 || isBuiltIn(rule) ? undefined : openAt(uriOf(state.root, rule.path), rule.line),
+    command: hasChildren || isBuiltIn(rule) ? undefined : openAt(uriOf(state.root, rule.path), rule.line),
   };
 }
 
@@ -143,24 +144,19 @@ function excludedRows({ dismissed, result }: EditorReview, places: Places): Row[
     const detail = [location, titleOf(finding), finding.reason].filter((it) => it !== description).join("\n");
     return { ...link, key: finding.id, description, detail };
   }
-  const skipped = files.flatMap(({ path, skip }) => (skip ? { label: path, description: SKIP_REASONS[skip]() } : []));
+  const skipped = files.flatMap(({ path, skip }) => (skip ? { path, skip } : []));
   return [
-    ...group(
-      t`Minor defects`,
-      "info",
-      minor.map((it) => aside(it)),
-    ),
-    ...group(t`Skipped files`, "debug-step-over", skipped),
-    ...group(
-      t`Dismissed`,
-      "mute",
-      dismissed.map((it) => ({ ...aside(it, it.dismissalReason), kind: "dismissed", finding: it })),
-    ),
-    ...group(
-      t`Overturned on a second look`,
-      "discard",
-      overturned.map(({ finding, reason }) => aside(finding, reason)),
-    ),
+    ...group(t`Minor defects`, "info", minor, (it) => aside(it)),
+    ...group(t`Skipped files`, "debug-step-over", skipped, ({ path, skip }) => ({
+      label: path,
+      description: SKIP_REASONS[skip](),
+    })),
+    ...group(t`Dismissed`, "mute", dismissed, (it) => ({
+      ...aside(it, it.dismissalReason),
+      kind: "dismissed",
+      finding: it,
+    })),
+    ...group(t`Overturned on a second look`, "discard", overturned, ({ finding, reason }) => aside(finding, reason)),
   ];
 }
 

@@ -2,8 +2,12 @@ import * as vscode from "vscode";
 import { isBuiltIn } from "../../core/report/wording";
 import type { Finding } from "../../core/review/result";
 import type { Rule } from "../../core/rules";
+import { groupBy } from "../../core/system/group-by";
 import { printable } from "../../core/text/printable";
 import type { FindingKind } from "../findings/placed";
+
+/** VS Code takes in all the rows of a list at once, which would block the extension host for thousands. */
+const ROWS_IN_ONE_PAGE = 200;
 
 export interface Row {
   /** Identifies it among its siblings, if its label can change. */
@@ -15,6 +19,8 @@ export interface Row {
   icon?: [icon: string, color?: string];
   command?: vscode.Command;
   children?: Row[];
+  /** In place of `children`, where there may be many. It is called when the row is opened. */
+  makeChildren?: () => Row[];
   open?: boolean;
   /** Chooses its menu in package.json. */
   kind?: "review" | "unreviewed" | "rule" | FindingKind | "dismissed";
@@ -28,8 +34,26 @@ export interface TreeNode extends Row {
   root: string;
 }
 
-export function group(label: string, icon: string, children: Row[]): Row[] {
-  return children.length > 0 ? [{ label, description: String(children.length), icon: [icon], children }] : [];
+export function group<Item>(label: string, icon: string, items: Item[], rowOf: (item: Item) => Row): Row[] {
+  const children = paged(items, rowOf);
+  return items.length > 0 ? [{ label, description: String(items.length), icon: [icon], children }] : [];
+}
+
+/** A row for each item, or for each page of a long list. */
+export function paged<Item>(items: Item[], rowOf: (item: Item) => Row): Row[] {
+  if (items.length <= ROWS_IN_ONE_PAGE) {
+    return items.map(rowOf);
+  }
+  let count = 0;
+  return [...groupBy(items, () => Math.floor(count++ / ROWS_IN_ONE_PAGE))].map(([index, page]) => ({
+    label: `${index * ROWS_IN_ONE_PAGE + 1}–${index * ROWS_IN_ONE_PAGE + page.length}`,
+    description: [page[0], page.at(-1)].map((item) => item && rowOf(item).label).join(" … "),
+    makeChildren: () => page.map(rowOf),
+  }));
+}
+
+export function childrenOf({ children = [], makeChildren }: Row): Row[] {
+  return makeChildren?.() ?? children;
 }
 
 /** Stable ids keep the selection and the expanded rows across refreshes. */
@@ -47,7 +71,10 @@ export function nodesOf(rows: Row[], { id, root }: Pick<TreeNode, "id" | "root">
 export function treeItemOf(node: TreeNode) {
   const { id, label, description, detail, icon, command, children, open, kind, rule = node.finding?.rule } = node;
   const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
-  const item = new vscode.TreeItem(printable(label), !children?.length ? None : open ? Expanded : Collapsed);
+  const item = new vscode.TreeItem(
+    printable(label),
+    !children?.length && !node.makeChildren ? None : open ? Expanded : Collapsed,
+  );
   const texts = [label, description, ...(detail?.split("\n") ?? [])].flatMap((it) => (it ? printable(it) : []));
 
   item.id = id;

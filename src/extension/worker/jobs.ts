@@ -28,6 +28,7 @@ import { decode } from "../../core/text/decode";
 import { splitLines } from "../../core/text/lines";
 import { scarJobs } from "../scars/jobs";
 import { borrowModel, type LentModel, type PlainSetup } from "./lend-model";
+import { sendLinesAhead, type LinesReceiver } from "./reviewed-lines";
 
 /** A file, with its text if the editor has unsaved edits. */
 export interface CurrentText {
@@ -44,7 +45,10 @@ let matchers = { generation: 0, byFile: new Map<string, Promise<BufferMatcher>>(
 export const jobs = {
   ...scarJobs,
 
-  review(input: ReviewInput, { ask, refresh, ...context }: JobContext & LentModel) {
+  async review(
+    input: ReviewInput,
+    { ask, refresh, onReviewedLines, ...context }: JobContext & LentModel & LinesReceiver,
+  ) {
     const { repository } = input.project;
     function remember<Fields extends Partial<Model>>(fields: Fields): Fields {
       const model = { ...input.model, ask, ...fields };
@@ -57,12 +61,14 @@ export const jobs = {
     remember({});
     // A local server may turn out to have another window, and the verdicts are then cached for that one.
     const remembering: LentModel["refresh"] = refresh && ((...call) => refresh(...call).then(remember));
-    return reviewJob(borrowModel(input, { ask, refresh: remembering, signal: context.signal }), context);
+    const result = await reviewJob(borrowModel(input, { ask, refresh: remembering, signal: context.signal }), context);
+    return sendLinesAhead(result, { onReviewedLines });
   },
 
-  recall(input: ReviewInput) {
+  async recall(input: ReviewInput, receiver: LinesReceiver) {
     const unavailable = t`The model has not been asked yet.`;
-    return review({ ...input, model: { ...noModel(unavailable), ...input.model, unavailable } });
+    const result = await review({ ...input, model: { ...noModel(unavailable), ...input.model, unavailable } });
+    return sendLinesAhead(result, receiver);
   },
 
   fingerprint: ({ project, source, customRules }: ProjectRules & { source: Source }) =>

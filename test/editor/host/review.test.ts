@@ -56,6 +56,15 @@ describe("a review in the editor", () => {
     ]);
   });
 
+  it("lists a rule's many findings in pages, and follows each in a long file", async () => {
+    const content = Array.from({ length: 21_000 }, (_, index) => (index % 100 === 0 ? `beta ${index}` : index));
+    const repo = Repo.with("- [ ] @forbid(/beta/) No beta\n").stage({ "a.txt": "beta\n", "b.txt": content.join("\n") });
+    await reviewStaged(await open(repo.write({ "a.txt": "fixed\n", "b.txt": ["new", ...content].join("\n") })));
+
+    await expectRow(/^ {2}1–200 \| a.txt:1 … b.txt:19802\n {4}a.txt:1 \| edited/);
+    await expectRow(/^ {2}201–211 \| b.txt:19902 … b.txt:20902$/);
+  });
+
   it("sends the same requests as the command line", async () => {
     const sent = () => model.requests.splice(0).map(({ body }) => JSON.stringify(body));
     await checkInTerminal(staged(), model);

@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { name, publisher } from "../../../package.json";
 import type { Services } from "../../../src/extension/services";
 import { topNodes } from "../../../src/extension/view/review-view";
-import { nodesOf, type Row, type TreeNode } from "../../../src/extension/view/tree-item";
+import { childrenOf, nodesOf, type Row, type TreeNode } from "../../../src/extension/view/tree-item";
 import { ModelServer } from "../../support/model-server";
 import type { Repo } from "../../support/repo";
 import { eventually } from "./eventually";
@@ -101,9 +101,9 @@ export function expectProblems({ root }: { root: string }, expected: string[]): 
 /** The rows of the Review view, each as "label | description", indented by depth. */
 export async function viewRows(): Promise<string[]> {
   const outline = (rows: Row[], indent: string): string[] =>
-    rows.flatMap(({ label, description, children = [] }) => [
-      indent + [label, description].filter(Boolean).join(" | "),
-      ...outline(children, `${indent}  `),
+    rows.flatMap((row) => [
+      indent + [row.label, row.description].filter(Boolean).join(" | "),
+      ...outline(childrenOf(row), `${indent}  `),
     ]);
   return outline(await topNodes(await services()), "");
 }
@@ -111,7 +111,7 @@ export async function viewRows(): Promise<string[]> {
 /** A row of the Review view, as a command of its menu receives it. */
 export async function findRow(label: string): Promise<TreeNode> {
   const flatten = (nodes: TreeNode[]): TreeNode[] =>
-    nodes.flatMap((node) => [node, ...flatten(nodesOf(node.children ?? [], node))]);
+    nodes.flatMap((node) => [node, ...flatten(nodesOf(childrenOf(node), node))]);
   return eventually(async () => {
     const nodes = flatten(await topNodes(await services()));
     return nodes.find((it) => it.label === label) ?? assert.fail(`No row is ${label}.`);
