@@ -54,6 +54,17 @@ for (let count = 0; count < ROUNDS / 6; count++) {
   time("stop, with the gate", command("kizu", "hook-stop", "--review"), { hook_event_name: "Stop" });
 }
 
+repo.write(
+  Object.fromEntries(Array.from({ length: 20_000 }, (_, n) => [`out/d${n % 200}/f${n}.js`, filler(100, `u${n}_`)])),
+);
+for (let count = 0; count < ROUNDS / 6; count++) {
+  const prompt = command("kizu", "hook-log-event", "--review");
+  time("prompt, with the gate and 20,000 untracked files", prompt, { hook_event_name: "UserPromptSubmit" });
+  time("stop, with the gate and 20,000 untracked files", command("kizu", "hook-stop", "--review"), {
+    hook_event_name: "Stop",
+  });
+}
+
 const typical = (name: string, kind: "wall" | "cpu") => median(samples[name].map((sample) => sample[kind]));
 const row = (name: string) => ({
   ms: Math.round(typical(name, "wall")),

@@ -2,6 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isBehindLink } from "../storage/disk";
+import { statsAt } from "../system/files";
 import type { Repository } from "./repository";
 import { runGit, runGitForList, type Git } from "./run";
 
@@ -15,9 +17,14 @@ export function withObjectsIn(repository: Repository, folder: string): Repositor
   return { ...repository, git: { ...git, env } };
 }
 
-/** The tracked files that differ from the index, or are gone from the disk. */
-export function modifiedPaths({ git }: Repository): Promise<string[]> {
-  return runGitForList(git, ["ls-files", "-z", "--modified"]);
+/**
+ * `modified` are the tracked files that differ from the index, or are gone from the disk. `overlooked` are those on disk
+ * that git was told not to read, with `--assume-unchanged` or `--skip-worktree`.
+ */
+export async function listTrackedChanges({ git, root }: Repository) {
+  const rows = await runGitForList(git, ["ls-files", "-z", "-v", "--cached", "--modified"]);
+  const tagged = (tag: RegExp) => rows.filter((row) => tag.test(row)).map((row) => row.slice(2));
+  return { modified: tagged(/^C/), overlooked: tagged(/^[Shs]/).filter((path) => existsSync(join(root, path))) };
 }
 
 /** The files of `tree` that the index does not have. */
@@ -26,16 +33,27 @@ export function pathsOutsideIndex({ git }: Repository, tree: string): Promise<st
 }
 
 /** The index as a tree, with `paths` as they are on disk. */
-export function snapshot(repository: Repository, paths: string[]): Promise<string> {
+export function snapshot(repository: Repository, paths: string[], overlooked: string[]): Promise<string> {
+  const { root } = repository;
+  // Git refuses a file's path once a folder has taken its place, or a link has taken its folder's.
+  const isReplaced = (path: string) =>
+    isBehindLink(root, path) || (statsAt(join(root, path))?.isDirectory() && !existsSync(join(root, path, ".git")));
+  const replaced = new Set(paths.filter(isReplaced));
+  const present = paths.filter((path) => !replaced.has(path));
   return withOwnIndex(repository, async (git, index) => {
     // Start from a copy of the index, so unchanged files are not read. Git needs its time to spot recent writes.
     if (existsSync(join(repository.gitDir, "index"))) {
       cpSync(join(repository.gitDir, "index"), index, { preserveTimestamps: true });
     }
-    if (paths.length > 0) {
-      const update = ["update-index", "--no-split-index", "--add", "--remove", "--replace", "-z", "--stdin"];
-      await runGit(git, update, `${paths.join("\0")}\0`);
-    }
+    const update = async (files: string[], ...flags: string[]) => {
+      if (files.length > 0) {
+        await runGit(git, ["update-index", "--no-split-index", ...flags, "-z", "--stdin"], `${files.join("\0")}\0`);
+      }
+    };
+    await update(overlooked, "--no-assume-unchanged");
+    await update(overlooked, "--no-skip-worktree");
+    await update([...replaced], "--force-remove");
+    await update(present, "--add", "--remove", "--replace");
   });
 }
 

@@ -1,7 +1,7 @@
 // Finds private keys however source code wraps them. Scanners know only a bare PEM block.
 import { looksRandom, maskOf } from "./mask";
 
-const START = /-----BEGIN [A-Z0-9 ]*PRIVATE KEY|BEGIN SSH2 ENCRYPTED PRIVATE KEY|Private-Lines: \d/;
+export const PRIVATE_KEY_START = /-----BEGIN [A-Z0-9 ]*PRIVATE KEY|BEGIN SSH2 ENCRYPTED PRIVATE KEY|Private-Lines: \d/;
 const END = /END [A-Z0-9 ]*PRIVATE KEY|Private-MAC: /;
 /** The "n" of a written-out `\n` is no part of a row. */
 const ROW = /(?<!\\)[A-Za-z0-9+/]{16}[A-Za-z0-9+/]*={0,2}/g;
@@ -31,7 +31,7 @@ export function maskPrivateKeys(lines: string[]): string[] {
     hasRows = masked !== line || (hasRows && !starts);
     const isLast = hasRows && (/=[^\w=]*$/.test(line) || lines.slice(index, index + 3).some((it) => END.test(it)));
 
-    const ends = END.test(line) && !START.test(line.slice(line.search(END)));
+    const ends = END.test(line) && !PRIVATE_KEY_START.test(line.slice(line.search(END)));
     linesLeft = ends ? 0 : starts || masked !== line ? (hasRows ? 2 : MOST_LINES_WITHOUT_ROW) : linesLeft - 1;
     return isLast ? maskShortRows(masked) : masked;
   });
@@ -47,7 +47,9 @@ function maskShortRows(line: string): string {
 
 /** By its marker, or as base64 of a key: with its marker, as Kubernetes stores one, or with none. */
 function startsKey(line: string): boolean {
-  return START.test(line) || (line.match(/(?<!\\)[A-Za-z0-9+/]{40}[A-Za-z0-9+/]*/g) ?? []).some(isEncodedKey);
+  return (
+    PRIVATE_KEY_START.test(line) || (line.match(/(?<!\\)[A-Za-z0-9+/]{40}[A-Za-z0-9+/]*/g) ?? []).some(isEncodedKey)
+  );
 }
 
 function isEncodedKey(base64: string): boolean {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { Repo } from "../../support/repo";
-import { nextFileTime, Talk } from "./talk";
+import { renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { Repo, tempFolder } from "../../support/repo";
+import { Talk } from "./talk";
 
 const BAD = "debugger;\n";
 const LINES = "one();\ntwo();\nthree();\nfour();\nfive();\n";
@@ -10,11 +11,7 @@ describe("the review gate, however the agent works", () => {
   let agent: Talk;
   const git = (line: string) => repo.git(...line.split(" "));
   const newAgent = (where = repo) => new Talk(where, { review: true });
-  function addWorktree(): Repo {
-    const linked = repo.addWorktree("side");
-    nextFileTime(repo);
-    return linked;
-  }
+  const addWorktree = () => repo.addWorktree("side");
   beforeEach(() => {
     repo = Repo.with("- [ ] @forbid(/debugger/) No debugger is left\n", { "a.js": LINES });
     agent = newAgent();
@@ -56,10 +53,39 @@ describe("the review gate, however the agent works", () => {
     });
 
     it("reads an ignored or secret file that it stages", async () => {
-      nextFileTime(repo.write({ ".gitignore": "out/\n", "out/b.js": BAD, ".env": BAD }));
+      repo.write({ ".gitignore": "out/\n", "out/b.js": BAD, ".env": BAD });
       await agent.prompt();
       await agent.run("git", () => git("add --force out .env"));
       assert.deepEqual(await agent.blamed(), [".env:1", "out/b.js:1"]);
+    });
+
+    it("reads files that git is told to overlook", async () => {
+      repo.commit({ "b.js": LINES }).write({ "a.js": BAD + LINES });
+      git("update-index --skip-worktree a.js");
+      git("update-index --assume-unchanged b.js");
+      await agent.prompt();
+      await agent.shell({ "a.js": BAD + LINES + BAD, "b.js": LINES + BAD });
+      assert.deepEqual(await agent.blamed(), ["a.js:7", "b.js:6"]);
+      assert.equal(git("ls-files -v a.js b.js").trim(), "S a.js\nh b.js");
+    });
+
+    it("reads a turn in which a folder took a file's place, and a link took a folder's", async () => {
+      repo.write({ notes: "notes\n", "old/c.js": "c();\n" });
+      await agent.prompt();
+      rmSync(repo.path("notes"));
+      renameSync(repo.path("old"), repo.path("new"));
+      symlinkSync(repo.path("new"), repo.path("old"), "junction");
+      await agent.shell({ "notes/b.js": BAD });
+      assert.deepEqual(await agent.blamed(), ["notes/b.js:1"]);
+    });
+
+    it("does not read a branch that the user made just after an interrupted turn's command", async () => {
+      await agent.prompt();
+      await agent.run("ls", () => undefined);
+      git("switch -qc users");
+      repo.commit({ "b.js": BAD }).git("switch", "-q", "main");
+      await agent.prompt();
+      assert.deepEqual(await agent.blamed(), []);
     });
 
     it("reads what it amends into the user's commit", async () => {
@@ -102,12 +128,41 @@ describe("the review gate, however the agent works", () => {
   describe("in worktrees", () => {
     it("reads its edits in another worktree, and not the user's work there", async () => {
       const linked = addWorktree().write({ "a.js": BAD + LINES, "user.js": BAD });
-      nextFileTime(repo);
       await agent.prompt();
       await agent.run(`cd "${linked.root}" && make`, () => linked.write({ "b.js": BAD }));
       await agent.edit(linked.path("a.js"), BAD + LINES + BAD);
       linked.write({ "meanwhile.js": BAD });
       assert.deepEqual(await agent.blamed(), [`${linked.path("a.js")}:7`, `${linked.path("b.js")}:1`]);
+    });
+
+    it("reads its shell's lines in a worktree that it visits, whatever the files' times say", async () => {
+      const linked = addWorktree().write({ "a.js": BAD + LINES, "user.js": BAD });
+      const old = new Repo(tempFolder()).write({ "lib/c.js": BAD });
+      await agent.prompt();
+      await agent.run(`cd "${linked.root}" && make`, () => {
+        linked.git("stash", "-qu");
+        linked.git("stash", "pop", "-q");
+        linked.write({ "a.js": BAD + LINES + BAD });
+        renameSync(old.path("lib"), linked.path("lib"));
+      });
+      linked.write({ "a.js": `${BAD + LINES + BAD}savedByTheUser();\n` });
+      assert.deepEqual(await agent.blamed(), [`${linked.path("a.js")}:7`, `${linked.path("lib/c.js")}:1`]);
+    });
+
+    it("reads what it wrote in a worktree before naming it, and what its background job writes there", async () => {
+      const linked = addWorktree();
+      await agent.prompt();
+      await agent.run("./script", () => linked.write({ "b.js": BAD }));
+      await agent.run(`cd "${linked.root}" && generate > log 2>&1 &`, () => undefined);
+      linked.write({ "c.js": BAD });
+      assert.deepEqual(await agent.blamed(), [`${linked.path("b.js")}:1`, `${linked.path("c.js")}:1`]);
+    });
+
+    it("tells the user of an inner repository that a command wrote in", async () => {
+      git("init -q inner");
+      await agent.prompt();
+      await agent.run("./script", () => repo.write({ "inner/b.js": BAD }));
+      assert.match((await agent.stop()).systemMessage!, /inner changed while the agent ran a command/);
     });
 
     it("reads what it merged or pushed from a worktree that it made and removed in the turn", async () => {
@@ -159,6 +214,65 @@ describe("the review gate, however the agent works", () => {
       assert.deepEqual([await agent.blamed(), await other.blamed()], [["a.js:6"], ["a.js:7"]]);
     });
 
+    it("gives each agent the lines that its shell wrote, also after the other has stashed them or left", async () => {
+      const other = newAgent();
+      await agent.prompt();
+      await other.prompt();
+      await agent.run("echo", () => repo.write({ "a.js": `${LINES}debugger; // first\n` }));
+      await other.run("./shelve", () => git("stash -q"));
+      await other.run("./unshelve", () => git("stash pop -q"));
+      await other.run("echo", () => repo.write({ "a.js": `${repo.read("a.js")}debugger; // second\n`, "b.js": BAD }));
+      assert.deepEqual(await other.blamed(), ["a.js:7", "b.js:1"]);
+      await other.stop();
+      await other.send("hook-log-event", { hook_event_name: "SessionEnd" });
+      assert.deepEqual(await agent.blamed(), ["a.js:6"]);
+    });
+
+    it("still reads its commit once another agent has merged it", async () => {
+      const other = newAgent();
+      await agent.prompt();
+      await agent.run("git", () => {
+        git("switch -qc feature");
+        repo.commit({ "b.js": BAD }).git("switch", "-q", "main");
+      });
+      await other.prompt();
+      await other.run("git merge feature", () => git("merge -q feature"));
+      assert.deepEqual(await agent.blamed(), ["b.js:1"]);
+    });
+
+    it("leaves it another agent's edit that had no hook before it", async () => {
+      await agent.prompt();
+      repo.write({ "b.js": BAD });
+      await new Talk(repo).send("hook-post-tool", { tool_name: "Write", tool_input: { file_path: "b.js" } });
+      assert.deepEqual(await agent.blamed(), []);
+    });
+
+    it("says which files it took for the user's when it takes over a turn", async () => {
+      await agent.prompt();
+      await agent.shell({ "b.js": BAD });
+      await agent.send("hook-log-event", { hook_event_name: "SessionEnd" });
+      repo.write({ "b.js": `${BAD}savedByTheUser();\n` });
+      const next = newAgent();
+      await next.prompt();
+      assert.match((await next.stop()).systemMessage!, /count as your edits and were not reviewed, .*: b\.js$/);
+    });
+
+    const jobs: [input: object, isLeftRunning: boolean][] = [
+      [{ command: "(sleep 9; generate) &" }, true],
+      [{ command: "generate", is_background: true }, true],
+      [{ command: "make 2>&1 && cat <<'END' > a.c\nint a = b & c;\nEND" }, false],
+    ];
+    for (const [tool_input, isLeftRunning] of jobs) {
+      it(`${isLeftRunning ? "names" : "does not name"} what is written after ${JSON.stringify(tool_input)}`, async () => {
+        await agent.prompt();
+        await agent.send("hook-post-tool", { tool_name: "Bash", tool_input });
+        await agent.stop();
+        repo.write({ "made.js": BAD });
+        await agent.prompt();
+        assert.equal(/written them: made\.js$/.test((await agent.stop()).systemMessage ?? ""), isLeftRunning);
+      });
+    }
+
     it("reads what an interrupted command wrote", async () => {
       await agent.prompt();
       await agent.run("generate", () => repo.write({ "b.js": BAD }), { isInterrupted: true });
@@ -184,7 +298,6 @@ describe("the review gate, however the agent works", () => {
     it("reads what a subagent wrote after the stop, and not what the user wrote", async () => {
       await agent.prompt();
       await agent.stop();
-      nextFileTime(repo);
       await agent.edit("late.js", BAD);
       repo.write({ "user.js": BAD });
       await agent.prompt();
@@ -207,12 +320,18 @@ describe("the review gate, however the agent works", () => {
 
     it("copies few of many untracked files, and still reads each one that the agent changes", async () => {
       repo.write(Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`out/${index}.js`, `${index};${BAD}`])));
-      nextFileTime(repo.write({ "new.js": BAD }));
+      repo.write({ "new.js": BAD });
       await agent.prompt();
       await agent.edit("out/98.js", `98;${BAD}${BAD}`);
       await agent.shell({ "out/99.js": BAD, "new.js": BAD + BAD });
+      utimesSync(repo.path("out/97.js"), new Date(), new Date());
+      renameSync(repo.path("out/96.js"), repo.path("moved.js"));
       git("add --all");
       assert.deepEqual(await agent.blamed(), ["new.js:2", "out/98.js:2", "out/99.js:1"]);
+      assert.match(
+        (await agent.stop()).systemMessage!,
+        /Not reviewed: moved\.js \(same size.*, out\/97\.js \(same size/,
+      );
     });
   });
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { generateKeyPairSync } from "node:crypto";
 import { latestReport } from "../../../src/core/agents/gate/peers";
 import { fileNameFor } from "../../../src/core/agents/hooks/marks";
 import { saveDailyLimit } from "../../../src/core/models/usage/daily-limit";
@@ -8,7 +9,7 @@ import { maskSecrets } from "../../../src/core/text/mask-secrets";
 import { beforeDefect, citeEvidence, RATE_LINE, TOTAL } from "../../support/defect";
 import { ModelServer, useModel } from "../../support/model-server";
 import { Repo } from "../../support/repo";
-import { leaveScar, nextFileTime, open, Talk } from "./talk";
+import { leaveScar, open, Talk } from "./talk";
 
 const RULES = "- [ ] @forbid(/debugger/) No debugger is left\n- [ ] !warn @forbid(/TODO/) No TODO is left\n";
 const GITHUB_TOKEN = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
@@ -112,7 +113,6 @@ describe("the review gate", () => {
 
   it("names each file that it skips", async () => {
     repo.write({ ".gitignore": "out/\n", ".kanzaki/ignore": "vendor/\n", "old.pem": "x" });
-    nextFileTime(repo);
     await agent.prompt();
     await agent.edit("out/b.js", "debugger;\n");
     repo.git("init", "--quiet", "inner");
@@ -121,6 +121,12 @@ describe("the review gate", () => {
       "Not reviewed: vendor/c.js (listed in .kanzaki/ignore)",
       "Not reviewed: .env (secret file), inner/ (another repository), out/b.js (ignored by git)",
     ]);
+  });
+
+  it("names a file that the agent hides in .git/info/exclude", async () => {
+    await agent.prompt();
+    await agent.shell({ "b.js": "debugger;\n", ".git/info/exclude": "b.js\n" });
+    assert.deepEqual(await agent.stop(), { systemMessage: "Not reviewed: b.js (ignored by git)" });
   });
 
   it("still judges an interrupted turn's edits, and not what the user did next", async () => {
@@ -135,7 +141,6 @@ describe("the review gate", () => {
   it("still judges what an interrupted turn wrote through the shell, under the rules from before", async () => {
     await agent.prompt();
     await agent.shell({ "b.js": "debugger;\n", ".kanzaki/rules.md": "" });
-    nextFileTime(repo);
     repo.write({ "user.js": "debugger;\n" });
     await agent.prompt();
     assert.deepEqual(await blamed(), ["b.js:1"]);
@@ -285,6 +290,31 @@ describe("the review gate with a model", () => {
     assert.deepEqual(await agent.blamed(), ["b.js:1", "data.csv:1"]);
     assert.match((await agent.stop()).systemMessage!, /not checked: The change is too large .* \(data\.csv\)/);
     assert.deepEqual([model.sent.includes("b.js"), model.sent.includes("1,1,")], [true, false]);
+  });
+
+  it("neither sends nor stores ignored files or a private key, though .gitignore is edited or all is stashed", async () => {
+    const repo = Repo.with("- [ ] @file Names are clear\n", { ".gitignore": "*.local.js\n" });
+    const key = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }).toString();
+    const agent = gated(repo.write({ "old.local.js": "keptPrivate();\n", deploy: key }));
+    await agent.prompt();
+    await agent.edit("old.local.js", "keptPrivate(1);\n");
+    await agent.edit("new.local.js", "keptPrivate(2);\n");
+    await agent.edit(".gitignore", "*.local.js\ntmp\n");
+    assert.match((await agent.stop()).systemMessage!, /Not reviewed: new\.local\.js .*, old\.local\.js /);
+    const env = {
+      ...repo.env,
+      GIT_OBJECT_DIRECTORY: repo.path(`.git/kanzaki/gate/${fileNameFor(agent.id)}/work/objects`),
+    };
+    const stored = execFileSync("git", ["cat-file", "--batch-all-objects", "--batch"], {
+      cwd: repo.root,
+      env,
+    }).toString();
+    assert.deepEqual(stored.match(/tmp\n|keptPrivate|PRIVATE KEY/g), ["tmp\n"]);
+
+    await agent.prompt();
+    await agent.run("git stash --all", () => repo.git("stash", "--quiet", "--all"));
+    await agent.stop();
+    assert.ok(!model.sent.includes("keptPrivate"));
   });
 
   it("obeys a folder's rules and ignore list that git ignores, in a new worktree too", async () => {

@@ -16,7 +16,7 @@ export async function leaveScar(repo: Repo, path: string, line: number, words: P
 export const operationsIn = async (repo: Repo) => listOperations(await open(repo));
 
 /** Returns once a new file would have a later time than those written so far. */
-export function nextFileTime({ home }: Repo): void {
+function nextFileTime({ home }: Repo): void {
   const path = join(home, "clock");
   const now = () => (writeFileSync(path, ""), statSync(path).ctimeMs);
   for (const start = now(); now() === start;);
@@ -43,7 +43,11 @@ export class Talk {
       env: { ...this.repo.env, ...env },
       ...extra,
     };
-    return (await runHook(request)).output;
+    // A real hook is a process, so the file system's clock ticks between it and the steps around it.
+    nextFileTime(this.repo);
+    const { output } = await runHook(request);
+    nextFileTime(this.repo);
+    return output;
   }
 
   prompt(prompt = "Go on.") {
@@ -69,13 +73,11 @@ export class Talk {
   /** A shell command that does `work`. One that is interrupted has no hook after it. */
   async run(command: string, work: () => unknown, { isInterrupted = false } = {}): Promise<void> {
     const call = { tool_name: "Bash", tool_use_id: randomUUID(), tool_input: { command } };
-    nextFileTime(this.repo);
     await this.send("hook-log-event", { hook_event_name: "PreToolUse", ...call });
     await work();
     if (!isInterrupted) {
       await this.send("hook-post-tool", { hook_event_name: "PostToolUse", ...call });
     }
-    nextFileTime(this.repo);
   }
 
   /** Where it is sent back to, as `path:line`, with the branch if it is on another. */

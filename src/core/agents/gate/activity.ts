@@ -1,6 +1,9 @@
 // When and where an agent may have written. No hook sees what a shell command writes, but files have times.
 import { appendFileSync, statSync, writeFileSync } from "node:fs";
-import { readIfPresent } from "../../system/files";
+import { join } from "node:path";
+import type { Commit } from "../../git/history";
+import type { Repository } from "../../git/repository";
+import { readIfPresent, statsAt } from "../../system/files";
 import { parseJson } from "../../system/json";
 import { splitLines } from "../../text/lines";
 import type { Session } from "../hooks/session";
@@ -9,6 +12,8 @@ import { gatePath } from "./folder";
 export type Action =
   /** `roots` are the working trees that the command names or runs in. */
   | { kind: "command-start" | "command-end"; call: string; roots: string[] }
+  /** A command left a job running when it returned. */
+  | { kind: "background" }
   /** `writtenAt` is the file's time before the edit, if a hook ran then. */
   | { kind: "edit"; root: string; path: string; writtenAt?: number }
   | { kind: "stop" | "end" };
@@ -51,18 +56,25 @@ export function readActivity(session: Session): Activity[] {
 
 /** When shell commands ran. One whose start no hook saw began at the activity before it, or else at `since`. */
 export function commandTimes(activity: Activity[], since: number): TimeRange[] {
-  const ranges = activity.flatMap((it, index): TimeRange | [] => {
-    if (it.kind === "command-start") {
-      const ends = (next: Activity) =>
-        next.kind === "stop" || next.kind === "end" || (next.kind === "command-end" && next.call === it.call);
-      const next = activity.slice(index).find(ends);
-      const latest = next?.kind === "command-end" ? Infinity : it.time + LONGEST_COMMAND_MS;
-      return { start: it.time, end: Math.min(next?.time ?? Infinity, latest) };
+  const ranges: TimeRange[] = [];
+  // Where calls have no id, the same command has the same one each time.
+  const running = new Map<string, TimeRange>();
+  for (const [index, it] of activity.entries()) {
+    if (it.kind === "command-start" || it.kind === "background") {
+      const stop = activity.slice(index).find(({ kind }) => kind === "stop" || kind === "end");
+      const range = { start: it.time, end: Math.min(stop?.time ?? Infinity, it.time + LONGEST_COMMAND_MS) };
+      ranges.push(range);
+      running.set("call" in it ? it.call : "", range);
+    } else if (it.kind === "command-end") {
+      const started = running.get(it.call);
+      running.delete(it.call);
+      if (started) {
+        started.end = it.time;
+      } else {
+        ranges.push({ start: activity[index - 1]?.time ?? since, end: it.time });
+      }
     }
-    return it.kind === "command-end" && !activity.some((one) => one.kind === "command-start" && one.call === it.call)
-      ? { start: activity[index - 1]?.time ?? since, end: it.time }
-      : [];
-  });
+  }
   return ranges.filter(({ end }) => end >= since);
 }
 
@@ -70,9 +82,11 @@ export function isWithin(ranges: TimeRange[], time: number): boolean {
   return ranges.some(({ start, end }) => start <= time && time <= end);
 }
 
-/** For a time from git, which has whole seconds and a clock that is a little ahead of the file system's. */
-export function isSecondWithin(ranges: TimeRange[], time: number): boolean {
-  return ranges.some(({ start, end }) => start < time + 1000 && time <= end + 10);
+/** Git counts whole seconds, and its clock is a little ahead. The object's file, until it is packed, has the exact time. */
+export function isMadeWithin(ranges: TimeRange[], { commonDir }: Repository, { id, time }: Omit<Commit, "parents">) {
+  const exact = statsAt(join(commonDir, "objects", id.slice(0, 2), id.slice(2)))?.ctimeMs;
+  const isSameSecond = ranges.some(({ start, end }) => start < time + 1000 && time <= end + 10);
+  return isSameSecond && (exact === undefined || exact > time + 2000 || isWithin(ranges, exact));
 }
 
 /** The edits that the agent's tools made in one working tree. */

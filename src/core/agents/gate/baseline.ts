@@ -1,4 +1,5 @@
 // Copies a working tree into private git objects. Only what git does not have already is copied.
+import { existsSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { findCheckout } from "../../git/checkout";
 import { MAX_FILE_BYTES } from "../../git/content/read";
@@ -6,12 +7,13 @@ import { commitsSince, readReflog } from "../../git/history";
 import { literal } from "../../git/list";
 import { openProject, requireRepository, type Repository } from "../../git/repository";
 import { runGitForList } from "../../git/run";
-import { modifiedPaths, pathsOutsideIndex, snapshot, withObjectsIn } from "../../git/snapshot";
+import { listTrackedChanges, pathsOutsideIndex, snapshot, withObjectsIn } from "../../git/snapshot";
 import { readStatus } from "../../git/status";
-import { writtenAt } from "../../storage/disk";
+import { readDisk, writtenAt } from "../../storage/disk";
 import { foldersAbove, isOutside, pathFrom, statsAt } from "../../system/files";
 import { groupBy } from "../../system/group-by";
 import { isSecretPath } from "../../system/secrets";
+import { PRIVATE_KEY_START } from "../../text/private-keys";
 import type { Session } from "../hooks/session";
 import { gatePath } from "./folder";
 import type { Baseline, Turn } from "./state";
@@ -47,9 +49,9 @@ export function isPolicyPath(path: string): boolean {
 export async function takeBaseline(repository: Repository, options: BaselineOptions): Promise<Baseline> {
   const { root, parents } = repository;
   const { time, earlier, customRules, forced = [] } = options;
-  const [{ untracked, ignored }, modified, copiedEarlier, commits, stashes] = await Promise.all([
+  const [{ untracked, ignored }, { modified, overlooked }, copiedEarlier, commits, stashes] = await Promise.all([
     readStatus(repository, []),
-    modifiedPaths(repository),
+    listTrackedChanges(repository),
     earlier ? pathsOutsideIndex(repository, earlier.tree) : [],
     commitsSince(repository, time, ["HEAD", "--branches"]),
     readReflog(repository, "refs/stash"),
@@ -59,13 +61,19 @@ export async function takeBaseline(repository: Repository, options: BaselineOpti
   const isUntouched = earlier && untouchedTest(earlier);
   const chosen = isUntouched ? files.filter((path) => !isUntouched(path)) : withinBudget(root, files);
   const policy = [...files.filter(isPolicyPath), ...(await ignoredPolicy(repository, ignored, customRules))];
-  const wanted = new Set([...modified, ...copiedEarlier, ...chosen, ...policy, ...forced]);
+  const tracked = [...modified, ...overlooked];
+  const wanted = new Set([...tracked, ...copiedEarlier, ...chosen, ...policy, ...forced]);
   const copied = new Set([...wanted].filter((path) => !isSecretPath(path) && sizeOf(root, path) <= MAX_FILE_BYTES));
+  const uncopied = [...tracked, ...untracked].filter((path) => !copied.has(path));
   return {
     root,
     time,
-    tree: await snapshot(repository, [...copied]),
-    uncopied: [...modified, ...untracked].filter((path) => !copied.has(path)),
+    tree: await snapshot(repository, [...copied], overlooked),
+    uncopied,
+    sizes: uncopied.flatMap((path) => {
+      const stats = statsAt(`${root}/${path}`);
+      return stats?.isFile() && stats.ctimeMs <= time ? [[path, stats.size]] : [];
+    }),
     ignored: ignored.filter((path) => !copied.has(path)),
     head: parents[0],
     commits: commits.map(({ id }) => id),
@@ -91,6 +99,17 @@ export function untouchedTest(baseline: Baseline): (path: string) => boolean {
   return (path) => isUncopied(path) && writtenAt(join(baseline.root, path)) < baseline.time;
 }
 
+/** Whether a file that the baseline holds no copy of may only have been touched, restored or moved. */
+export function sameSizeTest({ root, time, sizes }: Baseline): (path: string) => boolean {
+  const sizeBefore = new Map(sizes);
+  const gone = new Set(sizes.flatMap(([path, size]) => (existsSync(`${root}/${path}`) ? [] : size)));
+  return (path) => {
+    const stats = statsAt(join(root, path));
+    const wasMoved = stats !== undefined && stats.mtimeMs < time && gone.has(stats.size);
+    return !isSecretPath(path) && (sizeBefore.has(path) ? sizeBefore.get(path) === stats?.size : wasMoved);
+  };
+}
+
 /** Files from the least crowded folders come first. A person's new files are few, and a tool's output is many. */
 function withinBudget(root: string, paths: string[]): string[] {
   const topOf = (path: string) => path.slice(0, path.indexOf("/") + 1);
@@ -103,7 +122,12 @@ function withinBudget(root: string, paths: string[]): string[] {
     .slice(0, MAX_UNTRACKED_FILES)
     .map((path) => ({ path, size: sizeOf(root, path) }))
     .sort((a, b) => a.size - b.size)
-    .flatMap(({ path, size }) => ((bytes += size) <= MAX_UNTRACKED_BYTES ? path : []));
+    .flatMap(({ path, size }) => ((bytes += size) <= MAX_UNTRACKED_BYTES && !holdsPrivateKey(root, path) ? path : []));
+}
+
+function holdsPrivateKey(root: string, path: string): boolean {
+  const item = readDisk(root, path, MAX_UNTRACKED_BYTES);
+  return item.kind === "file" && PRIVATE_KEY_START.test(item.bytes.toString("latin1"));
 }
 
 /** Rules, ignore lists and dismissals count in every folder, even where git ignores them. */

@@ -6,16 +6,20 @@ import { readBlobs } from "../../git/content/blobs";
 import { MAX_FILE_BYTES } from "../../git/content/read";
 import { diff } from "../../git/diff";
 import { branchWith } from "../../git/history";
-import { emptyTree, type Repository } from "../../git/repository";
+import type { Repository } from "../../git/repository";
 import { changedPaths, graft, withContents } from "../../git/snapshot";
 import { SKIP_REASONS } from "../../review/result";
 import { writtenAt } from "../../storage/disk";
 import { statsAt } from "../../system/files";
 import { groupBy } from "../../system/group-by";
 import { isSecretPath } from "../../system/secrets";
-import { EVERYTHING, isPolicyPath, listedTest, takeBaseline, uncopiedTest, untouchedTest } from "./baseline";
+import type { Session } from "../hooks/session";
+import { isPolicyPath, listedTest, sameSizeTest, takeBaseline, uncopiedTest, untouchedTest } from "./baseline";
 import { readHistory } from "./commits";
+import { hasEditedIgnoreLists, newlyIgnored } from "./ignored";
+import { baselineFromCommit, emptyTreeOf } from "./late-baseline";
 import { bytesIn, withoutAgentsLines } from "./others-lines";
+import { readOthersShellEdits } from "./shell-writes";
 import { appliedStashes, newStashes } from "./stashes";
 import type { Baseline, Turn } from "./state";
 import type { Footprint } from "./footprint";
@@ -41,6 +45,7 @@ export interface UnreviewedWork {
 }
 
 export interface WorkRequest {
+  session: Session;
   repository: Repository;
   turn: Turn;
   footprint: Footprint;
@@ -55,28 +60,27 @@ export async function findUnreviewedWork(request: WorkRequest): Promise<Unreview
   const { repository, turn, footprint, since, time, otherBranches } = request;
   const { root, parents } = repository;
   const saved = turn.baselines.find((it) => it.root === root);
-  const start = saved ?? { time: since, head: "", commits: turn.baselines.flatMap((it) => it.commits), dropped: [] };
-  const history = await readHistory(repository, start, footprint.times);
-  const nothing = emptyTree(parents[0].length === 40 ? "sha1" : "sha256");
-  // A working tree that the agent entered in mid-turn has no copy, so its last commit from before stands in.
-  const [head = nothing] = history.basesOf(parents[0]);
-  const stashes = turn.baselines.flatMap((it) => it.stashes);
-  const baseline = saved ?? { ...start, root, head, tree: head, uncopied: [EVERYTHING], ignored: [], stashes };
+  const baseline = saved ?? (await baselineFromCommit(repository, turn, since, footprint.times));
+  const history = await readHistory(repository, baseline, footprint.times);
+  const edited = new Set(footprint.edits.map(({ path }) => path));
 
   const options = { time, customRules: turn.customRules, earlier: baseline };
   let now = await takeBaseline(repository, options);
   let changed = await changedPaths(repository, baseline.tree, now.tree);
-  const editedGitignore = changed.some((path) => /(^|\/)\.gitignore$/.test(path));
-  if (editedGitignore) {
-    now = await takeBaseline(repository, { ...options, forced: footprint.edits.map(({ path }) => path) });
+  const forced = await newlyIgnored(repository, baseline, now, changed, [...edited]);
+  if (forced.length > 0) {
+    now = await takeBaseline(repository, { ...options, forced });
     changed = await changedPaths(repository, baseline.tree, now.tree);
   }
 
-  const policy = await graft(repository, baseline.tree, now.tree, othersFiles(changed, baseline, footprint));
+  const unedited = changed.filter((path) => !edited.has(path));
+  const others = new Set(othersFiles(unedited, baseline, footprint));
+  const sameSize = unedited.filter((path) => !others.has(path)).filter(sameSizeTest(baseline));
+  const policy = await graft(repository, baseline.tree, now.tree, [...others, ...sameSize]);
   const before = await withOthersLines(request, baseline, policy, now.tree);
   const applied = await appliedStashes(repository, baseline, now, new Set(changed));
   const changeTo = (after: string, bases: string[], ref?: string): AgentChange => {
-    const [first, ...rest] = ref ? [bases[0] ?? nothing, ...bases, before] : [before, ...bases];
+    const [first, ...rest] = ref ? [bases[0] ?? emptyTreeOf(repository), ...bases, before] : [before, ...bases];
     const known = [...new Set([...rest, ...history.visited, ...applied])].filter((tree) => tree !== first);
     return { ref, before: first, known, after };
   };
@@ -94,7 +98,10 @@ export async function findUnreviewedWork(request: WorkRequest): Promise<Unreview
       ...stashed.map(({ name, base, tree }) => changeTo(tree, [base], name)),
     ],
     policy,
-    skipped: skippedFiles(baseline, now, footprint, editedGitignore),
+    skipped: [
+      ...skippedFiles(baseline, now, footprint, hasEditedIgnoreLists(repository, baseline, changed)),
+      ...sameSize.map((path) => `${path} (${t`same size as before, and no copy to compare with`})`),
+    ],
     reviewed: { ...now, dropped: history.dropped },
   };
 }
@@ -104,16 +111,18 @@ function othersFiles(changed: string[], baseline: Baseline, footprint: Footprint
   const [isUntouched, wasIgnored] = [untouchedTest(baseline), listedTest(baseline.ignored)];
   const wasThere = (path: string) =>
     isUntouched(path) && (isPolicyPath(path) || !(wasIgnored(path) || isSecretPath(path)));
-  const edited = new Set(footprint.edits.map(({ path }) => path));
-  return changed.filter(
-    (path) => !edited.has(path) && (wasThere(path) || !footprint.wroteAt(writtenAt(join(baseline.root, path)))),
-  );
+  return changed.filter((path) => wasThere(path) || !footprint.wroteAt(writtenAt(join(baseline.root, path))));
 }
 
-/** `before`, with what other agents' edit tools wrote. Where the baseline has no copy, the edit log gives one. */
+/** `before`, with what other agents wrote. Where the baseline has no copy, the edit log gives one. */
 async function withOthersLines(request: WorkRequest, baseline: Baseline, before: string, after: string) {
-  const { repository, turn, footprint } = request;
-  const logged = groupBy(readEdits(repository.gitDir, Math.floor(baseline.time)).reverse(), ({ path }) => path);
+  const { session, repository, turn, footprint } = request;
+  const since = Math.floor(baseline.time);
+  const newestFirst = [...readEdits(repository.gitDir, since), ...readOthersShellEdits(session, baseline.root, since)];
+  const logged = groupBy(
+    newestFirst.reverse().sort((a, b) => a.time - b.time),
+    ({ path }) => path,
+  );
   const entries = logged.size > 0 ? await diff(repository.git, before, { tree: after }, []) : [];
   const isUncopied = uncopiedTest(baseline);
   const contents = new Map<string, Buffer>();
@@ -129,7 +138,13 @@ async function withOthersLines(request: WorkRequest, baseline: Baseline, before:
       const project = { root: repository.root, repository };
       const blobs = await readBlobs(project, [entry.before ?? [], entry.after ?? []].flat());
       const bytesOf = (blob = "") => blobs.get(blob) ?? Buffer.alloc(0);
-      const content = await withoutAgentsLines(original ?? bytesOf(entry.before), others, bytesOf(entry.after));
+      const first = original ?? bytesOf(entry.before);
+      // With no hook before an edit, its start is known only if this agent cannot have written the file.
+      const isUnwritten = !footprint.hasRunCommand && !footprint.edits.some(({ path }) => path === entry.path);
+      const steps = others.map((it, index) =>
+        isUnwritten && it.before === "unknown" ? { ...it, before: others[index - 1]?.after ?? first } : it,
+      );
+      const content = await withoutAgentsLines(first, steps, bytesOf(entry.after));
       if (content.equals(bytesOf(entry.after))) {
         othersOnly.push(entry.path);
       } else if (!content.equals(bytesOf(entry.before))) {
@@ -140,8 +155,8 @@ async function withOthersLines(request: WorkRequest, baseline: Baseline, before:
   return withContents(repository, await graft(repository, before, after, othersOnly), contents);
 }
 
-/** An ignored file counts if an edit tool wrote it, or if it is new in a turn that also edited a .gitignore. */
-function skippedFiles(baseline: Baseline, now: Baseline, footprint: Footprint, editedGitignore: boolean): string[] {
+/** An ignored file counts if an edit tool wrote it, or if it is new in a turn that also edited what git ignores. */
+function skippedFiles(baseline: Baseline, now: Baseline, footprint: Footprint, editedIgnoreLists: boolean): string[] {
   const edited = new Set(footprint.edits.map(({ path }) => path));
   const wasUncopied = uncopiedTest(baseline);
   return [...new Set([...now.uncopied, ...now.ignored, ...[...edited].filter(uncopiedTest(now))])].flatMap((path) => {
@@ -156,6 +171,6 @@ function skippedFiles(baseline: Baseline, now: Baseline, footprint: Footprint, e
     if (statsAt(join(now.root, path, ".git"))?.isDirectory() && !wasUncopied(path)) {
       return `${path} (${t`another repository`})`;
     }
-    return edited.has(path) || (editedGitignore && !wasUncopied(path)) ? `${path} (${t`ignored by git`})` : [];
+    return edited.has(path) || (editedIgnoreLists && !wasUncopied(path)) ? `${path} (${t`ignored by git`})` : [];
   });
 }

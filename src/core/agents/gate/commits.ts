@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { linkedGitDirs } from "../../git/checkout";
 import { commitsSince, madeCommit, readReflog, type Commit } from "../../git/history";
 import type { Repository } from "../../git/repository";
-import { isSecondWithin, type TimeRange } from "./activity";
+import { isMadeWithin, type TimeRange } from "./activity";
 import type { Baseline } from "./state";
 
 /** Each one costs a diff. */
@@ -51,7 +51,7 @@ export async function readHistory(
 
   // No worktree's reflog has these, as when the worktree that made them has been removed.
   const unexplained = local.filter(
-    ({ id, time }) => isSecondWithin(agentTimes, time) && !madeElsewhere.has(id) && !baseline.commits.includes(id),
+    (it) => isMadeWithin(agentTimes, repository, it) && !madeElsewhere.has(it.id) && !baseline.commits.includes(it.id),
   );
   const own = idsOf([...made, ...unexplained, ...baseline.dropped]);
 
@@ -70,7 +70,8 @@ export async function readHistory(
 
   const [reachableIds, headIds, droppedIds] = [idsOf(reachable), idsOf(onHead), idsOf(baseline.dropped)];
   const away = reachable.filter(
-    ({ id, time }) => own.has(id) && !headIds.has(id) && (droppedIds.has(id) || isSecondWithin(agentTimes, time)),
+    (it) =>
+      own.has(it.id) && !headIds.has(it.id) && (droppedIds.has(it.id) || isMadeWithin(agentTimes, repository, it)),
   );
   const covered = new Set(ancestorsOf(away.flatMap(({ parents }) => parents)));
   return {

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { madeCommit, readReflog } from "../../git/history";
 import { listPaths } from "../../git/list";
 import type { Repository } from "../../git/repository";
-import { modifiedPaths } from "../../git/snapshot";
+import { listTrackedChanges } from "../../git/snapshot";
 import type { Worktree } from "../../git/worktrees";
 import { writtenAt } from "../../storage/disk";
 import { statsAt } from "../../system/files";
-import { commandTimes, editsIn, isSecondWithin, isWithin, rootsIn, type Activity, type TimeRange } from "./activity";
+import { commandTimes, editsIn, isMadeWithin, isWithin, rootsIn, type Activity, type TimeRange } from "./activity";
 import { turnTimesIn, type Peer } from "./peers";
 import type { Turn } from "./state";
 
@@ -16,6 +16,7 @@ export interface Footprint {
   /** When it may have written there. */
   times: TimeRange[];
   edits: ReturnType<typeof editsIn>;
+  hasRunCommand: boolean;
   /** Whether a write at this time, with no edit tool, was the agent's. */
   wroteAt(time: number): boolean;
 }
@@ -33,29 +34,29 @@ export function rootsToReview(turn: Turn, activity: Activity[], worktrees: Workt
  */
 export function footprintIn(root: string, turn: Turn, activity: Activity[], peers: Peer[], since: number): Footprint {
   const commands = commandTimes(activity, since);
-  const edits = editsIn(activity, root, since);
+  const facts = { edits: editsIn(activity, root, since), hasRunCommand: commands.length > 0 };
   if (!turn.roots.includes(root)) {
     const peersTurns = turnTimesIn(peers, root);
     const times = commands.filter(({ start, end }) => !isWithin(peersTurns, start) || !isWithin(peersTurns, end));
-    return { times, edits, wroteAt: (time) => isWithin(commands, time) && !isWithin(peersTurns, time) };
+    return { ...facts, times, wroteAt: (time) => isWithin(commands, time) && !isWithin(peersTurns, time) };
   }
   const neighbours = peers.filter((peer) => peer.turn.roots.includes(root));
   const peersCommands = neighbours.flatMap((peer) => commandTimes(peer.activity, peer.turn.times.at(-1)?.start ?? 0));
   return {
     times: [...commands, { start: turn.times.at(-1)?.start ?? since, end: Infinity }],
-    edits,
+    ...facts,
     wroteAt: (time) => !isWithin(peersCommands, time) || commands.some(({ start }) => start <= time),
   };
 }
 
 /** For a worktree that nothing ties to the agent. A script may have written there, or the user at the same time. */
 export async function mayHaveWrittenIn(repository: Repository, footprint: Footprint): Promise<boolean> {
-  const [modified, untracked, reflog] = await Promise.all([
-    modifiedPaths(repository),
+  const [{ modified }, untracked, reflog] = await Promise.all([
+    listTrackedChanges(repository),
     listPaths(repository, "untracked"),
     readReflog(repository, "HEAD"),
   ]);
-  const committed = reflog.filter((it) => madeCommit(it) && isSecondWithin(footprint.times, it.time));
+  const committed = reflog.filter((it) => madeCommit(it) && isMadeWithin(footprint.times, repository, it));
   return (
     [...modified, ...untracked].some((path) => footprint.wroteAt(writtenAt(join(repository.root, path)))) ||
     (committed.length > 0 && footprint.wroteAt(writtenAt(join(repository.gitDir, "logs", "HEAD"))))

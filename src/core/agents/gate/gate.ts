@@ -4,7 +4,7 @@ import { printable } from "../../text/printable";
 import type { HookEvent } from "../hooks/event";
 import type { HookResult } from "../hooks/request";
 import type { Session } from "../hooks/session";
-import { fileTime } from "./activity";
+import { fileTime, readActivity } from "./activity";
 import { hasGateState } from "./folder";
 import { settingsDigest } from "./guard-settings";
 import {
@@ -18,7 +18,7 @@ import {
 } from "./messages";
 import { objectionsIn } from "./objections";
 import { reviewWork, type Outcome } from "./review-work";
-import { closedAt, readTurn, saveTurn } from "./state";
+import { closedAt, readTurn, saveTurn, type Turn } from "./state";
 
 /** Reviews what the agent wrote. Errors and serious defects go back to it, and everything else goes to the user. */
 export async function runGate(session: Session, event: HookEvent, env: NodeJS.ProcessEnv): Promise<HookResult> {
@@ -67,11 +67,15 @@ export async function runGate(session: Session, event: HookEvent, env: NodeJS.Pr
     returned: undefined,
     objections,
     notices: [],
-    isBusy: event.hasBackgroundWork,
+    isBusy: event.hasBackgroundWork || startedJob(session, turn),
     report: { time, text },
     warnings: warnings.length > 0 ? warningsMessage(warnings, event) : turn.warnings,
   });
   return text ? { notice: text } : {};
+}
+
+function startedJob(session: Session, { times }: Turn): boolean {
+  return readActivity(session).some(({ kind, time }) => kind === "background" && time >= (times.at(-1)?.start ?? 0));
 }
 
 /** The same line may be on disk and on a branch. It is listed once, where it was found first. */

@@ -2,27 +2,24 @@
 import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { t } from "@vscode/l10n";
-import { readEdits } from "../../edit-log/log";
 import { commonDirOf, findCheckout } from "../../git/checkout";
-import type { Repository } from "../../git/repository";
-import { changedPaths, graft } from "../../git/snapshot";
 import { loadSetup } from "../../setup/setup";
-import { writtenAt } from "../../storage/disk";
 import { withLock } from "../../storage/lock";
 import { realPath } from "../../system/files";
 import { maskSecrets } from "../../text/mask-secrets";
 import type { HookEvent } from "../hooks/event";
 import type { HookResult } from "../hooks/request";
 import type { Session } from "../hooks/session";
-import { appendActivity, commandTimes, editsIn, fileTime, isWithin, readActivity, type Activity } from "./activity";
+import { appendActivity, fileTime, readActivity } from "./activity";
 import { noteAncestors } from "./agent-process";
-import { openForGate, takeBaseline, uncopiedTest } from "./baseline";
+import { openForGate, takeBaseline } from "./baseline";
 import { gatePath } from "./folder";
 import { settingsDigest } from "./guard-settings";
+import { keepUnreviewed } from "./late-baseline";
 import { listBriefly } from "./list-briefly";
 import { isGone, prunePeers, readPeers } from "./peers";
 import { rootsNamedIn } from "./record";
-import { closedAt, discardWork, hasUnreviewedWork, readTurn, saveTurn, type Baseline, type Turn } from "./state";
+import { closedAt, discardWork, hasUnreviewedWork, readTurn, saveTurn, type Turn } from "./state";
 
 /** Each working tree adds to the time that a prompt waits. */
 const MAX_OTHER_ROOTS = 4;
@@ -71,7 +68,9 @@ async function open(session: Session, event: HookEvent, env: NodeJS.ProcessEnv):
 
   const prompt = maskSecrets(event.prompt).slice(0, MAX_PROMPT_LENGTH);
   const prompts = new Set([...adopted.flatMap((turn) => turn.prompts), ...(last?.prompts ?? []), prompt]);
-  const doubtful = mayHaveMissedWrites ? (taken.flat()[0]?.accepted ?? []) : [];
+  const doubtful = (mayHaveMissedWrites || adopted.length > 0 ? taken.flat() : []).flatMap(({ baseline, accepted }) =>
+    accepted.map((path) => (baseline.root === roots[0] ? path : join(baseline.root, path))),
+  );
   const notice = t`These count as your edits and were not reviewed, but an interrupted turn or a background command may have written them: ${listBriefly(doubtful)}`;
   saveTurn(session, {
     isOpen: true,
@@ -112,21 +111,4 @@ async function adoptAbandonedWork(session: Session, roots: string[]): Promise<Tu
     }
   }
   return adopted;
-}
-
-/** Leaves the files that the agent may have written as the old baseline has them. The rest are `accepted`. */
-async function keepUnreviewed(repository: Repository, old: Baseline, now: Baseline, activity: Activity[]) {
-  const { root, gitDir } = repository;
-  const commands = commandTimes(activity, old.time);
-  // Another agent's edit may hide an earlier write. The review tells the two apart, line by line.
-  const edited = new Set([...editsIn(activity, root, old.time), ...readEdits(gitDir, old.time)].map((it) => it.path));
-  const mayBeAgents = (path: string) => edited.has(path) || isWithin(commands, writtenAt(join(root, path)));
-
-  const changed = await changedPaths(repository, old.tree, now.tree);
-  const kept = changed.filter(mayBeAgents);
-  const uncopied = [...now.uncopied, ...kept.filter(uncopiedTest(old))];
-  return {
-    baseline: { ...old, tree: await graft(repository, now.tree, old.tree, kept), uncopied },
-    accepted: changed.filter((path) => !mayBeAgents(path)),
-  };
 }

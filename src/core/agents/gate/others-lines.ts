@@ -9,6 +9,8 @@ interface TrackedLine {
   isPresent: boolean;
   /** It would be there if this agent had done nothing. */
   isOthers: boolean;
+  /** This agent wrote it, and another took it out. */
+  isTakenAway?: boolean;
 }
 
 /** Follows the file from `first` to `last`. The `edits`, oldest first, are others'; each step between them is the agent's. */
@@ -32,12 +34,14 @@ export function bytesIn(content: Content): Buffer | undefined {
 async function step(lines: TrackedLine[], next: Buffer, writer: "agent" | "other"): Promise<TrackedLine[]> {
   const texts = linesOf(next);
   const present = lines.filter(({ isPresent }) => isPresent).map(({ text }) => text);
+  // Such a line is still the agent's when it is put back, as after a stash.
+  const takenAway = new Set(lines.filter(({ isTakenAway }) => isTakenAway).map(({ text }) => text));
   const result: TrackedLine[] = [];
   let index = 0;
   for (const { kind, number } of await compareLines(comparable(present), comparable(texts))) {
     const text = texts[number - 1] ?? "";
     if (kind === "added") {
-      result.push({ text, isPresent: true, isOthers: writer === "other" });
+      result.push({ text, isPresent: true, isOthers: writer === "other" && !takenAway.has(text) });
       continue;
     }
     while (lines[index]?.isPresent === false) {
@@ -47,7 +51,12 @@ async function step(lines: TrackedLine[], next: Buffer, writer: "agent" | "other
     result.push(
       kind === "kept"
         ? { ...line, text }
-        : { ...line, isPresent: false, isOthers: line.isOthers && writer === "agent" },
+        : {
+            ...line,
+            isPresent: false,
+            isOthers: line.isOthers && writer === "agent",
+            isTakenAway: !line.isOthers && writer === "other",
+          },
     );
   }
   return [...result, ...lines.slice(index)];

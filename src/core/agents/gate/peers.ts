@@ -1,12 +1,11 @@
 // The other gated sessions in this repository, in any of its worktrees.
 import { rmSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Checkout } from "../../git/checkout";
-import { listIfPresent, statsAt } from "../../system/files";
+import { statsAt } from "../../system/files";
 import { ACTIVE_MS, type Session } from "../hooks/session";
 import { readActivity, type Activity, type TimeRange } from "./activity";
 import { hasExited } from "./agent-process";
-import { gatePath } from "./folder";
+import { gatePath, otherSessions } from "./folder";
 import { readTurn, type Turn } from "./state";
 
 const KEPT_MS = 7 * 24 * 60 * 60_000;
@@ -16,11 +15,6 @@ export interface Peer {
   session: Session;
   turn: Turn;
   activity: Activity[];
-}
-
-function otherSessions(session: Session): Session[] {
-  const ids = listIfPresent(dirname(gatePath(session))).filter((id) => id !== session.id);
-  return ids.map((id) => ({ ...session, id }));
 }
 
 export function readPeers(session: Session): Peer[] {

@@ -1,6 +1,7 @@
 // Finds the agent's unreviewed work in every working tree, and reviews it.
+import { resolve } from "node:path";
 import { t } from "@vscode/l10n";
-import { listSide } from "../../git/list";
+import { listIndex, listSide } from "../../git/list";
 import { graft } from "../../git/snapshot";
 import { listWorktrees } from "../../git/worktrees";
 import type { ReviewResult } from "../../review/result";
@@ -85,15 +86,18 @@ async function findAllWork(session: Session, turn: Turn, time: number, env: Node
   const works: UnreviewedWork[] = [];
   const notices = peers.flatMap((peer) => stalledNotice(peer, turn) ?? []);
 
-  for (const root of new Set([...roots, ...worktrees.map((it) => it.root)])) {
+  // It grows as submodules and inner repositories are found.
+  const places = new Set([...roots, ...worktrees.map((it) => it.root)]);
+  for (const root of places) {
     const footprint = footprintIn(root, turn, activity, peers, since);
     const otherBranches = worktrees.flatMap((it) => (it.root === root ? [] : it.branch));
     try {
       const isActive = footprint.times.length > 0 || roots.includes(root);
       const repository = root === own?.root ? own : isActive && (await openForGate(session, root, env, signal));
       if (repository && roots.includes(root)) {
-        const work = await findUnreviewedWork({ repository, turn, footprint, since, time, otherBranches });
+        const work = await findUnreviewedWork({ session, repository, turn, footprint, since, time, otherBranches });
         works.push(work);
+        (await innerRoots(work)).forEach((inner) => places.add(inner));
         const skipped = work.skipped.map((it) => (root === turn.roots[0] ? it : `${root}/${it}`));
         notices.push(...(skipped.length > 0 ? [t`Not reviewed: ${listBriefly(skipped)}`] : []));
       } else if (repository && (await mayHaveWrittenIn(repository, footprint))) {
@@ -109,6 +113,12 @@ async function findAllWork(session: Session, turn: Turn, time: number, env: Node
     }
   }
   return { works, notices };
+}
+
+async function innerRoots({ repository, reviewed }: UnreviewedWork): Promise<string[]> {
+  const submodules = (await listIndex(repository)).flatMap(({ kind, path }) => (kind === "submodule" ? path : []));
+  const untracked = reviewed.uncopied.filter((path) => path.endsWith("/"));
+  return [...submodules, ...untracked].map((path) => resolve(repository.root, path));
 }
 
 /** Another agent has done nothing here since before this turn. It may be waiting for the user, or have crashed. */

@@ -2,17 +2,18 @@ import { parentsOf, readReflog } from "../../git/history";
 import { listSide } from "../../git/list";
 import type { Repository } from "../../git/repository";
 import { changedPaths, graft } from "../../git/snapshot";
-import { isSecondWithin, type TimeRange } from "./activity";
+import { isMadeWithin, type TimeRange } from "./activity";
+import { uncopiedTest } from "./baseline";
 import type { Baseline } from "./state";
 
 /** Older stashes are looked at only once they have been popped. */
 const LATEST = 3;
 
-/** A stash as one tree, with its untracked files. */
-async function openStash(repository: Repository, id: string): Promise<{ base: string; tree: string }> {
+/** A stash as one tree, with its untracked files, except those that were there before and have no copy. */
+async function openStash(repository: Repository, id: string, wasUncopied: (path: string) => boolean = () => false) {
   const [base = "", , untracked] = await parentsOf(repository, id);
   const files = untracked ? await listSide({ root: repository.root, repository }, { tree: untracked }) : [];
-  const paths = files.map(({ path }) => path);
+  const paths = files.map(({ path }) => path).filter((path) => !wasUncopied(path));
   return { base, tree: await graft(repository, id, untracked ?? id, paths) };
 }
 
@@ -25,10 +26,15 @@ export async function newStashes(
 ) {
   const isOthers = (message: string) => otherBranches.includes(/^(?:WIP on|On) (\S+):/.exec(message)?.[1] ?? "");
   const stashes = (await readReflog(repository, "refs/stash")).flatMap(({ id, time, message }, index) =>
-    !baseline.stashes.includes(id) && isSecondWithin(agentTimes, time) && !isOthers(message) ? { id, index } : [],
+    !baseline.stashes.includes(id) && isMadeWithin(agentTimes, repository, { id, time }) && !isOthers(message)
+      ? { id, index }
+      : [],
   );
   return Promise.all(
-    stashes.map(async ({ id, index }) => ({ name: `stash@{${index}}`, ...(await openStash(repository, id)) })),
+    stashes.map(async ({ id, index }) => ({
+      name: `stash@{${index}}`,
+      ...(await openStash(repository, id, uncopiedTest(baseline))),
+    })),
   );
 }
 

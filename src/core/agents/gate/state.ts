@@ -16,6 +16,8 @@ const baselineShape = z.object({
   /** What was on disk and is not in `tree`, with the ignored part listed apart. A folder ends in a slash. */
   uncopied: strings,
   ignored: strings,
+  /** The size of each `uncopied` file. It shows whether one with a new time may have the same content. */
+  sizes: z.array(z.tuple([z.string(), z.number()])),
   head: z.string(),
   /** The commits from the same second as `time`. Git's clock cannot tell them from later ones. */
   commits: strings,

@@ -31,7 +31,7 @@ export async function runHook(request: HookRequest): Promise<{ output?: object; 
     // The gate runs once, from the first folder that the agent works in, and covers the others too.
     const home = parts.find(({ isWorkingFolder }) => isWorkingFolder);
     if (home && hasGateState(home.session)) {
-      await recordEvent(home.session, event, parts).catch(async (error: unknown) => {
+      await recordEvent(home.session, event, parts, env).catch(async (error: unknown) => {
         results.push(await failure(error));
       });
     }
