@@ -5,7 +5,7 @@ import { refine } from "../core/refine/refine";
 import type { IterationRecord } from "../core/refine/report";
 import { dollars, renderReport } from "../core/refine/report-text";
 import { KanzakiError } from "../core/system/error";
-import { colors, count, plain } from "./terminal";
+import { colors, count, plain, ProgressLine } from "./terminal";
 
 export interface RefineFlags {
   iterations: number;
@@ -36,6 +36,7 @@ export async function refineCommand(flags: RefineFlags): Promise<void> {
   output.prepare();
 
   const signal = interruption();
+  const progress = new ProgressLine();
   const report = await refine({
     iterations,
     output,
@@ -53,12 +54,15 @@ export async function refineCommand(flags: RefineFlags): Promise<void> {
     skipPermissions: flags.skipPermissions ?? false,
     onInstall: () => console.log("Installing ESLint, this once…"),
     onPhase: (number, phase) => console.log(colors.dim(`Iteration ${number} of ${iterations}: ${PHASES[phase]}…`)),
+    onProgress: (requests) => progress.showWait(requests),
     onIteration: (record) => console.log(summaryOf(record, flags.verbose)),
   }).catch((error: unknown) => {
     if (!signal.aborted) {
       throw error;
     }
   });
+
+  progress.show("");
 
   if (report) {
     console.log(`\n${renderReport(report).split("\n").map(plain).join("\n")}`);

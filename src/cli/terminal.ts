@@ -29,13 +29,17 @@ export class ProgressLine {
     this.draw(text);
   }
 
+  showRequests(activity: string, progress: RequestProgress): void {
+    this.showWait(progress, `${activity} ${progress.done} of ${progress.total} requests answered`);
+  }
+
   /** With no terminal, as in CI, each wait gets a line of its own, so that the silence is explained. */
-  showRequests(activity: string, { done, total, waitSeconds = 0 }: RequestProgress): void {
+  showWait({ waitSeconds = 0 }: RequestProgress, otherwise = ""): void {
     if (waitSeconds > 0 && !this.isWaiting && !this.canDraw) {
       process.stderr.write(`${describeWait(waitSeconds)}\n`);
     }
     this.isWaiting = waitSeconds > 0;
-    this.show(this.isWaiting ? describeWait(waitSeconds) : `${activity} ${done} of ${total} requests answered`);
+    this.show(this.isWaiting ? describeWait(waitSeconds) : otherwise);
   }
 
   /** Writes to standard output, above the line. */

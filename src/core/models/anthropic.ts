@@ -36,7 +36,12 @@ export async function askMessages(connection: Connection, prompt: Prompt, call: 
   );
 
   const { content, stop_reason, stop_details, usage } = await stream.finalMessage();
+  const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
+  const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0;
+  const inputTokens = usage.input_tokens + cacheReadTokens + cacheWriteTokens;
+  const counts = { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens: usage.output_tokens };
   if (stop_reason === "model_context_window_exceeded") {
+    call.onUnused?.(counts);
     // A retry would end the same way. `explainFailure` turns this error into an overflow, so the request is split.
     throw new Error(stop_reason);
   }
@@ -44,9 +49,6 @@ export async function askMessages(connection: Connection, prompt: Prompt, call: 
   return {
     text: content.map((part) => (part.type === "text" ? part.text : "")).join(""),
     stoppedBy: stop_reason === "end_turn" ? undefined : (reason ?? "incomplete"),
-    inputTokens: usage.input_tokens + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0),
-    cacheReadTokens: usage.cache_read_input_tokens ?? 0,
-    cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
-    outputTokens: usage.output_tokens,
+    ...counts,
   };
 }

@@ -4,8 +4,8 @@ import { t } from "@vscode/l10n";
 import pLimit, { type LimitFunction } from "p-limit";
 import { maskSecrets } from "../text/mask-secrets";
 import { askWithDeadline } from "./deadline";
-import { describeSchema, ModelError, type Model, type Prompt, type Reply } from "./model";
-import { MAX_WAIT_SECONDS, RateLimitPause } from "./rate-limit";
+import { describeSchema, ModelError, type Model, type PricedCounts, type Prompt, type Reply } from "./model";
+import { RateLimitPause } from "./rate-limit";
 
 export interface Usage {
   requests: number;
@@ -106,9 +106,6 @@ export class Asker {
         return reply;
       }
       const wait = reply.retryAfterSeconds ?? 0.25 * 2 ** retries * (1 + Math.random());
-      if (wait > MAX_WAIT_SECONDS) {
-        return new ModelError("denied", reply.message);
-      }
       await sleep(wait * 1000, undefined, { signal: this.signal });
     }
   }
@@ -123,7 +120,9 @@ export class Asker {
         this.pause.noteAnswer();
         return reply;
       }
-      if (reply.kind !== "limited") {
+      // A failing server that names a wait is busy for every request.
+      const isBusy = reply.kind === "limited" || (reply.kind === "transient" && Boolean(reply.retryAfterSeconds));
+      if (!isBusy) {
         return reply;
       }
       // It was not served, so it must not use up the review's requests.
@@ -147,19 +146,23 @@ export class Asker {
     }
 
     this.usage.requests++;
-    const reply = await askWithDeadline(this.model, prompt, this.signal);
+    const reply = await askWithDeadline(this.model, prompt, { signal: this.signal, onUnused: (it) => this.count(it) });
     if (!(reply instanceof ModelError)) {
-      this.usage.inputTokens += reply.inputTokens;
-      this.usage.outputTokens += reply.outputTokens;
-      if (reply.usd !== undefined) {
-        this.usage.usd = (this.usage.usd ?? 0) + reply.usd;
-      }
+      this.count(reply);
     } else if (reply.kind === "daily-limit") {
       this.usage.requests--;
       this.usage.isOverLimit = true;
       this.stopped ??= reply;
     }
     return reply;
+  }
+
+  private count({ inputTokens, outputTokens, usd }: PricedCounts): void {
+    this.usage.inputTokens += inputTokens;
+    this.usage.outputTokens += outputTokens;
+    if (usd !== undefined) {
+      this.usage.usd = (this.usage.usd ?? 0) + usd;
+    }
   }
 
   private recordOutcome<Answer>(answer: Answer | ModelError): Answer | ModelError {

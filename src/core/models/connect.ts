@@ -1,5 +1,5 @@
 import type { Endpoint } from "./endpoint";
-import { explainFailure } from "./failure";
+import { explainFailure, quoteServer } from "./failure";
 import { describeSchema, type CallOptions, type Model, type Prompt, type Reply } from "./model";
 import { RefusedParameters, type Connection, type Omitted } from "./parameters";
 import { BY_DEFAULT } from "./precedence";
@@ -43,7 +43,8 @@ export function connect(endpoint: Endpoint, env = process.env): Model {
           );
         // The providers' own services refuse what does not fit.
         const mayCut = !isCli && !endpoint.chatGpt && endpoint.origins.url.place !== BY_DEFAULT.place;
-        return await (mayCut ? guard.ask(send, prompt, new URL(url).host) : send(prompt));
+        const reply = await (mayCut ? guard.ask(send, prompt, new URL(url).host, call.onUnused) : send(prompt));
+        return { ...reply, stoppedBy: reply.stoppedBy && quoteServer(reply.stoppedBy, authorized) };
       } catch (error) {
         throw explainFailure(error, authorized);
       }

@@ -1,11 +1,15 @@
 import { t } from "@vscode/l10n";
-import { MAX_TIMER_MS, ModelError, type Model, type Prompt, type Reply } from "./model";
+import { MAX_TIMER_MS, ModelError, type CallOptions, type Model, type Prompt, type Reply } from "./model";
 
 /** The timeout is for silence. A reply that keeps streaming may take this many times as long. */
 const DEADLINE_IN_TIMEOUTS = 5;
 
 /** Makes one request, and resolves to its reply or its failure. It rejects only when cancelled. */
-export async function askWithDeadline(model: Model, prompt: Prompt, signal?: AbortSignal): Promise<Reply | ModelError> {
+export async function askWithDeadline(
+  model: Model,
+  prompt: Prompt,
+  { signal, onUnused }: Partial<CallOptions>,
+): Promise<Reply | ModelError> {
   signal?.throwIfAborted();
   const seconds = model.timeoutSeconds;
   const request = new AbortController();
@@ -14,7 +18,7 @@ export async function askWithDeadline(model: Model, prompt: Prompt, signal?: Abo
   const deadline = setTimeout(abort, Math.min(seconds * 1000 * DEADLINE_IN_TIMEOUTS, MAX_TIMER_MS));
   signal?.addEventListener("abort", abort);
   try {
-    const reply = model.ask(prompt, { signal: request.signal, onActivity: () => void silence.refresh() });
+    const reply = model.ask(prompt, { signal: request.signal, onActivity: () => void silence.refresh(), onUnused });
     return await Promise.race([reply, rejectionOnAbort(request.signal)]);
   } catch (error) {
     signal?.throwIfAborted();

@@ -1,4 +1,5 @@
 import { t } from "@vscode/l10n";
+import { oneLine } from "../text/printable";
 import type { Endpoint } from "./endpoint";
 import { ModelError, type FailureKind } from "./model";
 import { refusalIn, type Refusal } from "./refusal";
@@ -15,8 +16,8 @@ const WORDS = {
   /** Also sent with 429, for one request above the account's tokens per minute. No wait would help. */
   tooLarge: /request[_ ]too[_ ]large/i,
   overflow:
-    /context[_ ](length|size|window)|(prompt|input) is too long|too many (input )?tokens|input token count|maximum prompt length/i,
-  limited: /rate[_ ]?limit|too[_ ]many[_ ]requests|resource_exhausted|overloaded/i,
+    /context[_ ](length|size|window|limit)|(prompt|input) is too long|too many (input )?tokens|input token count|maximum prompt length/i,
+  limited: /rate[_ ]?limit|too[_ ]many[_ ]requests|resource_exhausted|overloaded|throttl/i,
   failing: /server_error|api_error/i,
   untrusted: /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)|CERT_/,
 };
@@ -29,10 +30,10 @@ export function causeOf({ status, clues, isWebPage, waitSeconds }: Refusal): Cau
   const says = (words: keyof typeof WORDS) => WORDS[words].test(clues);
   const tests: [Cause, boolean][] = [
     ["notAnApi", isWebPage && status < 500 && ![401, 403, 408, 413, 429].includes(status)],
-    ["content", says("content")],
+    ["content", status !== 429 && status < 500 && says("content")],
     ["noCredit", says("noCredit") || (status === 402 && waitSeconds === undefined)],
     ["badKey", status === 401 || says("badKey")],
-    ["overflow", status === 413 || says("tooLarge") || (status !== 429 && says("overflow"))],
+    ["overflow", status === 413 || says("tooLarge") || (status !== 429 && !says("limited") && says("overflow"))],
     ["limited", [402, 429, 529].includes(status) || says("limited")],
     ["forbidden", status === 403],
     ["noModel", [404, 405].includes(status) || (status >= 300 && status < 400) || says("noModel")],
@@ -49,11 +50,10 @@ export function explainFailure(error: unknown, endpoint: Endpoint): ModelError {
   if (error instanceof ModelError) {
     return error;
   }
-  const { url, apiKey = "", model } = endpoint;
+  const { url, apiKey, model } = endpoint;
   const host = new URL(url).host;
   const refusal = refusalIn(error);
-  const { said } = refusal;
-  const detail = (apiKey.length < MIN_SECRET_LENGTH ? said : said.replaceAll(apiKey, "[key]")).slice(0, 300);
+  const detail = quoteServer(refusal.said, endpoint);
 
   const explanations: Record<Cause, [FailureKind, string]> = {
     notAnApi: [
@@ -102,6 +102,11 @@ export function explainFailure(error: unknown, endpoint: Endpoint): ModelError {
     ],
   };
   return new ModelError(...explanations[causeOf(refusal)], refusal.waitSeconds);
+}
+
+/** A server's words, made fit for a message: one short line, without the key. */
+export function quoteServer(words: string, { apiKey = "" }: Endpoint): string {
+  return oneLine(apiKey.length < MIN_SECRET_LENGTH ? words : words.replaceAll(apiKey, "[key]")).slice(0, 300);
 }
 
 function explainBadKey({ api, apiKey, chatGpt }: Endpoint, host: string, detail: string): string {

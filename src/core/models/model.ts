@@ -1,6 +1,5 @@
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
-import { oneLine } from "../text/printable";
 
 /** A timer that is set for longer than this fires at once. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -30,18 +29,23 @@ export interface TokenCounts {
   outputTokens: number;
 }
 
-export interface Reply extends TokenCounts {
+export interface PricedCounts extends TokenCounts {
+  /** What it cost, if the model's price is known. `metered` sets it. */
+  usd?: number;
+}
+
+export interface Reply extends PricedCounts {
   text: string;
   /** Why the text is no answer, when the model did not end it normally: "length", "refusal" and the like. */
   stoppedBy?: string;
-  /** What it cost, if the model's price is known. `metered` sets it. */
-  usd?: number;
 }
 
 export interface CallOptions {
   signal: AbortSignal;
   /** Called whenever data arrives. A request that stays silent too long is aborted. */
   onActivity: () => void;
+  /** Called for a reply that is billed and not returned, such as one that broke off. */
+  onUnused?: (counts: PricedCounts) => void;
   /** A cost limit. Only the Claude CLI knows its prices, so other adapters ignore this. */
   allowance?: Allowance;
 }
@@ -137,7 +141,7 @@ export function splitAtSharedStart({ user, sharedStart = "" }: Prompt): { text: 
 
 /** A reply's `stoppedBy`, for a model that refused in these words. */
 export function refusedWith(words: string): string {
-  return words ? `refusal: ${oneLine(words).slice(0, 300)}` : "refusal";
+  return words ? `refusal: ${words}` : "refusal";
 }
 
 /** For a model that gets no schema to enforce. */

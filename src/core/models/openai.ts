@@ -74,20 +74,20 @@ export async function askChat(connection: Connection, prompt: Prompt, call: Call
 
   const reply: Reply = { text: "", inputTokens: 0, outputTokens: 0 };
   let refusal = "";
-  let finish = "";
+  const ends: string[] = [];
   // Compatible servers leave out fields that OpenAI always sends.
   for await (const { choices, usage } of stream as AsyncIterable<Partial<OpenAI.ChatCompletionChunk>>) {
     const choice: Partial<OpenAI.ChatCompletionChunk.Choice> | undefined = choices?.[0];
     reply.text += textOf(choice?.delta?.content ?? "");
     refusal += choice?.delta?.refusal ?? "";
     Object.assign(reply, usage && chatCounts(usage));
-    finish ||= choice?.finish_reason ?? "";
+    ends.push(...(choice?.finish_reason ? [choice.finish_reason] : []));
   }
-  finish ||= endsInRepetition(reply.text) ? "repetition" : "";
-  if (finish === "") {
+  if (ends.length === 0 && !endsInRepetition(reply.text)) {
     throw brokenStream();
   }
-  return { ...reply, stoppedBy: refusal ? refusedWith(refusal) : NORMAL_END.test(finish) ? undefined : finish };
+  const cutBy = ends.length === 0 ? "repetition" : ends.find((end) => !NORMAL_END.test(end));
+  return { ...reply, stoppedBy: refusal ? refusedWith(refusal) : cutBy };
 }
 
 function chatRequest(connection: Connection, prompt: Prompt): OpenAI.ChatCompletionCreateParamsStreaming {

@@ -32,6 +32,10 @@ export interface Connection extends Endpoint {
 const NAMES = Object.keys(PARAMETERS) as Parameter[];
 /** What to leave out when a refusal names nothing. Usage goes last, because it shows when a prompt was cut. */
 const GUESSES: Parameter[][] = [NAMES.filter((name) => name !== "usage"), ["usage"]];
+/** These words tell a refusal from a passing fault that happens to name a parameter. */
+const REFUSES = /support|invalid|unknown|unrecogni[sz]ed|not (allowed|permitted)|must|conver[st]|pars(e|ing)|compil/i;
+/** The server took the schema, and this one reply did not fit it. */
+const BAD_REPLY = /json_validate_failed|generated json|(does|did) not match/i;
 /** After this time a parameter is tried again, since servers are upgraded. */
 const REMEMBER_MS = 7 * 24 * 3600 * 1000;
 
@@ -53,17 +57,19 @@ export class RefusedParameters {
   async ask(send: (omitted: Omitted) => Promise<Reply>): Promise<Reply> {
     const omitted = new Set(this.omitted ?? this.saved());
     const named: Parameter[] = [];
+    /** These are left out of this request only. */
+    const doubtful: Parameter[] = [];
     for (;;) {
       try {
         const reply = await send(omitted);
-        this.omitted = [...new Set([...(this.omitted ?? []), ...omitted])];
+        this.omitted = [...new Set([...(this.omitted ?? []), ...omitted])].filter((it) => !doubtful.includes(it));
         this.save(named);
         return reply;
       } catch (error) {
         const refusal = refusalIn(error);
         const cause = causeOf(refusal);
         // llama.cpp refuses a parameter with a 500, and LM Studio inside the stream.
-        const mayName = ["rejected", "failing", "connection"].includes(cause);
+        const mayName = ["rejected", "failing", "connection"].includes(cause) && refusal.status <= 501;
         const name = NAMES.find((it) => mayName && !omitted.has(it) && PARAMETERS[it].test(refusal.clues));
         const guesses = cause === "rejected" && !this.omitted ? GUESSES : [];
         const blamed = name ? [name] : guesses.find((guess) => guess.some((it) => !omitted.has(it)));
@@ -71,7 +77,10 @@ export class RefusedParameters {
           throw error;
         }
         blamed.forEach((it) => omitted.add(it));
-        named.push(...(name ? [name] : []));
+        if (name) {
+          const isSure = !BAD_REPLY.test(refusal.clues) && (cause === "rejected" || REFUSES.test(refusal.clues));
+          (isSure ? named : doubtful).push(name);
+        }
       }
     }
   }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { t } from "@vscode/l10n";
 
 /** Most limits are counted by the minute. */
-export const MAX_WAIT_SECONDS = 60;
+const MAX_WAIT_SECONDS = 60;
 /** A server that keeps naming short waits is believed this many times. */
 const TRUSTED_WAITS = 3;
 

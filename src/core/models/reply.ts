@@ -3,8 +3,14 @@ import * as z from "zod/mini";
 import { parseJson } from "../system/json";
 
 /** How models mark their thinking: `<think>`, `[THINK]`, `◁think▷`, `<|channel|>analysis` and the like. */
-const THINKING_STARTS = /[<[◁](\w+:)?(think(ing)?|thought|reasoning)[>\]▷]|<\|channel\|?>(analysis|thought)/i;
-const THINKING_ENDS = /[<[◁]\/(\w+:)?(think(ing)?|thought|reasoning)[>\]▷]|<\|channel\|>final|<channel\|>/gi;
+const THINKING_STARTS =
+  /[<[◁](\w+:|\|(begin_of|start)_)?(think(ing)?|thought|reasoning)(\|| \w+=[^>]*)?[>\]▷]|<\|channel\|?>(analysis|thought)/i;
+const THINKING_ENDS =
+  /[<[◁](\/(\w+:)?|\|end_(of_)?)(think(ing)?|thought|reasoning)\|?[>\]▷]|<\|channel\|>final|<channel\|>/gi;
+/** A text that ends like this had more to say. */
+const OPEN_END = /([,:]|```\w+)\s*$/;
+/** A key in JSON, or in something like it: `, "rule":` or `{ rule:`. */
+const LOOSE_KEY = /(?:\{\s*["']?|,\s*["'])(\w+)["']?\s*:/g;
 
 /**
  * Finds the JSON in a reply. Models put it in a fence, after their thinking, or between sentences.
@@ -14,18 +20,34 @@ export function readReply<Shape extends z.ZodMiniType>(text: string, shape: Shap
   const said = withoutThinking(text);
   const objects = objectsIn(said);
   const json = objects.find((object) => parseJson(object, shape) !== undefined);
-  if (json === undefined || THINKING_STARTS.test(said.slice(0, said.indexOf(json)))) {
+  if (json === undefined || repeatsKey(json)) {
     return undefined;
   }
 
-  // Other objects may be code that it quotes. One that starts like the answer is another attempt at it.
   const answer = parseJson(json, shape);
-  const keys = Object.keys(answer as object);
-  const attempts = objects.filter((object) => {
-    const firstKey = /^\{\s*"([^"]*)"/.exec(object)?.[1];
-    return firstKey === undefined || keys.includes(firstKey);
-  });
-  return attempts.every((attempt) => isDeepStrictEqual(parseJson(attempt, shape), answer)) ? answer : undefined;
+  const rest = objects
+    .filter((object) => isDeepStrictEqual(parseJson(object, shape), answer))
+    .reduce((others, copy) => others.replace(copy, "{}"), said);
+  // Other objects may be code that it quotes. One with a key of the answer is another attempt, or a part that fell out.
+  const keys = keysIn(JSON.stringify(answer));
+  const hasOtherAttempt = [...rest.matchAll(LOOSE_KEY)].some(([, key = ""]) => keys.includes(key));
+  const isCut = OPEN_END.test(rest) || THINKING_STARTS.test(rest) || endsInsideObject(rest);
+  return hasOtherAttempt || isCut ? undefined : answer;
+}
+
+function endsInsideObject(text: string): boolean {
+  // Only an object that never closes takes in the added space.
+  return objectsIn(`${text} `).some((object) => object.endsWith(" "));
+}
+
+/** Parsing keeps only a key's last value, so `"findings":[…],"findings":[]` would read as a pass. */
+function repeatsKey(json: string): boolean {
+  return keysIn(json).length !== keysIn(JSON.stringify(JSON.parse(json))).length;
+}
+
+/** At every depth. */
+function keysIn(json: string): string[] {
+  return [...json.matchAll(/"((?:[^"\\]|\\[^])*)"(\s*:)?/g)].flatMap(([, key = "", colon]) => (colon ? key : []));
 }
 
 /** The opening mark may be missing, because some chat templates put it in the prompt. */

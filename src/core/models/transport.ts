@@ -62,7 +62,7 @@ export function sdkOptions(
       // A redirect would carry the key and the code to a host that the user never chose.
       redirect: "manual",
     });
-    return eventStreamOf(withActivity(response, call.onActivity));
+    return eventStreamOf(response.ok ? withActivity(response, call.onActivity) : response);
   };
   return {
     apiKey: "set-by-fetch",

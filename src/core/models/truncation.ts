@@ -1,6 +1,6 @@
 // Some servers, Ollama among them, cut a prompt down to their window and answer as if they had read all of it.
 import { t } from "@vscode/l10n";
-import { ModelError, type Prompt, type Reply } from "./model";
+import { ModelError, type CallOptions, type Prompt, type Reply } from "./model";
 
 /** No window is smaller. A lower count is a placeholder, or leaves out what the server had cached. */
 const SMALLEST_WINDOW = 1000;
@@ -19,7 +19,7 @@ export class TruncationGuard {
   private mostRead = 0;
 
   /** Throws an overflow if the prompt was cut. */
-  async ask(ask: Ask, prompt: Prompt, host: string): Promise<Reply> {
+  async ask(ask: Ask, prompt: Prompt, host: string, onUnused?: CallOptions["onUnused"]): Promise<Reply> {
     const reply = await ask(prompt);
     const { inputTokens } = reply;
     this.mostRead = Math.max(this.mostRead, inputTokens);
@@ -30,10 +30,14 @@ export class TruncationGuard {
     // A slight cut shows only in a round count. That can be chance, so see whether a longer prompt counts for more.
     const isRound = WINDOW_STEPS.some((step) => isNear(Math.round(inputTokens / step) * step));
     const mayBeWindow = isRound && this.mostRead - inputTokens <= 2 * FEW_TOKENS;
-    const isCut =
-      (inputTokens >= SMALLEST_WINDOW && inputTokens < fewest) ||
-      (mayBeWindow && isNear((await ask({ ...prompt, user: prompt.user + PADDING })).inputTokens));
+    let isCut = inputTokens >= SMALLEST_WINDOW && inputTokens < fewest;
+    if (!isCut && mayBeWindow) {
+      const padded = await ask({ ...prompt, user: prompt.user + PADDING });
+      onUnused?.(padded);
+      isCut = isNear(padded.inputTokens);
+    }
     if (isCut) {
+      onUnused?.(reply);
       const message = t`${host} read only ${inputTokens} tokens of a longer request. Give the server a larger window, and set KANZAKI_CONTEXT_TOKENS to it.`;
       throw new ModelError("overflow", message, undefined, inputTokens);
     }

@@ -15,7 +15,7 @@ export interface AppSpec {
   styling: string;
 }
 
-export type AppReviewOptions = Pick<ReviewOptions, "project" | "model" | "signal">;
+export type AppReviewOptions = Pick<ReviewOptions, "project" | "model" | "signal" | "onProgress">;
 
 const DEADLINE_MINUTES = 60;
 

@@ -3,6 +3,7 @@ import { mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { RequestProgress } from "../models/asker";
 import { TaskRunner } from "../models/task-runner";
 import { metered } from "../models/usage/meter";
 import { withOccurrences, type Complaint } from "../learn/complaints";
@@ -32,6 +33,7 @@ export interface IterationContext {
   lint: Lint;
   budget: Budget;
   onPhase: (phase: Phase) => void;
+  onProgress: (progress: RequestProgress) => void;
   /** Called with the app's folder, before that is deleted. */
   onApp: (folder: string) => void;
 }
@@ -90,8 +92,13 @@ async function build(folder: string, guide: MarkdownFile, context: IterationCont
 }
 
 async function review(folder: string, files: SelectedFile[], guide: MarkdownFile, context: IterationContext) {
-  const { signal, lint } = context;
-  const options = { project: { root: folder, repository: undefined }, model: modelFor("review", context), signal };
+  const { signal, lint, onProgress } = context;
+  const options = {
+    project: { root: folder, repository: undefined },
+    model: modelFor("review", context),
+    signal,
+    onProgress,
+  };
   context.onPhase("review");
   const [logic, compliance, linted] = await Promise.all([
     runStage(() => logicReview(files, options), signal),
@@ -121,7 +128,7 @@ async function learnFrom(
 
   context.onPhase("evolution");
   try {
-    const runner = new TaskRunner(modelFor("evolution", context), { signal: context.signal });
+    const runner = new TaskRunner(modelFor("evolution", context), context);
     complaints = await groupComplaints(complaints, guideEntries(last.guide), runner);
     const due = complaints.filter((complaint) => complaint.occurrences.some((occurrence) => fresh.has(occurrence)));
     return { complaints, guide: await evolveGuide(last.guide, due, runner) };

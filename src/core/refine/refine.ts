@@ -7,7 +7,10 @@ import { FIRST_GUIDE } from "./next-guide";
 import type { OutputFolder } from "./output-folder";
 import { recordOf, reportOf, type IterationRecord, type RefineReport } from "./report";
 
-export interface RefineOptions extends Pick<IterationContext, "app" | "models" | "skipPermissions" | "env" | "signal"> {
+export interface RefineOptions extends Pick<
+  IterationContext,
+  "app" | "models" | "skipPermissions" | "env" | "signal" | "onProgress"
+> {
   iterations: number;
   grudges: string[];
   /** For each iteration. */

@@ -110,6 +110,14 @@ describe("kanzaki refine", function () {
     assert.equal(code, 2);
   });
 
+  it("says that it waits for a rate limit, in a review and while it evolves the guidelines", async () => {
+    const limited = new Set(["verdicts", "guidelines"]);
+    const shop = new Workshop({ app: clean, answer: (answer, task) => (limited.delete(task) ? 429 : answer) });
+    const { code, stderr } = await shop.refine("-i", "1");
+    assert.match(stderr, /^(Waiting 1 s for a rate limit…\n){2,}$/);
+    assert.equal(code, 0);
+  });
+
   it("gives no logic score when a suspicion is left undecided, though another was confirmed", async () => {
     const shop = new Workshop({
       app: () => ({ "server.ts": `${CLEAN}run("1"); // MAYBE\n` }),

@@ -15,15 +15,49 @@ describe("asking a model", () => {
     return Promise.all<any>(Array.from({ length: count }, () => asker.ask(() => PROMPT, read)));
   };
 
-  it("waits as long as Retry-After asks", async () => {
-    let isOpen = false;
-    server.script = (answer) => {
-      if (server.requests.length === 1) {
-        setTimeout(() => (isOpen = true), 900);
-      }
-      return isOpen ? answer : Fault.status(429, undefined, { "retry-after": "1" });
-    };
-    assert.deepEqual([await ask(model()), server.requests.length], [ANSWER, 2]);
+  for (const status of [429, 503]) {
+    it(`waits as long as Retry-After asks with a ${status}, shows it, and can be cancelled`, async () => {
+      server.script = () => Fault.status(status, undefined, { "retry-after": "50" });
+      const waits: number[] = [];
+      const asker = new Asker(model(), {
+        requestLimit: 9,
+        onProgress({ waitSeconds }) {
+          if (waitSeconds) {
+            waits.push(waitSeconds);
+            asker.close();
+          }
+        },
+      });
+      await assert.rejects(
+        asker.ask(() => PROMPT, String),
+        { name: "AbortError" },
+      );
+      // A busy machine may lose some seconds. A wait of our own would start at one.
+      assert.deepEqual([waits.map((seconds) => seconds > 10), server.requests.length], [[true], 1]);
+    });
+  }
+
+  it("quotes neither the key nor a whole page from a reply that was stopped", async () => {
+    const apiKey = "key-0123456789";
+    const words = `${"x".repeat(285)} ${apiKey} ${"y".repeat(900)}`;
+    for (const choice of [{ finish_reason: words }, { delta: { refusal: words }, finish_reason: "stop" }]) {
+      server.script = () => new Fault((response) => response.end(`data: ${JSON.stringify({ choices: [choice] })}\n\n`));
+      const { message } = await ask(model({ apiKey }));
+      assert.match(message, /\[key\]/);
+      assert.doesNotMatch(message, /key-|y{20}/);
+    }
+  });
+
+  it("takes a reply for cut if any of its endings says so", async () => {
+    for (const ends of [
+      ["stop", "length"],
+      ["length", "stop"],
+    ]) {
+      const choices = [{ delta: { content: ANSWER } }, ...ends.map((end) => ({ finish_reason: end }))];
+      const events = choices.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`);
+      server.script = () => new Fault((response) => response.end(events.join("")));
+      assert.match((await ask(model())).message, /stopped before it had answered \(length\)/);
+    }
   });
 
   it("gives up at once when asked to wait for an hour", async () => {

@@ -22,6 +22,8 @@ const LIMITS: [string, Fault, number | undefined][] = [
   ["minutes and seconds", Fault.status(429, { message: "Please try again in 1m2.5s. Visit /billing" }), 62.5],
   ["a stream", inStream({ code: "rate_limit_exceeded", message: "Please try again in 250ms." }), 0.25],
   ["OpenRouter's stream", inStream({ code: 429, message: "Provider returned error" }), undefined],
+  ["Bedrock's stream", inStream({ type: "ThrottlingException", message: "Too many tokens, please wait." }), undefined],
+  ["a filter's name", Fault.status(429, { message: "The moderation endpoint is at its limit" }), undefined],
   ["OpenRouter's budget in flight", Fault.status(402, undefined, { "retry-after": "3" }), 3],
 ];
 
@@ -52,6 +54,13 @@ const REFUSALS: [string, Fault, string, RegExp][] = [
     inStream({ code: "project_spend_limit_exceeded", message: "Spent" }),
     "denied",
     /\(Spent\).* billing/,
+  ],
+  ["a filter that is down", Fault.status(503, { message: "The guardrail timed out" }), "transient", /busy or failing/],
+  [
+    "no room for the reply",
+    Fault.status(400, { message: "input length and `max_tokens` exceed context limit: 198157 + 21333 > 200000" }),
+    "overflow",
+    /too large/,
   ],
   ["OpenRouter's key limit", Fault.status(403, { message: "Key limit exceeded" }), "denied", /billing/],
   [

@@ -86,6 +86,23 @@ describe("a server that refuses an optional parameter", () => {
     assert.equal((await requestsFor(model())).length, 2);
   });
 
+  it("keeps its parameters after a passing fault that happens to name one", async () => {
+    for (const fault of [
+      saying("No instance is free for kimi-k2-thinking", 503),
+      saying("A table is missing in schema public", 500),
+      Fault.status(400, { code: "json_validate_failed", message: "Generated JSON does not fit the schema" }),
+    ]) {
+      server.script = (answer) => (server.requests.length === 1 ? fault : answer);
+      const asked = model();
+      await requestsFor(asked);
+      server.script = (answer) => answer;
+      for (const next of [asked, model()]) {
+        const [{ body }] = await requestsFor(next);
+        assert.deepEqual([body.response_format.type, body.reasoning_effort], ["json_schema", "low"]);
+      }
+    }
+  });
+
   it("keeps its parameters when leaving them out does not help", async () => {
     server.script = () => saying("The schema is not the trouble");
     const asked = model();

@@ -62,17 +62,4 @@ describe("a rate limit", () => {
     assert.deepEqual([await asker.ask(() => PROMPT, String), await other], [ANSWER, ANSWER]);
     assert.deepEqual(events, ["request", "wait 1", "wait 0", "request", "request"]);
   });
-
-  it("can be cancelled during the wait", async () => {
-    server.script = () => Fault.status(429, undefined, { "retry-after": "60" });
-    const asker = new Asker(model(), {
-      requestLimit: 9,
-      onProgress: ({ waitSeconds }) => waitSeconds && asker.close(),
-    });
-    await assert.rejects(
-      asker.ask(() => PROMPT, String),
-      { name: "AbortError" },
-    );
-    assert.equal(server.requests.length, 1);
-  });
 });

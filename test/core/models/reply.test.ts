@@ -17,6 +17,10 @@ describe("reading a reply", () => {
       `[THINK]if (x) { y } and {"open: ${draft}[/THINK]${json}`,
       `<thought>${draft}</thought>${json}`,
       `<seed:think>${draft}</seed:think><think>${draft}</think>${json}`,
+      `<think type="deep">${draft}</think>${json}`,
+      `<|begin_of_thought|>${draft}<|end_of_thought|>${json}`,
+      `<|START_THINKING|>${draft}<|END_THINKING|>${json}`,
+      `Here is my answer: ${json} In short, answer: final.`,
       `◁think▷${draft}◁/think▷${json}`,
       `<|channel|>analysis<|message|>${draft}<|end|><|start|>assistant<|channel|>final<|message|>${json}`,
       `The code has { y } and {"port": 80}. ${json} See {z} and {"port": 81}.`,
@@ -43,8 +47,39 @@ describe("reading a reply", () => {
     }
   });
 
+  it("takes no draft that is followed by another attempt in any form, or by the start of one", () => {
+    for (const after of [
+      '{"note":"better","answer":"final"}',
+      '{"result":{"answer":"final"}}',
+      "{answer: 'final'}",
+      "{'answer': 'final'}",
+      '{"note":"bet',
+      "No, it should be:",
+      "No.\n```json\n",
+      ",",
+      "<think>But wait",
+    ]) {
+      assert.equal(read(`{"answer":"draft"} ${after}`), undefined, after);
+    }
+  });
+
+  it("loses no part of a list to a repeated key or to a bracket that closes too soon", () => {
+    const shape = z.object({ list: z.array(z.object({ faults: z.array(z.string()) })) });
+    for (const text of [
+      '{"list":[{"faults":["one"]}],"list":[]}',
+      '{"list":[{"faults":["one"],"faults":[]}]}',
+      '{"list":[{"faults":[]}]},{"faults":["one"]}]}',
+      '{"list":[{"faults":[]}]},"faults":["one"]}',
+    ]) {
+      assert.equal(readReply(text, shape), undefined, text);
+    }
+    const whole = { list: [{ faults: ['"faults": []', '\\":'] }, { faults: [] }] };
+    assert.deepEqual(readReply(JSON.stringify(whole, null, 2), shape), whole);
+  });
+
   it("takes nothing from prose, half an object or unfinished thinking", () => {
-    for (const text of ["Fine.", "{}", '{"answer":"fi', '<think>{"answer":"draft"}']) {
+    const thinking = ["<think>", '<think type="deep">', "<|begin_of_thought|>", "<|START_THINKING|>"];
+    for (const text of ["Fine.", "{}", '{"answer":"fi', ...thinking.map((mark) => `${mark}{"answer":"draft"}`)]) {
       assert.equal(read(text), undefined, text);
     }
   });

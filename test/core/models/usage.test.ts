@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Asker } from "../../../src/core/models/asker";
 import { connect } from "../../../src/core/models/connect";
 import type { Credentials } from "../../../src/core/models/credentials";
 import { resolveEndpoint, type Choices } from "../../../src/core/models/endpoint";
@@ -10,7 +11,7 @@ import { metered } from "../../../src/core/models/usage/meter";
 import { formatUsd, priceKeyOf, priceOf } from "../../../src/core/models/usage/prices";
 import { conclusionOf } from "../../../src/core/review/result";
 import { ownFolder } from "../../../src/core/system/home";
-import { ask, CALL, PROMPT } from "../../support/asking";
+import { ANSWER, ask, CALL, PROMPT } from "../../support/asking";
 import { Fault, useModel, type ModelServer } from "../../support/model-server";
 import { Repo, tempFolder } from "../../support/repo";
 import { locations, outcomes, reviewOf } from "../../support/review";
@@ -92,17 +93,51 @@ describe("usage", () => {
     assert.deepEqual(recorded(), [entry, entry]);
   });
 
-  it("is estimated when the server counts nothing", async () => {
-    server.script = (answer) =>
-      new Fault((response, events) =>
-        response.end(
-          events(JSON.stringify(answer))
-            .join("")
-            .replace(/"usage":\{.*?\}/, '"usage":null'),
-        ),
-      );
-    await ask(modelFor("gate"));
-    assert.deepEqual(recorded(), [["gate", 42, 5, undefined]]);
+  const counting = (usage: object | null) =>
+    new Fault((response, events) =>
+      response.end(
+        events(ANSWER)
+          .join("")
+          .replace(/"usage":\{.*?\}/, `"usage":${JSON.stringify(usage)}`),
+      ),
+    );
+
+  it("is estimated where the server gives no count", async () => {
+    const usages = [
+      null,
+      {},
+      { prompt_tokens: "7", completion_tokens: "many" },
+      { prompt_tokens: 42, completion_tokens: -1 },
+    ];
+    for (const usage of usages) {
+      server.script = () => counting(usage);
+      await ask(modelFor("gate"));
+    }
+    assert.deepEqual(
+      recorded(),
+      usages.map(() => ["gate", 42, 5, undefined]),
+    );
+  });
+
+  it("counts the replies that were billed and not used, in the log and in the review's total", async () => {
+    const counts = (input: number) => counting({ prompt_tokens: input, completion_tokens: 10 });
+    // A failure is free. A round count is tested with a longer prompt, which here shows a cut.
+    const replies = [
+      Fault.status(500, undefined, { "retry-after": "0" }),
+      Fault.broken("{"),
+      counts(1024),
+      counts(1024),
+    ];
+    server.script = () => replies.shift();
+    const asker = new Asker(modelFor("gate", OPUS), { requestLimit: 9 });
+    await asker.ask(() => PROMPT, String);
+
+    assert.deepEqual(
+      recorded().map(([, input]) => input),
+      [42, 1024, 1024],
+    );
+    assertNear(spentAutomatically(env).usd, (2090 * 5 + 20 * 25) / 1e6);
+    assertNear(asker.usage.usd, spentAutomatically(env).usd);
   });
 
   it("has the input of a reply that was cancelled, and nothing of a request that was refused", async () => {

@@ -29,7 +29,7 @@ export async function probeModel(given: Model, signal?: AbortSignal): Promise<Pr
     return { ok: false, message: model.unavailable };
   }
   const started = performance.now();
-  const reply = await askWithDeadline(model, promptOf(judgeTask, SAMPLE), signal);
+  const reply = await askWithDeadline(model, promptOf(judgeTask, SAMPLE), { signal });
   if (reply instanceof ModelError) {
     return { ok: false, message: reply.message };
   }
