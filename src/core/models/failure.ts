@@ -9,7 +9,7 @@ const WORDS = {
   content:
     /content[_ ](filter|policy|management|exists risk)|moderation|flagged|guardrail|invalid_prompt|bio_policy|policy_violation|prohibited_content|data_inspection/i,
   noCredit:
-    /insufficient[_ ](quota|balance|credit)|credit[_ ]balance|credits are depleted|(usage|spend|spending|billing|key)[_ ](hard[_ ])?(limit|cap)|budget[_ ](has been )?exceeded|PerDay/i,
+    /insufficient[_ ](quota|balance|credit)|credit[_ ]balance|credits are depleted|(?<!not your )(usage|spend|spending|billing|key)[_ ](hard[_ ])?(limit|cap)|budget[_ ](has been )?exceeded|PerDay/i,
   badKey:
     /(invalid|incorrect|valid)[_ ](x-)?api[_ -]?key|api[_ ]key[_ ](is )?(not valid|invalid|expired)|authentication_error/i,
   noModel: /model[_ ]not[_ ](found|exist)|not a valid model|(invalid|unknown)[_ ]model/i,

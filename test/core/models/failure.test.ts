@@ -23,6 +23,7 @@ const LIMITS: [string, Fault, number | undefined][] = [
   ["a stream", inStream({ code: "rate_limit_exceeded", message: "Please try again in 250ms." }), 0.25],
   ["OpenRouter's stream", inStream({ code: 429, message: "Provider returned error" }), undefined],
   ["Bedrock's stream", inStream({ type: "ThrottlingException", message: "Too many tokens, please wait." }), undefined],
+  ["the Claude CLI's words", Fault.status(429, { message: "Limiting requests (not your usage limit)" }), undefined],
   ["a filter's name", Fault.status(429, { message: "The moderation endpoint is at its limit" }), undefined],
   ["OpenRouter's budget in flight", Fault.status(402, undefined, { "retry-after": "3" }), 3],
 ];

@@ -61,6 +61,14 @@ describe("a price", () => {
     assert.equal(keyOf({ baseUrl: "https://openrouter.ai/api/v1" })?.provider, "openrouter");
   });
 
+  it("is found under the name that Gemini lists", async () => {
+    const key = keyOf({
+      baseUrl: "https://generativelanguage.googleapis.com/v1beta/openai",
+      model: "models/gemini-2.5-flash",
+    });
+    assertNear(await priceOf(key, [{ inputTokens: 100_000, outputTokens: 0 }]), 0.03);
+  });
+
   it("comes from a list that has no way to reach the network", () => {
     const source = readFileSync(require.resolve("@pydantic/genai-prices"), "utf8");
     assert.doesNotMatch(source, /\b(fetch|require|import)\(|XMLHttpRequest|WebSocket/);

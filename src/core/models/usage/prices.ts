@@ -22,7 +22,8 @@ const PROVIDER_BY_ORIGIN: Record<string, string | undefined> = {
 export function priceKeyOf({ api, url, model, chatGpt }: Endpoint): PriceKey | undefined {
   const isSubscription = api === "claude-cli" || chatGpt !== undefined;
   const provider = isSubscription ? undefined : PROVIDER_BY_ORIGIN[new URL(url).origin];
-  return provider === undefined ? undefined : { provider, model };
+  // Gemini lists its models as "models/gemini-…", and a login saves that name.
+  return provider === undefined ? undefined : { provider, model: model.replace(/^models\//, "") };
 }
 
 /** In US dollars, or nothing if the list lacks the model. Each request is priced alone, as long ones can cost more. */
