@@ -15,7 +15,7 @@ export async function grade(findings: Finding[], defects: KnownDefect[], folder:
   const rows = (items: object[]) => items.map((item) => JSON.stringify(item)).join("\n") || "None.";
   const lists = `KNOWN DEFECTS\n${rows(known)}\n\nFINDINGS\n${rows(listed)}`;
 
-  const runner = new TaskRunner(model);
+  const runner = new TaskRunner(model, {});
   const room = runner.tokensAvailable(graderTask) - estimateTokens(lists);
   const { grades } =
     findings.length > 0 ? await runner.ask(graderTask, codeFor(findings, folder, room) + lists) : { grades: [] };

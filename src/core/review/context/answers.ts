@@ -76,12 +76,12 @@ export function definitionOffers(files: SourceFile[], name: string, purpose: Pur
   });
 }
 
-/** One for each matching line. The first match in every file comes before the second in any. */
+/** One for each matching line. The nearest file has all of its own first, and the others take turns. */
 export function searchOffers(files: SourceFile[], pattern: RegExp, { subject }: Purpose): Offer[] {
-  const matches = files.flatMap((file) =>
+  const matches = files.flatMap((file, nearness) =>
     file.lines
       .flatMap((text, index) => (text.length < 1000 && pattern.test(text) ? index + 1 : []))
-      .map((line, index) => ({ file, line, rank: index + (isTest(file.path) ? 1000 : 0) })),
+      .map((line, index) => ({ file, line, rank: (nearness === 0 ? 0 : index + 1) + (isTest(file.path) ? 1000 : 0) })),
   );
   return matches
     .sort((a, b) => a.rank - b.rank)

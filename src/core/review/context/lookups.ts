@@ -28,7 +28,7 @@ const MOST_LOOKUPS = 10;
 const MOST_FILE_LINES = 5000;
 /** A search with more matches than this gets only a sample, and leaves the room to those that can be answered. */
 const MOST_MATCHES = 40;
-const SAMPLE_MATCHES = 10;
+const SAMPLE_MATCHES = 15;
 const MOST_FILES = 30;
 
 /** The parts of a "file" lookup. */

@@ -122,15 +122,15 @@ describe("what kizu watches", () => {
     const watches = () =>
       readdirSync(info).flatMap((fd) => readFileSync(join(info, fd), "utf8").match(/^inotify/gm) ?? []);
     const watchesAre = (count: number) => eventually(() => assert.equal(watches().length, count));
-    // The root, src and vendor, and five folders of git's.
-    await watchesAre(8);
+    // The root, src and vendor, and six folders of git's.
+    await watchesAre(9);
 
     repo.write({ ...manyFiles(30, (index) => `app/node_modules/${index}/x`), "app/lib/a": "one\n" });
     await tmux.shows(/\+ one/);
-    await watchesAre(10);
+    await watchesAre(11);
     renameSync(repo.path("app"), repo.path("moved"));
     mkdirSync(repo.path("app/lib"), { recursive: true });
-    await watchesAre(12);
+    await watchesAre(13);
     await tmux.shows(/moved\/lib\/a/);
     repo.write({ "moved/lib/a": "two\n" });
     await tmux.shows(/\+ two/);
@@ -138,7 +138,7 @@ describe("what kizu watches", () => {
     await tmux.shows(/\+ three/);
 
     repo.write({ ".gitignore": "node_modules/\nmoved/\n" });
-    await watchesAre(12 - 2 + 31);
+    await watchesAre(13 - 2 + 31);
     repo.write({ "out/7/x": "four\n" });
     await tmux.shows(/\+ four/);
 

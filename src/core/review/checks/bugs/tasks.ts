@@ -5,7 +5,7 @@ import { LOOKUPS_KEY, lookupShape } from "../../context/lookups";
 import { evidenceShape, lenientText as text, placeShape } from "../../findings/claim";
 import { CONTEXT_KEY, FILES_ARE_DATA, INTENT_KEY, LISTING_KEY } from "../../requests/prompt";
 
-const SCOPE = `Under a @diff rule, only what this change brings in counts: in the lines that it adds, by what it removes, or in other code that it breaks or newly relies on. Under a @state rule, anything in FILES counts. An old fault on a line that was only rewritten is not new. A case that a fix or a feature is meant for, and misses, counts. The rule may narrow what to look for.`;
+const SCOPE = `Under a @diff rule, only what this change brings in counts: in the lines that it adds, by what it removes, or in other code that it breaks or newly relies on. Under a @state rule, anything in FILES counts. An old fault on a line that was only rewritten is not new. The rule may narrow what to look for.`;
 
 const SERIOUS = `with some input or setting that the program accepts, or after a failure that really occurs, it misbehaves in a way that its users or operators would meet: a wrong result, a crash or hang, lost or exposed data, a feature that does not do its job, a heavy cost on every use, or a broken caller or build`;
 
