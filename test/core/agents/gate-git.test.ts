@@ -110,6 +110,25 @@ describe("the review gate, however the agent works", () => {
       assert.deepEqual(await agent.blamed(), ["a.js:7"]);
     });
 
+    for (const command of ["merge --squash users", "cherry-pick main..users", "restore --source=users a.js"]) {
+      it(`does not read the user's lines that \`git ${command}\` copies`, async () => {
+        git("switch -qc users");
+        repo.commit({ "a.js": BAD + LINES }).git("switch", "-q", "main");
+        repo.commit({ "main.js": "main();\n" });
+        await agent.prompt();
+        await agent.run(`git ${command}`, () => git(command));
+        await agent.edit("a.js", BAD + LINES + BAD);
+        assert.deepEqual(await agent.blamed(), ["a.js:7"]);
+      });
+    }
+
+    it("reads its own branch that it squashes and deletes", async () => {
+      await agent.prompt();
+      await agent.run("git", () => repo.git("worktree", "remove", addWorktree().commit({ "b.js": BAD }).root));
+      await agent.run("git merge --squash side", () => git("merge --squash side") + git("branch -qD side"));
+      assert.deepEqual(await agent.blamed(), ["b.js:1"]);
+    });
+
     it("reads its pushed lines, and not those that it pulls into the same file", async () => {
       const theirs = new Repo();
       repo.git("clone", "--quiet", ".", theirs.root);

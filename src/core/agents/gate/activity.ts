@@ -12,6 +12,8 @@ import { gatePath } from "./folder";
 export type Action =
   /** `roots` are the working trees that the command names or runs in. */
   | { kind: "command-start" | "command-end"; call: string; roots: string[] }
+  /** A git command named these commits, and may copy lines from them. */
+  | { kind: "copy"; root: string; commits: string[] }
   /** A command left a job running when it returned. */
   | { kind: "background" }
   /** `writtenAt` is the file's time before the edit, if a hook ran then. */

@@ -18,6 +18,7 @@ import { isPolicyPath, listedTest, sameSizeTest, takeBaseline, uncopiedTest, unt
 import { readHistory } from "./commits";
 import { hasEditedIgnoreLists, newlyIgnored } from "./ignored";
 import { baselineFromCommit, emptyTreeOf } from "./late-baseline";
+import { olderNamedCommits } from "./named-commits";
 import { bytesIn, withoutAgentsLines } from "./others-lines";
 import { readOthersShellEdits } from "./shell-writes";
 import { appliedStashes, newStashes } from "./stashes";
@@ -79,9 +80,10 @@ export async function findUnreviewedWork(request: WorkRequest): Promise<Unreview
   const policy = await graft(repository, baseline.tree, now.tree, [...others, ...sameSize]);
   const before = await withOthersLines(request, baseline, policy, now.tree);
   const applied = await appliedStashes(repository, baseline, now, new Set(changed));
+  const copied = await olderNamedCommits(repository, baseline, footprint.copiedFrom);
   const changeTo = (after: string, bases: string[], ref?: string): AgentChange => {
     const [first, ...rest] = ref ? [bases[0] ?? emptyTreeOf(repository), ...bases, before] : [before, ...bases];
-    const known = [...new Set([...rest, ...history.visited, ...applied])].filter((tree) => tree !== first);
+    const known = [...new Set([...rest, ...history.visited, ...applied, ...copied])].filter((tree) => tree !== first);
     return { ref, before: first, known, after };
   };
 

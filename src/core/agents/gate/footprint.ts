@@ -17,6 +17,8 @@ export interface Footprint {
   times: TimeRange[];
   edits: ReturnType<typeof editsIn>;
   hasRunCommand: boolean;
+  /** The commits that its git commands may have copied lines from. */
+  copiedFrom: string[];
   /** Whether a write at this time, with no edit tool, was the agent's. */
   wroteAt(time: number): boolean;
 }
@@ -34,7 +36,8 @@ export function rootsToReview(turn: Turn, activity: Activity[], worktrees: Workt
  */
 export function footprintIn(root: string, turn: Turn, activity: Activity[], peers: Peer[], since: number): Footprint {
   const commands = commandTimes(activity, since);
-  const facts = { edits: editsIn(activity, root, since), hasRunCommand: commands.length > 0 };
+  const copiedFrom = activity.flatMap((it) => (it.kind === "copy" && it.root === root ? it.commits : []));
+  const facts = { edits: editsIn(activity, root, since), copiedFrom, hasRunCommand: commands.length > 0 };
   if (!turn.roots.includes(root)) {
     const peersTurns = turnTimesIn(peers, root);
     const times = commands.filter(({ start, end }) => !isWithin(peersTurns, start) || !isWithin(peersTurns, end));

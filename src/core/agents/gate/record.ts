@@ -12,6 +12,7 @@ import { appendActivity, happeningNow, type Action } from "./activity";
 import { gatePath, hasGateState, otherSessions } from "./folder";
 
 const MAX_WORDS = 300;
+const COPYING_COMMAND = /\bgit\b.*?\s(?:cherry-pick|merge|checkout|restore)\s([^\n;&|]*)/g;
 
 export async function recordEvent(
   session: Session,
@@ -29,6 +30,11 @@ export async function recordEvent(
   const roots = actions.flatMap((it) => ("roots" in it ? it.roots : []));
   if (roots.some((root) => root !== session.root) || (roots.length > 0 && otherSessions(session).some(hasGateState))) {
     await (await import("./shell-writes")).trackShellWrites(session, event, roots, env);
+  }
+  const args = [...(event.command ?? "").matchAll(COPYING_COMMAND)].map(([, words]) => words).join(" ");
+  if (args && event.kind === "beforeTool") {
+    const { noteNamedCommits } = await import("./named-commits");
+    await Promise.all([...new Set(roots)].map((root) => noteNamedCommits(session, root, args, env)));
   }
   if (event.kind === "end") {
     (await import("./state")).discardReviewedWork(session);
