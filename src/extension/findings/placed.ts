@@ -40,7 +40,7 @@ export function kindOf({ edited, atRule, inCopy, review }: PlacedFinding): Findi
 }
 
 export function evidenceOf({ finding, review }: Pick<PlacedFinding, "finding" | "review">) {
-  return review ? (finding.evidence ?? []).map((it) => ({ ...it, uri: uriOfEvidence(review, it) })) : [];
+  return review ? (finding.evidence ?? []).map((it) => ({ ...it, uri: uriOfEvidence(review, it.path) })) : [];
 }
 
 export function placedAt(root: string, finding: Finding, uri: vscode.Uri, position: FindingPosition): PlacedFinding {

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import type { Evidence, Finding } from "../../core/review/result";
+import type { Finding } from "../../core/review/result";
 import type { EditorReview } from "../results";
 import type { Services } from "../services";
 import { openAt, uriOf } from "../uris";
@@ -10,7 +10,7 @@ import { openAt, uriOf } from "../uris";
 /** It is in package.json too. */
 export const REVIEWED_SCHEME = "kanzaki-reviewed";
 
-/** The query of a copy's URI. It names fixed content, so a tab outlasts its review and a reload. */
+/** The query of a copy's URI. It names fixed content, so a tab outlasts its review. */
 interface Copy {
   root: string;
   path: string;
@@ -22,10 +22,8 @@ interface Copy {
 
 export function registerReviewedCode({ repositories, thread }: Pick<Services, "repositories" | "thread">) {
   return vscode.workspace.registerTextDocumentContentProvider(REVIEWED_SCHEME, {
-    async provideTextDocumentContent({ query }) {
+    provideTextDocumentContent({ query }) {
       const { root, path, object } = JSON.parse(query) as Copy;
-      // After a reload, a tab asks before the repositories are known.
-      await repositories.all();
       const repository = repositories.repositoryAt(root);
       if (!repository) {
         throw new Error(t`${root} is not open as a repository.`);
@@ -53,7 +51,7 @@ export function copyFor(state: EditorReview, { path, entry }: Finding): vscode.U
   return object === undefined ? undefined : uriOfCopy({ root, path, object, label: t`as reviewed` });
 }
 
-export function uriOfEvidence(state: EditorReview, { path }: Pick<Evidence, "path">): vscode.Uri {
+export function uriOfEvidence(state: EditorReview, path: string): vscode.Uri {
   const { root } = state;
   const object = objectInOtherCommit(state, path);
   return object === undefined ? uriOf(root, path) : uriOfCopy({ root, path, object, label: t`as reviewed` });

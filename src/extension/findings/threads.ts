@@ -26,11 +26,10 @@ export function registerFindingThreads(
     return reviewed.map((placed) => threadOf(placed, reviewed.length <= MOST_OPEN_THREADS));
   }
 
-  async function openEvidence({ root, id, index }: { root: string; id: string; index: number }): Promise<void> {
+  async function openEvidence({ root, path, line }: { root: string; path: string; line: number }): Promise<void> {
     const state = results.get(root);
-    const evidence = state?.findings.find((finding) => finding.id === id)?.evidence?.[index];
-    if (state && evidence) {
-      const { command, arguments: args = [] } = openAt(uriOfEvidence(state, evidence), evidence.line);
+    if (state) {
+      const { command, arguments: args = [] } = openAt(uriOfEvidence(state, path), line);
       await vscode.commands.executeCommand(command, ...(args as unknown[]));
     }
   }
@@ -63,12 +62,12 @@ function threadOf(placed: PlacedFinding, hasRoom: boolean): LineThread {
 }
 
 function bodyOf({ root, finding }: PlacedFinding): vscode.MarkdownString {
-  const { id, reason, quote, removed, evidence = [] } = finding;
-  const links = evidence.map((it, index) => {
-    // A bracket in the root's name would end the link.
-    const argument = encodeURIComponent(JSON.stringify([{ root, id, index }])).replace(/[()]/g, "\\$&");
-    const place = plainMarkdown(`${it.path}:${it.line}`);
-    return `- [${place}](command:${OPEN_EVIDENCE}?${argument}) ${plainMarkdown(it.quote)}`;
+  const { reason, quote, removed, evidence = [] } = finding;
+  const links = evidence.map(({ path, line, quote: cited }) => {
+    // A bracket in a path would end the link.
+    const argument = encodeURIComponent(JSON.stringify([{ root, path, line }])).replace(/[()]/g, "\\$&");
+    const place = plainMarkdown(`${path}:${line}`);
+    return `- [${place}](command:${OPEN_EVIDENCE}?${argument}) ${plainMarkdown(cited)}`;
   });
   const paragraphs = [
     plainMarkdown(reason),

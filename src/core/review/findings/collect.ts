@@ -130,9 +130,9 @@ export class Collector {
   }
 }
 
-/** Findings with no line have only their reasons to tell them apart. */
-function keyOf({ rule, id, line, quote, reason }: Finding): string {
-  return JSON.stringify([rule.path, rule.line, id, line ?? quote ?? reason]);
+/** Two files can share a short id by chance. Findings with no line have only their reasons to tell them apart. */
+function keyOf({ rule, id, path, line, quote, reason }: Finding): string {
+  return JSON.stringify([rule.path, rule.line, id, path, line ?? quote ?? reason]);
 }
 
 function byPlace(a: Finding, b: Finding): number {
