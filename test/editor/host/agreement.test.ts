@@ -28,7 +28,6 @@ describe("the command line, the editor and the terminal view", () => {
   useKanzaki((it) => (model = it));
   const openTerminal = useTmux();
   const env = () => ({ ...model.env, ELECTRON_RUN_AS_NODE: "1" });
-  afterEach(() => run("kanzaki.stopWatching"));
 
   async function onCommandLine(repo: Repo): Promise<string[]> {
     const { stdout } = await kanzaki(repo, ["check", "--working-tree", "--no-emit-feedback"], { env: env() });

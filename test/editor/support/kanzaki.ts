@@ -31,6 +31,8 @@ export function useKanzaki(assign: (model: ModelServer) => void): void {
 
   afterEach(async () => {
     for (const document of vscode.workspace.textDocuments.filter((it) => it.isDirty)) await document.save();
+    // A watched repository stays known after its folder has left the workspace.
+    await run("kanzaki.stopWatching");
     await run("workbench.action.closeAllEditors");
     for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
     const { results } = await services();
