@@ -12,16 +12,14 @@ import { realPath } from "../core/system/files";
 import { ProgressLine } from "./terminal";
 import { renderFinding, renderSummary } from "./text-report";
 
-export interface CheckFlags extends Choices {
+/** What to review, and how. */
+export interface ReviewFlags extends Choices {
   workingTree?: boolean;
   range?: string;
   files?: string[];
   all?: boolean;
-  preview?: boolean;
-  format: "text" | keyof typeof DOCUMENTS;
   rules?: string;
   policyFrom?: string;
-  ifRules?: boolean;
   cacheDir?: string;
   maxBytes?: string;
   verify?: boolean;
@@ -29,6 +27,12 @@ export interface CheckFlags extends Choices {
   intent?: string;
   changedFilesOnly?: boolean;
   cache: boolean;
+}
+
+export interface CheckFlags extends ReviewFlags {
+  preview?: boolean;
+  format: "text" | keyof typeof DOCUMENTS;
+  ifRules?: boolean;
   allowIncomplete?: boolean;
   block: boolean;
   emitFeedback?: boolean;
@@ -77,7 +81,7 @@ export async function check(flags: CheckFlags): Promise<void> {
   process.exitCode = exitCode;
 }
 
-async function reviewOptions(flags: CheckFlags): Promise<ReviewOptions> {
+export async function reviewOptions(flags: ReviewFlags): Promise<ReviewOptions> {
   const { cache, verify, policyFrom, bugs, intent, changedFilesOnly } = flags;
   const maxBytes = parseMaxBytes(flags.maxBytes);
   const setup = await loadSetup(process.cwd(), {
@@ -104,7 +108,7 @@ function asJson(document: object): string {
   return `${JSON.stringify(document, null, 2).replace(/[\u007f-\u009f]|(?<=#)#(?=(vso)?\[)/g, escape)}\n`;
 }
 
-function sourceOf({ workingTree, range, files, all }: CheckFlags): Source {
+function sourceOf({ workingTree, range, files, all }: ReviewFlags): Source {
   if (range !== undefined) {
     return { kind: "range", range };
   }

@@ -5,6 +5,7 @@ import { version } from "../../package.json";
 import { addAccountCommands, addModelOptions } from "./account/commands";
 import type { CheckFlags } from "./check";
 import type { DismissFlags } from "./dismiss";
+import type { FixFlags } from "./fix";
 import type { InitFlags } from "./init";
 import { addLearnCommands } from "./learn-commands";
 import { runProgram } from "./program";
@@ -19,6 +20,25 @@ function sourceOption(flags: string, description: string): Option {
   return option.conflicts(SOURCES.filter((name) => name !== option.attributeName()));
 }
 
+function addReviewOptions(command: Command): Command {
+  command
+    .optionsGroup("What to review, if not the staged change:")
+    .addOption(sourceOption("--working-tree", "everything uncommitted, untracked files included"))
+    .addOption(
+      sourceOption("--range <range>", "a..b, a...b from their merge base, or a revision up to the working tree"),
+    )
+    .addOption(sourceOption("--files <paths...>", "these files or folders as they stand"))
+    .addOption(sourceOption("--all", "every tracked file as it stands"));
+  return addModelOptions(command)
+    .option("--bugs", "also hunt for defects that no rule names; needs no rules file")
+    .option("--intent <text>", "what the change is for (default: a range's commit messages)")
+    .option("--changed-files-only", "show the model no file outside the change")
+    .option("-r, --rules <path>", "use this rules file only")
+    .option("--max-bytes <n>", "refuse to send more content than this (default: 2000000)")
+    .option("--verify", "give every finding a second look")
+    .option("--no-cache", "neither read nor write cached verdicts");
+}
+
 const program = new Command("kanzaki")
   .description("Review a change against the checklist in .kanzaki/rules.md.")
   .version(version);
@@ -30,28 +50,13 @@ program
   .option("--starter <name>", "code, documents or presentations; add -ja for Japanese", "code")
   .action(async (flags: InitFlags) => (await import("./init")).init(flags));
 
-const check = program
-  .command("check")
-  .description("review the staged change")
-  .optionsGroup("What to review, if not the staged change:")
-  .addOption(sourceOption("--working-tree", "everything uncommitted, untracked files included"))
-  .addOption(sourceOption("--range <range>", "a..b, a...b from their merge base, or a revision up to the working tree"))
-  .addOption(sourceOption("--files <paths...>", "these files or folders as they stand"))
-  .addOption(sourceOption("--all", "every tracked file as it stands"));
-addModelOptions(check)
-  .option("--bugs", "also hunt for defects that no rule names; needs no rules file")
-  .option("--intent <text>", "what the change is for (default: a range's commit messages)")
-  .option("--changed-files-only", "show the model no file outside the change")
+addReviewOptions(program.command("check").description("review the staged change"))
   .option("--preview", "call no model: list what would be sent, and with -v the exact prompts")
   .addOption(
     new Option("--format <name>", "what to print").choices(["text", "json", "sarif", "github"]).default("text"),
   )
-  .option("-r, --rules <path>", "use this rules file only")
   .option("--policy-from <revision>", "take the rules, the ignore list and the dismissals from there")
   .option("--if-rules", "do nothing, and exit 0, in a project that has no rules")
-  .option("--max-bytes <n>", "refuse to send more content than this (default: 2000000)")
-  .option("--verify", "give every finding a second look")
-  .option("--no-cache", "neither read nor write cached verdicts")
   .option("--cache-dir <folder>", "keep verdicts there, in place of the git directory")
   .option("--allow-incomplete", "exit 0 when an error rule could not be checked")
   .option("--no-block", "exit 0 when an error rule is broken, too")
@@ -63,6 +68,12 @@ addModelOptions(check)
     "\nExit code: 0 passed, 1 an error rule is broken or the review was refused, 2 one was not checked.",
   )
   .action(async (flags: CheckFlags) => (await import("./check")).check(flags));
+
+addReviewOptions(program.command("fix").description("review, show a fix for each finding, and write them if you agree"))
+  .argument("[ids...]", "only these findings, as printed by kanzaki check")
+  .option("-y, --yes", "write without asking")
+  .addHelpText("after", "\nExit code: 0 no error is left, 1 an error was not fixed, 2 an error rule was not checked.")
+  .action(async (ids: string[], flags: FixFlags) => (await import("./fix")).fix(ids, flags));
 
 program
   .command("dismiss")

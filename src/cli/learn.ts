@@ -1,13 +1,13 @@
 import { isCancel, select } from "@clack/prompts";
-import { structuredPatch } from "diff";
 import { requireRepository } from "../core/git/repository";
 import { draft, learn, type LearnResult } from "../core/learn/learn";
 import { saveTyped } from "../core/learn/saved-complaints";
-import { acceptProposal, changesOf, settleProposal, type FileChange } from "../core/learn/proposal";
+import { acceptProposal, changesOf, settleProposal } from "../core/learn/proposal";
 import { describeComplaint, describeWithheld } from "../core/learn/wording";
 import type { Choices } from "../core/models/endpoint";
 import type { RequestProgress } from "../core/models/asker";
 import { loadSetup } from "../core/setup/setup";
+import { renderDiff } from "./diff-report";
 import { colors, count, plain, ProgressLine } from "./terminal";
 
 export interface LearnFlags extends Choices {
@@ -80,13 +80,4 @@ function printLeftovers({ waiting, withheld }: LearnResult): void {
     ...(rest > 0 ? [`and ${count(rest, "other")}`] : []),
   ]);
   withheld.forEach((tested) => list(describeWithheld(tested), tested.problems));
-}
-
-function renderDiff({ path, before, after }: FileChange): string {
-  const paint = (line: string) => (line.startsWith("+") ? colors.green : line.startsWith("-") ? colors.red : String);
-  const rows = structuredPatch(path, path, before, after, "", "", { context: 3 }).hunks.flatMap((hunk) => [
-    colors.cyan(`@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`),
-    ...hunk.lines.map((line) => paint(line)(plain(line.replace(/\r$/, "")))),
-  ]);
-  return [colors.bold(plain(`--- ${path}`)), colors.bold(plain(`+++ ${path}`)), ...rows, ""].join("\n");
 }

@@ -1,3 +1,4 @@
+import type { Usage } from "../core/models/asker";
 import { formatUsd } from "../core/models/usage/prices";
 import {
   describeSource,
@@ -139,9 +140,17 @@ function listPaths(paths: string[], verbose: boolean): string {
   return `${plain(shown.join(", "))}${more}`;
 }
 
+export function usageParts({ requests, inputTokens, outputTokens, usd }: Usage): string[] {
+  return [
+    count(requests, "request"),
+    ...(requests > 0 ? [count(inputTokens + outputTokens, "token")] : []),
+    ...(usd === undefined ? [] : [formatUsd(usd)]),
+  ];
+}
+
 function totals(result: ReviewResult): string {
   const sum = totalsOf(result);
-  const { requests, inputTokens, outputTokens, usd, cacheHits, seconds } = result.usage;
+  const { cacheHits, seconds } = result.usage;
   const some = (parts: Record<string, number>) =>
     Object.entries(parts).flatMap(([label, n]) => (n > 0 ? `${n} ${label}` : []));
   const labels = { failed: red("Failed"), incomplete: yellow("Incomplete"), passed: green("Passed") };
@@ -160,13 +169,7 @@ function totals(result: ReviewResult): string {
       `${count(sum.reviewedFiles, "file")} reviewed`,
       ...some({ "in part": sum.incompleteFiles, skipped: sum.skippedFiles }),
     ],
-    [
-      count(requests, "request"),
-      ...(requests > 0 ? [count(inputTokens + outputTokens, "token")] : []),
-      ...(usd === undefined ? [] : [formatUsd(usd)]),
-      ...some({ cached: cacheHits }),
-      `${seconds.toFixed(1)} s`,
-    ],
+    [...usageParts(result.usage), ...some({ cached: cacheHits }), `${seconds.toFixed(1)} s`],
   ];
   return `${bold(whyEmpty(result) ? yellow("Nothing checked") : labels[conclusionOf(result)])}: ${groups.map((parts) => parts.join(", ")).join(dim(" · "))}`;
 }

@@ -2,12 +2,11 @@
 // The model is tiny and judges badly, so these tests assert only what must hold with any model.
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
-import { proposeFix } from "../../src/core/fix/propose";
+import { proposeFixes } from "../../src/core/fix/fix-all";
 import { connect } from "../../src/core/models/connect";
 import { resolveEndpoint } from "../../src/core/models/endpoint";
 import { endsInRepetition } from "../../src/core/models/local/repetition";
 import { loadSetup } from "../../src/core/setup/setup";
-import { KanzakiError } from "../../src/core/system/error";
 import { kanzaki } from "../support/cli";
 import { stagedDefect } from "../support/defect";
 import { Repo } from "../support/repo";
@@ -133,10 +132,10 @@ for (const [name, start] of Object.entries({ Ollama: startOllama, "llama.cpp": s
       const repo = Repo.with("- [ ] @forbid(/debugger/) No debugger\n").stage(FAULTY);
       const [finding] = (await reviewOf(repo)).findings;
       const setup = await loadSetup(repo.root, { env: { ...repo.env, ...env() } });
-      await proposeFix({ ...setup, finding, lines: ["debugger;"], line: 1 } as any).then(
-        (edits) => assert.doesNotMatch(JSON.stringify(edits), /debugger/),
-        (error) => assert.ok(error instanceof KanzakiError, error),
-      );
+      const read = async (path: string) => repo.read(path);
+      const { files, unfixed } = await proposeFixes({ ...setup, model: setup.model!, findings: [finding], read });
+      assert.equal(files.length + unfixed.length, 1);
+      assert.doesNotMatch(JSON.stringify(files.map(({ edits }) => edits)), /debugger/);
       assertAnswered("fix");
     });
 

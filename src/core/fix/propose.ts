@@ -2,8 +2,8 @@ import { t } from "@vscode/l10n";
 import { entryAgainstHead } from "../git/head";
 import type { Project } from "../git/repository";
 import type { AskerOptions } from "../models/asker";
-import { refreshed, type Model } from "../models/model";
-import { TaskRunner } from "../models/task-runner";
+import type { Model } from "../models/model";
+import type { TaskRunner } from "../models/task-runner";
 import {
   checklistAbove,
   contextAroundLine,
@@ -23,48 +23,55 @@ import { oneLine } from "../text/printable";
 import { placeEdits, type LineEdit } from "./edits";
 import { fixPrompt, fixTask, linesToShow, roomIn } from "./prompt";
 
-export interface FixRequest extends Omit<AskerOptions, "requestLimit"> {
+export interface FixOptions extends Omit<AskerOptions, "requestLimit"> {
   project: Project;
   model: Model;
   customRules?: CustomRules;
   changedFilesOnly?: boolean;
+}
+
+interface FixRequest extends FixOptions {
   finding: Finding & { path: string };
   /** The file as it stands now, and the finding's line in it. */
   lines: string[];
   line: number;
+  /** An earlier fix rewrote that line, so the model may find nothing left to do. */
+  mayBeFixed: boolean;
 }
 
 /** Asks for a small edit and checks it. It changes no file, and rejects with the reason when there is no fix. */
-export async function proposeFix(request: FixRequest): Promise<LineEdit[]> {
-  const { finding, lines, line } = request;
+export async function proposeFix(request: FixRequest, runner: TaskRunner): Promise<LineEdit[]> {
+  const { model, finding, lines, line } = request;
   await refuseUnlessShareable(request);
-  const model = await refreshed(request.model, request.signal);
 
   const shareable = maskLines(lines);
   const shown = linesToShow(shareable, line, model.contextTokens);
   if (!shown.has(line - 1)) {
     throw new KanzakiError("too-large", t`This line is too long to send to the model. Fix it by hand.`);
   }
-  const reply = await askWithContext({ ...request, model }, (excerpts) =>
+  const reply = await askWithContext(request, runner, (excerpts) =>
     fixPrompt(finding, line, shareable, shown, excerpts),
   );
 
   const edits = placeEdits(reply.edits, shareable, (index) => shown.has(index)).map((it) =>
     unmasked(it, shareable, lines),
   );
-  if (edits.length === 0) {
+  const isFixedAlready = request.mayBeFixed && !reply.obstacle && !reply.lookups?.length;
+  if (edits.length === 0 && !isFixedAlready) {
     const obstacle = oneLine(reply.obstacle ?? t`Fix it by hand, or copy the feedback to a coding agent.`);
     throw new KanzakiError("bad-input", t`The model found no small fix in this file. ${obstacle}`);
   }
   const { forbid } = finding.rule;
-  if (edits.some((edit) => edit.lines.some((text) => forbid && findPattern(forbid, text)))) {
+  // A neighbouring line that the edit only repeats may have a finding of its own.
+  const isOwn = (text: string) => text === lines[line - 1] || !lines.includes(text);
+  if (forbid && edits.some((edit) => edit.lines.some((text) => isOwn(text) && findPattern(forbid, text)))) {
     throw new KanzakiError("bad-input", t`The model's fix still breaks the rule. Ask again, or fix it by hand.`);
   }
   return edits;
 }
 
 /** Shows the finding's evidence and the definitions that its lines use, and answers the model's lookups. */
-async function askWithContext(request: FixRequest, promptWith: (excerpts: Excerpt[]) => string) {
+async function askWithContext(request: FixRequest, runner: TaskRunner, promptWith: (excerpts: Excerpt[]) => string) {
   const { model, finding } = request;
   const context = await contextAroundLine(request, { ...request, path: finding.path });
   // The file takes half of the room, and the rest is shared out here.
@@ -79,7 +86,6 @@ async function askWithContext(request: FixRequest, promptWith: (excerpts: Excerp
     ),
   ];
 
-  const runner = new TaskRunner(model, request);
   for (let round = 1; ; round++) {
     const reply = await runner.ask(fixTask, promptWith(excerpts));
     if (reply.edits.length > 0 || !reply.lookups?.length || round > LOOKUP_ROUNDS) {

@@ -1,6 +1,6 @@
 import { t } from "@vscode/l10n";
 import type * as z from "zod/mini";
-import { Asker, type AskerOptions } from "./asker";
+import { Asker, type AskerOptions, type Usage } from "./asker";
 import { ModelError, outputTokensFor, type Model } from "./model";
 import { readReply } from "./reply";
 import { strictSchemaOf } from "./schema";
@@ -18,12 +18,16 @@ export class TaskRunner {
 
   constructor(
     private readonly model: Model,
-    { signal, onProgress }: Omit<AskerOptions, "requestLimit">,
+    { signal, onProgress, requestLimit = REQUEST_LIMIT }: Partial<AskerOptions>,
     private readonly cache = new Cache(undefined),
     /** If false, the model is always asked, and its answer replaces the cached one. */
     private readonly readsCache = true,
   ) {
-    this.asker = new Asker(model, { requestLimit: REQUEST_LIMIT, signal, onProgress });
+    this.asker = new Asker(model, { requestLimit, signal, onProgress });
+  }
+
+  get usage(): Usage {
+    return this.asker.usage;
   }
 
   /** How many tokens the user message may have. */

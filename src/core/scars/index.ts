@@ -7,8 +7,8 @@ export { findScars, type ScarComment } from "./comments/find";
 export { removalEdit } from "./comments/rewrite";
 export { withinLimit, wordsOf, type Wording } from "./comments/wording";
 
-export { ChangedMeanwhile, replaceBytes, type Replacement } from "./files/replace-bytes";
-export { readText } from "./files/text-file";
+export { ChangedMeanwhile, isWritable, replaceBytes, type Replacement } from "./files/replace-bytes";
+export { readText, textFileOf, type TextFile } from "./files/text-file";
 
 export { scarsInBuffer } from "./list/buffer";
 export { ScarCatalog, type ScarList } from "./list/catalog";

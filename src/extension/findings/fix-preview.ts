@@ -1,99 +1,132 @@
 import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { applyEdits, type LineEdit } from "../../core/fix/edits";
-import { splitEditorLines } from "../../core/text/lines";
+import type { FileFix } from "../../core/fix/fix-all";
+import { LineIndex } from "../../core/text/lines";
+import { applyEdit } from "../../core/text/ranges";
+import { warn } from "../command";
 
 const SCHEME = "kanzaki-fix";
 
-interface Proposal {
-  document: vscode.TextDocument;
-  /** The text that the edits are for. */
-  text: string;
-  edits: LineEdit[];
+export interface Proposal extends FileFix {
+  uri: vscode.Uri;
 }
 
-/** Shows one proposed fix beside its file, until it is applied or closed. */
+/** Shows proposed fixes beside their files, in one tab, until they are applied or closed. */
 export class FixPreview implements vscode.Disposable {
-  private proposal: Proposal | undefined;
+  private proposals: Proposal[] = [];
   private count = 0;
   private hint: vscode.Disposable | undefined;
-  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-    provideTextDocumentContent: () =>
-      this.proposal ? applyEdits(splitEditorLines(this.proposal.text), this.proposal.edits).join("\n") : "",
-  });
+  private readonly disposables = vscode.Disposable.from(
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: ({ path }) => {
+        const proposal = this.proposals.find(({ uri }) => uri.path === path);
+        return proposal ? applyEdit(proposal.text, ...proposal.edits) : "";
+      },
+    }),
+    vscode.window.tabGroups.onDidChangeTabs(showButtons),
+    vscode.window.tabGroups.onDidChangeTabGroups(showButtons),
+  );
 
-  async show(proposal: Proposal): Promise<void> {
+  async show(proposals: Proposal[], cost: string): Promise<void> {
     await this.close();
-    refuseIfEdited(proposal);
-    this.proposal = proposal;
+    const current = await stillCurrent(proposals);
+    const [first] = (this.proposals = current);
+    if (!first) {
+      return;
+    }
 
-    const { uri } = proposal.document;
-    // The editor caches content by URI, so each preview needs a new one.
-    const fixed = uri.with({ scheme: SCHEME, query: String(++this.count) });
-    const title = t`${posix.basename(uri.path)} (Proposed Fix)`;
-    await vscode.commands.executeCommand("vscode.diff", uri, fixed, title, {
-      preview: false,
-      selection: startOf(proposal),
-    });
+    // The editor caches content by URI, so each preview needs new ones.
+    const query = String(++this.count);
+    const fixed = (uri: vscode.Uri) => uri.with({ scheme: SCHEME, query });
+    if (current.length === 1) {
+      const title = t`${posix.basename(first.uri.path)} (Proposed Fix)`;
+      const options = { preview: false, selection: startOf(first) };
+      await vscode.commands.executeCommand("vscode.diff", first.uri, fixed(first.uri), title, options);
+    } else {
+      const sides = current.map(({ uri }) => [uri, uri, fixed(uri)]);
+      await vscode.commands.executeCommand("vscode.changes", t`Proposed Fixes`, sides);
+      await vscode.commands.executeCommand("workbench.action.keepEditor");
+    }
     this.hint = vscode.window.setStatusBarMessage(
-      t`Apply the fix with ${"$(check)"} above the diff, or close the diff.`,
-      8000,
+      `${t`Apply the fix with ${"$(check)"} above the diff, or close the diff.`} ${cost}`,
+      15_000,
     );
   }
 
   /** One edit, so one Undo takes it back. Saving is left to the user. */
   async apply(): Promise<void> {
-    const { proposal } = this;
+    const { proposals } = this;
     const isOnShow = previewTabs().length > 0;
     await this.close();
-    if (!proposal || !isOnShow) {
+    if (proposals.length === 0 || !isOnShow) {
       throw new Error(t`No fix is waiting. Ask for one on a finding.`);
     }
 
-    const { document } = await vscode.window.showTextDocument(proposal.document.uri, { selection: startOf(proposal) });
-    refuseIfEdited({ ...proposal, document });
+    const current = await stillCurrent(proposals);
     const edit = new vscode.WorkspaceEdit();
-    edit.set(
-      document.uri,
-      proposal.edits.map((it) => textEditOf(document, it)),
-    );
+    for (const { document, edits } of current) {
+      for (const { start, end, text } of edits) {
+        edit.replace(document.uri, new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
+      }
+    }
     if (!(await vscode.workspace.applyEdit(edit))) {
       throw new Error(t`The editor could not apply the fix. Check that the file can be edited.`);
+    }
+    if (current[0]) {
+      await vscode.window.showTextDocument(current[0].uri, { selection: startOf(current[0]) });
     }
   }
 
   async close(): Promise<void> {
-    this.proposal = undefined;
+    this.proposals = [];
     this.hint?.dispose();
     await vscode.window.tabGroups.close(previewTabs());
   }
 
   dispose(): void {
-    this.provider.dispose();
+    this.disposables.dispose();
   }
+}
+
+/** The stable API has no class for the tab of a diff of several files, so that one is known by its title. */
+function isPreview({ input, label }: vscode.Tab): boolean {
+  return input instanceof vscode.TabInputTextDiff
+    ? input.modified.scheme === SCHEME
+    : !(input instanceof vscode.TabInputText) && label.startsWith(t`Proposed Fixes`);
 }
 
 function previewTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all
-    .flatMap((group) => group.tabs)
-    .filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.scheme === SCHEME);
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter(isPreview);
 }
 
-function startOf({ edits }: Proposal): vscode.Range {
-  const line = edits[0]?.start ?? 0;
-  return new vscode.Range(line, 0, line, 0);
-}
+let isPreviewActive = false;
 
-function refuseIfEdited({ document, text }: Proposal): void {
-  if (document.getText() !== text) {
-    throw new Error(t`The file was edited after the fix was asked for, so the fix was dropped. Ask for it again.`);
+function showButtons(): void {
+  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+  const isActive = activeTab !== undefined && isPreview(activeTab);
+  if (isActive !== isPreviewActive) {
+    void vscode.commands.executeCommand("setContext", "kanzaki.inFixPreview", (isPreviewActive = isActive));
   }
 }
 
-/** The editor gives the new lines the file's own line ends. */
-function textEditOf(document: vscode.TextDocument, { start, count, lines }: LineEdit): vscode.TextEdit {
-  const last = document.lineAt(start + count - 1);
-  const end = lines.length > 0 ? last.range.end : last.rangeIncludingLineBreak.end;
-  return vscode.TextEdit.replace(new vscode.Range(new vscode.Position(start, 0), end), lines.join("\n"));
+function startOf({ text, edits }: Proposal): vscode.Range {
+  const line = new LineIndex(text).lineOf(edits.at(-1)?.start ?? 0) - 1;
+  return new vscode.Range(line, 0, line, 0);
+}
+
+/** Leaves out the files that were edited or deleted since their fixes were asked for, and says so. */
+async function stillCurrent(proposals: Proposal[]) {
+  const documents = await Promise.all(
+    proposals.map(({ uri }) => vscode.workspace.openTextDocument(uri).then(undefined, () => undefined)),
+  );
+  const current = proposals.flatMap((proposal, index) => {
+    const document = documents[index];
+    return document?.getText() === proposal.text ? { ...proposal, document } : [];
+  });
+  const dropped = proposals.map(({ path }) => path).filter((path) => !current.some((it) => it.path === path));
+  if (dropped.length > 0) {
+    warn(t`The fix of ${dropped.join(", ")} was dropped, because the text was edited meanwhile. Ask for it again.`);
+  }
+  return current;
 }

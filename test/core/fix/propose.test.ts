@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
-import { applyEdits } from "../../../src/core/fix/edits";
-import { proposeFix } from "../../../src/core/fix/propose";
+import { proposeFixes } from "../../../src/core/fix/fix-all";
 import { loadSetup } from "../../../src/core/setup/setup";
 import { splitLines } from "../../../src/core/text/lines";
+import { applyEdit } from "../../../src/core/text/ranges";
 import { beforeDefect, citeEvidence, RATE_LINE, stagedDefect, TOTAL } from "../../support/defect";
 import { useModel, type ModelServer } from "../../support/model-server";
 import { filler, Repo } from "../../support/repo";
@@ -21,9 +21,14 @@ describe("a proposed fix", () => {
   async function fix(repo: Repo, edits: unknown[], env = {}): Promise<string> {
     model.on("edits", () => ({ edits }));
     const [finding] = (await reviewOf(repo)).findings;
+    return (await fixed(repo, finding, env)).trimEnd();
+  }
+
+  async function fixed(repo: Repo, finding: any, env: object): Promise<string> {
     const setup = await loadSetup(repo.root, { env: { ...repo.env, ...model.env, ...env } });
-    const lines = splitLines(repo.read(finding.path));
-    return applyEdits(lines, await proposeFix({ ...setup, finding, lines, line: finding.line } as any)).join("\n");
+    const read = async (path: string) => repo.read(path);
+    const { files, unfixed } = await proposeFixes({ ...setup, model: setup.model!, findings: [finding], read });
+    return unfixed[0] ? assert.fail(unfixed[0].reason) : applyEdit(files[0].text, ...files[0].edits);
   }
 
   const staged = (text: string) => Repo.with(RULES).stage({ "a.txt": text });
@@ -85,8 +90,7 @@ describe("a proposed fix", () => {
         return target ? { edits: [], lookups: [{ kind: "file", target }] } : { edits };
       });
       const [finding] = (await reviewOf(repo, model, { bugs: true })).findings;
-      const setup = await loadSetup(repo.root, { env: { ...repo.env, ...model.env, ...env } });
-      await proposeFix({ ...setup, finding, lines: splitLines(TOTAL), line: 3 } as any);
+      await fixed(repo, finding, env);
       return model.asked("edits").map(({ prompt }) => prompt);
     }
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import type { Locator } from "playwright-core";
+import { fixByCapitals } from "../../support/fixer";
 import { Fault, ModelServer } from "../../support/model-server";
 import { Repo } from "../../support/repo";
 import { type Editor, startEditor } from "../support/editor";
@@ -178,5 +179,26 @@ describe("reviewing through the editor's own controls", () => {
 
     await status().getByText("Passed: 2 warnings · main...HEAD").waitFor();
     assert.deepEqual(model.requests, []);
+  });
+
+  it("fixes all in one preview, and takes it back in one undo", async () => {
+    const { page } = editor;
+    fixByCapitals(model);
+    repo.stage({ "x.txt": "one\nbeta\ntwo\nbeta again\n", "y.txt": "beta\n", "z.txt": "hard beta\n" });
+    const unsaved = page.locator(".tab.dirty", { hasText: /[xy]\.txt/ });
+    await editor.runCommand("Kanzaki: Review Staged");
+    await editor.reviewRow("z.txt").first().waitFor();
+
+    await editor.runCommand("Kanzaki: Fix All Findings");
+    await page.locator(".multiDiffEditor .view-line", { hasText: "BETA again" }).waitFor();
+    await editor.screenshot("/tmp/fixall/preview.png"); //SHOT
+    await page.getByRole("button", { name: "Apply Fix" }).click();
+    await eventually(async () => assert.equal(await unsaved.count(), 2));
+
+    await page.locator('.monaco-editor.focused[data-uri$="x.txt"]').waitFor();
+    await page.keyboard.press("ControlOrMeta+z");
+    await editor.screenshot("/tmp/fixall/undo.png"); //SHOT
+    await page.getByRole("button", { name: "Undo in 2 Files" }).click();
+    await eventually(async () => assert.equal(await unsaved.count(), 0));
   });
 });

@@ -61,8 +61,12 @@ export async function decodeTextFile(checkout: Checkout, path: string, bytes: Bu
   if (looksBinary(bytes)) {
     return { bytes, text: "", withEdits: () => undefined };
   }
+  return textFileOf(bytes, await declaredEncoding(checkout, path, bytes));
+}
 
-  const encoding = await encodingOf(bytes, await declaredEncoding(checkout, path, bytes));
+/** `declared` is the encoding that .gitattributes names. */
+export async function textFileOf(bytes: Buffer, declared: string | undefined): Promise<TextFile> {
+  const encoding = await encodingOf(bytes, declared);
   const text = encoding.decode(bytes);
   const edited = (...edits: TextEdit[]) => {
     const wanted = applyEdit(text, ...edits);
