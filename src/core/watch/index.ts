@@ -3,7 +3,17 @@ export { Live, type Shown } from "./live";
 export { openRepositoryToWatch } from "./open";
 export { countUnread, scanUnread } from "./unread";
 export type { Watch, WatchOptions } from "./watch";
-export { baselineLabel, countsLabel, isSeen, noteOn, seenLabel, STATUS_LETTERS, timeOf, totalsLabel } from "./wording";
+export {
+  baselineLabel,
+  countsLabel,
+  describeUndone,
+  isSeen,
+  noteOn,
+  seenLabel,
+  STATUS_LETTERS,
+  timeOf,
+  totalsLabel,
+} from "./wording";
 
 export { baselineAt, type BaselineChoice } from "./baseline/choose";
 
@@ -17,5 +27,7 @@ export { inHunk, type Position } from "./navigation/position";
 export { requestFor } from "./scars/leave";
 export { scarsIn, type ScarMark, type ShownText } from "./scars/marks";
 export { targetNow } from "./scars/target";
+
+export { UndoRefused } from "./undo/history";
 
 export { changedFileOf, openOperation, type Operation } from "./stream/operations";

@@ -2,13 +2,14 @@ import { dirname } from "node:path";
 import { t } from "@vscode/l10n";
 import type { Wording } from "../scars";
 import { KanzakiError } from "../system/error";
+import { hiddenByReset } from "./baseline/hidden-by-reset";
 import type { Position, Step } from "./navigation/position";
 import { leaveScar } from "./scars/leave";
 import { targetNow } from "./scars/target";
 import type { Operation } from "./stream/operations";
 import { Stream } from "./stream/stream";
 import { Watch, type WatchOptions } from "./watch";
-import { noteOn, revertQuestion } from "./wording";
+import { noteOn, resetQuestion, revertQuestion } from "./wording";
 
 /** The diff that a host draws, and that a key acts on. It never changes, so it can be kept while a prompt is open. */
 export interface Shown {
@@ -147,6 +148,17 @@ export class Live {
     const isConfirmed = await this.whilePaused(() => confirm(revertQuestion(position)));
     if (isConfirmed) {
       await this.watch.revert(position);
+    }
+    return isConfirmed;
+  }
+
+  /** Asks first if unread work would leave the view. Returns whether it was reset. */
+  async resetBaseline(confirm: (question: string) => PromiseLike<boolean>): Promise<boolean> {
+    await this.watch.catchUp();
+    const hidden = await hiddenByReset(this.watch.repository, this.watch.state);
+    const isConfirmed = hidden.length === 0 || (await confirm(resetQuestion(hidden)));
+    if (isConfirmed) {
+      await this.watch.resetBaseline();
     }
     return isConfirmed;
   }

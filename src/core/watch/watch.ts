@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { t } from "@vscode/l10n";
 import pLimit from "p-limit";
 import { MAX_FILE_BYTES } from "../git/content/read";
@@ -12,6 +14,7 @@ import type { BaselineChoice } from "./baseline/choose";
 import { SharedState } from "./baseline/shared-state";
 import { isInIgnoredFolder } from "./changes/changes";
 import type { ChangedFile } from "./changes/file";
+import { SAVE_MS } from "./changes/half-saved";
 import { ChangeTracker } from "./changes/tracker";
 import { EventQueue } from "./events/event-queue";
 import { RefreshScheduler, type RefreshResult } from "./events/refresh-scheduler";
@@ -21,11 +24,13 @@ import { atLine, followPosition, inHunk, step, type Position, type Step } from "
 import { openRepositoryToWatch } from "./open";
 import { scarTarget, type ScarTarget } from "./scars/target";
 import { isSameState, stateOf, type WatchState } from "./state";
-import { UndoHistory, type LeftScar } from "./undo/history";
+import { UndoHistory, type LeftScar, type UndoOptions, type UndoRefused } from "./undo/history";
 import { hunkChanged, prepareRevert, revertsLines } from "./undo/revert";
 import type { UndoEntry } from "./undo/store";
 
 export type WatchOptions = Omit<OpenOptions, "signal"> & BaselineChoice;
+
+const REVERT_ATTEMPTS = 4;
 
 /** The live view of one working tree. A host reports changed paths and keys, and draws `state`. */
 export class Watch {
@@ -45,7 +50,7 @@ export class Watch {
     private readonly shared: SharedState,
   ) {
     this.events = new EventQueue(repository);
-    this.history = new UndoHistory(repository);
+    this.history = new UndoHistory(repository, shared);
     this.tracker = new ChangeTracker(repository, shared, this.events);
     this.state = stateOf(this.navigation, this.tracker, shared.seen, false);
   }
@@ -131,7 +136,11 @@ export class Watch {
   /** To HEAD, or to where HEAD left `base`. */
   resetBaseline(base?: string): Promise<void> {
     return this.enqueue(async () => {
+      const old = this.shared.baseline;
       await this.shared.resetBaseline(base);
+      if (!isDeepStrictEqual(old, this.shared.baseline)) {
+        await this.history.addReset(old);
+      }
       this.tracker.replacedBaseline = undefined;
       await this.update();
     });
@@ -161,16 +170,13 @@ export class Watch {
   /** Pass the position that the user was asked about. */
   revert({ file: { path }, hunk: { id } }: Position): Promise<void> {
     return this.enqueue(async () => {
-      const file = await this.current(path);
-      const hunk = file?.hunks.find((candidate) => candidate.id === id);
-      if (!file || !hunk) {
-        throw hunkChanged(path);
-      }
-      await closingRejects(this.repository, { path, range: revertsLines(file) ? hunk.after : undefined }, async () => {
-        if (!(await this.history.revert(await prepareRevert(this.repository, file, hunk)))) {
+      // An agent may be writing another part of the file, or be halfway through saving it.
+      for (let attempt = 1; !(await this.tryRevert(path, id)); attempt++) {
+        if (attempt === REVERT_ATTEMPTS) {
           throw hunkChanged(path);
         }
-      });
+        await sleep(SAVE_MS);
+      }
       await this.updateOwn(path);
       // If the agent makes the same change again, it should show as unseen.
       if (this.state.seen.has(id)) {
@@ -186,23 +192,44 @@ export class Watch {
     this.enqueue(() => this.history.addScar(scar).then(() => this.show({}))).catch(() => undefined);
   }
 
-  /** Undoes the last scar or revert of any watcher, and returns which it was. The view moves to a restored hunk. */
-  undo(): Promise<Pick<UndoEntry, "kind" | "path">> {
+  /** Undoes the last scar, revert or reset of any watcher, and returns it. The view moves to a restored hunk. */
+  undo(options: UndoOptions = {}): Promise<UndoEntry> {
     return this.enqueue(async () => {
-      const { kind, path } = await this.history.undoLast().finally(() => this.show({}));
+      const entry = await this.history.undoLast(options).finally(() => this.show({}));
+      if (entry.kind === "baseline") {
+        await this.update();
+        return entry;
+      }
       const previous = this.tracker.changes;
-      await this.updateOwn(path);
-      const restored = this.navigation.files.filter((file) => kind !== "scar" && file.path === path);
+      await this.updateOwn(entry.path);
+      const restored = this.navigation.files.filter((file) => entry.kind !== "scar" && file.path === entry.path);
       const position = newestChange(this.repository.root, previous, restored, []);
       this.show(position ? { position, pausedAt: undefined } : {});
-      return { kind, path };
+      return entry;
     });
+  }
+
+  /** Lets the next undo take the entry before the one that was refused. */
+  skipUndo(refusal: UndoRefused): Promise<void> {
+    return this.enqueue(() => this.history.skip(refusal));
   }
 
   async stop(): Promise<void> {
     this.isStopped = true;
     this.listeners.clear();
     await this.enqueue(() => this.shared.leave());
+  }
+
+  /** False if the hunk is not there, or the file changed before the write. */
+  private async tryRevert(path: string, id: string): Promise<boolean> {
+    const file = await this.current(path);
+    const hunk = file?.hunks.find((candidate) => candidate.id === id);
+    if (!file || !hunk) {
+      return false;
+    }
+    return closingRejects(this.repository, { path, range: revertsLines(file) ? hunk.after : undefined }, async () =>
+      this.history.revert(await prepareRevert(this.repository, file, hunk)),
+    );
   }
 
   /** The file as it is on disk, even if its event has not come yet. */

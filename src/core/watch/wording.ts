@@ -5,6 +5,7 @@ import type { ChangedFile } from "./changes/file";
 import type { Position } from "./navigation/position";
 import type { WatchState } from "./state";
 import { revertsLines } from "./undo/revert";
+import type { UndoEntry } from "./undo/store";
 
 export const STATUS_LETTERS = { added: "A", modified: "M", deleted: "D" } as const;
 
@@ -34,6 +35,21 @@ export function revertQuestion({ file, hunk }: Position): string {
     deleted: t`Restore the deleted file ${path}?`,
     modified: t`Put all of ${path} back as it is in the baseline?`,
   }[file.status];
+}
+
+export function resetQuestion(hidden: string[]): string {
+  const path = printable(hidden[0] ?? "");
+  return hidden.length === 1
+    ? t`Reset the baseline? Unread work in ${path} is committed, and will leave the view.`
+    : t`Reset the baseline? Unread work in ${hidden.length} files is committed, and will leave the view.`;
+}
+
+export function describeUndone(entry: UndoEntry): string {
+  if (entry.kind === "baseline") {
+    return t`Undid the reset. The baseline is ${baselineLabel(entry.baseline)} again.`;
+  }
+  const path = printable(entry.path);
+  return entry.kind === "scar" ? t`Undid the scar in ${path}.` : t`Undid the revert in ${path}.`;
 }
 
 /** Undefined while none of its hunks is marked. */

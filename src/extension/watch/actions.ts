@@ -8,7 +8,9 @@ import { withUndo, type ScarServices } from "../scars/change";
 import { unsavedDocument } from "../scars/documents";
 import { leaveScar } from "../scars/leave";
 import { uriOf } from "../uris";
+import { revealHunk } from "./diff/reveal-hunk";
 import { pickBase } from "./pick-base";
+import { undo } from "./undo";
 
 type Handler<Target = Shown> = (live: Live, shown: Target, services: ScarServices, argument: unknown) => unknown;
 
@@ -33,8 +35,8 @@ export const ACTION_HANDLERS: Record<SessionAction, Handler<Shown | undefined>> 
   revert: ifShown(revert),
   edit: ifShown(edit),
   toggleSeen: ifShown((live, { position }) => live.watch.toggleSeen(position)),
-  undo: (live) => live.watch.undo(),
-  resetBaseline: (live) => live.watch.resetBaseline(),
+  undo: (live, _shown, services) => undo(live, services),
+  resetBaseline: (live) => live.resetBaseline((question) => confirm(question, t`Reset Baseline`)),
   chooseBase: (live, _shown, _services, base) => chooseBase(live, base),
   toggleStream: (live) => live.toggleStream(),
   // The palette shows each command with the key that it has now, and offers to change it.
@@ -66,10 +68,15 @@ async function revert(live: Live, shown: Shown, services: ScarServices): Promise
       t`${shown.position.file.path} has unsaved edits, which would bring the hunk back. Save or discard them first.`,
     );
   }
-  const options = { modal: true, detail: t`You can undo this in the live view.` };
   await live.revert(shown, async (question) => {
-    return (await vscode.window.showWarningMessage(question, options, t`Revert`)) !== undefined;
+    await revealHunk(shown.position);
+    return confirm(question, t`Revert`);
   });
+}
+
+async function confirm(question: string, button: string): Promise<boolean> {
+  const options = { modal: true, detail: t`You can undo this in the live view.` };
+  return (await vscode.window.showWarningMessage(question, options, button)) !== undefined;
 }
 
 async function edit(live: Live, shown: Shown, services: ScarServices): Promise<void> {

@@ -17,6 +17,8 @@ describe("the live view, in a repository with no rules", () => {
   const holds = (path: string, text: string) => eventually(() => assert.equal(repo.read(path), text));
   const statusSays = (text: string) => view.status.getByText(text).waitFor();
   const shows = (text: string) => view.diff.locator(".view-line", { hasText: text }).first().waitFor();
+  const answer = (question: string, button: string) =>
+    editor.page.locator(".monaco-dialog-box", { hasText: question }).getByRole("button", { name: button }).click();
   const isIn = (language: string) => editor.page.locator(`.editor.modified[data-mode-id="${language}"]`).waitFor();
 
   before(async () => {
@@ -344,6 +346,7 @@ describe("the live view, in a repository with no rules", () => {
     await view.status.click();
     await view.focused();
     await view.press("Shift+R");
+    await answer("Unread work in", "Reset Baseline");
     await statusSays("0 files");
     await view.lists();
 
@@ -370,6 +373,7 @@ describe("the live view, in a repository with no rules", () => {
     assert.match(task.read("done.py"), /@kizu\[ask]/);
 
     await view.press("Shift+R");
+    await answer("Unread work in done.py", "Reset Baseline");
     await statusSays("task · 1 file, +1 -0");
     await view.press("Shift+B");
     await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "other" }).click();
@@ -377,5 +381,84 @@ describe("the live view, in a repository with no rules", () => {
 
     await view.rows.first().click();
     await statusSays("other · 0 files");
+  });
+
+  describe("reverting and undoing", () => {
+    const says = (text: string) => editor.page.locator(".statusbar-item", { hasText: text }).waitFor();
+    const write = (edits: Record<number, string>) => repo.write({ "u.txt": numbered(200, edits) });
+
+    async function press(key: string): Promise<void> {
+      await view.status.click();
+      await view.focused();
+      await view.press(key);
+    }
+
+    before(async () => {
+      await editor.runCommand("Kanzaki: Stop Watching");
+      await view.status.waitFor({ state: "detached" });
+      repo.commit({ "u.txt": numbered(200) });
+      await view.start();
+    });
+
+    it("shows the hunk that it asks about, and reverts it while the agent appends far below", async () => {
+      write({ 7: "seven\n" });
+      await view.isAt("u.txt", 7);
+      await view.press("ControlOrMeta+End");
+      await view.diff.locator(".view-line", { hasText: "seven" }).waitFor({ state: "detached" });
+      await view.press("x");
+      await shows("seven");
+      await editor.screenshot("/tmp/fixall/x.png"); //SHOT
+
+      let added = "";
+      const agent = setInterval(() => {
+        appendFileSync(repo.path("u.txt"), "more\n");
+        added += "more\n";
+      }, 20);
+      try {
+        await answer("Revert the hunk at line 7", "Revert");
+        await eventually(() => assert.doesNotMatch(repo.read("u.txt"), /seven/));
+      } finally {
+        clearInterval(agent);
+      }
+      await holds("u.txt", numbered(200) + added);
+    });
+
+    it("gives the same refusal twice where the agent has rewritten the line", async () => {
+      write({ 7: "newer\n" });
+      for (let time = 0; time < 2; time++) {
+        await editor.runCommand("Notifications: Clear All Notifications");
+        await press("u");
+        await editor.notification("u.txt has changed where it was reverted");
+      }
+      await editor.screenshot("/tmp/fixall/refusal.png"); //SHOT
+      await holds("u.txt", numbered(200, { 7: "newer\n" }));
+    });
+
+    it("refuses to undo under unsaved edits", async () => {
+      write({ 6: "six\n" });
+      await editor.openFile("u.txt");
+      await editor.page.keyboard.insertText("typed");
+      await editor.page.locator('.tab.dirty[data-resource-name="u.txt"]').waitFor();
+      await press("u");
+      await editor.notification("u.txt has unsaved edits, so nothing was undone");
+      await editor.page.locator('.tab[data-resource-name="u.txt"]').click();
+      await editor.runCommand("File: Revert File");
+      await editor.page.locator(".tab.dirty").waitFor({ state: "detached" });
+    });
+
+    it("brings a line back beside the agent's edit of the one above, and says so", async () => {
+      await press("u");
+      await says("Undid the revert in u.txt");
+      await holds("u.txt", numbered(200, { 6: "six\n", 7: "seven\n" }));
+    });
+
+    it("asks before a reset hides unread work, and takes the reset back", async () => {
+      repo.git("commit", "--all", "--message", "Unread");
+      await press("Shift+R");
+      await answer("Unread work in u.txt is committed", "Reset Baseline");
+      await statusSays("0 files");
+      await press("u");
+      await statusSays("1 file,");
+    });
   });
 });

@@ -1,13 +1,14 @@
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { listBranches } from "../../../core/git/status";
 import { formatUsd } from "../../../core/models/usage/prices";
 import type { Estimate } from "../../../core/review";
 import { reopenScar, withdrawingDeleted, type Wording } from "../../../core/scars";
-import { inHunk, baselineLabel, type Shown } from "../../../core/watch";
+import { inHunk, baselineLabel, describeUndone, UndoRefused, type Shown } from "../../../core/watch";
 import { noOtherWorktree } from "../../../core/worktrees/wording";
-import type { Command } from "./config/bindings";
+import { commandFor, type Command } from "./config/bindings";
 import { keyOf } from "./cursor";
-import { askText, confirm, showPage } from "./dialogs";
+import { askKey, askText, confirm, showPage } from "./dialogs";
 import { Page } from "./page";
 import { answerLines } from "./panes/answer";
 import type { DiffPane } from "./panes/diff";
@@ -56,7 +57,7 @@ export const HANDLERS: Record<Command, Handler> = {
   revert: atCursor(revert),
   edit: atCursor(edit),
   toggleSeen: atCursor(toggleSeen),
-  undo,
+  undo: (view) => undo(view),
   resetBaseline,
   chooseBase,
   nextWorktree: (view) => switchWorktree(view, 1),
@@ -126,19 +127,39 @@ async function edit({ live, terminal, config }: View, shown: Shown): Promise<voi
   );
 }
 
-async function undo(view: View): Promise<void> {
-  const { kind, path } = await view.live.watch.undo();
-  view.marks.invalidate();
-  view.say(`Undid the ${kind === "scar" ? "scar" : "revert"} in ${path}.`);
+async function undo(view: View, overwrite?: UndoRefused): Promise<void> {
+  try {
+    view.say(describeUndone(await view.live.watch.undo({ overwrite })));
+    view.marks.invalidate();
+  } catch (error) {
+    if (!(error instanceof UndoRefused)) {
+      throw error;
+    }
+    await answerRefusal(view, error);
+  }
+}
+
+async function answerRefusal(view: View, refusal: UndoRefused): Promise<void> {
+  const choices = `${refusal.canOverwrite ? "o overwrites the newer lines, " : ""}s skips this undo`;
+  const key = await askKey(view, refusal.message, choices);
+  if (key === "o" && refusal.canOverwrite) {
+    await undo(view, refusal);
+  } else if (key === "s") {
+    await view.live.watch.skipUndo(refusal);
+    view.say(`Skipped. ${view.keyLabel("undo")} now undoes the one before.`);
+  } else if (commandFor(view.config.keys, key) === "undo") {
+    await undo(view);
+  }
 }
 
 async function resetBaseline(view: View): Promise<void> {
   const { watch } = view.live;
   const old = watch.state.baseline;
-  await watch.resetBaseline();
-  // The key is easy to press by mistake and has no undo, so the message names the old baseline.
-  const before = old.isCommit && old.id !== watch.state.baseline.id ? ` It was ${baselineLabel(old)}.` : "";
-  view.say(`The baseline is now HEAD (${baselineLabel(watch.state.baseline)}).${before}`);
+  if (await view.live.resetBaseline((question) => confirm(view, question))) {
+    const { baseline } = watch.state;
+    const undoHint = isDeepStrictEqual(old, baseline) ? "" : ` ${view.keyLabel("undo")} takes it back.`;
+    view.say(`The baseline is now HEAD (${baselineLabel(baseline)}).${undoHint}`);
+  }
 }
 
 async function chooseBase(view: View): Promise<void> {

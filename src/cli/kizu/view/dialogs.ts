@@ -20,8 +20,13 @@ export async function askText(view: View, label: string, draft = ""): Promise<st
 }
 
 export async function confirm(view: View, question: string): Promise<boolean> {
-  view.question = { text: question };
-  return /^y$/i.test(await until(view, ({ kind }) => kind === "key"));
+  return /^y$/i.test(await askKey(view, question, "y/N"));
+}
+
+/** Returns the name of the next key. */
+export function askKey(view: View, question: string, choices: string): Promise<string> {
+  view.question = { text: `${question} [${choices}]` };
+  return until(view, ({ kind }) => kind === "key");
 }
 
 export async function showPage(view: View, page: Page): Promise<void> {

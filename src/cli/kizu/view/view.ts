@@ -23,7 +23,7 @@ export class View {
   search: RegExp | undefined;
   /** The answer to the last key. */
   message: { text: string; isRefusal: boolean; time: number } | undefined;
-  /** With no `editor`, it is a yes or no question. */
+  /** With no `editor`, one key answers it. */
   question: { text: string; editor?: LineEditor } | undefined;
   /** A comment that was refused, so that it need not be typed again. */
   draft: string | undefined;

@@ -29,14 +29,14 @@ export async function withdrawingDeleted(repository: Repository, path: string, e
 export async function closingRejects(
   repository: Repository,
   { path, range }: { path: string; range?: LineRange },
-  revert: () => Promise<void>,
-): Promise<void> {
+  revert: () => Promise<boolean>,
+): Promise<boolean> {
   // Damaged records must not prevent a revert. The view reports them.
   const before = await scanOneFile(repository, path).catch(() => undefined);
-  await revert();
+  const isReverted = await revert();
   const rejects = before?.scars.filter((scar) => scar.kind === "reject" && (!range || isOn(scar, range))) ?? [];
-  if (rejects.length === 0) {
-    return;
+  if (!isReverted || rejects.length === 0) {
+    return isReverted;
   }
 
   const isRejected = ({ id }: { id: string }) => rejects.some((scar) => scar.id === id);
@@ -46,6 +46,7 @@ export async function closingRejects(
   await changeRecords(repository, (record) =>
     isRejected(record) ? { ...vanishedRecord(record), resolvedBy: undefined, revertedFrom } : record,
   );
+  return true;
 }
 
 /** A scar on removed lines points at the line below the gap, or above it at the end of a file. */

@@ -48,6 +48,10 @@ export class SharedState {
     await this.update(() => ({ baseline }));
   }
 
+  setBaseline(baseline: Baseline): Promise<void> {
+    return this.update(() => ({ baseline }));
+  }
+
   async followBase(): Promise<void> {
     const moved = await followBase(this.repository, this.baseline);
     if (moved.id !== this.baseline.id) {

@@ -24,6 +24,8 @@ const storedShape = z.object({
   ),
 });
 
+export const baselineShape = storedShape.shape.baseline;
+
 /** What the watchers of one working tree share. */
 export type StoredState = z.output<typeof storedShape>;
 export type Baseline = StoredState["baseline"];

@@ -1,12 +1,15 @@
 import { t } from "@vscode/l10n";
 import type { Repository } from "../../git/repository";
-import { resolveScar, listScars } from "../../scars";
+import { ChangedMeanwhile, listScars, resolveScar } from "../../scars";
 import { readRecords } from "../../scars/records";
 import { withLock } from "../../storage/lock";
-import { KanzakiError } from "../../system/error";
+import { KanzakiError, messageOf } from "../../system/error";
+import type { SharedState } from "../baseline/shared-state";
+import type { Baseline } from "../baseline/store";
+import { replaceOnDisk } from "./replace-on-disk";
 import type { Revert } from "./revert";
-import { UndoStore, type UndoEntry } from "./store";
-import { undoRevert } from "./undo-revert";
+import { UndoStore, type RevertEntry, type UndoEntry } from "./store";
+import { planUndo } from "./undo-revert";
 
 /** A scar that was left. */
 export interface LeftScar {
@@ -17,12 +20,33 @@ export interface LeftScar {
   undo?: () => void | Promise<void>;
 }
 
-/** The scars and reverts of one working tree. All its watchers share this history, and it is kept after they stop. */
+/** The entry stays on top, so the next undo gets the same answer, until the user skips it or overwrites. */
+export class UndoRefused extends KanzakiError {
+  constructor(
+    message: string,
+    readonly entryName: string,
+    readonly canOverwrite = false,
+  ) {
+    super("busy", message);
+  }
+}
+
+export interface UndoOptions {
+  /** Throws if the host must not have this file written, as when it has unsaved edits. */
+  beforeWrite?: (path: string) => void;
+  /** The refusal that the user answered by choosing to overwrite the newer work. */
+  overwrite?: UndoRefused;
+}
+
+/** The scars, reverts and resets of one working tree. All its watchers share them, and they outlast the watchers. */
 export class UndoHistory {
   private readonly store: UndoStore;
   private readonly customUndos = new Map<string, LeftScar["undo"]>();
 
-  constructor(private readonly repository: Repository) {
+  constructor(
+    private readonly repository: Repository,
+    private readonly shared: SharedState,
+  ) {
     this.store = new UndoStore(repository);
   }
 
@@ -33,6 +57,10 @@ export class UndoHistory {
   addScar({ path, id, undo }: LeftScar): Promise<void> {
     this.customUndos.set(id, undo);
     return this.exclusively(() => void this.store.push({ kind: "scar", path, id }));
+  }
+
+  addReset(baseline: Baseline): Promise<void> {
+    return this.exclusively(() => void this.store.push({ kind: "baseline", baseline }));
   }
 
   /**
@@ -53,26 +81,59 @@ export class UndoHistory {
     });
   }
 
-  /**
-   * An entry that cannot be undone moves to the bottom. It may have the only copy of a file, but must not block the
-   * rest.
-   */
-  undoLast(): Promise<UndoEntry> {
+  undoLast(options: UndoOptions): Promise<UndoEntry> {
     return this.exclusively(async () => {
       const name = this.store.names().at(-1);
       if (name === undefined) {
         throw new KanzakiError("bad-input", t`There is no scar or revert to undo.`);
       }
+      const entry = this.store.read(name);
+      if (entry.kind !== "baseline" && !(entry.kind === "scar" && this.customUndos.get(entry.id))) {
+        options.beforeWrite?.(entry.path);
+      }
       try {
-        const entry = this.store.read(name);
-        await (entry.kind === "scar" ? this.undoScar(entry.id, entry.path) : undoRevert(this.repository, entry));
-        this.store.remove(name);
+        await this.undo(name, entry, options.overwrite?.entryName === name);
         return entry;
       } catch (error) {
-        this.store.moveToBottom(name);
-        throw error;
+        const canSkip = !(error instanceof UndoRefused) && this.store.names().includes(name);
+        throw canSkip ? new UndoRefused(messageOf(error), name) : error;
       }
     });
+  }
+
+  /** The entry moves to the bottom, since it may have the only copy of a file. */
+  skip({ entryName }: UndoRefused): Promise<void> {
+    return this.exclusively(() => this.store.moveToBottom(entryName));
+  }
+
+  private async undo(name: string, entry: UndoEntry, mayOverwrite: boolean): Promise<void> {
+    if (entry.kind === "scar") {
+      await this.undoScar(entry.id, entry.path);
+    } else if (entry.kind === "baseline") {
+      await this.shared.setBaseline(entry.baseline);
+    } else {
+      return this.undoRevert(name, entry, mayOverwrite);
+    }
+    this.store.remove(name);
+  }
+
+  /** Overwriting is a revert of its own, on top of the entry. So neither version of the lines is ever lost. */
+  private async undoRevert(name: string, entry: RevertEntry, mayOverwrite: boolean): Promise<void> {
+    const { path } = entry;
+    const { current, next, overwritten } = await planUndo(this.repository, entry);
+    if (overwritten && !mayOverwrite) {
+      throw new UndoRefused(t`${path} has changed where it was reverted, so nothing was undone.`, name, true);
+    }
+    const added = overwritten && this.store.push(overwritten);
+    if (!(await replaceOnDisk(this.repository, path, current, next))) {
+      if (added) {
+        this.store.remove(added);
+      }
+      throw new ChangedMeanwhile(path);
+    }
+    if (!added) {
+      this.store.remove(name);
+    }
   }
 
   private async undoScar(id: string, path: string): Promise<void> {

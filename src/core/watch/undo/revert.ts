@@ -36,8 +36,10 @@ export function hunkChanged(path: string): KanzakiError {
 
 export async function prepareRevert(repository: Repository, file: ChangedFile, hunk: Hunk): Promise<Revert> {
   const { root } = repository;
-  const current = currentItem(root, file);
-  const { item, undoEntry } = withoutHunk(file, hunk) ?? (await asInBaseline(repository, file, current));
+  const inLines = withoutHunk(file, hunk);
+  // For one hunk, the write checks that the file is as it was seen, and keeps what was appended since.
+  const current = inLines?.current ?? currentItem(root, file);
+  const { item, undoEntry } = inLines ?? (await asInBaseline(repository, file, current));
   return {
     undoEntry,
     write: () => replaceOnDisk(repository, file.path, current, item),
@@ -72,7 +74,7 @@ function currentItem(root: string, { path, kind, status, sides }: ChangedFile): 
   return current;
 }
 
-function withoutHunk(file: ChangedFile, hunk: Hunk): { item: Item; undoEntry: RevertEntry } | undefined {
+function withoutHunk(file: ChangedFile, hunk: Hunk): { current: Item; item: Item; undoEntry: RevertEntry } | undefined {
   const { before, disk } = file.sides;
   if (!revertsLines(file) || !before || disk.kind !== "file") {
     return undefined;
@@ -83,6 +85,7 @@ function withoutHunk(file: ChangedFile, hunk: Hunk): { item: Item; undoEntry: Re
   const bytes = joinByteLines([...lines.slice(0, start - 1), ...restored, ...lines.slice(start - 1 + count)]);
   const taken = joinByteLines(linesIn(lines, hunk.after));
   return {
+    current: disk,
     item: { ...disk, bytes },
     undoEntry: { kind: "lines", path: file.path, taken, written: bytes, span: { start, count: restored.length } },
   };

@@ -7,9 +7,9 @@ import type { Repository } from "../../git/repository";
 import { JsonStore } from "../../storage/json-store";
 import { KanzakiError } from "../../system/error";
 import { isOutside, listIfPresent, pathFrom, unlessMissing } from "../../system/files";
-import { storePath } from "../baseline/store";
+import { baselineShape, storePath } from "../baseline/store";
 
-/** The limit for scars and for reverts, each. So scars never push out a revert that has the only copy of a file. */
+/** The limit for each kind of entry. So scars and resets never push out a revert that has the only copy of a file. */
 export const MAX_ENTRIES = 100;
 const MAX_BYTES = 200_000_000;
 
@@ -27,6 +27,8 @@ const item = z.discriminatedUnion("kind", [
 const path = z.string();
 const entryShape = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("scar"), path, id: z.string() }),
+  /** A reset of the baseline, with the one that it replaced. */
+  z.object({ kind: z.literal("baseline"), baseline: baselineShape }),
   /** A revert of a whole file. `taken` is what was there, and `written` is the fingerprint of what replaced it. */
   z.object({ kind: z.literal("file"), path, taken: item, written: z.string() }),
   /**
@@ -45,10 +47,10 @@ const entryShape = z.discriminatedUnion("kind", [
 const fileShape = z.object({ deed: entryShape });
 
 export type UndoEntry = z.output<typeof entryShape>;
-export type RevertEntry = Exclude<UndoEntry, { kind: "scar" }>;
+export type RevertEntry = Exclude<UndoEntry, { kind: "scar" | "baseline" }>;
 
-const NAME = /^-?\d+\.(scar|revert)\.json$/;
-const isScar = (name: string) => name.endsWith(".scar.json");
+const NAME = /^-?\d+\.(scar|revert|baseline)\.json$/;
+const kindOf = (name: string) => NAME.exec(name)?.[1];
 
 /** Take the lock on `folder` before changing it. */
 export class UndoStore {
@@ -65,9 +67,11 @@ export class UndoStore {
       .sort((a, b) => parseInt(a) - parseInt(b));
   }
 
+  /** A damaged entry moves to the bottom. It may have the only copy of a file, but must not block the rest. */
   read(name: string): UndoEntry {
     const entry = this.parse(name);
     if (!entry) {
+      this.moveToBottom(name);
       throw new KanzakiError(
         "bad-input",
         t`${join(this.folder, name)} is damaged or from a newer Kanzaki, so nothing was undone. Undo again to go past it.`,
@@ -77,10 +81,10 @@ export class UndoStore {
   }
 
   push(entry: UndoEntry): string {
-    const isRevert = entry.kind !== "scar";
-    const name = `${parseInt(this.names().at(-1) ?? "0") + 1}.${isRevert ? "revert" : "scar"}.json`;
-    this.storeOf(name).write({ deed: entry }, { fsync: isRevert });
-    this.prune(this.names().filter((other) => isScar(other) === isScar(name)));
+    const kind = entry.kind === "file" || entry.kind === "lines" ? "revert" : entry.kind;
+    const name = `${parseInt(this.names().at(-1) ?? "0") + 1}.${kind}.json`;
+    this.storeOf(name).write({ deed: entry }, { fsync: kind === "revert" });
+    this.prune(this.names().filter((other) => kindOf(other) === kind));
     return name;
   }
 
@@ -89,7 +93,7 @@ export class UndoStore {
   }
 
   removeScars(isClosed: (id: string) => boolean): void {
-    for (const name of this.names().filter(isScar)) {
+    for (const name of this.names().filter((it) => kindOf(it) === "scar")) {
       const entry = this.parse(name);
       if (entry?.kind === "scar" && isClosed(entry.id)) {
         this.remove(name);
@@ -109,7 +113,7 @@ export class UndoStore {
   private parse(name: string): UndoEntry | undefined {
     const { root } = this.repository;
     const entry = this.storeOf(name).read()?.deed;
-    return entry && !isOutside(pathFrom(root, join(root, entry.path))) ? entry : undefined;
+    return entry && "path" in entry && isOutside(pathFrom(root, join(root, entry.path))) ? undefined : entry;
   }
 
   /** Drops the oldest by file time, which `moveToBottom` does not change. */

@@ -112,6 +112,27 @@ describe("kizu in a terminal", () => {
     await again.shows(/Undid the revert in only-copy.txt/, /\+ hours of work/);
   });
 
+  it("keeps refusing an undo over newer work until told what to do, and asks before a reset hides work", async () => {
+    const repo = edited({ "b.py": numbered(9, { 7: "seven\n" }) });
+    const tmux = open(repo);
+    await tmux.shows(/\+ seven/);
+    tmux.press("x", "y");
+    await tmux.shows(/Reverted in b.py/);
+    repo.write({ "b.py": numbered(9, { 7: "newer\n" }) });
+    tmux.press("u", "u");
+    await tmux.shows(/b.py has changed where it was reverted/, /\+ newer/);
+    tmux.press("o");
+    await tmux.shows(/Undid the revert in b.py/, /\+ seven/);
+
+    repo.commit({ "b.py": numbered(9, { 7: "seven\n" }) });
+    tmux.press("R");
+    await tmux.shows(/Unread work in b.py is committed/);
+    tmux.press("y");
+    await tmux.shows(/No changes yet/);
+    tmux.press("u");
+    await tmux.shows(/Undid the reset/, /\+ seven/);
+  });
+
   it("shares the baseline, the seen marks and the scars with another watcher", async () => {
     const repo = edited({ "c.json": "[\n1\n]\n" });
     const editor = await Watching.start(repo);
@@ -129,7 +150,7 @@ describe("kizu in a terminal", () => {
     await tmux.lacks(/@kizu/);
 
     tmux.press("R");
-    await tmux.shows(/1 file, /, /It was [\da-f]{7}\./);
+    await tmux.shows(/1 file, /, /u takes it back/);
     await editor.report("");
     assert.deepEqual(editor.list, ["added c.json +3 -0"]);
     tmux.press("f");

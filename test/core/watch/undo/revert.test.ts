@@ -1,7 +1,17 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { MAX_FILE_BYTES } from "../../../../src/core/git/content/read";
 import { MAX_SHOWN_BYTES } from "../../../../src/core/watch/changes/load";
+import type { UndoRefused } from "../../../../src/core/watch/undo/history";
 import { revertQuestion } from "../../../../src/core/watch/wording";
 import { Repo, tempFolder } from "../../../support/repo";
 import { numbered, Watching } from "../watching";
@@ -56,6 +66,27 @@ describe("a revert", () => {
     await view.watch.revert(asked);
     assert.equal(view.repo.read("a"), numbered(9, { 1: "p\nq\n" }));
   });
+
+  const writes: Record<string, (repo: Repo, count: number) => unknown> = {
+    appends: (repo, count) => appendFileSync(repo.path("a"), `more ${count}\n`),
+    "rewrites a line": (repo, count) =>
+      count < 3 && repo.write({ a: numbered(40, { 2: "x\n", 40: `more ${count}\n` }) }),
+  };
+  for (const [name, write] of Object.entries(writes)) {
+    it(`goes ahead while an agent ${name} far below`, async () => {
+      const view = await Watching.of({ a: numbered(40) });
+      await view.write({ a: numbered(40, { 2: "x\n" }) });
+      const asked = view.position;
+      // Each refresh is followed by a write, so the file is never as the view last saw it.
+      let count = 0;
+      const stop = view.watch.onChange(() => view.repo.read("a").includes("x") && write(view.repo, ++count));
+      write(view.repo, count);
+      await view.watch.revert(asked);
+      stop();
+      const below = name === "appends" ? `40\nmore 0\nmore 1\n` : "more 2\n";
+      assert.equal(view.repo.read("a"), numbered(40, { 40: below }));
+    });
+  }
 
   it("clears the seen mark, so that the same change is news if it comes back", async () => {
     const view = await Watching.of({ a: "1\n" });
@@ -128,22 +159,73 @@ describe("the undo of a revert", () => {
     assert.equal(view.repo.read("a"), numbered(9, { 1: "p\nq\n", 5: "5\nadded\n", 9: "" }));
   });
 
-  it("is refused where newer work stands, blocks no other undo, and can be tried again", async () => {
-    const view = await Watching.of({ a: numbered(9) });
-    await view.write({ a: numbered(9, { 5: "x\n" }) });
+  /** The baseline, the change that is reverted, the file after newer work, and the file after the undo. */
+  const neighbours: Record<string, [string, string, string, string]> = {
+    "an edit of the line above": ["a\nb\nc\n", "a\nB\nc\n", "A\nb\nc\n", "A\nB\nc\n"],
+    "new lines on both sides": ["a\nb\nc\n", "a\nB\nc\n", "a\nx\nb\ny\nc\n", "a\nx\nB\ny\nc\n"],
+    "deletions on both sides": ["a\nb\nc\n", "a\nB\nc\n", "b\n", "B\n"],
+    "an edit above a last line with no end": ["a\r\nb", "a\r\nB", "A\r\nb", "A\r\nB"],
+    "other lines in the same gap": ["a\n", "a\nx\n", "a\ny\n", "a\nx\ny\n"],
+    "the same lines, added again": ["a\n", "a\nx\n", "a\nx\n", "a\nx\n"],
+    "the same edit, made again": ["a\nb\n", "a\nB\n", "a\nB\n", "a\nB\n"],
+  };
+  /** The same, where the undo has to overwrite the newer work. */
+  const conflicts: Record<string, [string, string, string | null, string]> = {
+    "an edit of the same lines": ["a\nb\nc\nd\n", "a\nB\nc\nd\n", "0\na\nx\ny\nz\nd\n", "0\na\nB\nc\nd\n"],
+    "a line that would join a restored one": ["a\n", "a\nx", "a\ny\n", "a\nx"],
+    "a line above that lost its end": ["a\n", "a\nx\n", "A", "a\nx\n"],
+    "the file's deletion": ["a\nb\n", "a\nB\n", null, "a\nB\n"],
+  };
+
+  async function revertedThen(baseline: string, change: string, newer: string | null) {
+    const view = await Watching.of({ a: baseline });
+    await view.write({ a: change });
     await view.revertAll();
+    view.repo.write({ a: newer });
+    return view;
+  }
+  const refusalOf = ({ watch }: Watching) =>
+    watch.undo().then(
+      () => assert.fail("It was undone."),
+      (error: UndoRefused) => error,
+    );
+
+  for (const [name, [baseline, change, newer, expected]] of Object.entries(neighbours)) {
+    it(`keeps ${name}`, async () => {
+      const view = await revertedThen(baseline, change, newer);
+      await view.watch.undo();
+      assert.equal(view.repo.read("a"), expected);
+    });
+  }
+
+  for (const [name, [baseline, change, newer, expected]] of Object.entries(conflicts)) {
+    it(`overwrites ${name} only when told to, and that can be undone too`, async () => {
+      const view = await revertedThen(baseline, change, newer);
+      const text = () => (existsSync(view.repo.path("a")) ? view.repo.read("a") : null);
+      const overwrite = await refusalOf(view);
+      assert.equal(text(), newer);
+      await view.watch.undo({ overwrite });
+      assert.equal(text(), expected);
+      await view.watch.undo();
+      assert.equal(text(), newer);
+    });
+  }
+
+  it("gives the same refusal until it is skipped, and can be tried again", async () => {
+    const view = await revertedThen("1\n", "x\n", "1\n");
     await view.write({ fresh: "first\n" });
     assert.equal(revertQuestion(view.position), "Delete the new file fresh?");
     await view.revertAll();
 
-    const newer = { a: numbered(9, { 5: "newer\n" }), fresh: "second\n" };
-    view.repo.write(newer);
+    view.repo.write({ fresh: "second\n" });
     await assert.rejects(view.watch.undo(), /fresh has changed/);
-    await assert.rejects(view.watch.undo(), /a has changed/);
-    assert.deepEqual({ a: view.repo.read("a"), fresh: view.repo.read("fresh") }, newer);
+    await assert.rejects(view.watch.undo(), /fresh has changed/);
+    assert.deepEqual([view.repo.read("a"), view.repo.read("fresh")], ["1\n", "second\n"]);
 
+    await view.watch.skipUndo(await refusalOf(view));
+    await view.watch.undo();
     view.repo.write({ fresh: null });
     await view.watch.undo();
-    assert.equal(view.repo.read("fresh"), "first\n");
+    assert.deepEqual([view.repo.read("a"), view.repo.read("fresh")], ["x\n", "first\n"]);
   });
 });

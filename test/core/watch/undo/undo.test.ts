@@ -4,8 +4,12 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { promisify } from "node:util";
 import { resolveScar } from "../../../../src/core/scars/actions/resolve";
 import { listScars } from "../../../../src/core/scars/list/list";
+import { Live } from "../../../../src/core/watch/live";
+import { inHunk } from "../../../../src/core/watch/navigation/position";
 import { leaveScar } from "../../../../src/core/watch/scars/leave";
 import { MAX_ENTRIES, UndoStore } from "../../../../src/core/watch/undo/store";
+import { describeUndone } from "../../../../src/core/watch/wording";
+import { Repo } from "../../../support/repo";
 import { numbered, until, Watching } from "../watching";
 
 const FOLDER = ".git/kanzaki/watch/undo";
@@ -58,7 +62,7 @@ describe("the undo history", () => {
     await one.revertAll();
     const undone = await Promise.all([one.watch.undo(), other.watch.undo()]);
     assert.deepEqual(
-      [undone.map(({ path }) => path).sort(), one.repo.read("b"), one.repo.read("c")],
+      [undone.map((entry) => "path" in entry && entry.path).sort(), one.repo.read("b"), one.repo.read("c")],
       [["b", "c"], "b\n", "c\n"],
     );
   });
@@ -117,7 +121,7 @@ describe("the undo history", () => {
     }
     await assert.rejects(view.watch.undo(), /no longer open/);
     assert.ok(!existsSync(view.repo.path("fresh")));
-    assert.deepEqual(await view.watch.undo(), { kind: "file", path: "fresh" });
+    assert.equal(describeUndone(await view.watch.undo()), "Undid the revert in fresh.");
   });
 
   it("undoes a host's scar in the host's own way", async () => {
@@ -127,6 +131,29 @@ describe("the undo history", () => {
     await until(() => view.state.canUndo);
     await view.watch.undo();
     assert.deepEqual([undone, view.state.canUndo], [1, false]);
+  });
+
+  it("takes back a reset of the baseline, which asks only if unread work would leave the view", async () => {
+    const repo = Repo.empty().commit({ a: "1\n" });
+    const live = await Live.start(repo.root, { env: repo.env });
+    const questions: string[] = [];
+    const reset = (answer: boolean) => live.resetBaseline(async (question) => (questions.push(question), answer));
+    const paths = () => live.watch.state.files.map(({ path }) => path).join();
+    repo.commit({ a: "2\n" }).write({ loose: "1\n" });
+    live.report(repo.root);
+
+    assert.deepEqual([await reset(false), paths()], [false, "a,loose"]);
+    assert.deepEqual([await reset(true), paths()], [true, "loose"]);
+    assert.match(describeUndone(await live.watch.undo()), /^Undid the reset/);
+    assert.equal(paths(), "a,loose");
+
+    await live.watch.toggleSeen(inHunk(live.watch.state.files[0]));
+    assert.deepEqual([await reset(false), paths()], [true, "loose"]);
+    assert.deepEqual(
+      questions,
+      Array(2).fill("Reset the baseline? Unread work in a is committed, and will leave the view."),
+    );
+    await live.stop();
   });
 
   it("is bounded, and no number of scars pushes out a revert", async () => {

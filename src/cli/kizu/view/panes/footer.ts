@@ -41,7 +41,7 @@ export function footer(view: View, { width, height }: Size): Frame {
   }
   if (question) {
     return {
-      lines: [...lines, ...paragraph(` ${question.text} [y/N]`, { color: palette.warning, bold: true }, width)],
+      lines: [...lines, ...paragraph(` ${question.text}`, { color: palette.warning, bold: true }, width)],
     };
   }
   const said = message && paragraph(` ${message.text}`, message.isRefusal ? { color: palette.error } : {}, width);
