@@ -191,7 +191,7 @@ describe("a finding", () => {
       documents.map((it) => it.getText()),
       ["ALPHA BETA\r\nBETA\r\n", "unstaged\nBETA\n", "typed\nbeta\n", "hard beta\n"],
     );
-    await eventually(() => assert.doesNotMatch(tabs(), /Proposed Fixes/));
+    await eventually(() => assert.deepEqual(tabs().split(",").sort(), ["a.txt", "b.txt", "c.txt"]));
   });
 
   it("is never fixed in the rules file, where it stands for want of a file", async () => {

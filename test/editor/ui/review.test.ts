@@ -184,10 +184,11 @@ describe("reviewing through the editor's own controls", () => {
   it("fixes all in one preview, and takes it back in one undo", async () => {
     const { page } = editor;
     fixByCapitals(model);
-    repo.stage({ "x.txt": "one\nbeta\ntwo\nbeta again\n", "y.txt": "beta\n", "z.txt": "hard beta\n" });
+    repo.git("commit", "--all", "--allow-empty", "--no-verify", "--message", "Rest");
+    repo.write({ "x.txt": "one\nbeta\ntwo\nbeta again\n", "y.txt": "beta\n", "z.txt": "hard beta\n" });
     const unsaved = page.locator(".tab.dirty", { hasText: /[xy]\.txt/ });
-    await editor.runCommand("Kanzaki: Review Staged");
-    await editor.reviewRow("z.txt").first().waitFor();
+    await editor.runCommand("Kanzaki: Review Working Tree");
+    await eventually(async () => assert.ok((await editor.problems()).some(({ file }) => file === "x.txt")));
 
     await editor.runCommand("Kanzaki: Fix All Findings");
     await page.locator(".multiDiffEditor .view-line", { hasText: "BETA again" }).waitFor();

@@ -394,10 +394,12 @@ describe("the live view, in a repository with no rules", () => {
     }
 
     before(async () => {
-      await editor.runCommand("Kanzaki: Stop Watching");
-      await view.status.waitFor({ state: "detached" });
       repo.commit({ "u.txt": numbered(200) });
-      await view.start();
+      await statusSays("1 file,");
+      await press("Shift+R");
+      await answer("Unread work in u.txt", "Reset Baseline");
+      await statusSays("0 files");
+      await press("f");
     });
 
     it("shows the hunk that it asks about, and reverts it while the agent appends far below", async () => {
