@@ -11,7 +11,7 @@ import { BeingWritten, writersOf } from "./writers";
 /** Holds the place of bytes that are to come or to go. A vertical tab, which hardly any text has. */
 const FILLER = 0x0b;
 /** No system call cuts a file only if it has not grown. So it is cut only after its writer has paused this long. */
-const PAUSE_MS = 500;
+export const PAUSE_MS = 500;
 const MAX_ATTEMPTS = 6;
 
 /** Puts `after` in the place of `before`, and keeps what follows. False if the file does not start with `before`. */

@@ -24,8 +24,8 @@ export class FixPreview implements vscode.Disposable {
         return proposal ? applyEdit(proposal.text, ...proposal.edits) : "";
       },
     }),
-    vscode.window.tabGroups.onDidChangeTabs(showButtons),
-    vscode.window.tabGroups.onDidChangeTabGroups(showButtons),
+    vscode.window.tabGroups.onDidChangeTabs(followActiveTab),
+    vscode.window.tabGroups.onDidChangeTabGroups(followActiveTab),
   );
 
   async show(proposals: Proposal[], cost: string): Promise<void> {
@@ -46,7 +46,6 @@ export class FixPreview implements vscode.Disposable {
     } else {
       const sides = current.map(({ uri }) => [uri, uri, fixed(uri)]);
       await vscode.commands.executeCommand("vscode.changes", t`Proposed Fixes`, sides);
-      await vscode.commands.executeCommand("workbench.action.keepEditor");
     }
     this.hint = vscode.window.setStatusBarMessage(
       `${t`Apply the fix with ${"$(check)"} above the diff, or close the diff.`} ${cost}`,
@@ -102,9 +101,13 @@ function previewTabs(): vscode.Tab[] {
 
 let isPreviewActive = false;
 
-function showButtons(): void {
+/** Shows the buttons on the preview's tab, and keeps the next file that is opened from taking that tab. */
+function followActiveTab(): void {
   const { activeTab } = vscode.window.tabGroups.activeTabGroup;
   const isActive = activeTab !== undefined && isPreview(activeTab);
+  if (isActive && activeTab.isPreview) {
+    void vscode.commands.executeCommand("workbench.action.keepEditor");
+  }
   if (isActive !== isPreviewActive) {
     void vscode.commands.executeCommand("setContext", "kanzaki.inFixPreview", (isPreviewActive = isActive));
   }

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, closeSync, openSync, readdirSync, renameSync, writeSync } from "node:fs";
+import { appendFileSync, linkSync, closeSync, openSync, readdirSync, renameSync, writeSync } from "node:fs";
 import { addScar } from "../../../src/core/scars/actions/add";
 import { editScar } from "../../../src/core/scars/actions/edit";
 import { resolveScar } from "../../../src/core/scars/actions/resolve";
 import { listScars } from "../../../src/core/scars/list/list";
 import { writeJournal } from "../../../src/core/storage/journal";
+import { replaceBetweenAppends } from "../../../src/core/scars/files/replace-between-appends";
 import { keepingLateWrites, writeUserFile } from "../../../src/core/storage/user-file";
 import { BeingWritten, writersByLsof } from "../../../src/core/storage/writers";
 import { Repo } from "../../support/repo";
@@ -110,6 +111,23 @@ const SCAR = "// @kizu[ask]: explain this change\n";
       });
       assert.deepEqual([isReplaced, repo.read("a")], expected);
     }
+  });
+
+  it("is put back if it goes on growing after it was replaced between two appends", async () => {
+    const repo = Repo.empty().write({ a: "long\n", ".git/kanzaki/other": "" });
+    const checkout = { root: repo.root, gitDir: repo.path(".git") };
+    // Writing through a second name stands in for a writer that keeps the file open, and that we cannot see.
+    linkSync(repo.path("a"), repo.path("hidden"));
+
+    const replacing = replaceBetweenAppends(checkout, {
+      path: "a",
+      before: Buffer.from("long\n"),
+      after: Buffer.from("s\n"),
+    });
+    appendFileSync(repo.path("hidden"), "late\n");
+
+    await assert.rejects(replacing, /Another program is writing/);
+    assert.equal(repo.read("a"), "long\nlate\n");
   });
 
   it("has its earlier content kept, and says so once, if it was rewritten after an interrupted edit", async () => {

@@ -191,7 +191,8 @@ describe("reviewing through the editor's own controls", () => {
     await eventually(async () => assert.ok((await editor.problems()).some(({ file }) => file === "x.txt")));
 
     await editor.runCommand("Kanzaki: Fix All Findings");
-    await page.locator(".multiDiffEditor .view-line", { hasText: "BETA again" }).waitFor();
+    await page.locator(".editor.modified .view-line", { hasText: /BETA.again/ }).waitFor();
+    await page.locator(".tab.active .tab-label:not(.italic)", { hasText: "Proposed Fixes" }).waitFor();
     await editor.screenshot("/tmp/fixall/preview.png"); //SHOT
     await page.getByRole("button", { name: "Apply Fix" }).click();
     await eventually(async () => assert.equal(await unsaved.count(), 2));

@@ -8,6 +8,7 @@ import { keepingLateWrites, requireNoWriter } from "../../storage/user-file";
 import { writeAtomically } from "../../storage/write";
 import { BeingWritten } from "../../storage/writers";
 import { hasErrno, KanzakiError } from "../../system/error";
+import { replaceBetweenAppends } from "./replace-between-appends";
 import { readBytes } from "./text-file";
 
 export type { Replacement };
@@ -45,10 +46,22 @@ export async function replaceBytes(checkout: Checkout, replacement: Replacement)
     if (!(error instanceof BeingWritten)) {
       throw error;
     }
-    isReplaced = await editInPlace(checkout.gitDir, { ...replacement, path: absolute });
+    isReplaced = await replaceWhileWritten(checkout, replacement);
   }
   if (!isReplaced) {
     throw new ChangedMeanwhile(replacement.path);
+  }
+}
+
+async function replaceWhileWritten(checkout: Checkout, replacement: Replacement): Promise<boolean> {
+  try {
+    return await editInPlace(checkout.gitDir, { ...replacement, path: join(checkout.root, replacement.path) });
+  } catch (error) {
+    if (!(error instanceof BeingWritten)) {
+      throw error;
+    }
+    await replaceBetweenAppends(checkout, replacement);
+    return true;
   }
 }
 
