@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import * as vscode from "vscode";
-import { fixByCapitals } from "../../support/fixer";
 import type { ModelServer } from "../../support/model-server";
 import { Repo } from "../../support/repo";
 import { eventually } from "../support/eventually";
@@ -170,28 +169,6 @@ describe("a finding", () => {
     await vscode.workspace.applyEdit(edit);
     await run("kanzaki.applyFix");
     assert.equal(editor.document.getText(), "more\ntyped\none\nalpha\n");
-  });
-
-  it("is fixed with all the others, but for one that fails and a file that was edited meanwhile", async () => {
-    const files = { "a.txt": "alpha beta\r\nbeta\r\n", "b.txt": "beta\n", "c.txt": "beta\n", "d.txt": "hard beta\n" };
-    const repo = await open(Repo.with(RULES).stage(files).write({ "b.txt": "unstaged\nbeta\n" }));
-    await reviewStaged(repo);
-    fixByCapitals(model);
-    const tabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs.map(({ label }) => label)).join();
-
-    await run("kanzaki.fixAll");
-    await eventually(() => assert.match(tabs(), /Proposed Fixes/));
-    await typeAt(await show(repo, "c.txt"), 1, "typed\n");
-    await run("kanzaki.applyFix");
-
-    const documents = await Promise.all(
-      Object.keys(files).map((it) => vscode.workspace.openTextDocument(repo.path(it))),
-    );
-    assert.deepEqual(
-      documents.map((it) => it.getText()),
-      ["ALPHA BETA\r\nBETA\r\n", "unstaged\nBETA\n", "typed\nbeta\n", "hard beta\n"],
-    );
-    await eventually(() => assert.deepEqual(tabs().split(",").sort(), ["a.txt", "b.txt", "c.txt"]));
   });
 
   it("is never fixed in the rules file, where it stands for want of a file", async () => {

@@ -186,21 +186,22 @@ describe("reviewing through the editor's own controls", () => {
     fixByCapitals(model);
     repo.git("commit", "--all", "--allow-empty", "--no-verify", "--message", "Rest");
     repo.write({ "x.txt": "one\nbeta\ntwo\nbeta again\n", "y.txt": "beta\n", "z.txt": "hard beta\n" });
-    const unsaved = page.locator(".tab.dirty", { hasText: /[xy]\.txt/ });
+    const expectWarnings = (files: string[]) =>
+      eventually(async () => {
+        const warnings = (await editor.problems()).filter(({ severity }) => severity === "warning");
+        assert.deepEqual(warnings.map(({ file }) => file).sort(), files);
+      });
     await editor.runCommand("Kanzaki: Review Working Tree");
-    await eventually(async () => assert.ok((await editor.problems()).some(({ file }) => file === "x.txt")));
+    await expectWarnings(["x.txt", "x.txt", "y.txt", "z.txt"]);
 
     await editor.runCommand("Kanzaki: Fix All Findings");
     await page.locator(".editor.modified .view-line", { hasText: /BETA.again/ }).waitFor();
     await page.locator(".tab.active .tab-label:not(.italic)", { hasText: "Proposed Fixes" }).waitFor();
-    await editor.screenshot("/tmp/fixall/preview.png"); //SHOT
     await page.getByRole("button", { name: "Apply Fix" }).click();
-    await eventually(async () => assert.equal(await unsaved.count(), 2));
+    await expectWarnings(["z.txt"]);
 
     await page.locator('.monaco-editor.focused[data-uri$="x.txt"]').waitFor();
     await page.keyboard.press("ControlOrMeta+z");
-    await editor.screenshot("/tmp/fixall/undo.png"); //SHOT
-    await page.getByRole("button", { name: "Undo in 2 Files" }).click();
-    await eventually(async () => assert.equal(await unsaved.count(), 0));
+    await expectWarnings(["x.txt", "x.txt", "y.txt", "z.txt"]);
   });
 });

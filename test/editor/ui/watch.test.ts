@@ -409,7 +409,6 @@ describe("the live view, in a repository with no rules", () => {
       await view.diff.locator(".view-line", { hasText: "seven" }).waitFor({ state: "detached" });
       await view.press("x");
       await shows("seven");
-      await editor.screenshot("/tmp/fixall/x.png"); //SHOT
 
       let added = "";
       const agent = setInterval(() => {
@@ -432,7 +431,6 @@ describe("the live view, in a repository with no rules", () => {
         await press("u");
         await editor.notification("u.txt has changed where it was reverted");
       }
-      await editor.screenshot("/tmp/fixall/refusal.png"); //SHOT
       await holds("u.txt", numbered(200, { 7: "newer\n" }));
     });
 
