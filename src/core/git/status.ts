@@ -57,6 +57,26 @@ export async function listBranches({ git }: Repository): Promise<string[]> {
   return [...rows.matchAll(/^ (.+)$/gm)].map(([, name = ""]) => name).sort((a, b) => rank(b) - rank(a));
 }
 
+const BRANCH_LEFT = /^\w+ (?:checkout: moving from|Branch: renamed) (?:refs\/heads\/)?(\S+) to /;
+
+/** Whether each switch since HEAD was on `branch` has kept the commit, as `git checkout -b` does. Undefined is no branch. */
+export async function hasStayedInPlace({ git }: Repository, branch: string | undefined): Promise<boolean> {
+  // Newest first, as in "<commit> checkout: moving from main to task". There is no log before the first commit.
+  const args = ["reflog", "show", "--no-show-signature", "--max-count=200", "--format=%H %gs", "HEAD", "--"];
+  const entries = (await runGit(git, args).catch(() => "")).split("\n");
+  const commitAt = (index: number) => entries[index]?.split(" ")[0];
+  for (const [index, entry] of entries.entries()) {
+    const left = BRANCH_LEFT.exec(entry)?.[1];
+    if (left !== undefined && commitAt(index) !== commitAt(index + 1)) {
+      return false;
+    }
+    if (left === (branch ?? commitAt(index))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 export async function hasObject({ git }: Repository, id: string): Promise<boolean> {
   return !(await runGit(git, ["cat-file", "--batch-check"], `${id}\n`)).includes("missing");
 }

@@ -17,6 +17,7 @@ export { listScars, scanOneFile } from "./list/list";
 export { addScar, addScarToBuffer, type ScarRequest } from "./actions/add";
 export { editScar, reword } from "./actions/edit";
 export { answerVanished, resolveScar, resolveScars } from "./actions/resolve";
+export { refuseRepeat } from "./actions/refuse-repeat";
 export { reopenScar } from "./actions/reopen";
 export { attributeScars, markDelivered } from "./actions/attribute";
 export { closingRejects, withdrawDeleted, withdrawingDeleted } from "./actions/withdraw";

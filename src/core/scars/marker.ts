@@ -34,6 +34,15 @@ export function markersIn(text: string): { kind: ScarKind; start: number; end: n
   }));
 }
 
+const LINE_COMMENT = /^\s*(?:\/\/|[#;%]|--)+ ?@kizu\[.*$/;
+/** It matches up to the first closer, which code may follow. */
+const BLOCK_COMMENT = /^\s*(?:\{?\/\*|<!--|<#|\{-|\(\*) ?@kizu\[.*?(?:\*\/\}?|-->|#>|-\}|\*\))/;
+
+/** Whether a line has a scar's comment and nothing else. It is a quick guess, for where `findScars` costs too much. */
+export function isScarLine(line: string): boolean {
+  return LINE_COMMENT.test(line) || BLOCK_COMMENT.exec(line)?.[0] === line.trimEnd();
+}
+
 export function formatScar({ kind, text }: ScarWords): string {
   return `${MARKER}${kind}]: ${text}`;
 }

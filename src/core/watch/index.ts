@@ -22,6 +22,7 @@ export { FolderWatcher } from "./events/folder-watcher";
 export type { ChangedFile } from "./changes/file";
 export { linesIn, type Hunk } from "./changes/hunks";
 
+export type { Bookmark } from "./navigation/bookmark";
 export { inHunk, type Position } from "./navigation/position";
 
 export { requestFor } from "./scars/leave";

@@ -3,6 +3,7 @@ import { t } from "@vscode/l10n";
 import type { Wording } from "../scars";
 import { KanzakiError } from "../system/error";
 import { hiddenByReset } from "./baseline/hidden-by-reset";
+import { bookmarkedLine, bookmarkOf, type Bookmark } from "./navigation/bookmark";
 import type { Position, Step } from "./navigation/position";
 import { leaveScar } from "./scars/leave";
 import { targetNow } from "./scars/target";
@@ -47,6 +48,12 @@ export class Live {
 
   get isFollowing(): boolean {
     return this.mode.state.isFollowing;
+  }
+
+  /** Undefined while following. */
+  get bookmark(): Bookmark | undefined {
+    const { shown, isFollowing } = this;
+    return shown && !isFollowing ? bookmarkOf(shown.position, shown.operation?.id) : undefined;
   }
 
   /** What the diff's lines cannot show, such as "This is a binary file." */
@@ -97,6 +104,15 @@ export class Live {
   /** A click, or a cursor moved by hand. `key` is a file's path, or in stream mode an operation's id. */
   async select(key: string, line?: number, side?: "before" | "after"): Promise<void> {
     await this.mode.select(key, line, side);
+  }
+
+  /** Pauses where an earlier view was paused. */
+  async returnTo(bookmark: Bookmark): Promise<void> {
+    if (bookmark.isStream !== this.isStream) {
+      await this.toggleStream();
+    }
+    await this.pause();
+    await this.select(bookmark.key, bookmarkedLine(bookmark, this.watch.state.files));
   }
 
   async pause(): Promise<void> {

@@ -5,6 +5,7 @@ import type { Changes } from "./changes/changes";
 import type { ChangedFile } from "./changes/file";
 import type { ChangeTracker } from "./changes/tracker";
 import type { Navigation } from "./navigation/navigation";
+import { seenIds } from "./seen";
 
 /** All that a host draws. A field that has not changed keeps its object, so `!==` says what to draw again. */
 export interface WatchState extends Omit<Navigation, "recentChanges" | "beforeShrinking" | "pausedAt"> {
@@ -44,7 +45,7 @@ export function stateOf(
     isFollowing: navigation.isFollowing,
     totals: stable(totalsOf(navigation.files), previous?.totals),
     baseline: stable(tracker.baseline, previous?.baseline),
-    seen: stable<ReadonlySet<string>>(setOf(seen), previous?.seen),
+    seen: stable<ReadonlySet<string>>(seenIds(navigation.files, setOf(seen)), previous?.seen),
     canUndo,
     ignoredFolders: stable(ignoredFoldersOf(tracker.changes), previous?.ignoredFolders),
     notice: tracker.notice,

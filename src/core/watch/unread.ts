@@ -4,16 +4,17 @@ import { readStore } from "./baseline/store";
 import { NO_CHANGES, scan } from "./changes/changes";
 import type { ChangedFile } from "./changes/file";
 import { EVERYTHING } from "./changes/scope";
+import { hunksToRead, seenIds } from "./seen";
 
 /** The number of hunks that are not marked as seen. */
 export function countUnread({ files, seen }: { files: ChangedFile[]; seen: ReadonlySet<string> }): number {
-  return files.flatMap(({ hunks }) => hunks).filter(({ id }) => !seen.has(id)).length;
+  return files.flatMap(hunksToRead).filter(({ id }) => !seen.has(id)).length;
 }
 
 /** What `countUnread` would give if a view started there now. Nothing is written. */
 export async function scanUnread(repository: Repository, choice: BaselineChoice): Promise<number> {
   const stored = readStore(repository);
   const { id } = await chooseBaseline(repository, stored, choice);
-  const { files } = await scan(repository, id, NO_CHANGES, EVERYTHING);
-  return countUnread({ files: [...files.values()], seen: new Set(stored?.seen) });
+  const files = [...(await scan(repository, id, NO_CHANGES, EVERYTHING)).files.values()];
+  return countUnread({ files, seen: seenIds(files, new Set(stored?.seen)) });
 }

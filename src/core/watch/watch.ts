@@ -128,7 +128,7 @@ export class Watch {
 
   toggleSeen({ hunk }: Position): Promise<void> {
     return this.enqueue(async () => {
-      await this.shared.setSeen(hunk.id, !this.state.seen.has(hunk.id));
+      await this.shared.setSeen(hunk, !this.state.seen.has(hunk.id));
       this.show({});
     });
   }
@@ -168,7 +168,8 @@ export class Watch {
   }
 
   /** Pass the position that the user was asked about. */
-  revert({ file: { path }, hunk: { id } }: Position): Promise<void> {
+  revert({ file: { path }, hunk: chosen }: Position): Promise<void> {
+    const { id } = chosen;
     return this.enqueue(async () => {
       // An agent may be writing another part of the file, or be halfway through saving it.
       for (let attempt = 1; !(await this.tryRevert(path, id)); attempt++) {
@@ -177,10 +178,11 @@ export class Watch {
         }
         await sleep(SAVE_MS);
       }
+      const wasSeen = this.state.seen.has(id);
       await this.updateOwn(path);
       // If the agent makes the same change again, it should show as unseen.
-      if (this.state.seen.has(id)) {
-        await this.shared.setSeen(id, false);
+      if (wasSeen) {
+        await this.shared.setSeen(chosen, false);
         this.show({});
       }
     });

@@ -3,6 +3,7 @@ import { printable } from "../text/printable";
 import type { Baseline } from "./baseline/store";
 import type { ChangedFile } from "./changes/file";
 import type { Position } from "./navigation/position";
+import { hunksToRead } from "./seen";
 import type { WatchState } from "./state";
 import { revertsLines } from "./undo/revert";
 import type { UndoEntry } from "./undo/store";
@@ -54,12 +55,13 @@ export function describeUndone(entry: UndoEntry): string {
 
 /** Undefined while none of its hunks is marked. */
 export function seenLabel(file: ChangedFile, seen: ReadonlySet<string>): string | undefined {
-  const seenCount = file.hunks.filter(({ id }) => seen.has(id)).length;
-  return seenCount === 0 ? undefined : isSeen(file, seen) ? t`seen` : t`${seenCount} of ${file.hunks.length} seen`;
+  const hunks = hunksToRead(file);
+  const seenCount = hunks.filter(({ id }) => seen.has(id)).length;
+  return seenCount === 0 ? undefined : isSeen(file, seen) ? t`seen` : t`${seenCount} of ${hunks.length} seen`;
 }
 
-export function isSeen({ hunks }: ChangedFile, seen: ReadonlySet<string>): boolean {
-  return hunks.every(({ id }) => seen.has(id));
+export function isSeen(file: ChangedFile, seen: ReadonlySet<string>): boolean {
+  return hunksToRead(file).every(({ id }) => seen.has(id));
 }
 
 export function timeOf({ time }: { time: number }): string {

@@ -20,6 +20,8 @@ export async function askWording(
 export async function askText(options: vscode.InputBoxOptions): Promise<string | undefined> {
   const text = await vscode.window.showInputBox({
     ...options,
+    // The user may click in the code to read it while writing.
+    ignoreFocusOut: true,
     placeHolder: t`What should the agent do here?`,
     validateInput: (typed) =>
       typed.length > MAX_TEXT_LENGTH

@@ -82,6 +82,7 @@ function decorationTypeOf(kind: ScarKind): vscode.TextEditorDecorationType {
     overviewRulerLane: vscode.OverviewRulerLane.Center,
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
     after: { color, fontStyle: "italic", margin: "0 0 0 2em" },
+    light: { after: { color: new vscode.ThemeColor("editor.foreground") } },
   });
 }
 

@@ -10,6 +10,7 @@ import {
   resolveScar,
   removalEdit,
   readText,
+  refuseRepeat,
   reopenScar,
   codeThenAndNow,
   withdrawDeleted,
@@ -47,13 +48,16 @@ export const scarJobs = {
     const { repository, path, pointed, wording, unsaved } = input;
     const text = unsaved ?? (await readText(repository, path));
     const request = { ...wording, path, line: await lineNow(pointed, text) };
+    await refuseRepeat(repository, request, unsaved);
     return unsaved === undefined
       ? { scar: await addScar(repository, request, text) }
       : addScarToBuffer(repository, request, text);
   },
 
-  addScar: (input: { repository: Repository; request: ScarRequest; seenText: string | undefined }) =>
-    addScar(input.repository, input.request, input.seenText),
+  async addScar(input: { repository: Repository; request: ScarRequest; seenText: string | undefined }) {
+    await refuseRepeat(input.repository, input.request);
+    return addScar(input.repository, input.request, input.seenText);
+  },
 
   scarsInDiff: ({ repository, file }: { repository: Repository; file: ShownText }) =>
     scarsIn(repository, { position: { file } }),

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { Live, type BaselineChoice } from "../../core/watch";
+import { Live, type BaselineChoice, type Bookmark } from "../../core/watch";
 import { noOtherWorktree } from "../../core/worktrees/wording";
 import { WorktreeList } from "../../core/worktrees/worktree-list";
 import { gitApi } from "../git-extension";
@@ -12,8 +13,11 @@ import { reportFileEvents } from "./file-events";
 import type { LiveList } from "./overview/list";
 import { Overview } from "./overview/overview";
 
+/** The key, in the workspace state, of where the view is paused. */
+const PAUSED_AT = "livePausedAt";
+
 /** The list and the file system are made at activation, and serve every session. */
-export interface SessionServices extends Pick<Services, "log" | "repositories" | "scars" | "thread"> {
+export interface SessionServices extends Pick<Services, "context" | "log" | "repositories" | "scars" | "thread"> {
   list: LiveList;
   files: LiveFileSystem;
 }
@@ -44,6 +48,7 @@ export class Session {
     const draw = () => {
       this.diff.draw();
       overview.draw();
+      this.saveBookmark();
     };
     live.onChange(draw);
     worktrees.follow(live.watch, () => overview.draw());
@@ -52,6 +57,10 @@ export class Session {
 
   static async start(root: string, choice: BaselineChoice, services: SessionServices): Promise<Session> {
     const live = await Live.start(root, { ...choice, gitPath: (await gitApi())?.git.path });
+    const bookmark = services.context.workspaceState.get<Bookmark>(PAUSED_AT);
+    if (choice.resume && bookmark) {
+      await live.returnTo(bookmark);
+    }
     return new Session(root, live, new WorktreeList(), services);
   }
 
@@ -85,6 +94,14 @@ export class Session {
   stop(): Promise<void> {
     this.worktrees.stop();
     return this.leave();
+  }
+
+  private saveBookmark(): void {
+    const { workspaceState } = this.services.context;
+    const { bookmark } = this.live;
+    if (!isDeepStrictEqual(bookmark, workspaceState.get(PAUSED_AT))) {
+      void workspaceState.update(PAUSED_AT, bookmark);
+    }
   }
 
   private leave(): Promise<void> {

@@ -70,6 +70,43 @@ describe("the live view's two modes", () => {
     ]);
   });
 
+  for (const [where, path, after] of [
+    ["a changed line", "a.py", "1\ntwo\n3\n"],
+    ["a deletion", "a.py", "1\n3\n"],
+    ["a file that can have no comment", "a.json", "1\ntwo\n3\n"],
+  ]) {
+    it(`leaves one scar for a key that is pressed twice on ${where}`, async () => {
+      await start({ [path]: numbered(3) }, { [path]: after });
+      const shown = live.shown!;
+      await live.scar(shown, { kind: "ask" });
+      await assert.rejects(live.scar(shown, { kind: "ask" }), /has this scar already/);
+      await assert.rejects(live.scar(live.shown!, { kind: "ask" }), /has this scar already/);
+      await live.scar(live.shown!, { kind: "reject" });
+      assert.equal((await listScars(live.watch.repository)).length, 2);
+    });
+  }
+
+  it("returns to a bookmark, though lines have come above it, and to one in the stream", async () => {
+    await start({ "a.py": numbered(30) }, { "a.py": numbered(30, { 5: "x\n", 20: "y\n" }) });
+    const reload = async () => {
+      const bookmark = JSON.parse(JSON.stringify(live.bookmark));
+      await live.stop();
+      live = await Live.start(repo.root, { env: repo.env, resume: true });
+      await live.returnTo(bookmark);
+    };
+    assert.equal(live.bookmark, undefined);
+    await live.move("nextHunk");
+    await editAsAgent(repo, "a.py", numbered(30, { 5: "x\nx\n", 20: "y\n" }));
+    await editAsAgent(repo, "b.py", "1\n");
+    await reload();
+    assert.deepEqual([await place(), live.isFollowing], ["-1 a.py:21", false]);
+
+    await live.toggleStream();
+    await live.move("previousFile");
+    await reload();
+    assert.deepEqual([await place(), live.isFollowing], ["0 a.py:6", false]);
+  });
+
   it("holds still during a question, and then catches up", async () => {
     await start({ "a.py": "1\n" }, { "a.py": "2\n" });
     await live.whilePaused(async () => {

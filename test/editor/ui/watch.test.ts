@@ -341,8 +341,9 @@ describe("the live view, in a repository with no rules", () => {
     await statusSays("8 files");
     await view.diff.waitFor();
 
-    repo.git("switch", "--create", "other");
-    await editor.notification("The branch is now other");
+    repo.git("switch", "--create", "other", "HEAD~");
+    await editor.page.locator(".sidebar").getByText("The branch is now other").waitFor();
+    repo.git("merge", "main");
     await view.status.click();
     await view.focused();
     await view.press("Shift+R");

@@ -2,6 +2,9 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import type { Repository } from "../../git/repository";
+import { hasStayedInPlace } from "../../git/status";
+import type { Hunk } from "../changes/hunks";
+import { markOf } from "../seen";
 import { baselineAt, chooseBaseline, followBase, mayBeRunning, type BaselineChoice } from "./choose";
 import { readStore, storePath, updateStore, type Baseline, type StoredState } from "./store";
 
@@ -52,6 +55,14 @@ export class SharedState {
     return this.update(() => ({ baseline }));
   }
 
+  /** After `git checkout -b` or a rename, the work goes on under a new name. That is no switch to warn of. */
+  async followNewBranch(branch: string | undefined): Promise<void> {
+    const old = this.baseline.branch;
+    if (branch !== undefined && branch !== old && (await hasStayedInPlace(this.repository, old))) {
+      await this.update(({ baseline }) => (baseline.branch === old ? { baseline: { ...baseline, branch } } : {}));
+    }
+  }
+
   async followBase(): Promise<void> {
     const moved = await followBase(this.repository, this.baseline);
     if (moved.id !== this.baseline.id) {
@@ -59,8 +70,10 @@ export class SharedState {
     }
   }
 
-  setSeen(id: string, isSeen: boolean): Promise<void> {
-    return this.update(({ seen }) => ({ seen: [...seen.filter((other) => other !== id), ...(isSeen ? [id] : [])] }));
+  setSeen(hunk: Hunk, isSeen: boolean): Promise<void> {
+    const mark = markOf(hunk);
+    const isOther = (id: string) => id !== mark && id !== hunk.id;
+    return this.update(({ seen }) => ({ seen: [...seen.filter(isOther), ...(isSeen ? [mark] : [])] }));
   }
 
   /** Writes nothing if the store is gone, since that would create a deleted repository's folder again. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { lfsObjectId } from "../../git/content/lfs";
 import { kindOfMode, type Entry } from "../../git/entry";
+import { hasMarker, isScarLine } from "../../scars/marker";
 import { bytesOf, wasRead, type OnDisk } from "../../storage/disk";
 import { digest } from "../../system/digest";
 import { looksBinary } from "../../text/binary";
@@ -98,13 +99,22 @@ function kindOf({ entry, before, disk }: Sides): ChangedFile["kind"] {
 async function compare({ entry, encoding }: Sides, before: Buffer, after: Buffer) {
   const [old, now] = [splitByteLines(before), splitByteLines(after)];
   const changes = await findLineChanges(old, now, entry.edits);
-  // The id uses the hunk's lines in the baseline. They tell equal hunks apart, and no edit elsewhere moves them.
-  const hunks = changes.map((change) => ({
-    id: digest(entry.path, entry.original?.blob, entry.onDisk, change.before, linesIn(now, change.after).join("")),
-    ...change,
-  }));
+  const texts = { before: await decode(before, encoding), after: await decode(after, encoding) };
+  const isScar = hasMarker(texts.after) ? splitLines(texts.after).map(isScarLine) : [];
 
-  return { hunks, before: await decode(before, encoding), after: await decode(after, encoding) };
+  const hunks = changes.map((change): Hunk => {
+    // The id uses the hunk's lines in the baseline. They tell equal hunks apart, and no edit elsewhere moves them.
+    const idOf = (lines: string[]) =>
+      digest(entry.path, entry.original?.blob, entry.onDisk, change.before, lines.join(""));
+    const lines = linesIn(now, change.after);
+    const code = lines.filter((_, index) => !isScar[change.after.start - 1 + index]);
+    const scarred = code.length < lines.length && {
+      idWithoutScars: idOf(code),
+      isOnlyScars: code.length + change.before.count === 0,
+    };
+    return { id: idOf(lines), ...change, ...scarred };
+  });
+  return { hunks, ...texts };
 }
 
 function wholeFileHunk({ entry, disk }: Sides): Hunk {

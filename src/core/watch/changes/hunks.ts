@@ -5,6 +5,10 @@ import { lineEndOf, splitByteLines, withLineEnd } from "../../text/lines";
 export interface Hunk extends LineChange {
   /** Stays the same until the hunk itself changes. */
   id: string;
+  /** The id that it would have without the scars' comments among its lines. Absent if it has none. */
+  idWithoutScars?: string;
+  /** It adds scars' comments, and changes nothing else. */
+  isOnlyScars?: boolean;
 }
 
 export function linesIn(lines: string[], { start, count }: LineRange): string[] {

@@ -81,9 +81,14 @@ export class ChangeTracker {
     if (isReset || paths.length > 0) {
       const isWhole = isReset || hasNewSettings || paths.some((path) => path.endsWith(".gitattributes"));
       const scope = isWhole ? EVERYTHING : scopeOf(this.repository.root, paths);
-      this.changes = await scan(this.repository, baseline.id, isWhole ? NO_CHANGES : this.changes, scope);
+      const changes = await scan(this.repository, baseline.id, isWhole ? NO_CHANGES : this.changes, scope);
+      if (changes.branch !== this.changes.branch) {
+        await this.shared.followNewBranch(changes.branch);
+      }
+      this.changes = changes;
     }
-    this.baseline = baseline;
+    // Another watcher may have reset the baseline during the scan. The next update reads against that one.
+    this.baseline = this.shared.baseline.id === baseline.id ? this.shared.baseline : baseline;
   }
 
   private explain(error: unknown): string {

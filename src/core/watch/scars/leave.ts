@@ -1,5 +1,5 @@
 import type { Repository } from "../../git/repository";
-import { addScar, wordsOf, type ScarRequest, type Wording } from "../../scars";
+import { addScar, refuseRepeat, wordsOf, type ScarRequest, type Wording } from "../../scars";
 import { hasMarker, MAX_TEXT_LENGTH } from "../../scars/marker";
 import type { LeftScar } from "../undo/history";
 import type { ScarTarget } from "./target";
@@ -7,7 +7,9 @@ import type { ScarTarget } from "./target";
 const MAX_QUOTED = 80;
 
 export async function leaveScar(repository: Repository, target: ScarTarget, wording: Wording): Promise<LeftScar> {
-  const scar = await addScar(repository, requestFor(target, wording), target.text);
+  const request = requestFor(target, wording);
+  await refuseRepeat(repository, request);
+  const scar = await addScar(repository, request, target.text);
   return { path: scar.path, id: scar.id };
 }
 

@@ -18,9 +18,9 @@ export function linesAt(start: number, count = 1): vscode.Range[] {
 }
 
 /** Text that is drawn after the end of a line. */
-export function annotation(line: number, text: string, colorId?: string): vscode.DecorationOptions {
+export function annotation(line: number, text: string): vscode.DecorationOptions {
   return {
     range: new vscode.Range(line - 1, END_OF_LINE, line - 1, END_OF_LINE),
-    renderOptions: { after: { contentText: printable(text), color: colorId && color(colorId) } },
+    renderOptions: { after: { contentText: printable(text) } },
   };
 }

@@ -20,7 +20,7 @@ export class Cursor implements vscode.Disposable {
     const cursor = new vscode.Selection(position.line - 1, 0, position.line - 1, 0);
     const hasNewText = last?.file !== position.file;
     // New text may have pushed the cursor, and `editor.selection` may not show that yet.
-    if (!last || editor.selection.active.line !== cursor.active.line || (hasNewText && editor.selection.isEmpty)) {
+    if (!last || editor.selection.start.line !== cursor.start.line || (hasNewText && editor.selection.isEmpty)) {
       this.ownMoves.push(cursor);
       editor.selection = cursor;
     }

@@ -90,7 +90,7 @@ export class LiveDiff implements vscode.Disposable {
     const id = idOf(this.onScreen);
     // If the view has gone on to another file, this line number belongs to the old one.
     if (side && this.cursor.isMovedByUser(event) && selection && id !== undefined && id === idOf(this.live.shown)) {
-      void this.live.select(id, selection.active.line + 1, side);
+      void this.live.select(id, selection.start.line + 1, side);
     }
   }
 }

@@ -5,7 +5,6 @@ import { printable } from "../../../core/text/printable";
 import { baselineLabel, totalsLabel, type Live } from "../../../core/watch";
 import type { WorktreeList } from "../../../core/worktrees/worktree-list";
 import { Batch } from "../../batch";
-import { warn } from "../../command";
 import { plainText } from "../../plain-text";
 import { idOf } from "../diff/live-diff";
 import type { LiveList } from "./list";
@@ -14,12 +13,14 @@ import { fileRow, operationRow, worktreeRow } from "./rows";
 /** A burst of writes rebuilds the list only this often. */
 const REDRAW_MS = 100;
 
-/** Sums up the changes: the list, the status bar, and the warning after a branch switch. */
+/**
+ * Sums up the changes in the list and the status bar. Both show the warning after a branch switch. It is no
+ * notification, since the API cannot take one back when it stops being true.
+ */
 export class Overview implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("kanzaki.live", vscode.StatusBarAlignment.Left);
   private readonly drawing: Batch;
   private listed: unknown[] = [];
-  private notice: string | undefined;
   private wasFollowing: boolean | undefined;
 
   constructor(
@@ -48,7 +49,7 @@ export class Overview implements vscode.Disposable {
 
   private redraw(): void {
     const { watch, stream, isStream, isFollowing, warning, shown } = this.live;
-    const { files, seen, baseline, notice } = watch.state;
+    const { files, seen, baseline } = watch.state;
     const { operations } = stream.state;
     const { root } = watch.repository;
     const { summaries } = this.worktrees;
@@ -77,7 +78,8 @@ export class Overview implements vscode.Disposable {
     const branch = summaries.find(({ isCurrent }) => isCurrent)?.branch;
     const name = shown && posix.basename(shown.position.file.path);
     const parts = [branch, totalsLabel(watch.state), name].flatMap((it) => (it ? printable(it) : []));
-    this.item.text = [mode, ...parts.map((part) => part.replaceAll("$(", "\\$("))].join(" · ");
+    const text = [mode, ...parts.map((part) => part.replaceAll("$(", "\\$("))].join(" · ");
+    this.item.text = warning ? `${text} $(warning)` : text;
     this.item.tooltip = plainText(warning ?? since);
     this.item.backgroundColor = warning ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     this.item.show();
@@ -85,10 +87,6 @@ export class Overview implements vscode.Disposable {
     if (isFollowing !== this.wasFollowing) {
       setContext("following", (this.wasFollowing = isFollowing));
     }
-    if (notice && notice !== this.notice) {
-      warn(notice, { title: t`Reset Baseline`, command: "kanzaki.live.resetBaseline" });
-    }
-    this.notice = notice;
   }
 }
 

@@ -60,6 +60,23 @@ describe("the baseline", () => {
     assert.match(view.state.notice!, /no branch/);
   });
 
+  it("goes along to a branch that is made or renamed in place, even if the agent has committed since", async () => {
+    const view = await Watching.of({ a: "1\n" });
+    view.repo.git("checkout", "-b", "first");
+    view.repo.commit({ a: "2\n" }).git("checkout", "-b", "second");
+    await view.report(".git/HEAD");
+    assert.deepEqual([view.list, view.state.notice], [["modified a +1 -1"], undefined]);
+    await view.git("branch", "--move", "third");
+    assert.equal(view.state.notice, undefined);
+
+    await view.git("switch", "main");
+    assert.match(view.state.notice!, /branch is now main/);
+    await view.git("checkout", "-b", "fourth");
+    assert.match(view.state.notice!, /branch is now fourth/);
+    await view.git("switch", "third");
+    assert.equal(view.state.notice, undefined);
+  });
+
   it("moves to HEAD, and says so, when git has pruned its commit", async () => {
     const view = await Watching.of({ a: "1\n" });
     view.repo.git("commit", "--amend", "--message", "Other");
@@ -82,7 +99,7 @@ describe("the baseline", () => {
     assert.deepEqual(view.list, []);
 
     const stop = view.listenToGit();
-    linked.git("switch", "--create", "other");
+    linked.git("switch", "--create", "other", "HEAD~");
     await until(() => view.state.notice).finally(stop);
   });
 

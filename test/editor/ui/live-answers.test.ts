@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { numbered } from "../../core/watch/watching";
+import { Repo } from "../../support/repo";
+import { type Editor, startEditor } from "../support/editor";
+import { eventually } from "../support/eventually";
+import { LiveView } from "../support/live-view";
+
+describe("answering in the live view, in a light theme", () => {
+  const edited = numbered(200, { 5: "five\nmore\nand more\n", 100: "hundred\n", 150: "late\n" });
+  let repo: Repo;
+  let editor: Editor;
+  let view: LiveView;
+  const holds = (text: string) => eventually(() => assert.equal(repo.read("a.py"), text));
+
+  before(async () => {
+    repo = Repo.empty().commit({ "a.py": numbered(200), "data.json": "{}\n" });
+    editor = await startEditor({ folder: repo.root, settings: { "workbench.colorTheme": "Default Light Modern" } });
+    view = new LiveView(editor);
+    await view.start();
+  });
+
+  after(() => editor?.close());
+
+  it("shows a scar at the start of a long line that can have no comment", async () => {
+    repo.write({ "data.json": `{\n  "text": "${"long ".repeat(200)}"\n}\n` });
+    await view.isAt("data.json", 1);
+    await view.press("ArrowDown");
+    await view.isAt("data.json", 2);
+    await view.press("r");
+    await eventually(async () => {
+      const start = view.diff.locator(".view-line", { hasText: "long" }).locator("span span").first();
+      assert.match(await start.evaluate((span) => getComputedStyle(span, "::before").content), /@kizu\[reject]/);
+    });
+    await editor.screenshot("/tmp/live-1.png");
+  });
+
+  it("keeps a comment through a click in the diff, and leaves it above the selection in the text's colour", async () => {
+    await view.press("f");
+    repo.write({ "a.py": edited });
+    await view.isAt("a.py", 5);
+    await view.press("Shift+ArrowDown", "Shift+ArrowDown", "c");
+    const box = editor.page.getByPlaceholder("What should the agent do here?");
+    await box.fill("name it");
+    await view.diff.locator(".view-line", { hasText: /^20$/ }).click();
+    await view.isAt("a.py", 20);
+    await box.press("Enter");
+    await holds(edited.replace("five", "# @kizu[free]: name it\n$&"));
+
+    const text = await view.diff.evaluate((element) => getComputedStyle(element).color);
+    await eventually(async () => assert.equal(await editor.colourOf("@kizu[free]"), text));
+    await editor.screenshot("/tmp/live-2a.png");
+  });
+
+  it("keeps hunks seen when each gets a scar, and leaves one scar for a double a", async () => {
+    await view.focused();
+    await view.press("k", "Space", "j", "Space", "j", "Space");
+    await view.lists("a.py, M +6 -3 · seen", /^data/);
+    await view.press("r", "k", "a", "a");
+    await editor.notification("That line has this scar already");
+    await view.lists("a.py, M +8 -3 · seen", /^data/);
+    await editor.screenshot("/tmp/live-2.png");
+  });
+
+  it("is paused at the same place after a reload, and takes keys", async () => {
+    await view.status.click();
+    await view.isAt("a.py", 104);
+    await Promise.all([editor.page.waitForEvent("load"), editor.runCommand("Developer: Reload Window")]);
+    await view.status.getByText("Paused").waitFor();
+    await view.isAt("a.py", 104);
+    await editor.screenshot("/tmp/live-3.png");
+    console.log(await editor.page.evaluate(() => document.activeElement?.outerHTML.slice(0, 300)));
+    await view.focused();
+    await view.press("j");
+    await view.isAt("a.py", 154);
+  });
+
+  it("warns of a switch of branch for as long as it lasts, and not of a new branch", async () => {
+    const warning = editor.page.locator(".sidebar").getByText("The branch is now");
+    repo.git("checkout", "-b", "task");
+    repo.write({ "b.py": "1\n" });
+    await view.rows.getByText("b.py").waitFor();
+    assert.equal(await warning.count(), 0);
+
+    repo.git("commit", "--allow-empty", "--message", "Work");
+    repo.git("switch", "main");
+    await warning.waitFor();
+    await editor.screenshot("/tmp/live-4.png");
+    repo.git("switch", "task");
+    await warning.waitFor({ state: "detached" });
+  });
+});
