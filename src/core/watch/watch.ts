@@ -26,7 +26,7 @@ import { scarTarget, type ScarTarget } from "./scars/target";
 import { isSameState, stateOf, type WatchState } from "./state";
 import { UndoHistory, type LeftScar, type UndoOptions, type UndoRefused } from "./undo/history";
 import { hunkChanged, prepareRevert, revertsLines } from "./undo/revert";
-import type { UndoEntry } from "./undo/store";
+import { pathsOf, type UndoEntry } from "./undo/store";
 
 export type WatchOptions = Omit<OpenOptions, "signal"> & BaselineChoice;
 
@@ -163,12 +163,12 @@ export class Watch {
     return this.enqueue(async () => {
       const scar = await act();
       await this.history.addScar(scar);
-      await this.updateOwn(scar.path);
+      await this.updateOwn([scar.path]);
     });
   }
 
   /** Pass the position that the user was asked about. */
-  revert({ file: { path }, hunk: chosen }: Position): Promise<void> {
+  revert({ file: { path, oldPath }, hunk: chosen }: Position): Promise<void> {
     const { id } = chosen;
     return this.enqueue(async () => {
       // An agent may be writing another part of the file, or be halfway through saving it.
@@ -179,7 +179,7 @@ export class Watch {
         await sleep(SAVE_MS);
       }
       const wasSeen = this.state.seen.has(id);
-      await this.updateOwn(path);
+      await this.updateOwn(oldPath === undefined ? [path] : [path, oldPath]);
       // If the agent makes the same change again, it should show as unseen.
       if (wasSeen) {
         await this.shared.setSeen(chosen, false);
@@ -203,7 +203,7 @@ export class Watch {
         return entry;
       }
       const previous = this.tracker.changes;
-      await this.updateOwn(entry.path);
+      await this.updateOwn(pathsOf(entry));
       const restored = this.navigation.files.filter((file) => entry.kind !== "scar" && file.path === entry.path);
       const position = newestChange(this.repository.root, previous, restored, []);
       this.show(position ? { position, pausedAt: undefined } : {});
@@ -245,9 +245,9 @@ export class Watch {
     return this.tracker.changes.files.get(path);
   }
 
-  private async updateOwn(path: string): Promise<void> {
-    this.events.add(join(this.repository.root, path));
-    await this.update({ ownPath: path });
+  private async updateOwn(paths: string[]): Promise<void> {
+    paths.forEach((path) => this.events.add(join(this.repository.root, path)));
+    await this.update({ ownPath: paths[0] });
   }
 
   private async update({ ownPath, isEvent }: { ownPath?: string; isEvent?: boolean } = {}): Promise<RefreshResult> {

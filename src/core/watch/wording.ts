@@ -8,13 +8,13 @@ import type { WatchState } from "./state";
 import { revertsLines } from "./undo/revert";
 import type { UndoEntry } from "./undo/store";
 
-export const STATUS_LETTERS = { added: "A", modified: "M", deleted: "D" } as const;
+export const STATUS_LETTERS = { added: "A", modified: "M", deleted: "D", renamed: "R" } as const;
 
 /** What a file's diff cannot show. Undefined for an ordinary change to a text file. */
-export function noteOn({ kind, modeChange, status, added, removed }: ChangedFile): string | undefined {
+export function noteOn({ kind, oldPath, modeChange, status, added, removed }: ChangedFile): string | undefined {
   const withoutLines = status === "modified" ? t`Only its line ends changed.` : t`This file is empty.`;
   const notes = {
-    text: added + removed > 0 || modeChange ? undefined : withoutLines,
+    text: added + removed > 0 || modeChange || oldPath ? undefined : withoutLines,
     symlink: t`This is a symbolic link on one side or both. A link is shown as the name of its target.`,
     binary: t`This is a binary file.`,
     oversized: t`This file is too large to show.`,
@@ -22,7 +22,10 @@ export function noteOn({ kind, modeChange, status, added, removed }: ChangedFile
     submodule: t`This is a repository of its own.`,
     unreadable: t`This file cannot be read.`,
   };
-  return [notes[kind], modeChange && t`Its mode changed from ${modeChange}.`].filter(Boolean).join(" ") || undefined;
+  const renamed = oldPath && t`Renamed from ${printable(oldPath)}.`;
+  return (
+    [renamed, notes[kind], modeChange && t`Its mode changed from ${modeChange}.`].filter(Boolean).join(" ") || undefined
+  );
 }
 
 /** What to ask before a revert. */
@@ -35,6 +38,7 @@ export function revertQuestion({ file, hunk }: Position): string {
     added: t`Delete the new file ${path}?`,
     deleted: t`Restore the deleted file ${path}?`,
     modified: t`Put all of ${path} back as it is in the baseline?`,
+    renamed: t`Move ${path} back to ${printable(file.oldPath ?? "")}?`,
   }[file.status];
 }
 

@@ -13,7 +13,7 @@ describe("answering in the live view, in a light theme", () => {
   const holds = (text: string) => eventually(() => assert.equal(repo.read("a.py"), text));
 
   before(async () => {
-    repo = Repo.empty().commit({ "a.py": numbered(200), "data.json": "{}\n" });
+    repo = Repo.empty().commit({ "a.py": numbered(200), "data.json": "{}\n", "old.txt": numbered(150) });
     editor = await startEditor({ folder: repo.root, settings: { "workbench.colorTheme": "Default Light Modern" } });
     view = new LiveView(editor);
     await view.start();
@@ -87,5 +87,15 @@ describe("answering in the live view, in a light theme", () => {
     await editor.screenshot("/tmp/live-4.png");
     repo.git("switch", "task");
     await warning.waitFor({ state: "detached" });
+  });
+
+  it("shows a file that was moved and edited as a rename with one hunk", async () => {
+    await view.press("f");
+    repo.git("mv", "old.txt", "new.txt");
+    repo.write({ "new.txt": numbered(150, { 70: "changed\n" }) });
+    await view.lists(/^a.py/, /^b.py/, /^data/, /^new.txt, R \+1 -1/);
+    await view.isAt("new.txt", 70);
+    assert.ok((await view.remarks()).includes("Renamed from old.txt."));
+    await editor.screenshot("/tmp/live-5.png");
   });
 });

@@ -6,31 +6,46 @@ import { readStatus, type Status } from "../../git/status";
 import { foldersAbove, statsAt } from "../../system/files";
 import type { ChangedFile } from "./file";
 import { loadedBytes, loadFiles, MAX_LOADED_BYTES } from "./load";
+import { withRenames } from "./renames";
 import { isInScope, pathspecsOf, type Scope } from "./scope";
 
 /** The working tree against the baseline, as last seen. */
 export interface Changes extends Pick<Status, "branch" | "isRebasing"> {
   /** In order of their paths. */
   files: ReadonlyMap<string, ChangedFile>;
+  /** The same, with each rename as a deleted file and a new one. A refresh starts from these. */
+  unpaired: ReadonlyMap<string, ChangedFile>;
   /** Folders end in a slash. */
   ignored: ReadonlySet<string>;
 }
 
-export const NO_CHANGES: Changes = { files: new Map(), ignored: new Set(), branch: undefined, isRebasing: false };
+export const NO_CHANGES: Changes = {
+  files: new Map(),
+  unpaired: new Map(),
+  ignored: new Set(),
+  branch: undefined,
+  isRebasing: false,
+};
 
 /** Looks at `scope` again, and keeps what `previous` knows of the rest. */
 export async function scan(repository: Repository, base: string, previous: Changes, scope: Scope): Promise<Changes> {
   const [tracked, { untracked, ignored, ...head }] = await askGit(repository, base, previous, scope);
   const entries = withUntracked(repository.root, tracked, untracked).filter(({ path }) => isInScope(scope, path));
 
-  const kept = [...previous.files.values()].filter(({ path }) => !isInScope(scope, path));
+  const kept = [...previous.unpaired.values()].filter(({ path }) => !isInScope(scope, path));
   const room = MAX_LOADED_BYTES - kept.reduce((sum, { sides }) => sum + loadedBytes(sides), 0);
-  const files = [...kept, ...(await loadFiles(repository, entries, previous.files, room))];
+  const files = [...kept, ...(await loadFiles(repository, entries, previous.unpaired, room))];
+  files.sort((a, b) => (a.path < b.path ? -1 : 1));
   return {
     ...head,
-    files: new Map(files.sort((a, b) => (a.path < b.path ? -1 : 1)).map((file) => [file.path, file])),
+    files: byPath(await withRenames(files)),
+    unpaired: byPath(files),
     ignored: new Set([...[...previous.ignored].filter((path) => !isInScope(scope, path)), ...ignored]),
   };
+}
+
+function byPath(files: ChangedFile[]): Map<string, ChangedFile> {
+  return new Map(files.map((file) => [file.path, file]));
 }
 
 /** Runs `git status` only if the diff is not enough, since each process blocks a large host for about 10 ms. */
@@ -52,7 +67,7 @@ async function askGit(
   // A file that was untracked still is. A change to the index, the ignore rules or the branch puts a folder in the
   // scope.
   const wasUntracked = (path: string) => {
-    const file = previous.files.get(path);
+    const file = previous.unpaired.get(path);
     return file?.status === "added" && !file.sides.entry.edits;
   };
   const { branch, isRebasing } = previous;

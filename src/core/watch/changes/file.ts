@@ -12,7 +12,9 @@ import { findLineChanges, linesIn, type Hunk } from "./hunks";
 /** A file that differs from the baseline. It never changes: a refresh keeps the object, or makes a new one. */
 export interface ChangedFile {
   path: string;
-  status: "added" | "modified" | "deleted";
+  status: "added" | "modified" | "deleted" | "renamed";
+  /** The path that a renamed file has in the baseline. */
+  oldPath?: string;
   /** Only "text" and "symlink" have lines. Those of a link name its target. */
   kind: "text" | "symlink" | "binary" | "oversized" | "lfs" | "submodule" | "unreadable";
   /** Such as "100644 to 100755". */
@@ -43,8 +45,8 @@ const NO_LINES = { start: 1, count: 0 };
 /** Undefined when the two sides turn out to be the same. */
 export async function describeFile(sides: Sides): Promise<ChangedFile | undefined> {
   const { entry, before, disk } = sides;
-  const { path, original, modeChange } = entry;
-  const status = !original ? "added" : entry.onDisk ? "modified" : "deleted";
+  const { path, oldPath, modeChange } = entry;
+  const status = statusOf(entry);
   const after = bytesOf(disk);
   const isSameContent = status === "modified" && "bytes" in disk && !changesKind(entry) && before?.equals(after);
   if ((isSameContent && !modeChange) || (status === "added" && disk.kind === "absent" && entry.kind !== "submodule")) {
@@ -57,6 +59,7 @@ export async function describeFile(sides: Sides): Promise<ChangedFile | undefine
   const [first = wholeFileHunk(sides), ...rest] = hunks;
   return {
     path,
+    oldPath,
     status,
     kind,
     modeChange,
@@ -67,6 +70,13 @@ export async function describeFile(sides: Sides): Promise<ChangedFile | undefine
     hunks: [first, ...rest],
     sides,
   };
+}
+
+function statusOf({ original, oldPath, onDisk }: Entry): ChangedFile["status"] {
+  if (oldPath !== undefined) {
+    return "renamed";
+  }
+  return !original ? "added" : onDisk ? "modified" : "deleted";
 }
 
 export function involves({ kind, original }: Entry, wanted: Entry["kind"]): boolean {

@@ -12,9 +12,10 @@ const END_LENGTH = 20;
  */
 export function mayBeHalfSaved(previous: Changes, changes: Changes): boolean {
   const isNewIn = (one: Changes, other: Changes) =>
-    [...one.files.values()].some(({ path, status }) => status === "added" && !other.files.has(path));
-  const isCut = (file: ChangedFile) => looksTruncated(previous.files.get(file.path)?.after ?? file.before, file.after);
-  return isNewIn(changes, previous) || isNewIn(previous, changes) || [...changes.files.values()].some(isCut);
+    [...one.unpaired.values()].some(({ path, status }) => status === "added" && !other.unpaired.has(path));
+  const isCut = (file: ChangedFile) =>
+    looksTruncated(previous.unpaired.get(file.path)?.after ?? file.before, file.after);
+  return isNewIn(changes, previous) || isNewIn(previous, changes) || [...changes.unpaired.values()].some(isCut);
 }
 
 export function looksTruncated(earlier: string, now: string): boolean {

@@ -98,7 +98,7 @@ function areSame(one: Sides, other: Sides): boolean {
   );
 }
 
-async function mapWithPauses<Item, Result>(items: Item[], work: (item: Item) => Result | Promise<Result>) {
+export async function mapWithPauses<Item, Result>(items: Item[], work: (item: Item) => Result | Promise<Result>) {
   const results: Result[] = [];
   let lastPause = performance.now();
   for (const item of items) {

@@ -84,10 +84,18 @@ export function estimatePosition(from: Position, file: ChangedFile): Position {
     : { file, hunk, line: nearest([first, ...others], (line) => Math.abs(line - expected)) };
 }
 
-/** Where `from` is after a refresh. If its file has no changes left, the file that took its place in the list. */
+/** Where `from` is after a refresh or a rename. If its file has no changes left, the one that took its place. */
 export function positionAfterRefresh(files: ChangedFile[], from: Position | undefined): Position | undefined {
+  const namesOf = ({ path, oldPath = path }: ChangedFile) => [path, oldPath];
+  const same =
+    from &&
+    (files.find(({ path }) => path === from.file.path) ??
+      files.find((file) => namesOf(file).some((name) => namesOf(from.file).includes(name))));
+  if (same) {
+    return estimatePosition(from, same);
+  }
   const file = from ? (files.find(({ path }) => path >= from.file.path) ?? files.at(-1)) : files[0];
-  return file && (file.path === from?.file.path ? estimatePosition(from, file) : inHunk(file));
+  return file && inHunk(file);
 }
 
 function lastOf({ start, count }: LineRange): number {

@@ -8,6 +8,7 @@ import { lineFollower } from "../../text/follow-line";
 import { splitLines } from "../../text/lines";
 import { maskLines } from "../../text/mask-secrets";
 import { printable } from "../../text/printable";
+import type { ChangedFile } from "../changes/file";
 import { linesIn } from "../changes/hunks";
 import { MAX_SHOWN_BYTES } from "../changes/load";
 import { inHunk, type Position } from "../navigation/position";
@@ -29,12 +30,14 @@ export async function scarTarget(checkout: Checkout, { file, hunk, line }: Posit
     path: file.path,
     line,
     text: file.kind === "text" || file.status === "deleted" ? file.after : undefined,
-    deleted: isOnDeletion ? linesIn(await quotable(checkout, file.path, splitLines(file.before)), hunk.before) : [],
+    deleted: isOnDeletion ? linesIn(await quotableLines(checkout, file), hunk.before) : [],
   };
 }
 
-async function quotable(checkout: Checkout, path: string, lines: string[]): Promise<string[]> {
-  return (await isSecretFile(checkout, path)) ? lines.map(() => "") : maskLines(lines);
+async function quotableLines(checkout: Checkout, { path, oldPath, before }: ChangedFile): Promise<string[]> {
+  const lines = splitLines(before);
+  const isSecret = (await isSecretFile(checkout, path)) || (oldPath && (await isSecretFile(checkout, oldPath)));
+  return isSecret ? lines.map(() => "") : maskLines(lines);
 }
 
 /**

@@ -6,9 +6,9 @@ import { withLock } from "../../storage/lock";
 import { KanzakiError, messageOf } from "../../system/error";
 import type { SharedState } from "../baseline/shared-state";
 import type { Baseline } from "../baseline/store";
-import { replaceOnDisk } from "./replace-on-disk";
+import { moveOnDisk, replaceOnDisk } from "./replace-on-disk";
 import type { Revert } from "./revert";
-import { UndoStore, type RevertEntry, type UndoEntry } from "./store";
+import { pathsOf, UndoStore, type RevertEntry, type UndoEntry } from "./store";
 import { planUndo } from "./undo-revert";
 
 /** A scar that was left. */
@@ -88,8 +88,8 @@ export class UndoHistory {
         throw new KanzakiError("bad-input", t`There is no scar or revert to undo.`);
       }
       const entry = this.store.read(name);
-      if (entry.kind !== "baseline" && !(entry.kind === "scar" && this.customUndos.get(entry.id))) {
-        options.beforeWrite?.(entry.path);
+      if (!(entry.kind === "scar" && this.customUndos.get(entry.id))) {
+        pathsOf(entry).forEach((path) => options.beforeWrite?.(path));
       }
       try {
         await this.undo(name, entry, options.overwrite?.entryName === name);
@@ -111,6 +111,10 @@ export class UndoHistory {
       await this.undoScar(entry.id, entry.path);
     } else if (entry.kind === "baseline") {
       await this.shared.setBaseline(entry.baseline);
+    } else if (entry.kind === "move") {
+      if (!(await moveOnDisk(this.repository, entry.oldPath, entry.path))) {
+        throw new ChangedMeanwhile(entry.oldPath);
+      }
     } else {
       return this.undoRevert(name, entry, mayOverwrite);
     }

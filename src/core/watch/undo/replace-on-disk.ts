@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
 import type { Checkout } from "../../git/checkout";
@@ -9,6 +9,7 @@ import { withLock } from "../../storage/lock";
 import { keepingLateWrites, requireNoWriter } from "../../storage/user-file";
 import { writeAtomically } from "../../storage/write";
 import { hasErrno, KanzakiError } from "../../system/error";
+import { statsAt } from "../../system/files";
 
 /** Replaces `expected` with `next`, under the same lock as scars. Returns false if `expected` was not there. */
 export function replaceOnDisk(checkout: Checkout, path: string, expected: Item, next: Item): Promise<boolean> {
@@ -38,6 +39,18 @@ export function replaceOnDisk(checkout: Checkout, path: string, expected: Item, 
       return false;
     }
     create(absolute, next);
+    return true;
+  });
+}
+
+/** Never overwrites. Returns false if there is no file to move. */
+export function moveOnDisk({ root, gitDir }: Checkout, from: string, to: string): Promise<boolean> {
+  return withLock(recordsPath(gitDir), () => {
+    if (isBehindLink(root, from) || !statsAt(join(root, from))?.isFile()) {
+      return false;
+    }
+    makeRoom(root, to);
+    renameSync(join(root, from), join(root, to));
     return true;
   });
 }

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { t } from "@vscode/l10n";
 import { blobSizes, readCheckedOut } from "../../git/content/blobs";
 import { MAX_FILE_BYTES } from "../../git/content/read";
@@ -9,13 +11,13 @@ import { KanzakiError } from "../../system/error";
 import { joinByteLines, splitByteLines } from "../../text/lines";
 import type { ChangedFile } from "../changes/file";
 import { linesIn, restoredLines, type Hunk } from "../changes/hunks";
-import { executable, replaceOnDisk } from "./replace-on-disk";
-import type { RevertEntry } from "./store";
+import { executable, moveOnDisk, replaceOnDisk } from "./replace-on-disk";
+import type { MoveEntry, RevertEntry } from "./store";
 import { fingerprintOf } from "./undo-revert";
 
 /** A revert that is ready to be written. It changes the working tree, never the index. */
 export interface Revert {
-  undoEntry: RevertEntry;
+  undoEntry: RevertEntry | MoveEntry;
   /** Returns false if the file has changed meanwhile. */
   write: () => Promise<boolean>;
   /** Whether the file is as it was before `write`, apart from what another program has appended. */
@@ -24,7 +26,7 @@ export interface Revert {
 
 /** Whether a revert puts back some lines, and not the file as a whole. */
 export function revertsLines({ kind, status, added, removed }: ChangedFile): boolean {
-  return kind === "text" && status === "modified" && added + removed > 0;
+  return kind === "text" && (status === "modified" || status === "renamed") && added + removed > 0;
 }
 
 export function hunkChanged(path: string): KanzakiError {
@@ -36,6 +38,14 @@ export function hunkChanged(path: string): KanzakiError {
 
 export async function prepareRevert(repository: Repository, file: ChangedFile, hunk: Hunk): Promise<Revert> {
   const { root } = repository;
+  const { path, oldPath } = file;
+  if (oldPath !== undefined && !revertsLines(file)) {
+    return {
+      undoEntry: { kind: "move", path, oldPath },
+      write: () => moveOnDisk(repository, path, oldPath),
+      isUntouched: () => existsSync(join(root, path)),
+    };
+  }
   const inLines = withoutHunk(file, hunk);
   // For one hunk, the write checks that the file is as it was seen, and keeps what was appended since.
   const current = inLines?.current ?? currentItem(root, file);

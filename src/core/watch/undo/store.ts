@@ -29,6 +29,8 @@ const entryShape = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("scar"), path, id: z.string() }),
   /** A reset of the baseline, with the one that it replaced. */
   z.object({ kind: z.literal("baseline"), baseline: baselineShape }),
+  /** A revert of a rename. The file went from `path` back to `oldPath`. */
+  z.object({ kind: z.literal("move"), path, oldPath: path }),
   /** A revert of a whole file. `taken` is what was there, and `written` is the fingerprint of what replaced it. */
   z.object({ kind: z.literal("file"), path, taken: item, written: z.string() }),
   /**
@@ -47,10 +49,16 @@ const entryShape = z.discriminatedUnion("kind", [
 const fileShape = z.object({ deed: entryShape });
 
 export type UndoEntry = z.output<typeof entryShape>;
-export type RevertEntry = Exclude<UndoEntry, { kind: "scar" | "baseline" }>;
+export type RevertEntry = Extract<UndoEntry, { kind: "file" | "lines" }>;
+export type MoveEntry = Extract<UndoEntry, { kind: "move" }>;
 
 const NAME = /^-?\d+\.(scar|revert|baseline)\.json$/;
 const kindOf = (name: string) => NAME.exec(name)?.[1];
+
+/** The files that undoing it changes. */
+export function pathsOf(entry: UndoEntry): string[] {
+  return entry.kind === "baseline" ? [] : entry.kind === "move" ? [entry.path, entry.oldPath] : [entry.path];
+}
 
 /** Take the lock on `folder` before changing it. */
 export class UndoStore {
@@ -81,7 +89,7 @@ export class UndoStore {
   }
 
   push(entry: UndoEntry): string {
-    const kind = entry.kind === "file" || entry.kind === "lines" ? "revert" : entry.kind;
+    const kind = entry.kind === "scar" || entry.kind === "baseline" ? entry.kind : "revert";
     const name = `${parseInt(this.names().at(-1) ?? "0") + 1}.${kind}.json`;
     this.storeOf(name).write({ deed: entry }, { fsync: kind === "revert" });
     this.prune(this.names().filter((other) => kindOf(other) === kind));
@@ -113,7 +121,7 @@ export class UndoStore {
   private parse(name: string): UndoEntry | undefined {
     const { root } = this.repository;
     const entry = this.storeOf(name).read()?.deed;
-    return entry && "path" in entry && isOutside(pathFrom(root, join(root, entry.path))) ? undefined : entry;
+    return entry && pathsOf(entry).some((it) => isOutside(pathFrom(root, join(root, it)))) ? undefined : entry;
   }
 
   /** Drops the oldest by file time, which `moveToBottom` does not change. */

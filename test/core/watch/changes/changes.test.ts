@@ -40,7 +40,7 @@ describe("the live view's list", () => {
     await view.write({ older: "2\n" });
     renameSync(view.repo.path("old"), view.repo.path("new"));
     await view.report("old", "new");
-    assert.deepEqual(view.list, ["added new/a +1 -0", "deleted old/a +0 -1", "modified older +1 -1"]);
+    assert.deepEqual(view.list, ["renamed new/a +0 -0", "modified older +1 -1"]);
   });
 
   it("obeys a changed ignore rule, and names the folders that need no watcher", async () => {

@@ -102,7 +102,7 @@ describe("a revert", () => {
     symlinkSync("run", repo.path("link"));
     repo.git("add", ".");
     const view = await Watching.start(repo.commit({ a: "1\n" }));
-    repo.write({ run: null, link: null, private: "2\n", fresh: "1\n" }).write({ link: "text\n" });
+    repo.write({ run: null, link: null, private: "2\n", fresh: "new\n" }).write({ link: "text\n" });
     chmodSync(repo.path("private"), 0o700);
     chmodSync(repo.path("fresh"), 0o766);
     await view.report("");

@@ -115,6 +115,7 @@ describe("the undo history", () => {
     await view.revertAll();
     await view.write({ "a.py": "2\n" });
     await ask(view);
+    await view.write({ "b.py": "3\n" });
     await ask(view);
     for (const scar of await listScars(view.watch.repository)) {
       await resolveScar(view.watch.repository, scar);

@@ -77,7 +77,7 @@ export class DiffPane {
     const aside = [
       operation
         ? `${operation.tool} ${timeOf(operation)}`
-        : { added: "new", deleted: "deleted", modified: "" }[file.status],
+        : { added: "new", deleted: "deleted", modified: "", renamed: "renamed" }[file.status],
       `hunk ${file.hunks.indexOf(hunk) + 1}/${file.hunks.length}`,
       seenLabel(file, live.watch.state.seen),
     ]

@@ -52,7 +52,13 @@ export class ListPane {
       ...cells(wasSeen ? " ✓ " : " ", { color: palette.added }),
       ...counts(file, palette),
     ];
-    const color = { added: palette.added, modified: palette.warning, deleted: palette.removed }[file.status];
+    const colors = {
+      added: palette.added,
+      modified: palette.warning,
+      deleted: palette.removed,
+      renamed: palette.accent,
+    };
+    const color = colors[file.status];
     const path = truncateStart(pathOf(file.path, palette, wasSeen ? muted(palette) : {}), width - 2 - widthOf(right));
     return spread([...cells(`${STATUS_LETTERS[file.status]} `, { color }), ...path], right, width);
   }
