@@ -154,10 +154,10 @@ describe("kizu in a terminal", () => {
     await editor.report("");
     assert.deepEqual(editor.list, ["added c.json +3 -0"]);
     tmux.press("f");
-    repo.git("switch", "--quiet", "--create", "other");
-    await tmux.shows(/The branch is now other/, /R reset baseline/);
+    repo.git("switch", "--quiet", "--detach");
+    await tmux.shows(/HEAD is on no branch now/, /R reset baseline/);
     tmux.run("resize-window", "-x", "24", "-y", "7");
-    await tmux.shows(/^ The branch is now .*…$/m, /▸\+ /);
+    await tmux.shows(/^ HEAD is on no .*…$/m, /▸\+ /);
     await editor.watch.stop();
   });
 
