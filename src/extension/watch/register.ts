@@ -6,7 +6,7 @@ import { registerCommands, warn } from "../command";
 import type { RootHint } from "../repositories";
 import type { Services } from "../services";
 import { LiveFileSystem } from "./diff/file-system";
-import { closeTabs } from "./diff/tab";
+import { closeTabs, isTabActive } from "./diff/tab";
 import { LIVE_VIEW, LiveList } from "./overview/list";
 import type { Session } from "./session";
 
@@ -77,7 +77,10 @@ export function registerWatch(services: WatchServices): vscode.Disposable {
 
   const watched = context.workspaceState.get<string>(WATCHED);
   if (watched !== undefined && vscode.workspace.isTrusted) {
-    switchTo(watched).catch((error: unknown) => warn(messageOf(error)));
+    switchTo(watched)
+      // VS Code restores the tab without the keyboard in it.
+      .then((session) => (isTabActive() ? session?.show() : undefined))
+      .catch((error: unknown) => warn(messageOf(error)));
   }
   // VS Code restores the diff's tab after a reload, even if there is nothing to show in it.
   void current.then((session) => (session ? undefined : closeTabs()));

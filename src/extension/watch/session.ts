@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
 import * as vscode from "vscode";
 import { Live, type BaselineChoice, type Bookmark } from "../../core/watch";
 import { noOtherWorktree } from "../../core/worktrees/wording";
@@ -29,6 +30,7 @@ export interface SessionServices extends Pick<Services, "context" | "log" | "rep
 export class Session {
   private readonly diff: LiveDiff;
   private readonly parts: vscode.Disposable;
+  private readonly inOrder = pLimit(1);
 
   private constructor(
     readonly root: string,
@@ -87,8 +89,12 @@ export class Session {
     await focusTab(this.live.shown?.position.line ?? 1);
   }
 
+  /** Quick keys arrive together. Each must start, though not finish, before the next one reads the position. */
   async run(action: SessionAction, argument?: unknown): Promise<void> {
-    await ACTION_HANDLERS[action](this.live, await this.diff.target(), this.services, argument);
+    const { running } = await this.inOrder(async () => ({
+      running: ACTION_HANDLERS[action](this.live, await this.diff.target(), this.services, argument),
+    }));
+    await running;
   }
 
   stop(): Promise<void> {

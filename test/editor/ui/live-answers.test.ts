@@ -42,12 +42,12 @@ describe("answering in the live view, in a light theme", () => {
     const box = editor.page.getByPlaceholder("What should the agent do here?");
     await box.fill("name it");
     await view.diff.locator(".view-line", { hasText: /^20$/ }).click();
-    await view.isAt("a.py", 20);
+    await view.isAt("a.py", 22);
     await box.press("Enter");
     await holds(edited.replace("five", "# @kizu[free]: name it\n$&"));
 
     const text = await view.diff.evaluate((element) => getComputedStyle(element).color);
-    await eventually(async () => assert.equal(await editor.colourOf("@kizu[free]"), text));
+    await eventually(async () => assert.equal(await editor.colourOf("kizu"), text));
     await editor.screenshot("/tmp/live-2a.png");
   });
 

@@ -18,6 +18,10 @@ export async function closeTabs(): Promise<void> {
   await vscode.window.tabGroups.close(liveTabs());
 }
 
+export function isTabActive(): boolean {
+  return liveTabs().some((tab) => tab.isActive && tab.group.isActive);
+}
+
 function liveTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all
     .flatMap(({ tabs }) => tabs)
