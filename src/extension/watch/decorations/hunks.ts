@@ -1,7 +1,9 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { timeOf, type Shown, type Position } from "../../../core/watch";
-import { editorsOf, SIDES } from "../diff/sides";
+import { isScarLine } from "../../../core/scars/marker";
+import { splitLines } from "../../../core/text/lines";
+import { linesIn, timeOf, type Hunk, type Shown, type Position } from "../../../core/watch";
+import { editorsOf, SIDES, type Side } from "../diff/sides";
 import { annotation, annotationStyle, color, linesAt, lineStyle } from "./styles";
 
 /** After a deletion of more lines than this, the lines above and below it may not both be on screen. */
@@ -25,7 +27,7 @@ export class HunkDecorations implements vscode.Disposable {
     const hasLines = hunk !== undefined && hunk.before.count + hunk.after.count > 0;
     for (const side of SIDES) {
       const { start, count } = hunk?.[side] ?? { start: 1, count: 0 };
-      const seenLines = seen.flatMap((it) => linesAt(it[side].start, it[side].count));
+      const seenLines = seen.flatMap((it) => linesToDim(it, side, file?.after ?? ""));
       for (const editor of editorsOf(side)) {
         editor.setDecorations(this.styles.top, hasLines ? linesAt(start) : []);
         editor.setDecorations(this.styles.bottom, count > 0 ? linesAt(start + count - 1) : []);
@@ -54,6 +56,17 @@ export class HunkDecorations implements vscode.Disposable {
   dispose(): void {
     vscode.Disposable.from(...Object.values(this.styles)).dispose();
   }
+}
+
+/** The lines of a seen hunk, without its scars, which must stay easy to read. */
+function linesToDim(hunk: Hunk, side: Side, after: string): vscode.Range[] {
+  const { start, count } = hunk[side];
+  if (side === "before" || hunk.idWithoutScars === undefined) {
+    return linesAt(start, count);
+  }
+  return linesIn(splitLines(after), hunk.after).flatMap((text, index) =>
+    isScarLine(text) ? [] : linesAt(start + index),
+  );
 }
 
 /** The API cannot rename a tab, so the file's name is drawn beside the cursor. */
