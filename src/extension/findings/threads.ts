@@ -12,18 +12,29 @@ import { uriOfEvidence } from "./reviewed-code";
 
 /** The only command that a link in a thread can run. */
 const OPEN_EVIDENCE = "kanzaki.openEvidence";
-/** More open threads would bury the file's code. */
-const MOST_OPEN_THREADS = 10;
 
 export function registerFindingThreads(
   services: Pick<Services, "log" | "placements" | "results" | "commentThreads">,
 ): vscode.Disposable {
   const { log, placements, results, commentThreads } = services;
+  const changes = new vscode.EventEmitter<vscode.Uri>();
+  /** The findings that the user last went to. Other open threads would push their line off the screen. */
+  let visited: PlacedFinding[] = [];
 
   /** A pattern that is matched while typing gets none, or the text would jump under the cursor. */
   function threadsIn(uri: vscode.Uri): LineThread[] {
     const reviewed = placements.in(uri).filter(({ review }) => review);
-    return reviewed.map((placed) => threadOf(placed, reviewed.length <= MOST_OPEN_THREADS));
+    const isVisited = ({ finding }: PlacedFinding) => visited.some((it) => it.finding.id === finding.id);
+    return reviewed.map((placed) => threadOf(placed, reviewed.length === 1 || isVisited(placed)));
+  }
+
+  function visit({ document, selection }: vscode.TextEditor): void {
+    const here = placements.in(document.uri).filter(({ range }) => range.start.line === selection.start.line);
+    if (here.length > 0) {
+      const previous = visited;
+      visited = here;
+      [...previous, ...here].forEach(({ uri }) => changes.fire(uri));
+    }
   }
 
   async function openEvidence({ root, path, line }: { root: string; path: string; line: number }): Promise<void> {
@@ -35,12 +46,19 @@ export function registerFindingThreads(
   }
 
   return vscode.Disposable.from(
-    commentThreads.add({ threadsIn, onDidChange: placements.onDidChange }),
+    commentThreads.add({ threadsIn, onDidChange: changes.event }),
+    placements.onDidChange((uri) => changes.fire(uri)),
+    vscode.window.onDidChangeActiveTextEditor((editor) => editor && visit(editor)),
+    // A row, Problems and F8 move the cursor by a command. Typing and clicking in the text open nothing.
+    vscode.window.onDidChangeTextEditorSelection(
+      ({ kind, textEditor }) => kind === vscode.TextEditorSelectionChangeKind.Command && visit(textEditor),
+    ),
     registerCommands(log, { [OPEN_EVIDENCE]: openEvidence }),
+    changes,
   );
 }
 
-function threadOf(placed: PlacedFinding, hasRoom: boolean): LineThread {
+function threadOf(placed: PlacedFinding, isWanted: boolean): LineThread {
   const { root, finding, range, edited } = placed;
   const severity = finding.rule.severity === "error" ? t`Error` : t`Warning`;
   const comment = {
@@ -56,7 +74,7 @@ function threadOf(placed: PlacedFinding, hasRoom: boolean): LineThread {
     contextValue: kindOf(placed),
     comments: [comment],
     canReply: false,
-    isOpen: hasRoom && !edited,
+    isOpen: isWanted && !edited,
     hint: { root, finding } satisfies FindingHint,
   };
 }

@@ -6,6 +6,7 @@ import { Repo } from "../../support/repo";
 import { eventually } from "../support/eventually";
 import {
   applyQuickFix,
+  clickRow,
   configure,
   expectProblems,
   expectRow,
@@ -73,6 +74,22 @@ describe("a finding", () => {
 
     await run("kanzaki.dismiss", threads()[0], "Meant");
     await expectThreads([]);
+  });
+
+  it("has the only open thread in its file when the user goes to it", async () => {
+    const repo = await open(Repo.with(RULES).stage({ "a.txt": "one\nbeta 1\nbeta 2\n" }));
+    await reviewStaged(repo);
+    const { commentThreads } = await services();
+    const openLines = () =>
+      commentThreads
+        .in(vscode.Uri.file(repo.path("a.txt")))
+        .filter(({ collapsibleState }) => collapsibleState === vscode.CommentThreadCollapsibleState.Expanded)
+        .map(({ range }) => range!.start.line + 1);
+
+    for (const line of [3, 2]) {
+      await clickRow(`a.txt:${line}`);
+      await eventually(() => assert.deepEqual(openLines(), [line]));
+    }
   });
 
   it("is dismissed with a reason, and restored, with no request", async () => {
