@@ -2,7 +2,7 @@ import { isCancel, select } from "@clack/prompts";
 import { requireRepository } from "../core/git/repository";
 import { draft, learn, type LearnResult } from "../core/learn/learn";
 import { saveTyped } from "../core/learn/saved-complaints";
-import { acceptProposal, changesOf, settleProposal } from "../core/learn/proposal";
+import { offerProposals, type Answer, type Offer } from "../core/learn/offer";
 import { describeComplaint, describeWithheld } from "../core/learn/wording";
 import type { Choices } from "../core/models/endpoint";
 import type { RequestProgress } from "../core/models/asker";
@@ -36,21 +36,17 @@ export async function learnCommand(flags: LearnFlags): Promise<void> {
 
   const { proposals } = learning;
   const mayAsk = process.stdin.isTTY && process.stdout.isTTY;
-  for (const [index, proposal] of proposals.entries()) {
-    const changes = changesOf(repository.root, proposal);
-    console.log(colors.bold(plain(`${index + 1}/${proposals.length} ${proposal.title}`)));
-    console.log([...proposal.notes.map((note) => plain(`    ${note}`)), "", ...changes.map(renderDiff)].join("\n"));
-
-    const answer = flags.yes ? "accept" : mayAsk ? await ask() : "later";
-    if (answer === "accept") {
-      await acceptProposal(repository, proposal, changes);
-      console.log(`Wrote ${changes.map(({ path }) => plain(path)).join(" and ")}.\n`);
-    } else if (answer === "refuse") {
-      await settleProposal(repository, proposal);
-    } else if (isCancel(answer)) {
-      return;
-    }
-  }
+  await offerProposals(repository, proposals, {
+    ask(offer) {
+      printOffer(offer);
+      return flags.yes ? "accept" : mayAsk ? ask(offer) : "later";
+    },
+    onWritten: (changes) => console.log(`Wrote ${changes.map(({ path }) => plain(path)).join(" and ")}.\n`),
+    onSkipped(message) {
+      console.error(`${colors.yellow(plain(message))}\n`);
+      process.exitCode = 1;
+    },
+  });
 
   if (proposals.length === 0) {
     console.log('Nothing to propose. It takes two like scars or dismissals, or your own words: -g "…"');
@@ -59,15 +55,22 @@ export async function learnCommand(flags: LearnFlags): Promise<void> {
   }
 }
 
-function ask() {
-  return select({
+function printOffer({ proposal, changes, number, total }: Offer): void {
+  console.log(colors.bold(plain(`${number}/${total} ${proposal.title}`)));
+  console.log([...proposal.notes.map((note) => plain(`    ${note}`)), "", ...changes.map(renderDiff)].join("\n"));
+}
+
+async function ask({ canRefuse }: Offer): Promise<Answer | undefined> {
+  const refuse = { value: "refuse", label: "Refuse", hint: "these complaints are not brought up again" } as const;
+  const answer = await select<Answer>({
     message: "Make this edit?",
     options: [
       { value: "accept", label: "Accept" },
       { value: "later", label: "Not now" },
-      { value: "refuse", label: "Refuse", hint: "these complaints are not brought up again" },
+      ...(canRefuse ? [refuse] : []),
     ],
   });
+  return isCancel(answer) ? undefined : answer;
 }
 
 function printLeftovers({ waiting, withheld }: LearnResult): void {

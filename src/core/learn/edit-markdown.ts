@@ -89,13 +89,9 @@ export function editList(file: MarkdownFile, entriesOf: (file: MarkdownFile) => 
 export function findAgain<Found extends ListEntry>({ path, source, heading }: ListEntry, entries: Found[]): Found {
   const found = entries.find((entry) => entry.source === source && entry.heading === heading);
   if (!found) {
-    throw staleProposalError(path);
+    throw new KanzakiError("bad-input", t`The text that it replaces in ${path} was edited. Save that, and ask again.`);
   }
   return found;
-}
-
-export function staleProposalError(path: string): KanzakiError {
-  return new KanzakiError("bad-input", t`${path} was edited after the proposal was made. Ask for a new one.`);
 }
 
 interface Splice {

@@ -1,16 +1,11 @@
 // An edit to the rules and the guide, to be accepted or refused.
 import { t } from "@vscode/l10n";
-import type { Repository } from "../git/repository";
-import { ignoreFeedbackFiles } from "../rules";
-import { confine } from "../system/files";
-import { writeUserFile } from "../storage/user-file";
-import { isNoisy } from "./complaints";
-import { staleProposalError } from "./edit-markdown";
+import { KanzakiError } from "../system/error";
+import { isNoisy, type Occurrence } from "./complaints";
+import type { MarkdownFile } from "./edit-markdown";
 import type { Guideline } from "./evolve";
-import { readMarkdown } from "./guideline-files";
 import { withGuideline } from "./guide";
-import { markSettled } from "./saved-complaints";
-import { withRule } from "./rules-file";
+import { ruleEntries, withRule } from "./rules-file";
 
 /** A guideline, and the files that it goes into. */
 export interface GuidelineEdit {
@@ -32,43 +27,39 @@ export interface FileChange {
   after: string;
 }
 
-/** Computed from the files as they are now, so that proposals can be accepted in any order. */
-export function changesOf(root: string, { edits }: Proposal): FileChange[] {
+/** Computed from the text that `read` gives now, so that proposals can be accepted in any order. */
+export function changesOf({ edits }: Proposal, read: (path: string) => string): FileChange[] {
   const changes = new Map<string, FileChange>();
-  const edit = (path: string, title: string, change: (text: string) => string) => {
-    const before = changes.get(path)?.before ?? readMarkdown(root, path).text;
-    changes.set(path, { path, before, after: change(changes.get(path)?.after ?? (before || `# ${title}\n`)) });
+  const edit = (path: string, title: string, change: (file: MarkdownFile) => string) => {
+    const before = changes.get(path)?.before ?? read(path);
+    const text = changes.get(path)?.after ?? (before || `# ${title}\n`);
+    changes.set(path, { path, before, after: change({ path, text }) });
   };
 
   for (const { guideline, rulesPath, guidePaths } of edits) {
     if (rulesPath !== undefined) {
-      edit(rulesPath, t`Review rules`, (text) => withRule({ path: rulesPath, text }, guideline));
+      edit(rulesPath, t`Review rules`, (file) => withCheckedRule(file, guideline));
     }
     // A noisy rule is narrowed for the reviewer only. The agent did nothing wrong, so its guide gets no new item.
     const addsToGuide = rulesPath === undefined || !guideline.answers.every(isNoisy);
     for (const path of guidePaths.filter((it) => addsToGuide || guideline.replaces.some((old) => old.path === it))) {
-      edit(path, t`Coding guidelines`, (text) => withGuideline({ path, text }, guideline));
+      edit(path, t`Coding guidelines`, (file) => withGuideline(file, guideline));
     }
   }
   return [...changes.values()].filter(({ before, after }) => before !== after);
 }
 
-/** Writes the changes that the user saw, or none if a file was edited since. */
-export async function acceptProposal(repository: Repository, proposal: Proposal, changes: FileChange[]): Promise<void> {
-  const { root } = repository;
-  const edited = changes.find(({ path, before }) => readMarkdown(root, path).text !== before);
-  if (edited) {
-    throw staleProposalError(edited.path);
-  }
-  changes.forEach(({ path, after }) => writeUserFile(confine(root, path), after));
-  if (changes.some(({ path, before }) => before === "" && path.startsWith(".kanzaki/"))) {
-    ignoreFeedbackFiles(root);
-  }
-  await settleProposal(repository, proposal);
+export function occurrencesOf({ edits }: Proposal): Occurrence[] {
+  return edits.flatMap(({ guideline }) => guideline.answers.flatMap((complaint) => complaint.occurrences));
 }
 
-/** Keeps its complaints from being proposed again. This is all that refusing a proposal does. */
-export function settleProposal(repository: Repository, { edits }: Proposal): Promise<void> {
-  const occurrences = edits.flatMap(({ guideline }) => guideline.answers.flatMap((complaint) => complaint.occurrences));
-  return markSettled(repository, occurrences);
+/** The file may have changed since the rule was tested. It could have the same rule by now, or end in an open fence. */
+function withCheckedRule(file: MarkdownFile, guideline: Guideline): string {
+  const { path } = file;
+  const text = withRule(file, guideline);
+  const kept = ruleEntries(file).length - guideline.replaces.filter((entry) => entry.path === path).length;
+  if (ruleEntries({ path, text }).length !== kept + 1) {
+    throw new KanzakiError("bad-input", t`${path} has this rule already, or a code block that is not closed.`);
+  }
+  return text;
 }

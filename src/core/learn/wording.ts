@@ -3,6 +3,7 @@ import type { Dismissal } from "../review";
 import { groupBy } from "../system/group-by";
 import { isNoisy, occurrencesFrom, type Complaint, type Occurrence } from "./complaints";
 import type { Guideline } from "./evolve";
+import type { Proposal } from "./proposal";
 import type { TestedRule } from "./validate-rules";
 
 export function titleOf({ answers, replaces, text }: Guideline): string {
@@ -34,6 +35,10 @@ export function notesOn(rules: TestedRule[], dismissals: Dismissal[]): string[] 
 
 export function describeWithheld({ guideline }: TestedRule): string {
   return t`Not offered, since it failed its test: ${guideline.text}`;
+}
+
+export function describeSkipped({ title }: Proposal, reason: string): string {
+  return t`Skipped "${title}". ${reason}`;
 }
 
 export function describeComplaint({ text, occurrences }: Complaint): string {

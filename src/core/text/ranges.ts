@@ -15,6 +15,19 @@ export function applyEdit(text: string, ...edits: TextEdit[]): string {
   return text.slice(0, edits.at(-1)?.start) + tails.reverse().join("");
 }
 
+/** One edit that turns `before` into `after`, and leaves alone the lines that both start or end with. */
+export function editBetween(before: string, after: string): TextEdit {
+  const [old, next] = [before.split(/(?<=\n)/), after.split(/(?<=\n)/)];
+  const sharedCount = (a: string[], b: string[]) => [...a, undefined].findIndex((it, at) => !it || it !== b[at]);
+  const head = sharedCount(old, next);
+  const tail = sharedCount(old.slice(head).reverse(), next.slice(head).reverse());
+  return {
+    start: old.slice(0, head).join("").length,
+    end: old.slice(0, old.length - tail).join("").length,
+    text: next.slice(head, next.length - tail).join(""),
+  };
+}
+
 /** The index of the last item that starts at or before `offset`, or -1. */
 export function lastAtOrBefore<Item>(sorted: Item[], offset: number, startOf: (item: Item) => number): number {
   let [low, high] = [0, sorted.length];

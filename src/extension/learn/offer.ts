@@ -1,8 +1,14 @@
 // Shows each proposal as a diff, and asks whether to make it.
+import { resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Repository } from "../../core/git/repository";
-import { acceptProposal, changesOf, settleProposal, type FileChange, type Proposal } from "../../core/learn/proposal";
+import { offerProposals, type Offer, type UnsavedFile } from "../../core/learn/offer";
+import type { FileChange, Proposal } from "../../core/learn/proposal";
+import { realPath } from "../../core/system/files";
+import { LineIndex } from "../../core/text/lines";
+import { editBetween } from "../../core/text/ranges";
+import { warn } from "../command";
 import { plainText } from "../plain-text";
 import { uriOf } from "../uris";
 
@@ -14,37 +20,55 @@ let versions = 0;
 export async function offer(repository: Repository, proposals: Proposal[]): Promise<void> {
   const { root } = repository;
   const written: FileChange[] = [];
-  for (const [index, proposal] of proposals.entries()) {
-    const changes = changesOf(root, proposal);
-    const step = t`Proposal ${index + 1} of ${proposals.length}`;
-    const answer = await whileShown(root, step, changes, () => ask(step, proposal));
-    if (answer === undefined) {
-      break;
-    }
-    if (answer === "accept") {
-      refuseIfUnsaved(root, changes);
-      await acceptProposal(repository, proposal, changes);
-      written.push(...changes);
-    } else if (answer === "refuse") {
-      await settleProposal(repository, proposal);
-    }
-  }
-
-  const [first] = written;
-  if (first !== undefined) {
-    const paths = [...new Set(written.map(({ path }) => path))];
-    await vscode.window.showTextDocument(uriOf(root, first.path), { preview: false, selection: startOf(first) });
-    void vscode.window.showInformationMessage(plainText(t`Wrote ${paths.join(", ")}.`));
-  }
+  await offerProposals(repository, proposals, {
+    ask(offered) {
+      const step = t`Proposal ${offered.number} of ${offered.total}`;
+      return whileShown(root, step, offered.changes, () => ask(step, offered));
+    },
+    onWritten: (changes) => written.push(...changes),
+    onSkipped: warn,
+    unsavedFile: (path) => unsavedFile(root, path),
+  });
+  await showWritten(root, written);
 }
 
-function startOf({ before, after }: FileChange): vscode.Range {
-  const kept = before.split("\n");
-  const line = Math.max(
-    0,
-    after.split("\n").findIndex((text, index) => text !== kept[index]),
+async function showWritten(root: string, written: FileChange[]): Promise<void> {
+  const [first] = written;
+  if (first === undefined) {
+    return;
+  }
+  const line = new LineIndex(first.before).lineOf(editBetween(first.before, first.after).start) - 1;
+  const selection = new vscode.Range(line, 0, line, 0);
+  await vscode.window.showTextDocument(uriOf(root, first.path), { preview: false, selection });
+
+  const paths = [...new Set(written.map(({ path }) => path))];
+  const unsaved = paths.filter((path) => unsavedFile(root, path));
+  const message =
+    unsaved.length > 0
+      ? t`Edited ${paths.join(", ")}. Save ${unsaved.join(", ")} for it to take effect.`
+      : t`Wrote ${paths.join(", ")}.`;
+  void vscode.window.showInformationMessage(plainText(message));
+}
+
+/** The edit joins the user's own, and one Undo takes it back. Saving is left to the user. */
+function unsavedFile(root: string, path: string): UnsavedFile | undefined {
+  const file = realPath(resolve(root, path));
+  const document = vscode.workspace.textDocuments.find(
+    ({ isDirty, uri }) => isDirty && uri.scheme === "file" && realPath(uri.fsPath) === file,
   );
-  return new vscode.Range(line, 0, line, 0);
+  return (
+    document && {
+      text: document.getText(),
+      async write({ before, after }) {
+        const { start, end, text } = editBetween(before, after);
+        const edit = new vscode.WorkspaceEdit();
+        edit.replace(document.uri, new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
+        if (document.getText() !== before || !(await vscode.workspace.applyEdit(edit))) {
+          throw new Error(t`The editor could not edit ${path}. Check that it can be edited, and try again.`);
+        }
+      },
+    }
+  );
 }
 
 async function whileShown<Answer>(root: string, title: string, changes: FileChange[], work: () => Promise<Answer>) {
@@ -74,23 +98,12 @@ async function whileShown<Answer>(root: string, title: string, changes: FileChan
 }
 
 /** The picker stays open while the user scrolls the diff. */
-async function ask(step: string, { title, notes, edits }: Proposal) {
-  // A drafted rule has no complaint behind it, so Refuse is not offered.
-  const occurrences = edits.flatMap(({ guideline }) => guideline.answers.flatMap((complaint) => complaint.occurrences));
-  const isDraft = occurrences.every(({ source }) => source === "guide");
+async function ask(step: string, { proposal: { title, notes }, canRefuse }: Offer) {
   const items = [
     { answer: "accept", label: `$(check) ${t`Accept`}`, detail: plainText(notes.join(" · ")) },
     { answer: "later", label: `$(history) ${t`Not Now`}` },
     { answer: "refuse", label: `$(close) ${t`Refuse`}`, description: t`These complaints are not brought up again` },
   ] as const;
   const options = { title: plainText(title), placeHolder: step, ignoreFocusOut: true };
-  return (await vscode.window.showQuickPick(isDraft ? items.slice(0, -1) : items, options))?.answer;
-}
-
-function refuseIfUnsaved(root: string, changes: FileChange[]): void {
-  const unsaved = new Set(vscode.workspace.textDocuments.filter((it) => it.isDirty).map(({ uri }) => uri.toString()));
-  const path = changes.find((change) => unsaved.has(uriOf(root, change.path).toString()))?.path;
-  if (path !== undefined) {
-    throw new Error(t`${path} has unsaved edits, so nothing was written. Save it, and try again.`);
-  }
+  return (await vscode.window.showQuickPick(canRefuse ? items : items.slice(0, -1), options))?.answer;
 }

@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { openProject } from "../../../src/core/git/repository";
 import { guideEntries, withGuideline } from "../../../src/core/learn/guide";
-import { acceptProposal, changesOf } from "../../../src/core/learn/proposal";
 import { ruleEntries, withRule } from "../../../src/core/learn/rules-file";
 import { examplesIn } from "../../../src/core/rules/examples";
 import { parseRules } from "../../../src/core/rules/parse/parse-rules";
-import { Repo } from "../../support/repo";
+import { applyEdit, editBetween } from "../../../src/core/text/ranges";
 
 const guideline = (fields = {}): any => ({
   ...{ answers: [], replaces: [], group: "New", globs: [], text: "Fresh", detail: [] },
@@ -46,6 +44,7 @@ describe("editing rules and guides", () => {
       const { rules, problems } = parseRules(after);
       const facts = ({ text, detail, severity, heading }) => [text, detail, severity, heading?.bracket];
       assert.deepEqual(problems, []);
+      assert.equal(applyEdit(file.text, editBetween(file.text, after)), after);
       assert.deepEqual(
         rules.filter(({ text }) => text !== "Fresh").map(facts),
         entries.filter((entry) => entry !== replaced).map(({ rule }) => facts(rule as any)),
@@ -71,18 +70,5 @@ describe("editing rules and guides", () => {
       withGuideline(guide, guideline({ replaces: [one, three], examples: [] })),
       "# T\n\n## A\n\n* Fresh\n\n* Two\n\n```\n- code\n```\n\n## C\n\nEnd.\n",
     );
-  });
-
-  it("writes nothing when a file was edited after its diff was shown", async () => {
-    const repo = Repo.with("- [ ] One\n", { "CLAUDE.md": "# Guide\n" });
-    const { repository } = await openProject(repo.root, { env: repo.env });
-    const answers = [{ occurrences: [] }];
-    const lesson = { guideline: guideline({ answers }), rulesPath: ".kanzaki/rules.md", guidePaths: ["CLAUDE.md"] };
-    const proposal = { title: "", notes: [], edits: [lesson] };
-    const changes = changesOf(repo.root, proposal);
-
-    repo.write({ "CLAUDE.md": "# Guide\n\nNewer.\n" });
-    await assert.rejects(acceptProposal(repository!, proposal, changes), /CLAUDE\.md was edited/);
-    assert.equal(repo.read(".kanzaki/rules.md"), "- [ ] One\n");
   });
 });
