@@ -43,6 +43,8 @@ const DOCUMENTS = {
   json: async (result: ReviewResult) => asJson((await import("../core/report/json")).toJson(result)),
   sarif: async (result: ReviewResult) => asJson((await import("../core/report/sarif")).toSarif(result, version)),
   github: async (result: ReviewResult) => (await import("../core/report/github")).renderAnnotations(result),
+  gitlab: async (result: ReviewResult) => asJson((await import("../core/report/gitlab")).toCodeQuality(result)),
+  markdown: async (result: ReviewResult) => (await import("../core/report/markdown")).renderMarkdown(result),
 };
 
 export async function check(flags: CheckFlags): Promise<void> {

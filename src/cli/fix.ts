@@ -6,12 +6,13 @@ import { locationOf, titleOf } from "../core/report/wording";
 import { openCache, review } from "../core/review";
 import type { Finding, ReviewResult } from "../core/review/result";
 import { loadSetup } from "../core/setup/setup";
+import { usageParts } from "../core/report/totals";
 import { KanzakiError, messageOf } from "../core/system/error";
 import { applyEdit } from "../core/text/ranges";
 import { reviewOptions, type ReviewFlags } from "./check";
 import { renderDiff } from "./diff-report";
 import { colors, count, plain, ProgressLine } from "./terminal";
-import { renderSummary, usageParts } from "./text-report";
+import { renderSummary } from "./text-report";
 
 export interface FixFlags extends ReviewFlags {
   yes?: boolean;

@@ -53,7 +53,9 @@ program
 addReviewOptions(program.command("check").description("review the staged change"))
   .option("--preview", "call no model: list what would be sent, and with -v the exact prompts")
   .addOption(
-    new Option("--format <name>", "what to print").choices(["text", "json", "sarif", "github"]).default("text"),
+    new Option("--format <name>", "what to print")
+      .choices(["text", "json", "markdown", "sarif", "github", "gitlab"])
+      .default("text"),
   )
   .option("--policy-from <revision>", "take the rules, the ignore list and the dismissals from there")
   .option("--if-rules", "do nothing, and exit 0, in a project that has no rules")

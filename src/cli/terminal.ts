@@ -3,13 +3,11 @@ import type { RequestProgress } from "../core/models/asker";
 import { describeWait } from "../core/models/rate-limit";
 import { printable } from "../core/text/printable";
 
+export { count } from "../core/text/count";
+
 const { FORCE_COLOR = "0" } = process.env;
 
 export const colors = createColors(process.stdout.isTTY ? process.stdout.hasColors() : FORCE_COLOR !== "0");
-
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
-}
 
 /** Escapes text from a file or a model. A CI runner would read a leading "::", "##[" or "##vso[" as a command. */
 export function plain(text: string): string {

@@ -1,16 +1,14 @@
-import type { Usage } from "../core/models/asker";
-import { formatUsd } from "../core/models/usage/prices";
+import { conclusionLabel, costPhrase, countPhrases } from "../core/report/totals";
 import {
   describeSource,
   gapsByReason,
   huntSummary,
   titleOf,
   locationOf,
-  totalsOf,
   unstagedLines,
   whyEmpty,
 } from "../core/report/wording";
-import { conclusionOf, SKIP_REASONS, type Finding, type ReviewResult } from "../core/review/result";
+import { SKIP_REASONS, type Finding, type ReviewResult } from "../core/review/result";
 import type { Rule } from "../core/rules";
 import { groupBy } from "../core/system/group-by";
 import { colors, count, plain } from "./terminal";
@@ -140,36 +138,8 @@ function listPaths(paths: string[], verbose: boolean): string {
   return `${plain(shown.join(", "))}${more}`;
 }
 
-export function usageParts({ requests, inputTokens, outputTokens, usd }: Usage): string[] {
-  return [
-    count(requests, "request"),
-    ...(requests > 0 ? [count(inputTokens + outputTokens, "token")] : []),
-    ...(usd === undefined ? [] : [formatUsd(usd)]),
-  ];
-}
-
 function totals(result: ReviewResult): string {
-  const sum = totalsOf(result);
-  const { cacheHits, seconds } = result.usage;
-  const some = (parts: Record<string, number>) =>
-    Object.entries(parts).flatMap(([label, n]) => (n > 0 ? `${n} ${label}` : []));
-  const labels = { failed: red("Failed"), incomplete: yellow("Incomplete"), passed: green("Passed") };
-  const groups = [
-    [
-      count(sum.errors, "error"),
-      count(sum.warnings, "warning"),
-      ...some({ dismissed: sum.dismissed, overturned: sum.overturned }),
-      ...(result.unstaged ? [`${count(result.unstaged.paths.length, "file")} not staged`] : []),
-    ],
-    [
-      `${count(sum.passedRules, "rule")} passed`,
-      ...some({ failed: sum.failedRules, "not checked": sum.uncheckedRules }),
-    ],
-    [
-      `${count(sum.reviewedFiles, "file")} reviewed`,
-      ...some({ "in part": sum.incompleteFiles, skipped: sum.skippedFiles }),
-    ],
-    [...usageParts(result.usage), ...some({ cached: cacheHits }), `${seconds.toFixed(1)} s`],
-  ];
-  return `${bold(whyEmpty(result) ? yellow("Nothing checked") : labels[conclusionOf(result)])}: ${groups.map((parts) => parts.join(", ")).join(dim(" · "))}`;
+  const label = conclusionLabel(result);
+  const color = label === "Passed" ? green : label === "Failed" ? red : yellow;
+  return `${bold(color(label))}: ${[...countPhrases(result), costPhrase(result)].join(dim(" · "))}`;
 }

@@ -67,12 +67,35 @@ describe("kanzaki check in a pipeline", () => {
       const lines = (await check(repo, "--format", "github")).stdout.trimEnd().split("\n");
       assert.deepEqual(
         lines.map((line) => /^::(\w+) /.exec(line)?.[1]),
-        ["error", "warning", "error", "notice"],
+        ["error", "error", "warning", "notice"],
       );
-      assert.ok(
-        lines[0].startsWith(
-          "::error file=設計 1/a%2Cb.js,line=2,title=No `oops`%2C ever%3A 100%25::See [x](y) {0} ::error::z%0Aoops()",
-        ),
+      assert.match(lines[0], /^::error title=Not checked::Not checked: .*%0A- `one` comes with `two`$/);
+      assert.equal(
+        lines[1].replace(/\[[\da-f]{8}\]/, "[id]"),
+        "::error file=設計 1/a%2Cb.js,line=2,title=No `oops`%2C ever%3A 100%25::" +
+          "設計 1/a,b.js:2: No `oops`, ever: 100%25 [id]%0ASee [x](y) {0} ::error::z%0Aoops()",
+      );
+    });
+
+    it("gitlab has the unchecked rule and each finding, with fingerprints that differ", async () => {
+      const entries = JSON.parse((await check(repo, "--format", "gitlab")).stdout);
+      assert.deepEqual(
+        entries.map(({ description, severity, location }) => [description.slice(0, 6), severity, location]),
+        [
+          ["Not ch", "major", { path: ".kanzaki/rules.md", lines: { begin: 3 } }],
+          ["No `oo", "major", { path: "設計 1/a,b.js", lines: { begin: 2 } }],
+          ["No meh", "minor", { path: "設計 1/a,b.js", lines: { begin: 3 } }],
+        ],
+      );
+      assert.equal(new Set(entries.map(({ fingerprint }) => fingerprint)).size, 3);
+    });
+
+    it("markdown has the verdict, then what was not checked, the findings, the skips and the cost", async () => {
+      const { code, stdout } = await check(repo, "--format", "markdown");
+      assert.equal(code, 1);
+      assert.match(
+        stdout,
+        /^## Kanzaki: Failed\n[^]*comes with[^]*`設計 1\/a,b.js:2`: `oops\(\)`[^]*`yarn.lock`[^]*\d requests/,
       );
     });
   });

@@ -1,6 +1,7 @@
 import { SKIP_REASONS, type Finding, type ReviewResult } from "../review/result";
 import { shellWord } from "../system/shell-word";
 import { oneLine, printable } from "../text/printable";
+import { codeSpan as code } from "./inert";
 import { describeSource, gapsByReason, isBuiltIn, locationOf, titleOf, totalsOf } from "./wording";
 
 /** The result as instructions for a coding agent. */
@@ -74,11 +75,4 @@ function commandFor({ source, rules, given }: ReviewResult): string {
 /** Text that Markdown could turn into a link, an image or markup goes in as code. An agent reads it unescaped. */
 function text(plain: string): string {
   return /[\\*[<&~@]|\b_|:\/\/|www\./.test(plain) ? code(plain) : printable(plain);
-}
-
-function code(plain: string): string {
-  const longestRun = Math.max(0, ...(plain.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = "`".repeat(longestRun + 1);
-  const padding = longestRun > 0 ? " " : "";
-  return `${fence}${padding}${printable(plain)}${padding}${fence}`;
 }

@@ -2,7 +2,7 @@ import { fingerprintOf } from "../review";
 import { SKIP_REASONS, type Finding, type ReviewResult } from "../review/result";
 import type { Rule } from "../rules";
 import { ruleIdOf } from "./json";
-import { gapsByReason, isBuiltIn, levelOf, shownAt, unstagedLines } from "./wording";
+import { gapsByReason, isBuiltIn, levelOf, requiredPlace, shownAt, unstagedLines } from "./wording";
 
 /** In a SARIF message, square brackets make a link and braces a placeholder. */
 const message = (text: string) => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
@@ -20,7 +20,8 @@ export function toSarif(result: ReviewResult, version: string) {
         results: result.findings.map((finding) => findingSarif(finding, result)),
         invocations: [
           {
-            executionSuccessful: gaps.length === 0 && !result.unstaged,
+            // Code scanning rejects a run that did not succeed, which an unchecked warning is not worth.
+            executionSuccessful: !gaps.some(({ rule }) => rule.severity === "error") && !result.unstaged,
             toolExecutionNotifications: [
               ...gaps.map(({ rule, reason }) => ({
                 level: levelOf(rule),
@@ -62,10 +63,9 @@ function artifactAt(path: string) {
   return { uri: path.split("/").map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" };
 }
 
-function findingSarif(finding: Finding, { files }: ReviewResult) {
+function findingSarif(finding: Finding, result: ReviewResult) {
   const { rule, path, line, span, reason, place, defect, evidence = [] } = finding;
-  // Code scanning needs a location for every result.
-  const where = shownAt(finding) ?? { path: files.find(({ skip }) => !skip)?.path ?? "" };
+  const where = requiredPlace(shownAt(finding), result);
   const columns = span && line !== undefined ? { startColumn: span.start + 1, endColumn: span.end + 1 } : {};
   return {
     ruleId: ruleIdOf(rule),
@@ -75,7 +75,7 @@ function findingSarif(finding: Finding, { files }: ReviewResult) {
       {
         physicalLocation: {
           artifactLocation: artifactAt(where.path),
-          region: { startLine: where.line ?? 1, ...columns },
+          region: { startLine: where.line, ...columns },
         },
       },
     ],

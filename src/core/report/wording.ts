@@ -17,6 +17,11 @@ export function shownAt({ path, line, rule }: Finding): { path: string; line?: n
   return path !== undefined ? { path, line } : isBuiltIn(rule) ? undefined : rule;
 }
 
+/** For the formats that refuse an entry with no file or no line. */
+export function requiredPlace(where: ReturnType<typeof shownAt>, { files }: ReviewResult) {
+  return { path: where?.path ?? (files.find(({ skip }) => !skip) ?? files[0])?.path ?? "", line: where?.line ?? 1 };
+}
+
 export function locationOf(finding: Finding): string {
   const { path, line } = shownAt(finding) ?? { path: t`the change` };
   return line === undefined ? path : `${path}:${line}`;

@@ -7,5 +7,9 @@ export function printable(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/\s*[\r\n]\s*/g, " ").trim();
+  return text
+    .split(/[\r\n]/)
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(" ");
 }
