@@ -99,6 +99,7 @@ export async function reviewOptions(flags: ReviewFlags): Promise<ReviewOptions> 
     cache,
     verify,
     policyFrom,
+    allowFirstRules: true,
     bugs,
     intent,
   };

@@ -17,6 +17,7 @@ import {
 import { readDismissals, type Dismissal } from "../dismissals/dismissals";
 import { isAttributesFile, readAttributes } from "./attributes";
 import { classify, needsReading, withContent } from "./classify";
+import { firstRules } from "./first-rules";
 import { readIntent, type Intent } from "./intent";
 import { markMoves } from "./moves";
 import { policyAt, policyOfCheckout } from "./policy";
@@ -28,6 +29,8 @@ export interface SelectOptions {
   customRules?: CustomRules;
   /** A revision to take the rules, the ignore list and the dismissals from, in place of the disk. */
   policyFrom?: string;
+  /** Where `policyFrom` has no rules at all, the change's own are used, so that the first ones can be merged. */
+  allowFirstRules?: boolean;
   /** Takes the place of both the disk and `policyFrom`. */
   policy?: Policy;
   /** Hunts for bugs, even if no rule asks for it and if there are no rules. */
@@ -78,16 +81,20 @@ export async function selectFrom(change: Change, options: SelectOptions, scope?:
   const allPaths = async () => (await allEntries()).map((entry) => entry.path);
   const paths = entries.map((entry) => entry.path);
   const oldPaths = entries.flatMap((entry) => entry.oldPath ?? []);
-  const policy =
+  const chosen =
     options.policy ??
     (await (policyFrom === undefined ? policyOfCheckout(project, custom) : policyAt(project, policyFrom)));
+  const first = options.allowFirstRules ? await firstRules(chosen, change, options) : undefined;
+  const policy = first?.policy ?? chosen;
 
   const [attributes, written, dismissed] = await Promise.all([
     readAttributes(project, change, policyFrom),
     loadChecklist({ root: project.root, policy, paths: [...paths, ...oldPaths], custom, allPaths, mayBeEmpty }),
     readDismissals(policy),
   ]);
-  const rules = [...written.rules, ...(bugs ? huntOfTheRest(written.rules, paths) : [])];
+  // A change must not replace the hunt that was asked for with a milder one of its own.
+  const kept = written.rules.filter(({ kind }) => !(first && bugs && kind === "bugs"));
+  const rules = [...kept, ...(bugs ? huntOfTheRest(kept, paths) : [])];
   const checklist = { ...written, rules: rules.map((rule) => ({ ...rule, scope: scope ?? rule.scope })) };
   const classified = classify(entries, attributes, checklist);
   const toRead = classified.filter((file) => needsReading(file, checklist));
@@ -107,7 +114,7 @@ export async function selectFrom(change: Change, options: SelectOptions, scope?:
       : undefined,
     origin: { side, base: change.base, policy },
     dismissals: dismissed.dismissals,
-    notices: [...checklist.notices, ...notices, ...dismissed.notices],
+    notices: [...(first ? [first.notice] : []), ...checklist.notices, ...notices, ...dismissed.notices],
   };
 }
 
