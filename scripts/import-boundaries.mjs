@@ -22,6 +22,7 @@ const LAYERS = {
   watch: [...BASE, "git", "scars", "edit-log"],
   review: BELOW_REVIEW,
   "rule-tests": [...BELOW_REVIEW, "review"],
+  replay: [...BELOW_REVIEW, "review"],
   fix: [...BELOW_REVIEW, "review"],
   report: [...BELOW_REVIEW, "review"],
   learn: [...BELOW_REVIEW, "review", "rule-tests"],

@@ -106,7 +106,7 @@ export async function reviewOptions(flags: ReviewFlags): Promise<ReviewOptions> 
 }
 
 /** JSON.stringify leaves U+007F to U+009F and "##[" as they are, and a terminal or a CI runner may act on them. */
-function asJson(document: object): string {
+export function asJson(document: object): string {
   const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `${JSON.stringify(document, null, 2).replace(/[\u007f-\u009f]|(?<=#)#(?=(vso)?\[)/g, escape)}\n`;
 }
@@ -121,7 +121,7 @@ function sourceOf({ workingTree, range, files, all }: ReviewFlags): Source {
   return { kind: workingTree ? "working-tree" : all ? "all" : "staged" };
 }
 
-function parseMaxBytes(text: string | undefined): number | undefined {
+export function parseMaxBytes(text: string | undefined): number | undefined {
   if (text !== undefined && !/^[1-9]\d*$/.test(text)) {
     throw new KanzakiError("bad-input", `--max-bytes is "${text}". Use a whole number of bytes, such as 2000000.`);
   }

@@ -10,6 +10,7 @@ import type { InitFlags } from "./init";
 import { addLearnCommands } from "./learn-commands";
 import { runProgram } from "./program";
 import type { RulesFlags } from "./rules";
+import type { ReplayFlags } from "./replay/command";
 import type { RulesTestFlags } from "./rules-test";
 import type { UsageFlags } from "./usage";
 
@@ -107,6 +108,25 @@ const test = rules
   .option("--no-cache", "neither read nor write cached verdicts")
   .addHelpText("after", "\nExit code: 0 all were judged rightly, 1 one was misjudged, 2 one was not checked.");
 addModelOptions(test).action(async (flags: RulesTestFlags) => (await import("./rules-test")).testRules(flags));
+
+const replay = rules
+  .command("replay")
+  .description("review recent commits, to see which of them each rule would have stopped")
+  .argument("[rule]", "only this one: its line, file:line, or some of its words")
+  .option("--last <n>", "how many commits; a merge counts as one", "50")
+  .option("--from <revision>", "the newest of them", "HEAD")
+  .option("--preview", "only say what it would cost")
+  .option("-y, --yes", "send without asking")
+  .addOption(new Option("--format <name>", "what to print").choices(["text", "json"]).default("text"))
+  .option("-v, --verbose", "list every commit and finding")
+  .option("-r, --rules <path>", "this rules file only")
+  .option("--changed-files-only", "show the model no file outside each commit")
+  .option("--max-bytes <n>", "do not send a commit with more content than this (default: 2000000)")
+  .option("--no-cache", "neither read nor write cached verdicts")
+  .addHelpText("after", "\nExit code: 0 all was checked, whatever was found; 1 refused; 2 something was not checked.");
+addModelOptions(replay).action(async (rule: string | undefined, flags: ReplayFlags) =>
+  (await import("./replay/command")).replayCommand(rule, flags),
+);
 
 addLearnCommands(program);
 

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Choices } from "../core/models/endpoint";
+import type { Feature } from "../core/models/usage/log";
 import { explanationLines } from "../core/report/explanation";
 import { loadAllRules, explainPath } from "../core/review";
 import { findUnmatched } from "../core/rules";
@@ -10,9 +11,8 @@ export interface RulesFlags {
   rules?: string;
 }
 
-export function setupFor({ rules, ...choices }: RulesFlags & Choices) {
-  // Of the commands for rules, only `rules test` asks a model.
-  return loadSetup(process.cwd(), { choices, feature: "rules-test", rulesPath: rules && resolve(rules) });
+export function setupFor({ rules, ...choices }: RulesFlags & Choices, feature: Feature = "rules-test") {
+  return loadSetup(process.cwd(), { choices, feature, rulesPath: rules && resolve(rules) });
 }
 
 export async function rulesFor(path: string, flags: RulesFlags): Promise<void> {

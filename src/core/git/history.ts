@@ -1,6 +1,8 @@
 // Recent commits, and how they came to be in the repository.
+import { join } from "node:path";
+import { readIfPresent } from "../system/files";
 import { splitLines } from "../text/lines";
-import type { Repository } from "./repository";
+import { emptyTree, type Repository } from "./repository";
 import { runGit, runGitForList } from "./run";
 
 /** Times are in milliseconds, but git counts whole seconds. */
@@ -54,4 +56,30 @@ export async function branchWith({ git }: Repository, commit: string): Promise<s
 
 export async function parentsOf({ git }: Repository, commit: string): Promise<string[]> {
   return splitLines(await runGit(git, ["rev-parse", `${commit}^@`]));
+}
+
+/** A commit on a branch's own line. A merge stands for all that it brought in. */
+export interface MergedCommit {
+  id: string;
+  /** Its first parent, or the empty tree. */
+  base: string;
+  /** As in 2027-01-31. */
+  date: string;
+  subject: string;
+}
+
+/**
+ * The latest `count` commits that lead to `tip` by first parents, newest first. The oldest commit of a shallow clone
+ * looks as if it added every file, so it is left out, and `isCutShort` says so.
+ */
+export async function mergedCommits({ git, commonDir }: Repository, tip: string, count: number) {
+  const form = ["-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H %cs %P%n%s"];
+  const records = await runGitForList(git, ["log", "--first-parent", `-${count}`, ...form, tip, "--"]);
+  const shallow = new Set(splitLines(readIfPresent(join(commonDir, "shallow"))?.toString() ?? ""));
+  const listed = records.map((record): MergedCommit => {
+    const [, id = "", date = "", parent, subject = ""] = /^(\w+) (\S*) (\w+)?[^\n]*\n(.*)/s.exec(record) ?? [];
+    return { id, date, subject, base: parent ?? emptyTree(id.length > 40 ? "sha256" : "sha1") };
+  });
+  const commits = listed.filter(({ id }) => !shallow.has(id));
+  return { commits, isCutShort: commits.length < listed.length };
 }

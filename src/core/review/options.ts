@@ -15,6 +15,8 @@ export interface ReviewOptions extends SelectOptions, CacheOptions, Omit<AskerOp
   changedFilesOnly?: boolean;
   /** Gives every finding of the model a second look. */
   verify?: boolean;
+  /** A review of old commits. Its findings are not kept for `dismiss`, `learn` or the rules' statistics. */
+  isReplay?: boolean;
   /** Called once for each of the result's findings, as soon as it is known. */
   onFindings?: (findings: Finding[]) => void;
 }

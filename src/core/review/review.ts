@@ -18,7 +18,7 @@ export async function review(options: ReviewOptions): Promise<ReviewResult> {
   await refuseEarly(options);
   const selection = await selectEvenIfRulesAreDeleted(options);
   const result = await reviewSelection(selection, options, started);
-  if (options.project.repository && !options.dryRun) {
+  if (options.project.repository && !options.dryRun && !options.isReplay) {
     rememberFindings(options.project.repository, result.findings, options.source);
   }
   const given = { intent: options.intent, changedFilesOnly: options.changedFilesOnly };

@@ -12,7 +12,7 @@ export const DAYS_KEPT = 90;
 
 /** What a model is asked for. These names are stored. */
 export type Feature =
-  "review" | "gate" | "review-on-stage" | "mcp" | "fix" | "rules-test" | "learn" | "refine" | "model-test";
+  "review" | "gate" | "review-on-stage" | "mcp" | "fix" | "rules-test" | "replay" | "learn" | "refine" | "model-test";
 
 export type Spending = Pick<Reply, "inputTokens" | "outputTokens" | "usd">;
 

@@ -8,7 +8,7 @@ import { fingerprintChange, type ChangeFingerprint } from "./change-fingerprint"
 import { preview } from "./preview";
 
 /** One stray key must not run up a bill. */
-const DEFAULT_ASK_ABOVE_TOKENS = 200_000;
+export const DEFAULT_ASK_ABOVE_TOKENS = 200_000;
 
 /** What a review would send and receive. */
 export interface Estimate {

@@ -1,6 +1,7 @@
 import type { Model, Prompt } from "../../models/model";
 import { estimatePromptTokens } from "../../models/task";
 import { priceOf } from "../../models/usage/prices";
+import { digest } from "../../system/digest";
 import { huntTask } from "../checks/bugs/tasks";
 import { judgeTask } from "../checks/checklist/tasks";
 import type { ReviewOptions } from "../options";
@@ -35,8 +36,11 @@ const STAND_IN_REPLY = JSON.stringify({
   verdicts: ALL_IDS.map((rule) => ({ rule, findings: [] })),
 });
 
-/** What a review would send. It runs the real review against a model that only records, so the two always agree. */
-export async function preview(options: ReviewOptions): Promise<Preview> {
+/**
+ * What a review would send. It runs the real review against a model that only records, so the two always agree.
+ * Previews in a row can share `asked`, so that what an earlier review will have cached is counted once.
+ */
+export async function preview(options: ReviewOptions, asked?: Set<string>): Promise<Preview> {
   const prompts: Prompt[] = [];
   const recorder: Model = {
     ...(options.model ?? { id: "none", name: "", slots: 8, contextTokens: 200_000 }),
@@ -44,7 +48,10 @@ export async function preview(options: ReviewOptions): Promise<Preview> {
     unavailable: undefined,
     refresh: undefined,
     ask(prompt) {
-      prompts.push(prompt);
+      if (!asked?.has(digest(prompt))) {
+        asked?.add(digest(prompt));
+        prompts.push(prompt);
+      }
       return Promise.resolve({ text: STAND_IN_REPLY, inputTokens: 0, outputTokens: 0 });
     },
   };

@@ -33,6 +33,8 @@ export interface SelectOptions {
   allowFirstRules?: boolean;
   /** Takes the place of both the disk and `policyFrom`. */
   policy?: Policy;
+  /** Rules that are loaded already, in place of the policy's. */
+  checklist?: Checklist;
   /** Hunts for bugs, even if no rule asks for it and if there are no rules. */
   bugs?: boolean;
   /** What the change is for. By default, a range's commit messages. */
@@ -89,7 +91,8 @@ export async function selectFrom(change: Change, options: SelectOptions, scope?:
 
   const [attributes, written, dismissed] = await Promise.all([
     readAttributes(project, change, policyFrom),
-    loadChecklist({ root: project.root, policy, paths: [...paths, ...oldPaths], custom, allPaths, mayBeEmpty }),
+    options.checklist ??
+      loadChecklist({ root: project.root, policy, paths: [...paths, ...oldPaths], custom, allPaths, mayBeEmpty }),
     readDismissals(policy),
   ]);
   // A change must not replace the hunt that was asked for with a milder one of its own.
