@@ -1,12 +1,13 @@
 import type { Replay } from "../../core/replay/replay";
 import { blockedCommits, placeOf, totalsOf, type RuleReplay, type Trial } from "../../core/replay/tally";
+import { usageParts } from "../../core/report/totals";
 import { levelOf } from "../../core/report/wording";
 import type { Finding } from "../../core/review/result";
 import { explainsFindings } from "../../core/rules/kinds";
 import { groupBy } from "../../core/system/group-by";
 import { renderTable } from "../table";
 import { colors, count, plain } from "../terminal";
-import { paragraphs, severityOf, usageParts } from "../text-report";
+import { paragraphs, severityOf } from "../text-report";
 
 const { bold, dim, yellow } = colors;
 
