@@ -3,9 +3,10 @@ import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Finding } from "../../core/review/result";
+import type { Repositories } from "../repositories";
 import type { EditorReview } from "../results";
-import type { Services } from "../services";
 import { openAt, uriOf } from "../uris";
+import type { CoreThread } from "../worker/thread";
 
 /** It is in package.json too. */
 export const REVIEWED_SCHEME = "kanzaki-reviewed";
@@ -20,7 +21,7 @@ interface Copy {
   label: string;
 }
 
-export function registerReviewedCode({ repositories, thread }: Pick<Services, "repositories" | "thread">) {
+export function registerReviewedCode({ repositories, thread }: { repositories: Repositories; thread: CoreThread }) {
   return vscode.workspace.registerTextDocumentContentProvider(REVIEWED_SCHEME, {
     provideTextDocumentContent({ query }) {
       const { root, path, object } = JSON.parse(query) as Copy;
