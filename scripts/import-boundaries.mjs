@@ -26,6 +26,7 @@ const LAYERS = {
   fix: [...BELOW_REVIEW, "review"],
   report: [...BELOW_REVIEW, "review"],
   learn: [...BELOW_REVIEW, "review", "rule-tests"],
+  draft: [...BELOW_REVIEW, "review", "rule-tests", "learn"],
   refine: [...BELOW_REVIEW, "review", "rule-tests", "learn"],
   agents: [...BELOW_REVIEW, "edit-log", "watch", "setup", "review", "report"],
   worktrees: [...BASE, "git", "scars", "watch", "agents"],

@@ -1,21 +1,23 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { ManualStep } from "../core/commit-hook/manual-step";
-import { listOutsideSparseCheckout } from "../core/git/list";
+import { conventionFilesIn } from "../core/draft/sources/formats";
+import { describeFiles } from "../core/draft/wording";
+import { listOutsideSparseCheckout, listPaths } from "../core/git/list";
 import { openProject, requireRepository, type Project, type Repository } from "../core/git/repository";
 import { hasStagedRules } from "../core/review";
-import { initRules, isStarterName, RULES_PATH, STARTERS } from "../core/rules";
+import { initRules, isStarterName, RULES_PATH, STARTERS, type StarterName } from "../core/rules";
 import { KanzakiError } from "../core/system/error";
 import { printable } from "../core/text/printable";
 import { ownCommand } from "./own-command";
 
 export interface InitFlags {
   hook?: boolean;
-  starter: string;
+  starter?: string;
 }
 
 export async function init({ hook, starter }: InitFlags): Promise<void> {
-  if (!isStarterName(starter)) {
+  if (starter !== undefined && !isStarterName(starter)) {
     throw new KanzakiError(
       "bad-input",
       `There is no starter "${starter}". Use one of ${Object.keys(STARTERS).join(", ")}.`,
@@ -26,13 +28,42 @@ export async function init({ hook, starter }: InitFlags): Promise<void> {
   if (await hasRulesElsewhere(project, hook)) {
     console.log("Kept the existing rules");
   } else {
-    for (const { path, created } of initRules(project.root, starter)) {
-      console.log(`${created ? "Created" : "Kept the existing"} ${relative(".", join(project.root, path))}`);
-    }
+    await createRules(project, starter);
   }
   if (!repository || (await installHook(repository))) {
     console.log("Edit the rules, stage a change, and run kanzaki check.");
   }
+}
+
+/** In a terminal, with a model and no starter asked for, the project's own conventions are offered first. */
+async function createRules({ root, repository }: Project, starter: StarterName | undefined): Promise<void> {
+  const paths = repository ? await listPaths(repository, "both") : listNearTop(root);
+  const isNew = repository !== undefined && !existsSync(join(root, RULES_PATH));
+  const conventions = isNew ? conventionFilesIn(paths).map(({ path }) => path) : [];
+  const mayAsk = conventions.length > 0 && starter === undefined && process.stdin.isTTY && process.stdout.isTTY;
+  if (mayAsk && (await (await import("./init-draft")).offerToDraft(conventions))) {
+    return;
+  }
+  for (const { path, created } of initRules(root, starter ?? "code", paths)) {
+    console.log(`${created ? "Created" : "Kept the existing"} ${relative(".", join(root, path))}`);
+  }
+  if (conventions.length > 0) {
+    console.log(
+      `To add rules from ${printable(describeFiles(conventions))}, run kanzaki learn --draft. It needs a model.`,
+    );
+  }
+}
+
+/** With no git to say what is ignored, two levels are enough to tell the languages. */
+function listNearTop(root: string): string[] {
+  const folders = readdirSync(root, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  return [".", ...folders.map(({ name }) => name)].flatMap((folder) => {
+    try {
+      return readdirSync(join(root, folder)).map((name) => `${folder}/${name}`);
+    } catch {
+      return [];
+    }
+  });
 }
 
 /** A sparse checkout can hide the root's rules. With --hook, rules in a subfolder are enough. */

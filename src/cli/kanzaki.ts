@@ -46,9 +46,9 @@ const program = new Command("kanzaki")
 
 program
   .command("init")
-  .description("create .kanzaki/rules.md")
+  .description("create .kanzaki/rules.md, from the project's conventions or a starter")
   .option("--hook", "also review before each commit, keeping any pre-commit hook that is there")
-  .option("--starter <name>", "code, documents or presentations; add -ja for Japanese", "code")
+  .option("--starter <name>", "code (default), documents or presentations; add -ja for Japanese")
   .action(async (flags: InitFlags) => (await import("./init")).init(flags));
 
 addReviewOptions(program.command("check").description("review the staged change"))

@@ -9,9 +9,13 @@ const MOST_ITERATIONS = 50;
 export function addLearnCommands(program: Command): void {
   const learn = program
     .command("learn")
-    .description("propose rules from your scars, repeated findings and dismissals")
+    .description("propose rules from your scars, repeated findings, dismissals and changed conventions")
     .option("-g, --grudge <complaints...>", "also learn from these, in your own words")
-    .addOption(new Option("--draft", "draft rules from CLAUDE.md or AGENTS.md instead").conflicts("grudge"))
+    .addOption(
+      new Option("--draft [paths...]", "draft rules from the project's convention files, or from these").conflicts(
+        "grudge",
+      ),
+    )
     .option("-y, --yes", "accept every proposal")
     .option("--no-cache", "ask the model again, though nothing has changed");
   addModelOptions(learn).action(async (flags: LearnFlags) => (await import("./learn")).learnCommand(flags));

@@ -1,18 +1,21 @@
+import { resolve } from "node:path";
 import { isCancel, select } from "@clack/prompts";
 import { requireRepository } from "../core/git/repository";
-import { draft, learn, type LearnResult } from "../core/learn/learn";
+import { learn, type LearnResult } from "../core/learn/learn";
 import { saveTyped } from "../core/learn/saved-complaints";
 import { offerProposals, type Answer, type Offer } from "../core/learn/offer";
 import { describeComplaint, describeWithheld } from "../core/learn/wording";
 import type { Choices } from "../core/models/endpoint";
 import type { RequestProgress } from "../core/models/asker";
 import { loadSetup } from "../core/setup/setup";
+import { pathFrom, realPath } from "../core/system/files";
 import { renderDiff } from "./diff-report";
+import { draftRules, updateRules } from "./draft";
 import { colors, count, plain, ProgressLine } from "./terminal";
 
 export interface LearnFlags extends Choices {
   grudge?: string[];
-  draft?: boolean;
+  draft?: true | string[];
   yes?: boolean;
   cache: boolean;
 }
@@ -22,16 +25,24 @@ const MAX_WAITING = 10;
 export async function learnCommand(flags: LearnFlags): Promise<void> {
   const setup = await loadSetup(process.cwd(), { choices: flags, feature: "learn" });
   const repository = requireRepository(setup.project);
+  if (flags.draft) {
+    const paths =
+      flags.draft === true
+        ? []
+        : flags.draft.map((path) => pathFrom(repository.root, resolve(realPath(process.cwd()), path)));
+    await draftRules(setup, paths, flags);
+    return;
+  }
   if (flags.grudge) {
     await saveTyped(repository, flags.grudge);
   }
 
+  const hadUpdate = await updateRules(setup, flags);
+
   const progress = new ProgressLine();
   progress.show("Learning…");
   const onProgress = (requests: RequestProgress) => progress.showRequests("Learning…", requests);
-  const learning = await (flags.draft ? draft : learn)({ ...setup, cache: flags.cache, onProgress }).finally(() =>
-    progress.show(""),
-  );
+  const learning = await learn({ ...setup, cache: flags.cache, onProgress }).finally(() => progress.show(""));
   printLeftovers(learning);
 
   const { proposals } = learning;
@@ -39,7 +50,7 @@ export async function learnCommand(flags: LearnFlags): Promise<void> {
   await offerProposals(repository, proposals, {
     ask(offer) {
       printOffer(offer);
-      return flags.yes ? "accept" : mayAsk ? ask(offer) : "later";
+      return flags.yes ? "accept" : mayAsk ? ask() : "later";
     },
     onWritten: (changes) => console.log(`Wrote ${changes.map(({ path }) => plain(path)).join(" and ")}.\n`),
     onSkipped(message) {
@@ -48,9 +59,9 @@ export async function learnCommand(flags: LearnFlags): Promise<void> {
     },
   });
 
-  if (proposals.length === 0) {
+  if (proposals.length === 0 && !hadUpdate) {
     console.log('Nothing to propose. It takes two like scars or dismissals, or your own words: -g "…"');
-  } else if (!flags.yes && !mayAsk) {
+  } else if (proposals.length > 0 && !flags.yes && !mayAsk) {
     console.log("Nothing was written. Run this in a terminal to choose, or with --yes to accept all.");
   }
 }
@@ -60,14 +71,13 @@ function printOffer({ proposal, changes, number, total }: Offer): void {
   console.log([...proposal.notes.map((note) => plain(`    ${note}`)), "", ...changes.map(renderDiff)].join("\n"));
 }
 
-async function ask({ canRefuse }: Offer): Promise<Answer | undefined> {
-  const refuse = { value: "refuse", label: "Refuse", hint: "these complaints are not brought up again" } as const;
+async function ask(): Promise<Answer | undefined> {
   const answer = await select<Answer>({
     message: "Make this edit?",
     options: [
       { value: "accept", label: "Accept" },
       { value: "later", label: "Not now" },
-      ...(canRefuse ? [refuse] : []),
+      { value: "refuse", label: "Refuse", hint: "these complaints are not brought up again" },
     ],
   });
   return isCancel(answer) ? undefined : answer;

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { sourceWarnings } from "../core/draft/source-changes";
 import type { Choices } from "../core/models/endpoint";
 import type { Feature } from "../core/models/usage/log";
 import { explanationLines } from "../core/report/explanation";
@@ -23,16 +24,21 @@ export async function rulesFor(path: string, flags: RulesFlags): Promise<void> {
 
 export async function checkRules(flags: RulesFlags): Promise<void> {
   const { project, customRules } = await setupFor(flags);
-  const { rules, files, paths } = await loadAllRules(project, customRules);
+  const checklist = await loadAllRules(project, customRules);
+  const { rules, files, paths } = checklist;
   const warnings = files.flatMap((file) =>
     [...file.plainLists, ...findUnmatched(file, file.folder, paths)]
       .sort((a, b) => a.line - b.line)
       .map((it) => ({ ...it, path: file.path })),
   );
-  for (const { path, line, column, message, code } of warnings) {
+  const changed = await sourceWarnings(project, checklist);
+  for (const { path, line, column, message, code } of [...warnings, ...changed]) {
     console.log(`${plain(path)}:${line}:${column}  ${colors.yellow("warning")}  ${plain(message)} [${code}]`);
   }
   console.log(
-    `${count(rules.length, "rule")} in ${count(files.length, "file")}: no format error, ${count(warnings.length, "warning")}.`,
+    `${count(rules.length, "rule")} in ${count(files.length, "file")}: no format error, ${count(warnings.length + changed.length, "warning")}.`,
   );
+  if (changed.length > 0) {
+    console.log("Run kanzaki learn to bring the rules up to date with their sources.");
+  }
 }

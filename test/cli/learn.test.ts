@@ -224,7 +224,7 @@ describe("kanzaki learn", () => {
     await scar(repo, "private/a.js", "hidden(1);", "no `this`");
     await scar(repo, ".env", "TOKEN=hidden", "no `this`");
     assert.match(await learn(repo), /2 scars/);
-    assert.match((await run(repo, "learn", "--draft")).stderr, /holds it back/);
+    assert.match((await run(repo, "learn", "--draft")).stderr, /CLAUDE\.md is not sent/);
     assert.doesNotMatch(model.sent, /hidden|pulled words/);
   });
 
@@ -237,23 +237,11 @@ describe("kanzaki learn", () => {
     assert.ok(lstatSync(linked.path("CLAUDE.md")).isSymbolicLink());
   });
 
-  it("drafts a first rules file from CLAUDE.md", async () => {
-    const guide = "# Shop\n\nNever call `eval`.\n";
-    const repo = Repo.empty().commit({ "CLAUDE.md": guide });
-    model.on("guidelines", ({ guidelines: [one] }) => ({
-      guidelines: ["eval", "sleep"].map((word) => ({ ...one, text: `No \`${word}\``, bad: `${word}(x);` })),
-    }));
-    assert.match(await learn(repo, "--draft", "--yes"), /1\/1 Rules drafted from CLAUDE\.md/);
-    assert.match(model.sent, /Never call `eval`/);
-    assert.equal(repo.read("CLAUDE.md"), guide);
-    assert.match((await run(repo, "rules", "test")).stdout, /4 examples: 4 right/);
-  });
-
   it("names what is wrong with its files, and changes none", async () => {
     const shiftJis = Buffer.from([0x23, 0x20, 0x82, 0xa0, 0x0a]);
     const refusal = async (repo: Repo, ...args: string[]) => (await run(repo, "learn", "--yes", ...args)).stderr;
     assert.match(await refusal(Repo.with(RULES, { "CLAUDE.md": shiftJis }), "-g", "x"), /CLAUDE\.md is in another enc/);
-    assert.match(await refusal(Repo.with(RULES), "--draft"), /There is no CLAUDE\.md or/);
+    assert.match(await refusal(Repo.with(RULES), "--draft"), /There is nothing to draft from/);
 
     const damaged = Repo.with(RULES).write({ ".git/kanzaki/complaints.json": '{"version":1,"ty' });
     assert.match(await refusal(damaged, "-g", "x"), /complaints\.json is damaged/);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { STARTERS } from "../../src/core/rules/starters/starters";
+import { STARTERS, starterText, type StarterName } from "../../src/core/rules/starters/starters";
 import { kanzaki } from "../support/cli";
 import { Fault, type ModelServer, useModel } from "../support/model-server";
 import { Repo } from "../support/repo";
@@ -80,7 +80,8 @@ describe("kanzaki rules test", () => {
     assert.deepEqual([code, model.requests], [2, []]);
   });
 
-  for (const [name, { text }] of Object.entries(STARTERS)) {
+  for (const name of Object.keys(STARTERS) as StarterName[]) {
+    const text = starterText(name);
     it(`finds as many bad as good examples in the starter "${name}"`, async () => {
       model.on("verdicts", (_, { rules }) => ({ verdicts: rules.map(({ id }) => ({ rule: id, findings: [] })) }));
       const [, right, misjudged] = /(\d+) right, (\d+) misjudged, 0 not/.exec((await test(Repo.with(text))).stdout)!;

@@ -2,6 +2,7 @@
 //   "No `word`" is a file rule, broken by each line that holds the word.
 //   "`one` comes with `other`" is a whole-change rule, broken by `one` unless a file shown adds `other`.
 // In a bug hunt, it suspects each added line that holds BUG, NIT or MAYBE, and calls them serious, minor and wrong.
+import { draftFor } from "./drafter";
 import { groupsFor, guidelinesFor } from "./teacher";
 
 export interface Asked {
@@ -78,6 +79,7 @@ export function literalAnswer({ task, prompt, rules, files }: Asked): any {
     grades: () => [],
     groups: () => groupsFor(prompt),
     guidelines: () => guidelinesFor(prompt),
+    repeats: () => [],
   };
-  return { [task]: answers[task]() };
+  return task === "rules" ? draftFor(prompt) : { [task]: answers[task]() };
 }

@@ -13,7 +13,7 @@ export type Category = keyof typeof CATEGORIES;
 /** One time that something went wrong. */
 export interface Occurrence {
   id: string;
-  source: "typed" | "scar" | "finding" | "dismissal" | "guide" | "static" | "logic" | "compliance";
+  source: "typed" | "scar" | "finding" | "dismissal" | "static" | "logic" | "compliance";
   text: string;
   path?: string;
   quote?: string;

@@ -64,13 +64,10 @@ export function itemOf(marker: string, text: string, ...paragraphs: string[][]):
 export function editList(file: MarkdownFile, entriesOf: (file: MarkdownFile) => ListEntry[], edit: ListEdit): string {
   const { path } = file;
   const { inPlaceOf, heading, lines } = edit;
-  const lineEnd = /\r\n?|\n/.exec(file.text)?.[0] ?? "\n";
+  const lineEnd = lineEndOf(file);
   const find = (text: string, entry: ListEntry) => findAgain(entry, entriesOf({ path, text }));
 
-  const text = edit.removed.reduce(
-    (rest, entry) => applySplice(rest, lineEnd, removalOf(find(rest, entry), splitEditorLines(rest))),
-    file.text,
-  );
+  const text = edit.removed.reduce((rest, entry) => withoutEntry({ path, text: rest }, find(rest, entry)), file.text);
   const old = splitEditorLines(text);
   const gapAt = (index: number) => (old[index]?.trim() ? [""] : []);
 
@@ -83,6 +80,14 @@ export function editList(file: MarkdownFile, entriesOf: (file: MarkdownFile) => 
   const end = last?.end ?? old.findLastIndex((line) => line.trim() !== "") + 1;
   const above = [...gapAt(end - 1), ...(last ? [] : [`## ${heading}`, ""])];
   return applySplice(text, lineEnd, { start: end, end, lines: [...above, ...lines, ...gapAt(end)] });
+}
+
+export function withoutEntry(file: MarkdownFile, entry: ListEntry): string {
+  return applySplice(file.text, lineEndOf(file), removalOf(entry, splitEditorLines(file.text)));
+}
+
+function lineEndOf({ text }: MarkdownFile): string {
+  return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
 
 /** Finds an entry in a newer version of its file. It may have moved. If it was edited, this throws. */

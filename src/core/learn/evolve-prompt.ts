@@ -37,7 +37,7 @@ Each complaint has a diagnosis.
 - missing: no guideline covers it. Add one, unless one that exists can be widened.
 - ignored: a guideline covers it, and is broken anyway. Replace it with a sharper one that names the very mistake and what to do instead.
 - noisy: people dismissed its findings, for the reasons given. Replace it with a narrower one that allows the dismissed code and still forbids the real fault.
-Always answer what the user typed, without softening it. When a complaint is a whole guide, write a guideline for each instruction in it that a reviewer could check by reading a change, and for nothing else.
+Always answer what the user typed, without softening it.
 
 A short list is followed and a long one is not. So merge and sharpen before you add, and pass over a complaint that was about one place only. A replacement keeps everything that the replaced guidelines asked for, and their pattern unless that is the fault. The notes and examples under a "- [ ]" rule are carried over for you.
 

@@ -53,7 +53,7 @@ function guidelineOf(written: z.output<typeof guidelineShape>, { complaints, ent
   return {
     answers,
     replaces,
-    group: asLine(written.group).replace(/^#+\s*|\s*[(（].*/g, ""),
+    group: asHeadingTitle(written.group),
     globs: written.globs?.map(asLine).filter(Boolean) ?? replaces.find(({ kind }) => kind === "rule")?.globs ?? [],
     text: asLine(written.text),
     detail: [asLine(written.detail)].filter(Boolean),
@@ -66,18 +66,22 @@ function wordsOf({ text }: ListEntry): string {
   return text.replaceAll("`", "");
 }
 
-function asLine(text: string): string {
+export function asLine(text: string): string {
   return printable(oneLine(text));
 }
 
+export function asHeadingTitle(text: string): string {
+  return asLine(text).replace(/^#+\s*|\s*[(（].*/g, "");
+}
+
 /** Models leave off the slashes, and do not escape those inside. */
-function asPattern(text: string): string {
+export function asPattern(text: string): string {
   const [, source = text, flags = ""] = /^\/(.+)\/([a-z]*)$/.exec(text) ?? [];
   return `/${source.replace(/\\.|\//g, (match) => (match === "/" ? "\\/" : match))}/${flags}`;
 }
 
 /** Without the fence that some put around it. */
-function asCode(text: string): string[] {
+export function asCode(text: string): string[] {
   const code = /^\s*```.*\n([^]*)\n```\s*$/.exec(text)?.[1] ?? text;
   return splitEditorLines(code.replace(/^\s*\n/, "").trimEnd()).map(printable);
 }

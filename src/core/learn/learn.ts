@@ -3,11 +3,10 @@ import { requireRepository } from "../git/repository";
 import { noModel, refreshed } from "../models/model";
 import { dismissalsOnDisk, openCache } from "../review";
 import type { ExampleOptions } from "../rule-tests/test-examples";
-import { KanzakiError } from "../system/error";
 import { TaskRunner } from "../models/task-runner";
 import { isTyped, withOccurrences, type Complaint, type Occurrence } from "./complaints";
 import { evolveAndValidate } from "./evolve-and-validate";
-import { readMarkdown, readGuidelineFiles } from "./guideline-files";
+import { readGuidelineFiles } from "./guideline-files";
 import { inOwnWords } from "./guide";
 import { dropUnsendable } from "./unsendable";
 import { readHistory } from "./history";
@@ -25,7 +24,6 @@ export interface LearnResult {
 }
 
 const MAX_NEW_RULES = 5;
-const MAX_DRAFTED_RULES = 20;
 
 /** Proposes edits from the repository's history, or from `given` alone. It changes no file. */
 export async function learn(options: ExampleOptions, given?: Occurrence[]): Promise<LearnResult> {
@@ -62,39 +60,6 @@ export async function learn(options: ExampleOptions, given?: Occurrence[]): Prom
       })),
     ];
     return { proposals, withheld, waiting: unanswered.filter((complaint) => !isTyped(complaint)) };
-  });
-}
-
-/** Proposes the rules that CLAUDE.md or AGENTS.md asks for, as one edit. */
-export async function draft(options: ExampleOptions): Promise<LearnResult> {
-  const { project, customRules } = options;
-  const files = await readGuidelineFiles(project, customRules);
-  const guides = files.guidePaths.map((path): Occurrence => {
-    return { id: path, source: "guide", text: path, path, quote: readMarkdown(project.root, path).text };
-  });
-  const sent = (await dropUnsendable(guides, project, files.checklist)).filter(({ quote }) => quote?.trim());
-  if (sent.length === 0) {
-    throw new KanzakiError(
-      "bad-input",
-      t`There is no CLAUDE.md or AGENTS.md to draft from, or .kanzaki/ignore holds it back. Run kanzaki init instead.`,
-    );
-  }
-  // Drop the guide's path, or the new rules would be required to cover it.
-  const occurrences = sent.map((occurrence) => ({ ...occurrence, path: undefined }));
-  const request = {
-    complaints: [{ text: "A whole guide.", category: "other" as const, occurrences }],
-    entries: files.entries.filter(({ kind }) => kind === "rule"),
-    maxNew: MAX_DRAFTED_RULES,
-  };
-
-  return withRunner(options, async (runner) => {
-    const { passed, withheld } = await evolveAndValidate(request, files, runner, options);
-    const proposal = {
-      title: t`Rules drafted from ${sent.map(({ id }) => id).join(", ")}`,
-      notes: notesOn(passed, await dismissalsOnDisk(project.root)),
-      edits: passed.map((tested) => ({ ...tested, guidePaths: [] })),
-    };
-    return { proposals: passed.length > 0 ? [proposal] : [], withheld, waiting: [] };
   });
 }
 

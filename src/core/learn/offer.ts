@@ -17,8 +17,6 @@ export interface Offer {
   /** Counted from 1. */
   number: number;
   total: number;
-  /** A drafted rule has no complaint behind it that refusing would close. */
-  canRefuse: boolean;
 }
 
 /** A file that an editor holds with unsaved edits. It is read and written in place of the one on disk. */
@@ -42,10 +40,9 @@ export async function offerProposals(repository: Repository, proposals: Proposal
 
   for (const [index, proposal] of proposals.entries()) {
     const occurrences = occurrencesOf(proposal);
-    const canRefuse = occurrences.some(({ source }) => source !== "guide");
     try {
       const changes = changesOf(proposal, read);
-      const answer = await host.ask({ proposal, changes, number: index + 1, total: proposals.length, canRefuse });
+      const answer = await host.ask({ proposal, changes, number: index + 1, total: proposals.length });
       if (answer === undefined) {
         return;
       }
@@ -62,7 +59,11 @@ export async function offerProposals(repository: Repository, proposals: Proposal
   }
 }
 
-async function writeChanges(root: string, changes: FileChange[], host: OfferHost): Promise<void> {
+export async function writeChanges(
+  root: string,
+  changes: FileChange[],
+  host: Pick<OfferHost, "onWritten" | "unsavedFile">,
+): Promise<void> {
   const written: FileChange[] = [];
   const write = async (change: FileChange) => {
     const { path, before, after } = change;

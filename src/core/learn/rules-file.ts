@@ -47,17 +47,21 @@ export function withRule(file: MarkdownFile, guideline: Guideline): string {
   return editList(file, ruleEntries, { lines, inPlaceOf, removed, heading: headingOf(group, globs) });
 }
 
+/** Backticks stop a Markdown formatter from rewriting the pattern. */
+export function patternTag(name: "@forbid" | "@when", literal: string): string {
+  return `${name}(${/^[^`]*[*_][^`]*$/.test(literal) ? `\`${literal}\`` : literal})`;
+}
+
 /** The model does not choose the severity: a new rule is an error, and a merged one is as strict as the strictest. */
 function tagsOf(replaced: ParsedRule[], { pattern }: Guideline): string[] {
   const references = [...new Set(replaced.flatMap((rule) => rule.references ?? []))];
   const [only] = replaced.length === 1 ? replaced : [];
-  const quoted = (literal: string) => (/^[^`]*[*_][^`]*$/.test(literal) ? `\`${literal}\`` : literal);
   return [
     replaced.length > 0 && replaced.every(({ severity }) => severity === "warn") && "!warn",
     replaced.some(({ scope }) => scope === "state") && `@state${references.length > 0 ? bracketOf(references) : ""}`,
     !pattern && only?.reach && `@${only.reach}`,
-    only?.when && `@when(${quoted(only.when.literal)})`,
-    pattern && `@forbid(${quoted(pattern)})`,
+    only?.when && patternTag("@when", only.when.literal),
+    pattern && patternTag("@forbid", pattern),
   ].filter((tag) => typeof tag === "string");
 }
 

@@ -2,7 +2,7 @@
 import { t } from "@vscode/l10n";
 import { ModelError } from "../models/model";
 import { describeExampleResult, testExamples, type ExampleOptions } from "../rule-tests/test-examples";
-import { examplesIn, parseRules, toRules, covers, type Rule } from "../rules";
+import { examplesIn, parseRules, toRules, covers, type Checklist, type Rule } from "../rules";
 import { groupBy } from "../system/group-by";
 import { isNoisy } from "./complaints";
 import type { Guideline } from "./evolve";
@@ -17,7 +17,6 @@ export interface TestedRule {
   problems: string[];
 }
 
-/** Rejects if the model fails, because that says nothing about the rules. */
 export async function validateRules(
   guidelines: Guideline[],
   files: GuidelineFiles,
@@ -25,18 +24,25 @@ export async function validateRules(
 ): Promise<TestedRule[]> {
   const drafts = guidelines.map((guideline) => ({ guideline, ...asRule(guideline, files, options.project.root) }));
   const rules = drafts.flatMap(({ rule }) => rule ?? []);
-  const { results, result } = await testExamples({ ...files.checklist, rules }, options);
+  const tested = await problemsOnExamples({ ...files.checklist, rules }, options);
+  return drafts.map(({ guideline, rulesPath, rule, problems }) => {
+    return { guideline, rulesPath, examples: 0, problems, ...(rule && tested.get(rule)) };
+  });
+}
+
+/** For each rule that has examples. Rejects if the model fails, because that says nothing about the rules. */
+export async function problemsOnExamples(checklist: Checklist, options: ExampleOptions) {
+  const { results, result } = await testExamples(checklist, options);
   const gap = result.rules.flatMap(({ unchecked }) => unchecked)[0];
   if (gap) {
     throw new ModelError("failed", gap.reason);
   }
-
-  const byRule = groupBy(results, ({ rule }) => rule);
-  return drafts.map(({ guideline, rulesPath, rule, problems }) => {
-    const own = (rule && byRule.get(rule)) ?? [];
-    const failed = own.filter(({ outcome }) => outcome !== "right").map(describeExampleResult);
-    return { guideline, rulesPath, examples: own.length, problems: [...problems, ...failed] };
-  });
+  return new Map(
+    [...groupBy(results, ({ rule }) => rule)].map(([rule, own]) => {
+      const problems = own.filter(({ outcome }) => outcome !== "right").map(describeExampleResult);
+      return [rule, { examples: own.length, problems }];
+    }),
+  );
 }
 
 /** The rule as a review would read it once the edit was made. */

@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import type { Dismissal } from "../review";
 import { groupBy } from "../system/group-by";
-import { isNoisy, occurrencesFrom, type Complaint, type Occurrence } from "./complaints";
+import { isNoisy, type Complaint, type Occurrence } from "./complaints";
 import type { Guideline } from "./evolve";
 import type { Proposal } from "./proposal";
 import type { TestedRule } from "./validate-rules";
@@ -25,7 +25,7 @@ export function notesOn(rules: TestedRule[], dismissals: Dismissal[]): string[] 
     guidelines.flatMap(({ replaces, text }) => replaces.flatMap((it) => (it.text === text ? [] : it.text))),
   );
   return [
-    ...[...complaints].filter((it) => occurrencesFrom("guide", it).length === 0).map(describeComplaint),
+    ...[...complaints].map(describeComplaint),
     t`Tested on ${examples} examples, each judged rightly.`,
     ...(dismissals.some(({ rule }) => reworded.has(rule))
       ? [t`Dismissals of the old wording will no longer apply.`]

@@ -8,7 +8,7 @@ export interface Matches {
 }
 
 const MOST_EXAMPLES = 8;
-const SETTINGS = /(^|\/)\.kanzaki\/(rules\.md|ignore|\.gitignore)$/;
+const SETTINGS = /(^|\/)\.kanzaki\/(rules\.md|sources\.json|ignore|\.gitignore)$/;
 
 /** Cached, because the editor asks on every keystroke with the same paths and nearly the same globs. */
 const matchersFor = memoize((paths: string[]) => memoizeByText((folder) => matcherIn(folder, paths)));

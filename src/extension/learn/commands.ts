@@ -13,37 +13,37 @@ import type { ScarHint } from "../scars/commands";
 import type { Services } from "../services";
 import { lendModel } from "../worker/lend-model";
 import { complaintAt } from "./complaint";
+import { updateRules } from "./draft";
 import { offer } from "./offer";
 
 export type LearnServices = ModelServices & Pick<Services, "scars" | "thread">;
 
 export async function learnFromHistory(services: LearnServices, hint: RootHint): Promise<void> {
-  await learnAndOffer(services, await services.repositories.pick(hint), t`Learning from history…`, "learn");
-}
-
-export async function draftRules(services: LearnServices, hint: RootHint): Promise<void> {
-  await learnAndOffer(services, await services.repositories.pick(hint), t`Drafting rules…`, "draft");
+  await learnAndOffer(services, await services.repositories.pick(hint), t`Learning from history…`);
 }
 
 export async function makeRule(services: LearnServices, hint?: ScarHint | vscode.Uri): Promise<void> {
   const complaint = await complaintAt(services, hint instanceof vscode.Uri ? undefined : hint);
-  await learnAndOffer(services, complaint?.root, t`Writing and testing a rule…`, "learn", complaint?.occurrences);
+  await learnAndOffer(services, complaint?.root, t`Writing and testing a rule…`, complaint?.occurrences);
 }
 
 async function learnAndOffer(
   services: LearnServices,
   root: string | undefined,
   title: string,
-  job: "learn" | "draft",
   occurrences?: Occurrence[],
 ): Promise<void> {
   const setup = root === undefined ? undefined : await requireModel(services, root, "learn");
   if (!setup) {
     return;
   }
+  const hadUpdate = occurrences ? false : await updateRules(services, setup);
+  if (hadUpdate === undefined) {
+    return;
+  }
   const { input, callbacks } = lendModel(setup);
   const learning = await withCancellableProgress(title, (signal, onProgress) =>
-    services.thread.run(job, { ...input, occurrences }, { signal, onProgress, ...callbacks }),
+    services.thread.run("learn", { ...input, occurrences }, { signal, onProgress, ...callbacks }),
   );
   if (!learning) {
     return;
@@ -53,7 +53,7 @@ async function learnAndOffer(
   withheld.forEach((tested) => warn([describeWithheld(tested), ...tested.problems].join(" ")));
   if (proposals.length > 0) {
     await offer(requireRepository(setup.project), proposals);
-  } else if (withheld.length === 0) {
+  } else if (withheld.length === 0 && !hadUpdate) {
     const once = waiting[0] ? t`No rule yet for: ${describeComplaint(waiting[0])}` : "";
     const message = t`Nothing to propose. It takes two like scars or dismissals, or Make This a Rule.`;
     void vscode.window.showInformationMessage(plainText(`${message} ${once}`));

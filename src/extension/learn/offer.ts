@@ -32,7 +32,7 @@ export async function offer(repository: Repository, proposals: Proposal[]): Prom
   await showWritten(root, written);
 }
 
-async function showWritten(root: string, written: FileChange[]): Promise<void> {
+export async function showWritten(root: string, written: FileChange[]): Promise<void> {
   const [first] = written;
   if (first === undefined) {
     return;
@@ -51,7 +51,7 @@ async function showWritten(root: string, written: FileChange[]): Promise<void> {
 }
 
 /** The edit joins the user's own, and one Undo takes it back. Saving is left to the user. */
-function unsavedFile(root: string, path: string): UnsavedFile | undefined {
+export function unsavedFile(root: string, path: string): UnsavedFile | undefined {
   const file = realPath(resolve(root, path));
   const document = vscode.workspace.textDocuments.find(
     ({ isDirty, uri }) => isDirty && uri.scheme === "file" && realPath(uri.fsPath) === file,
@@ -71,7 +71,12 @@ function unsavedFile(root: string, path: string): UnsavedFile | undefined {
   );
 }
 
-async function whileShown<Answer>(root: string, title: string, changes: FileChange[], work: () => Promise<Answer>) {
+export async function whileShown<Answer>(
+  root: string,
+  title: string,
+  changes: FileChange[],
+  work: () => Promise<Answer>,
+) {
   const texts = new Map<string, string>();
   const uriFor = (path: string, text: string) => {
     const uri = uriOf(root, path).with({ scheme: SCHEME, query: String(++versions) });
@@ -98,12 +103,12 @@ async function whileShown<Answer>(root: string, title: string, changes: FileChan
 }
 
 /** The picker stays open while the user scrolls the diff. */
-async function ask(step: string, { proposal: { title, notes }, canRefuse }: Offer) {
+async function ask(step: string, { proposal: { title, notes } }: Offer) {
   const items = [
     { answer: "accept", label: `$(check) ${t`Accept`}`, detail: plainText(notes.join(" · ")) },
     { answer: "later", label: `$(history) ${t`Not Now`}` },
     { answer: "refuse", label: `$(close) ${t`Refuse`}`, description: t`These complaints are not brought up again` },
   ] as const;
   const options = { title: plainText(title), placeHolder: step, ignoreFocusOut: true };
-  return (await vscode.window.showQuickPick(canRefuse ? items : items.slice(0, -1), options))?.answer;
+  return (await vscode.window.showQuickPick(items, options))?.answer;
 }

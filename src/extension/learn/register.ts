@@ -9,7 +9,7 @@ export function registerLearning(services: LearnServices & Pick<Services, "log">
   const commands = () => import("./commands");
   return registerCommands(services.log, {
     "kanzaki.learn": async (hint: RootHint) => (await commands()).learnFromHistory(services, hint),
-    "kanzaki.draftRules": async (hint: RootHint) => (await commands()).draftRules(services, hint),
+    "kanzaki.draftRules": async (hint: RootHint) => (await import("./draft")).draftRules(services, hint),
     "kanzaki.makeRule": async (hint?: ScarHint | vscode.Uri) => (await commands()).makeRule(services, hint),
     "kanzaki.refine": async (hint: RootHint) => (await import("./refine")).refineInTerminal(services, hint),
   });

@@ -78,8 +78,12 @@ export const jobs = {
     return (await import("../../core/learn/learn")).learn(borrowModel(setup, model), occurrences);
   },
 
-  async draft(setup: PlainSetup, model: LentModel) {
-    return (await import("../../core/learn/learn")).draft(borrowModel(setup, model));
+  async draft({ paths, ...setup }: PlainSetup & { paths: string[] }, model: LentModel) {
+    return (await import("../../core/draft/draft")).draft(borrowModel(setup, model), paths);
+  },
+
+  async draftUpdate(setup: PlainSetup, model: LentModel) {
+    return (await import("../../core/draft/draft")).draftUpdate(borrowModel(setup, model));
   },
 
   async testRule({ written, ...setup }: PlainSetup & { written: WrittenRule }, model: LentModel) {

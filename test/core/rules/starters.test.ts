@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
 import { format } from "prettier";
 import { BUG_RULE, covers, examplesIn, findPattern, toRules } from "../../../src/core/rules";
+import { CODE_EXAMPLES } from "../../../src/core/rules/starters/code-examples";
 import { initRules } from "../../../src/core/rules/starters/init";
 import { parseRules } from "../../../src/core/rules/parse/parse-rules";
-import { STARTERS } from "../../../src/core/rules/starters/starters";
+import { STARTERS, starterText, type StarterName } from "../../../src/core/rules/starters/starters";
 import { Repo } from "../../support/repo";
 import { GITHUB_TOKEN, noise, privateKey } from "../../support/secrets";
 
 describe("a starter", () => {
-  for (const [name, { text }] of Object.entries(STARTERS)) {
+  for (const name of Object.keys(STARTERS) as StarterName[]) {
+    const text = starterText(name);
     it(`${name} is valid, short, and left alone by Prettier`, async () => {
       const { rules, problems, plainLists } = parseRules(text);
       assert.deepEqual([...problems, ...plainLists], []);
@@ -18,23 +20,23 @@ describe("a starter", () => {
   }
 
   it("has the same tags in both languages", () => {
-    const tagsOf = (name: string) => parseRules(STARTERS[name].text).tags.map((tag) => `${tag.line} ${tag.name}`);
+    const tagsOf = (name: any) => parseRules(starterText(name)).tags.map((tag) => `${tag.line} ${tag.name}`);
     for (const name of ["code", "documents", "presentations"]) assert.deepEqual(tagsOf(`${name}-ja`), tagsOf(name));
   });
 
   it("is written by its name, and never over existing rules", () => {
     const repo = new Repo();
-    const created = (...name: ["documents-ja"] | []) => initRules(repo.root, ...name).map((file) => file.created);
+    const created = (name: StarterName = "code") => initRules(repo.root, name, []).map((file) => file.created);
 
     assert.deepEqual(created("documents-ja"), [true, true]);
     assert.deepEqual(created(), [false, false]);
-    assert.equal(repo.read(".kanzaki/rules.md"), STARTERS["documents-ja"].text);
+    assert.equal(repo.read(".kanzaki/rules.md"), starterText("documents-ja"));
     assert.equal(repo.read(".kanzaki/.gitignore"), "reviews/\n");
   });
 });
 
 describe("the starter for code", () => {
-  const rules = toRules(parseRules(STARTERS.code.text), { path: "rules.md", folder: "" }, []);
+  const rules = toRules(parseRules(starterText("code")), { path: "rules.md", folder: "" }, []);
   const ruleAbout = (words: string) => rules.find(({ text }) => text.includes(words))!;
 
   it("hunts as a warning, in the words of --bugs, over code and configuration", () => {
@@ -55,13 +57,24 @@ describe("the starter for code", () => {
     );
   });
 
-  it("gates each rule of the model, and lets its bad examples through", () => {
-    for (const { text, when, reach, detail } of rules.filter(({ kind }) => kind === "checklist")) {
+  it("has its examples in the project's main languages", () => {
+    const languagesFor = (...paths: string[]) => [...new Set(starterText("code", paths).match(/(?<=```)(?!diff)\w+/g))];
+    assert.deepEqual(languagesFor("a.py", "b.py", "c.py", "d.py", "site.js", "vendor/a.go", "vendor/b.go"), ["py"]);
+    assert.deepEqual(languagesFor("a.tsx", "a.go", "b.go"), ["go", "js"]);
+    assert.deepEqual(languagesFor("a.ex", "b.ex", "c.ex", "d.ex", "app.js"), []);
+    assert.deepEqual(languagesFor("README.md"), ["js"]);
+  });
+
+  it("gates each rule of the model, and lets its bad examples through in every language", () => {
+    const starters = CODE_EXAMPLES.map(({ extensions }) => parseRules(starterText("code", [`a.${extensions[0]}`])));
+    const all = starters.flatMap((parsed) => toRules(parsed, { path: "rules.md", folder: "" }, []));
+    assert.equal(all.length, rules.length * starters.length);
+    for (const { text, when, reach, detail } of all.filter(({ kind }) => kind === "checklist")) {
       assert.ok(when && reach === "file" && !findPattern(when, "const total = price * count;"), text);
       const bad = examplesIn(detail).examples.filter(({ kind }) => kind === "bad");
       assert.ok(
         bad.every(({ lines }) => lines.some((line) => findPattern(when, line))),
-        text,
+        detail,
       );
     }
   });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { STARTERS } from "../../../src/core/rules/starters/starters";
+import { starterText } from "../../../src/core/rules/starters/starters";
 import { ModelServer } from "../../support/model-server";
 import { Repo, tempFolder } from "../../support/repo";
 import { type Editor, startEditor } from "../support/editor";
@@ -37,7 +37,7 @@ describe("a first run in Restricted Mode", () => {
   });
 
   it("offers the walkthrough, which leads to a starter set", () => {
-    assert.equal(repo.read(".kanzaki/rules.md"), STARTERS.code.text);
+    assert.equal(repo.read(".kanzaki/rules.md"), starterText("code"));
   });
 
   it("colours a severity, a tag, a pattern and the text each in its own way", async () => {

@@ -6,7 +6,8 @@ import { isChanged, type DiffLine } from "../../text/compare-lines";
 import type { Attributes } from "./attributes";
 import type { SkipReason } from "./skip-reasons";
 
-const SETTINGS = /(^|\/)\.kanzaki\/(rules\.md|ignore|\.gitignore|dismissals\/\w+\.json|reviews\/[\dT-]+\.md)$/;
+const SETTINGS =
+  /(^|\/)\.kanzaki\/(rules\.md|sources\.json|ignore|\.gitignore|dismissals\/\w+\.json|reviews\/[\dT-]+\.md)$/;
 const SCRIPT_OR_STYLE = /\.([cm]?js|css)$/i;
 const NAMES: [SkipReason, RegExp][] = [
   ["binary", /\.(png|jpe?g|gif|webp|avif|heic|ico|bmp|tiff?|psd|pdf|docx?|xlsx?|pptx?|woff2?|[ot]tf|eot)$/i],

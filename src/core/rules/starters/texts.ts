@@ -1,3 +1,4 @@
+import { fencesFor, type CodeExamples } from "./code-examples";
 import { CODE, CODE_BUT_TESTS, PATTERNS } from "./code-patterns";
 
 /** Picks the English or the Japanese of a text. */
@@ -13,38 +14,20 @@ ${say("Text outside this comment is background for the model: say what the proje
 -->
 `;
 
-export const code = (say: Say) => `${preamble(say)}
+export const code = (say: Say, examples: CodeExamples[]) => `${preamble(say)}
 ## ${say("Every file", "すべてのファイル")}
 
 - [ ] @forbid(/^(<{7}|>{7}) /) ${say("No merge conflict marker is left in", "マージの競合マーカーを残さない")}
 - [ ] @file ${say("No real password, token or key is written into a file", "本物のパスワード、トークン、鍵をファイルに直接書かない")} @when${PATTERNS.secret}
 
-  ${say("A placeholder, a public key, and a value made up for a test, an example or a local service do not count.", "仮の値、公開鍵、テストや例や手元のサービスのために作った値は対象外です。")}
-
-  \`\`\`js bad
-  const database = connect({ host: "orders.prod.internal", password: "tea-4-two" });
-  \`\`\`
-
-  \`\`\`js good
-  const database = connect({ host: "orders.prod.internal", password: process.env.DB_PASSWORD });
-  \`\`\`
+  ${say("A placeholder, a public key, and a value made up for a test, an example or a local service do not count.", "仮の値、公開鍵、テストや例や手元のサービスのために作った値は対象外です。")}${fencesFor("secret", examples)}
 
 ## ${say("Code and configuration", "コードと設定")} ${CODE}
 
 - [ ] !warn @bugs ${say("The change brings in no defect", "変更で不具合を持ち込まない")}
 - [ ] @file ${say("No test is switched off to get a pass", "テストを通すために、テストを無効にしない")} @when${PATTERNS.switchedOff}
 
-  ${say('That is: skipped, commented out, shut out by "only", or allowed to fail. A skip where a test cannot run, as on another platform, does not count.', "スキップ、コメントアウト、only による除外、失敗の許容が該当します。別の OS など、実行できない環境でのスキップは対象外です。")}
-
-  \`\`\`diff bad
-  -it("rounds the tax down", () => {
-  +it.skip("rounds the tax down", () => {
-  \`\`\`
-
-  \`\`\`diff good
-  -it("follows a link", () => {
-  +it.skipIf(isWindows)("follows a link", () => {
-  \`\`\`
+  ${say('That is: skipped, commented out, shut out by "only", or allowed to fail. A skip where a test cannot run, as on another platform, does not count.', "スキップ、コメントアウト、only による除外、失敗の許容が該当します。別の OS など、実行できない環境でのスキップは対象外です。")}${fencesFor("skip", examples)}
 
 - [ ] !warn @file ${say("No test is deleted or weakened while the behaviour that it checked remains", "確かめていた動作が残っているのに、テストを消したり緩めたりしない")} @when${PATTERNS.assertion}
 - [ ] !warn ${say("No breakpoint is left in", "ブレークポイントを残さない")} @forbid${PATTERNS.breakpoint}
@@ -61,40 +44,16 @@ ${say("This rule has the model read every change once more. To use it, move it o
 
 - [ ] @file ${say("Outside input cannot inject into a query, a command, a path or HTML", "外部からの入力で、クエリ、コマンド、パス、HTML へのインジェクションを起こさせない")} @when${PATTERNS.injection}
 
-  ${say("Outside input comes from someone with fewer rights than the program: a request, an upload, a fetched page, or what another user stored. The arguments, environment, settings and files of whoever runs the program are not. It counts only if you can trace such input to the place.", "外部からの入力とは、リクエスト、アップロード、取得したページ、他の利用者が保存した内容など、プログラムより権限の少ない相手から来るものです。実行する本人の引数、環境変数、設定、ファイルは含みません。その入力が届く経路をたどれる場合だけが違反です。")}
-
-  \`\`\`js bad
-  db.query("SELECT * FROM users WHERE id = " + request.params.id);
-  \`\`\`
-
-  \`\`\`js good
-  db.query("SELECT * FROM users WHERE id = ?", [request.params.id]);
-  \`\`\`
+  ${say("Outside input comes from someone with fewer rights than the program: a request, an upload, a fetched page, or what another user stored. The arguments, environment, settings and files of whoever runs the program are not. It counts only if you can trace such input to the place.", "外部からの入力とは、リクエスト、アップロード、取得したページ、他の利用者が保存した内容など、プログラムより権限の少ない相手から来るものです。実行する本人の引数、環境変数、設定、ファイルは含みません。その入力が届く経路をたどれる場合だけが違反です。")}${fencesFor("injection", examples)}
 
 - [ ] !warn @file ${say("A new endpoint checks who may call it, as those beside it do", "新しいエンドポイントでは、周りのものと同じように呼び出し元の権限を確かめる")} @when${PATTERNS.endpoint}
 - [ ] !warn @file ${say("Secrets and personal data stay out of logs and error messages", "秘密情報や個人情報を、ログやエラーメッセージに出さない")} @when${PATTERNS.logged}
 
-  ${say("An id, a path or a host's name is not personal data. Tests do not count.", "ID、パス、ホスト名は個人情報に含みません。テストは対象外です。")}
-
-  \`\`\`js bad
-  log.info("Signed in", { email: user.email, password });
-  \`\`\`
-
-  \`\`\`js good
-  log.info("Signed in", { userId: user.id });
-  \`\`\`
+  ${say("An id, a path or a host's name is not personal data. Tests do not count.", "ID、パス、ホスト名は個人情報に含みません。テストは対象外です。")}${fencesFor("logged", examples)}
 
 - [ ] !warn @file ${say("A caught error is handled, logged or passed on", "捕まえたエラーは、処理するか、記録するか、呼び出し元へ伝える")} @when${PATTERNS.caught}
 
-  ${say("It may be dropped in a test, during clean-up, or where a comment says why.", "テスト、後片付け、理由をコメントに書いた箇所では、捨ててもかまいません。")}
-
-  \`\`\`js bad
-  await save(order).catch(() => {});
-  \`\`\`
-
-  \`\`\`js good
-  await save(order).catch((cause) => Promise.reject(new SaveError(order.id, { cause })));
-  \`\`\`
+  ${say("It may be dropped in a test, during clean-up, or where a comment says why.", "テスト、後片付け、理由をコメントに書いた箇所では、捨ててもかまいません。")}${fencesFor("caught", examples)}
 
 - [ ] !warn @file ${say("No stub or made-up value stands in for finished work", "スタブや仮の値で完成したことにしない")} @when${PATTERNS.unfinished}
 `;
