@@ -23,7 +23,9 @@ export async function createRules(given: vscode.Uri | undefined): Promise<void> 
   if (!existsSync(rules.fsPath)) {
     const root = realPath(folder.fsPath);
     const paths = await listFiles(folder);
-    const start = await pickStart(findCheckout(root) ? conventionFilesIn(paths).map(({ path }) => path) : []);
+    const start = await pickStart(
+      vscode.workspace.isTrusted && findCheckout(root) ? conventionFilesIn(paths).map(({ path }) => path) : [],
+    );
     if (start === "draft") {
       await vscode.commands.executeCommand("kanzaki.draftRules", folder);
     }
