@@ -16,7 +16,7 @@ export function addLearnCommands(program: Command): void {
         "grudge",
       ),
     )
-    .option("-y, --yes", "accept every proposal")
+    .option("-y, --yes", "accept every proposal, except one that you refused before")
     .option("--no-cache", "ask the model again, though nothing has changed");
   addModelOptions(learn).action(async (flags: LearnFlags) => (await import("./learn")).learnCommand(flags));
 

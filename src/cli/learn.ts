@@ -50,6 +50,10 @@ export async function learnCommand(flags: LearnFlags): Promise<void> {
   await offerProposals(repository, proposals, {
     ask(offer) {
       printOffer(offer);
+      if (flags.yes && offer.isUnwanted) {
+        console.log("Not accepted, because you refused it before. Run this without --yes to choose.\n");
+        return "later";
+      }
       return flags.yes ? "accept" : mayAsk ? ask() : "later";
     },
     onWritten: (changes) => console.log(`Wrote ${changes.map(({ path }) => plain(path)).join(" and ")}.\n`),
@@ -66,9 +70,11 @@ export async function learnCommand(flags: LearnFlags): Promise<void> {
   }
 }
 
-function printOffer({ proposal, changes, number, total }: Offer): void {
+function printOffer({ proposal, changes, warnings, number, total }: Offer): void {
   console.log(colors.bold(plain(`${number}/${total} ${proposal.title}`)));
-  console.log([...proposal.notes.map((note) => plain(`    ${note}`)), "", ...changes.map(renderDiff)].join("\n"));
+  proposal.notes.forEach((note) => console.log(plain(`    ${note}`)));
+  warnings.forEach((warning) => console.log(colors.yellow(plain(`    ${warning}`))));
+  console.log(["", ...changes.map(renderDiff)].join("\n"));
 }
 
 async function ask(): Promise<Answer | undefined> {

@@ -95,13 +95,13 @@ describe("kanzaki learn", () => {
       return repo;
     }
 
-    it("narrows it, with the dismissed lines as good examples, and tells the agent nothing", async () => {
+    it("narrows it, with the dismissed changes as good examples, and tells the agent nothing", async () => {
       const repo = await noisyRepo();
       rewrite(() => ({ text: "No `alpha` outside tests", replaces: [], globs: ["*.js", "!*.test.js"], group: "Code" }));
       assert.match(await learn(repo, "--yes"), /Noisy rule, made narrower.*\n.*2 dismissals.*\n.*Tested on 4/);
       const rules = repo.read(RULES_PATH);
       assert.match(rules, /^# Rules\n\n## Code \(`\*\.js`, `!\*\.test\.js`\)\n\n- \[ \] @file No `alpha` outside/);
-      assert.match(rules, /```js good b\.test\.js\n {2}alpha\(b\);/);
+      assert.match(rules, /```diff good b\.test\.js\n {2}\+alpha\(b\);/);
       assert.ok(!existsSync(repo.path("CLAUDE.md")));
       assert.equal((await run(repo.stage({ [RULES_PATH]: rules, "c.test.js": "alpha(c);\n" }), "check")).code, 0);
     });
@@ -204,6 +204,16 @@ describe("kanzaki learn", () => {
       /1\/1 Missing rule: No `eval` · Missing rule: No `sleep`/,
     );
     assert.ok(repo.read(RULES_PATH).startsWith(RULES));
+  });
+
+  it("does not accept with --yes a rule that was refused before", async () => {
+    const refused = [{ rule: "No `sleep`", date: "2026-03-01", occurrences: [] }];
+    const stored = JSON.stringify({ version: 1, typed: [], settled: [], refused });
+    const repo = Repo.with(RULES).write({ ".git/kanzaki/complaints.json": stored });
+    await scar(repo, "a.js", "sleep(1);", "no");
+    await scar(repo, "b.js", "sleep(2);", "no");
+    assert.match(await learn(repo, "--yes"), /You refused a rule like this on 2026-03-01[^]*Not accepted/);
+    assert.equal(repo.read(RULES_PATH), RULES);
   });
 
   it("settles nothing when the model fails during the test", async () => {

@@ -26,6 +26,7 @@ export function groupsFor(prompt: string) {
     category: word.includes("eval") ? "security" : "style",
     guideline: guidelines.find(([, , text]) => text.includes(`\`${word}\``))?.[1] ?? null,
     tooStrict: false,
+    refused: null,
   }));
 }
 

@@ -1,5 +1,6 @@
 // Complaints, for `learn` and `refine`. A complaint is a group of occurrences of the same mistake.
 import { t } from "@vscode/l10n";
+import type { Dismissible } from "../review";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
 import { maskSecrets } from "../text/mask-secrets";
@@ -13,10 +14,14 @@ export type Category = keyof typeof CATEGORIES;
 /** One time that something went wrong. */
 export interface Occurrence {
   id: string;
-  source: "typed" | "scar" | "finding" | "dismissal" | "static" | "logic" | "compliance";
+  source: "typed" | "scar" | "finding" | "dismissal" | "defect" | "static" | "logic" | "compliance";
   text: string;
   path?: string;
   quote?: string;
+  /** For a dismissal or a defect: what tells its line from others like it. */
+  finding?: Dismissible;
+  /** The lines of the diff that the finding was part of, once they are looked up. */
+  change?: string[];
   /** Occurrences with the same topic are one complaint, without asking a model. */
   topic?: string;
   /** The key of the guideline that it is about, when that is known. */
@@ -29,12 +34,14 @@ export interface Complaint {
   about?: string;
   /** True if the complaint is that the guideline is wrong, and not the code. */
   tooStrict?: boolean;
+  /** A rule for the same habit that the user refused before. */
+  refusedRule?: string;
   occurrences: Occurrence[];
 }
 
 export type Diagnosis = "missing" | "ignored" | "noisy";
 
-const MAX_TEXT_LENGTH = 2000;
+export const MAX_TEXT_LENGTH = 2000;
 
 export function typedOccurrence(typed: string): Occurrence {
   const text = printable(oneLine(maskSecrets(typed)));
@@ -78,6 +85,11 @@ export function occurrencesFrom(source: Occurrence["source"], { occurrences }: C
 
 export function isTyped(complaint: Complaint): boolean {
   return occurrencesFrom("typed", complaint).length > 0;
+}
+
+/** Whether the user asked for a rule, by typing or by choosing a defect. Once is then enough. */
+export function isAskedFor(complaint: Complaint): boolean {
+  return isTyped(complaint) || occurrencesFrom("defect", complaint).length > 0;
 }
 
 export function diagnosisOf(complaint: Complaint): Diagnosis {

@@ -4,6 +4,7 @@ import { gapFor, marginOf } from "../rules";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
 import { splitEditorLines, LineIndex } from "../text/lines";
+import { oneLine } from "../text/printable";
 
 export interface MarkdownFile {
   path: string;
@@ -23,6 +24,8 @@ export interface ListEntry {
   source: string;
   start: number;
   end: number;
+  /** For an item: the lines under its own sentence, which a replacement keeps. */
+  notes?: string[];
 }
 
 export interface ListEdit {
@@ -59,6 +62,15 @@ export function bracketOf(globs: string[]): string {
 export function itemOf(marker: string, text: string, ...paragraphs: string[][]): string[] {
   const below = paragraphs.filter((lines) => lines.length > 0).flatMap((lines) => ["", ...lines]);
   return [`${marker} ${text}`, ...below.map((line) => line && " ".repeat(marker.length + 1) + line)];
+}
+
+/** The comments in `entries` that `lines` lack. They are notes to other people, so a replacement keeps them. */
+export function missingComments(entries: ListEntry[], lines: string[]): string[][] {
+  const written = oneLine(lines.join("\n"));
+  const comments = new Set(entries.flatMap(({ source }) => source.match(/<!--[^]*?-->/g) ?? []));
+  return [...comments]
+    .filter((comment) => !written.includes(oneLine(comment)))
+    .map((comment) => comment.split("\n").map((line) => line.trim()));
 }
 
 export function editList(file: MarkdownFile, entriesOf: (file: MarkdownFile) => ListEntry[], edit: ListEdit): string {

@@ -1,11 +1,19 @@
 // Collects occurrences from a repository's scars, repeated findings, dismissals and typed complaints.
 import type { Repository } from "../git/repository";
-import { dismissalsOnDisk, fingerprint, recallRelapses, type Dismissal, type Dismissible } from "../review";
+import {
+  dismissalsOnDisk,
+  dismissibleOf,
+  fingerprint,
+  recallRelapses,
+  type Dismissal,
+  type Dismissible,
+} from "../review";
+import type { Finding } from "../review/result";
 import type { Checklist, Rule } from "../rules";
 import { listScars, readProjectRecords } from "../scars";
 import { DEFAULT_TEXT } from "../scars/marker";
 import { maskSecrets } from "../text/mask-secrets";
-import { topicOf, typedOccurrence, type Occurrence } from "./complaints";
+import { MAX_TEXT_LENGTH, topicOf, typedOccurrence, type Occurrence } from "./complaints";
 import { guidelineKey } from "./edit-markdown";
 import { readSavedComplaints } from "./saved-complaints";
 
@@ -37,6 +45,13 @@ export async function readHistory(repository: Repository, { rules }: Checklist):
   ];
 }
 
+/** A finding of the bug hunt that the user wants a rule for. */
+export function defectOccurrence(finding: Finding): Occurrence {
+  const { id, defect, reason, path, quote } = finding;
+  const text = maskSecrets([defect?.title, reason].filter(Boolean).join(": ")).slice(0, MAX_TEXT_LENGTH);
+  return { id: `defect ${id}`, source: "defect", text, path, quote, finding: dismissibleOf(finding) };
+}
+
 /** The user's scars in every working tree, newest first, except questions with no text. Listing updates the records. */
 async function scarOccurrences(repository: Repository): Promise<Occurrence[]> {
   await listScars(repository);
@@ -55,7 +70,7 @@ function dismissalOccurrences(dismissals: Dismissal[], rules: Rule[]): Occurrenc
     .toSorted((a, b) => a.date.localeCompare(b.date))
     .flatMap((dismissal) => {
       const rule = byName.get(`${dismissal.folder}\n${dismissal.rule}`);
-      return rule ? occurrenceOf(rule, "dismissal", dismissal.reason, dismissal) : [];
+      return rule ? { ...occurrenceOf(rule, "dismissal", dismissal.reason, dismissal), finding: dismissal } : [];
     });
 }
 

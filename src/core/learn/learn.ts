@@ -4,11 +4,12 @@ import { noModel, refreshed } from "../models/model";
 import { dismissalsOnDisk, openCache } from "../review";
 import type { ExampleOptions } from "../rule-tests/test-examples";
 import { TaskRunner } from "../models/task-runner";
-import { isTyped, withOccurrences, type Complaint, type Occurrence } from "./complaints";
+import { isAskedFor, isTyped, withOccurrences, type Complaint, type Occurrence } from "./complaints";
 import { evolveAndValidate } from "./evolve-and-validate";
 import { readGuidelineFiles } from "./guideline-files";
 import { inOwnWords } from "./guide";
-import { dropUnsendable } from "./unsendable";
+import { dropUnsendable, withChanges } from "./quoted-code";
+import { readSavedComplaints } from "./saved-complaints";
 import { readHistory } from "./history";
 import type { Proposal } from "./proposal";
 import { groupComplaints } from "./group-complaints";
@@ -34,13 +35,18 @@ export async function learn(options: ExampleOptions, given?: Occurrence[]): Prom
 
   const occurrences = await dropUnsendable(given ?? (await readHistory(repository, checklist)), project, checklist);
   const merged = withOccurrences([], occurrences);
-  if (occurrences.length < 2 && !merged.some(isTyped)) {
+  if (occurrences.length < 2 && !merged.some(isAskedFor)) {
     return { proposals: [], withheld: [], waiting: merged };
   }
 
   return withRunner(options, async (runner) => {
-    const complaints = await groupComplaints(merged, entries, runner);
-    const due = complaints.filter((complaint) => isTyped(complaint) || complaint.occurrences.length > 1);
+    const refusedRules = readSavedComplaints(repository).refused.map(({ rule }) => rule);
+    const isDue = (complaint: Complaint) => isAskedFor(complaint) || complaint.occurrences.length > 1;
+    const complaints: Complaint[] = [];
+    for (const complaint of await groupComplaints(merged, entries, runner, refusedRules)) {
+      complaints.push(isDue(complaint) ? await withChanges(complaint, options) : complaint);
+    }
+    const due = complaints.filter(isDue);
     const maxNew = Math.max(MAX_NEW_RULES, due.filter(isTyped).length);
     const { passed, withheld } = await evolveAndValidate({ complaints: due, entries, maxNew }, files, runner, options);
 

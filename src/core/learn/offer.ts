@@ -4,16 +4,22 @@ import { ignoreFeedbackFiles } from "../rules";
 import { writeUserFile } from "../storage/user-file";
 import { messageOf } from "../system/error";
 import { confine } from "../system/files";
+import { topicOf } from "./complaints";
+import type { Guideline } from "./evolve";
 import { readMarkdown } from "./guideline-files";
 import { changesOf, occurrencesOf, type FileChange, type Proposal } from "./proposal";
-import { markSettled } from "./saved-complaints";
-import { describeSkipped } from "./wording";
+import { markSettled, readSavedComplaints, type Refusal } from "./saved-complaints";
+import { describeRefusal, describeRemoved, describeSkipped } from "./wording";
 
 export type Answer = "accept" | "later" | "refuse";
 
 export interface Offer {
   proposal: Proposal;
   changes: FileChange[];
+  /** What the user must not miss: that it was refused before, and the lines that it removes. */
+  warnings: string[];
+  /** It was refused before, and the user has not asked for it again. */
+  isUnwanted: boolean;
   /** Counted from 1. */
   number: number;
   total: number;
@@ -42,7 +48,15 @@ export async function offerProposals(repository: Repository, proposals: Proposal
     const occurrences = occurrencesOf(proposal);
     try {
       const changes = changesOf(proposal, read);
-      const answer = await host.ask({ proposal, changes, number: index + 1, total: proposals.length });
+      const earlier = readSavedComplaints(repository).refused.filter((refusal) => repeats(proposal, refusal));
+      const answer = await host.ask({
+        proposal,
+        changes,
+        warnings: [...earlier.map(describeRefusal), ...changes.flatMap(describeRemoved)],
+        isUnwanted: earlier.length > 0 && !occurrences.some(({ source }) => source === "typed" || source === "defect"),
+        number: index + 1,
+        total: proposals.length,
+      });
       if (answer === undefined) {
         return;
       }
@@ -51,12 +65,31 @@ export async function offerProposals(repository: Repository, proposals: Proposal
         await writeChanges(root, changesOf(proposal, read), host);
       }
       if (answer !== "later") {
-        await markSettled(repository, occurrences);
+        await markSettled(repository, occurrences, {
+          earlier,
+          refused: answer === "refuse" ? refusalsOf(proposal) : [],
+        });
       }
     } catch (error) {
       host.onSkipped(describeSkipped(proposal, messageOf(error)));
     }
   }
+}
+
+function refusalsOf(proposal: Proposal): Refusal[] {
+  const date = new Date().toISOString().slice(0, 10);
+  const occurrences = occurrencesOf(proposal).map(({ id }) => id);
+  return proposal.edits.map(({ guideline }) => ({ rule: guideline.text, date, occurrences }));
+}
+
+/** By its words, by a complaint that they share, or because the model saw the same habit in new complaints. */
+function repeats(proposal: Proposal, { rule, occurrences }: Refusal): boolean {
+  const isSame = ({ text, answers }: Guideline) =>
+    topicOf(text) === topicOf(rule) || answers.some(({ refusedRule }) => refusedRule === rule);
+  return (
+    proposal.edits.some(({ guideline }) => isSame(guideline)) ||
+    occurrencesOf(proposal).some(({ id }) => occurrences.includes(id))
+  );
 }
 
 export async function writeChanges(

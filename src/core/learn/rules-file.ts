@@ -1,5 +1,4 @@
 // Reads a rules file's rules as entries, and writes a guideline into it as a rule.
-import { extname } from "node:path";
 import { examplesIn, fenceOf, findCheckbox, outline, parseRules, type Example, type ParsedRule } from "../rules";
 import { splitEditorLines } from "../text/lines";
 import { occurrencesFrom } from "./complaints";
@@ -10,12 +9,11 @@ import {
   headingOf,
   itemOf,
   editList,
+  missingComments,
   type MarkdownFile,
   type ListEntry,
 } from "./edit-markdown";
 import type { Guideline } from "./evolve";
-
-const MAX_DISMISSED_LINES = 3;
 
 export function ruleEntries({ path, text }: MarkdownFile): (ListEntry & { rule: ParsedRule })[] {
   const lines = splitEditorLines(text);
@@ -29,7 +27,7 @@ export function ruleEntries({ path, text }: MarkdownFile): (ListEntry & { rule: 
   });
 }
 
-/** A replacement keeps the tags, the detail and the examples of what it replaces, so it is tested on those too. */
+/** A replacement keeps the tags, comments, detail and the examples of what it replaces, so it is tested on those too. */
 export function withRule(file: MarkdownFile, guideline: Guideline): string {
   const { text, detail, group, globs } = guideline;
   const entries = ruleEntries(file);
@@ -38,9 +36,11 @@ export function withRule(file: MarkdownFile, guideline: Guideline): string {
 
   const old = rules.map((rule) => examplesIn(rule.detail));
   const paragraphs = [...new Set([...old.map(({ prose }) => prose), ...detail])].filter(Boolean).map(splitEditorLines);
-  const examples = [...old.flatMap(({ examples }) => examples), ...guideline.examples, ...dismissedLines(guideline)];
+  const examples = [...old.flatMap(({ examples }) => examples), ...guideline.examples, ...dismissedChanges(guideline)];
   const fences = new Map(examples.map(fenceOf).map((lines) => [lines.join("\n"), lines]));
-  const lines = itemOf("-", ["[ ]", ...tagsOf(rules, guideline), text].join(" "), ...paragraphs, ...fences.values());
+  const below = [...paragraphs, ...fences.values()];
+  const comments = missingComments(replaced, [text, ...below.flat()]);
+  const lines = itemOf("-", ["[ ]", ...tagsOf(rules, guideline), text].join(" "), ...comments, ...below);
 
   const inPlaceOf = replaced.find((entry) => String(entry.globs) === String(globs));
   const removed = replaced.filter((entry) => entry !== inPlaceOf);
@@ -65,13 +65,11 @@ function tagsOf(replaced: ParsedRule[], { pattern }: Guideline): string[] {
   ].filter((tag) => typeof tag === "string");
 }
 
-function dismissedLines({ answers }: Guideline): Example[] {
+/** One line would be judged as a new file, so a dismissal whose change was not found makes no example. */
+export function dismissedChanges({ answers }: Guideline): Example[] {
   return answers
     .flatMap((complaint) => occurrencesFrom("dismissal", complaint))
-    .flatMap(({ path, quote }): Example[] =>
-      path && quote && !/^…|…$/.test(quote)
-        ? [{ kind: "good", language: extname(path).slice(1), path, lines: [quote] }]
-        : [],
-    )
-    .slice(-MAX_DISMISSED_LINES);
+    .flatMap(({ path, change }): Example[] =>
+      change ? [{ kind: "good", language: "diff", path, lines: change }] : [],
+    );
 }

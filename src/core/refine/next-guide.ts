@@ -27,7 +27,8 @@ export async function evolveGuide(
   complaints: Complaint[],
   runner: TaskRunner,
 ): Promise<MarkdownFile> {
-  const entries = guideEntries(guide);
+  // The model wrote this guide's notes and examples, so a replacement starts afresh.
+  const entries = guideEntries(guide).map((entry) => ({ ...entry, notes: [] }));
   const maxNew = Math.max(0, Math.min(MAX_NEW_GUIDELINES, MAX_GUIDELINES - entries.length));
   return withAll(guide, await evolve({ complaints, entries, maxNew }, runner));
 }

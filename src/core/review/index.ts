@@ -21,6 +21,7 @@ export { describeRule } from "./requests/prompt";
 export { fingerprintOf } from "./findings/finding";
 
 export { applyDismissals, dismissalsOnDisk, restoreFinding } from "./dismissals/apply";
+export { changeAround } from "./dismissals/change-around";
 export {
   dismiss,
   dismissibleOf,

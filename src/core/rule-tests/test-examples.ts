@@ -36,6 +36,9 @@ const EXTENSIONS: Record<string, string> = {
   "": "txt",
 };
 
+/** What git prints around the lines of a change. */
+const DIFF_HEADER = /^(diff --git |index \w+\.\.|(---|\+\+\+) ([ab]\/|\/dev\/null)|@@ .*@@|\\ No newline)/;
+
 /** Judges all examples in one review. The model is not told which are good or bad. */
 export async function testExamples(
   written: Checklist,
@@ -94,7 +97,7 @@ function fileOf({ language, path, lines }: Example, id: string): SelectedFile {
     path: `${id}/${name}`,
     status: isDiff ? "modified" : "added",
     kind: "file",
-    lines: lines.map((text): DiffLine => {
+    lines: (isDiff ? lines.filter((text) => !DIFF_HEADER.test(text)) : lines).map((text): DiffLine => {
       const kind = !isDiff || text.startsWith("+") ? "added" : text.startsWith("-") ? "removed" : "kept";
       return { kind, number: kind === "removed" ? number : number++, text: isDiff ? text.replace(/^[-+ ]/, "") : text };
     }),

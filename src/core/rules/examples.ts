@@ -1,6 +1,6 @@
 import { readBlocks } from "./markdown/blocks";
 import { withAsciiSyntax } from "./markdown/ascii-syntax";
-import { dedent } from "./markdown/lines";
+import { marginOf } from "./markdown/lines";
 
 /** A fence under a rule, such as "```js bad" or "```js good test/cart.test.js". */
 export interface Example {
@@ -22,13 +22,20 @@ export function examplesIn(detail: string): { examples: Example[]; prose: string
     const [, fence, language = "", kind, path] = LABEL.exec(withAsciiSyntax(lines[start] ?? "").trim()) ?? [];
     if (fence && kind) {
       const isClosed = end - start > 1 && lines[end - 1]?.trim().startsWith(fence);
-      const code = dedent(lines.slice(start + 1, isClosed ? end - 1 : end));
+      const code = withoutCommonMargin(lines.slice(start + 1, isClosed ? end - 1 : end));
       examples.push({ kind: kind.toLowerCase() as Example["kind"], language, path, lines: code });
       lines.slice(start, end).forEach((_, offset) => taken.add(start + offset));
     }
   }
   const prose = lines.filter((_, index) => !taken.has(index)).join("\n");
   return { examples, prose: prose.trim() };
+}
+
+/** Not the first line's margin: code may start deep in a block, and a diff with the space of an unchanged line. */
+function withoutCommonMargin(lines: string[]): string[] {
+  const margins = lines.filter((line) => line.trim() !== "").map((line) => marginOf(line).length);
+  const common = margins.reduce((a, b) => Math.min(a, b), Infinity);
+  return lines.map((line) => line.slice(common));
 }
 
 export function fenceOf({ kind, language, path, lines }: Example): string[] {

@@ -3,14 +3,16 @@ import { resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Repository } from "../../core/git/repository";
-import { offerProposals, type Offer, type UnsavedFile } from "../../core/learn/offer";
+import { offerProposals, type Answer, type Offer, type UnsavedFile } from "../../core/learn/offer";
 import type { FileChange, Proposal } from "../../core/learn/proposal";
 import { realPath } from "../../core/system/files";
 import { LineIndex } from "../../core/text/lines";
 import { editBetween } from "../../core/text/ranges";
 import { warn } from "../command";
-import { plainText } from "../plain-text";
+import { plainLabel, plainText } from "../plain-text";
 import { uriOf } from "../uris";
+
+type Row = vscode.QuickPickItem & { answer?: Answer };
 
 const SCHEME = "kanzaki-learn";
 
@@ -71,11 +73,11 @@ export function unsavedFile(root: string, path: string): UnsavedFile | undefined
   );
 }
 
-export async function whileShown<Answer>(
+export async function whileShown<Result>(
   root: string,
   title: string,
   changes: FileChange[],
-  work: () => Promise<Answer>,
+  work: () => Promise<Result>,
 ) {
   const texts = new Map<string, string>();
   const uriFor = (path: string, text: string) => {
@@ -102,13 +104,20 @@ export async function whileShown<Answer>(
   }
 }
 
-/** The picker stays open while the user scrolls the diff. */
-async function ask(step: string, { proposal: { title, notes } }: Offer) {
-  const items = [
-    { answer: "accept", label: `$(check) ${t`Accept`}`, detail: plainText(notes.join(" · ")) },
-    { answer: "later", label: `$(history) ${t`Not Now`}` },
+/** The picker stays open while the user scrolls the diff. Each warning is a row, which answers nothing. */
+async function ask(step: string, offered: Offer): Promise<Answer | undefined> {
+  const { proposal, warnings, isUnwanted } = offered;
+  const detail = plainLabel(proposal.notes.join(" · "));
+  const accept: Row = { answer: "accept", label: `$(check) ${t`Accept`}`, detail };
+  const later: Row = { answer: "later", label: `$(history) ${t`Not Now`}` };
+  const rows: Row[] = [
+    // Enter alone does not accept what was refused.
+    ...(isUnwanted ? [later, accept] : [accept, later]),
     { answer: "refuse", label: `$(close) ${t`Refuse`}`, description: t`These complaints are not brought up again` },
-  ] as const;
-  const options = { title: plainText(title), placeHolder: step, ignoreFocusOut: true };
-  return (await vscode.window.showQuickPick(items, options))?.answer;
+    { label: "", kind: vscode.QuickPickItemKind.Separator },
+    ...warnings.map((warning) => ({ label: `$(warning) ${plainLabel(warning)}` })),
+  ];
+  const options = { title: plainText(proposal.title), placeHolder: step, ignoreFocusOut: true };
+  const chosen = await vscode.window.showQuickPick(rows, options);
+  return chosen && (chosen.answer ?? ask(step, offered));
 }

@@ -60,6 +60,29 @@ describe("editing rules and guides", () => {
     fc.assert(holds, { seed: 8, numRuns: 400 });
   });
 
+  for (const [layout, notes] of Object.entries({
+    "lines right under it": "\n  The logger is named shop.\n  Ask before you change a level.",
+    "lines with no indentation": "\nThe logger is named shop.",
+    "a paragraph and a fence": "\n\n  See the wiki.\n\n  ```sh\n  tail log\n  ```",
+    "a comment": " <!-- owner: platform -->",
+  })) {
+    it(`keeps the team's notes when it rewords a guide's item: ${layout}`, () => {
+      const guide = { path: "CLAUDE.md", text: `- Use the logger.${notes}\n- Next\n` };
+      const after = withGuideline(guide, guideline({ replaces: guideEntries(guide).slice(0, 1), examples: [] }));
+      const words = (text: string) => text.trim().split(/\s+/);
+      assert.deepEqual(words(after), words(`- Fresh${notes}\n- Next`));
+    });
+  }
+
+  it("keeps the comments under a rule that it rewords", () => {
+    const file = {
+      path: "rules.md",
+      text: "- [ ] Old <!-- asked by legal -->\n\n  <!-- see the wiki -->\n\n  Detail.\n",
+    };
+    const after = withRule(file, guideline({ replaces: ruleEntries(file), examples: [] }));
+    assert.equal(after, "- [ ] Fresh\n\n  <!-- asked by legal -->\n\n  <!-- see the wiki -->\n\n  Detail.\n");
+  });
+
   it("merges a guide's items, wrapped lines included, and drops the heading that this empties", () => {
     const text =
       "# T\n\n## A\n\n* One\nwrapped\n* Two\n\n```\n- code\n```\n\n## B\n\n1. Three\n   more\n\n## C\n\nEnd.\n";

@@ -92,7 +92,7 @@ describe("data that release 0.1.0 stored", () => {
       readEdits(repository.gitDir).map(({ tool, path, before, after }) => `${tool} ${path} ${before} ${after}`),
       ["Write d.js absent d();\n"],
     );
-    assert.deepEqual(readSavedComplaints(repository), { typed: ["Name things plainly"], settled: [] });
+    assert.deepEqual(readSavedComplaints(repository), { typed: ["Name things plainly"], settled: [], refused: [] });
   });
 
   it("gives its login and the receipt of a connected agent", async () => {
