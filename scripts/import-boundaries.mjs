@@ -25,6 +25,7 @@ const LAYERS = {
   replay: [...BELOW_REVIEW, "review"],
   fix: [...BELOW_REVIEW, "review"],
   report: [...BELOW_REVIEW, "review"],
+  forges: [...BELOW_REVIEW, "review", "fix", "report"],
   learn: [...BELOW_REVIEW, "review", "rule-tests"],
   draft: [...BELOW_REVIEW, "review", "rule-tests", "learn"],
   refine: [...BELOW_REVIEW, "review", "rule-tests", "learn"],
@@ -47,6 +48,8 @@ const OWNERS = {
   vscode: "extension",
   "simple-git": "core/git",
   birpc: "core/threads",
+  "@octokit/core": "core/forges",
+  "@gitbeaker/core": "core/forges",
   openai: "core/models",
   "@anthropic-ai/sdk": "core/models",
 };

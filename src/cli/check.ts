@@ -4,7 +4,7 @@ import type { Source } from "../core/git/change";
 import type { Choices } from "../core/models/endpoint";
 import { writeFeedback } from "../core/report/feedback-file";
 import { hasRules, review, type ReviewOptions } from "../core/review";
-import { conclusionOf, type ReviewResult } from "../core/review/result";
+import { conclusionOf, type Finding, type ReviewResult } from "../core/review/result";
 import { orEditorVerdicts } from "../core/setup/editor-verdicts";
 import { loadSetup } from "../core/setup/setup";
 import { KanzakiError, messageOf } from "../core/system/error";
@@ -31,6 +31,9 @@ export interface ReviewFlags extends Choices {
 
 export interface CheckFlags extends ReviewFlags {
   preview?: boolean;
+  /** The URL of a pull request, or true for the one that the CI job is for. */
+  publish?: string | true;
+  suggestions: boolean;
   format: "text" | keyof typeof DOCUMENTS;
   ifRules?: boolean;
   allowIncomplete?: boolean;
@@ -48,8 +51,12 @@ const DOCUMENTS = {
 };
 
 export async function check(flags: CheckFlags): Promise<void> {
-  const options = await reviewOptions(flags);
-  const { format, verbose } = flags;
+  const { format, verbose, publish } = flags;
+  const progress = new ProgressLine();
+  const given = await reviewOptions(flags);
+  const publishing =
+    publish === undefined ? undefined : await (await import("./publish")).startPublishing(publish, given, progress);
+  const options = publishing?.options ?? given;
   const hasChosenRules = options.customRules !== undefined || options.policyFrom !== undefined;
   if (flags.ifRules && !flags.bugs && !hasChosenRules && !(await hasRules(options.project, options.source))) {
     return;
@@ -63,12 +70,18 @@ export async function check(flags: CheckFlags): Promise<void> {
     return;
   }
 
-  const progress = new ProgressLine();
-  const result = await review({
+  const print = (findings: Finding[]) => progress.print(findings.map(renderFinding).join(""));
+  const printFindings = format === "text" ? print : undefined;
+  const reviewing = review({
     ...options,
     onProgress: (requests) => progress.showRequests("Reviewing…", requests),
-    onFindings: format === "text" ? (findings) => progress.print(findings.map(renderFinding).join("")) : undefined,
+    // On a pull request, a finding may yet turn out to be waived.
+    onFindings: publishing ? undefined : printFindings,
   }).finally(() => progress.show(""));
+  const result = await (publishing?.finish(reviewing, flags.suggestions) ?? reviewing);
+  if (publishing) {
+    printFindings?.(result.findings);
+  }
 
   const exitCode = exitCodeOf(result, flags);
   const feedbackPath = flags.emitFeedback === false ? undefined : tryWriteFeedback(result);

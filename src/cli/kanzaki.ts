@@ -58,6 +58,8 @@ addReviewOptions(program.command("check").description("review the staged change"
       .choices(["text", "json", "markdown", "sarif", "github", "gitlab"])
       .default("text"),
   )
+  .addOption(sourceOption("--publish [url]", "review the CI job's pull request, or this one, and comment on it"))
+  .option("--no-suggestions", "with --publish, ask the model for no suggested changes")
   .option("--policy-from <revision>", "take the rules, the ignore list and the dismissals from there")
   .option("--if-rules", "do nothing, and exit 0, in a project that has no rules")
   .option("--cache-dir <folder>", "keep verdicts there, in place of the git directory")

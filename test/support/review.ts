@@ -8,13 +8,17 @@ import { review } from "../../src/core/review/review";
 import type { ModelServer } from "./model-server";
 import type { Repo } from "./repo";
 
-type Options = Partial<ReviewOptions> & { env?: Record<string, string> };
+export type Options = Partial<ReviewOptions> & { env?: Record<string, string> };
 
-/** Reviews in this process, the staged change unless told otherwise. */
-export async function reviewOf(repo: Repo, server?: ModelServer, { env, ...options }: Options = {}) {
+export async function optionsFor(repo: Repo, server?: ModelServer, { env, ...options }: Options = {}) {
   const endpoint = resolveEndpoint({}, { ...server?.env, ...env });
   const project = await openProject(repo.root, { env: repo.env });
-  return review({ project, source: { kind: "staged" }, model: endpoint && connect(endpoint), ...options });
+  return { project, source: { kind: "staged" as const }, model: endpoint && connect(endpoint), ...options };
+}
+
+/** Reviews in this process, the staged change unless told otherwise. */
+export async function reviewOf(repo: Repo, server?: ModelServer, options?: Options) {
+  return review(await optionsFor(repo, server, options));
 }
 
 export const locations = (result: ReviewResult) => result.findings.map(locationOf);

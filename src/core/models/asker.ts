@@ -17,6 +17,16 @@ export interface Usage {
   isOverLimit?: boolean;
 }
 
+export function addUsage<Total extends Usage>(total: Total, more: Usage): Total {
+  return {
+    ...total,
+    requests: total.requests + more.requests,
+    inputTokens: total.inputTokens + more.inputTokens,
+    outputTokens: total.outputTokens + more.outputTokens,
+    usd: more.usd === undefined ? total.usd : (total.usd ?? 0) + more.usd,
+  };
+}
+
 export interface RequestProgress {
   done: number;
   total: number;

@@ -8,7 +8,7 @@ export { hasRules, hasStagedRules } from "./select/has-rules";
 export { checklistAbove, loadAllRules } from "./select/load-rules";
 export { policyOfCheckout } from "./select/policy";
 export { readReferences } from "./select/references";
-export type { SelectedFile } from "./select/selected-file";
+export { maskedLines, type SelectedFile } from "./select/selected-file";
 export { skipByName } from "./select/skip";
 
 export { contextAroundLine } from "./context/around-line";
@@ -18,10 +18,12 @@ export { LOOKUP_ROUNDS, LOOKUPS_KEY, lookupShape, type Lookup } from "./context/
 export { openCache } from "./requests/open-cache";
 export { describeRule } from "./requests/prompt";
 
+export { anchorsShape, isSameLine } from "./findings/anchors";
+export { findPlace } from "./findings/find-place";
 export { fingerprintOf } from "./findings/finding";
 
-export { applyDismissals, dismissalsOnDisk, restoreFinding } from "./dismissals/apply";
 export { changeAround } from "./dismissals/change-around";
+export { applyDismissals, dismissalsOnDisk, restoreFinding, withOutcomes } from "./dismissals/apply";
 export {
   dismiss,
   dismissibleOf,

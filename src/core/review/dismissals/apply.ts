@@ -56,7 +56,8 @@ function sortAgain(sorted: Sorted, dismissals: Dismissal[]): Sorted {
   return [...next.findings, ...next.dismissed].every((finding) => known.has(finding)) ? sorted : next;
 }
 
-function withOutcomes(result: ReviewResult, { findings, dismissed }: Sorted): ReviewResult {
+/** The result with other findings, and the outcome of each rule to match. */
+export function withOutcomes(result: ReviewResult, { findings, dismissed }: Sorted): ReviewResult {
   if (findings === result.findings) {
     return result;
   }

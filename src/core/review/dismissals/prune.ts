@@ -7,9 +7,8 @@ import { requireRepository, type Project } from "../../git/repository";
 import { unstage } from "../../git/staging";
 import { BUG_RULE, type CustomRules } from "../../rules";
 import { groupBy } from "../../system/group-by";
-import { memoize } from "../../system/memoize";
-import { anchorsOf, isSameLine } from "../findings/anchors";
-import { placeOfFile, placeOfLine } from "../findings/finding";
+import { findPlace } from "../findings/find-place";
+import { placeOfFile } from "../findings/finding";
 import { attributesOnDisk } from "../select/attributes";
 import { loadAllRules } from "../select/load-rules";
 import type { SelectedFile } from "../select/selected-file";
@@ -59,17 +58,7 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
   return stale;
 }
 
-function hasPlace(file: SelectedFile, { place, anchors }: Pick<Dismissal, "place" | "anchors">): boolean {
-  return placesIn(file).has(place) || anchorsIn(file).some((it) => isSameLine(anchors, it));
+function hasPlace(file: SelectedFile, dismissal: Pick<Dismissal, "place" | "anchors">): boolean {
+  const wholeFile = [placeOfFile(file), placeOfFile({ ...file, lines: [] })];
+  return wholeFile.includes(dismissal.place) || findPlace(file, dismissal) !== undefined;
 }
-
-const placesIn = memoize(
-  (file: SelectedFile) =>
-    new Set([
-      placeOfFile(file),
-      placeOfFile({ ...file, lines: [] }),
-      ...file.lines.map((line) => placeOfLine(file, line)),
-    ]),
-);
-
-const anchorsIn = memoize((file: SelectedFile) => file.lines.map((line) => anchorsOf(file, line)));
