@@ -1,5 +1,6 @@
 // Builds dist/. With --watch, rebuilds on every change and keeps source maps.
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { basename, relative, sep } from "node:path";
 import * as esbuild from "esbuild";
 import { noticesFor } from "./scripts/notices.mjs";
@@ -116,6 +117,6 @@ const options = {
   logLevel: watch ? "info" : "warning",
 };
 
-rmSync("dist", { recursive: true, force: true });
+await rm("dist", { recursive: true, force: true });
 copyTreeSitter();
 await (watch ? (await esbuild.context(options)).watch() : esbuild.build(options));

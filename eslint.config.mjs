@@ -38,6 +38,19 @@ export default defineConfig(
     },
   },
   {
+    files: ["src/**/*.ts", "examples/*.mjs", "esbuild.mjs"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "Identifier[name=/^(rm|cp)Sync$/]",
+          message:
+            "On Windows, Node 23 to 24.13 fails at this for a path that is not ASCII. Use removeIfPresent, removeTree or node:fs/promises.",
+        },
+      ],
+    },
+  },
+  {
     files: ["src/**/*.ts"],
     plugins: { kanzaki: { rules: { "import-boundaries": importBoundaries } } },
     rules: { "kanzaki/import-boundaries": "error" },

@@ -6,7 +6,7 @@ import { createExample } from "./create.mjs";
 const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const folder = inProject(".cache/example");
 
-createExample(folder);
+await createExample(folder);
 console.log("Reviewing a staged refund feature in .cache/example against its .kanzaki/rules.md\n");
 
 const args = [inProject("dist/kanzaki.js"), "check", "--no-block", ...process.argv.slice(2)];

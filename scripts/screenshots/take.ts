@@ -42,7 +42,7 @@ async function photograph(editor: Editor, name: string): Promise<void> {
 
 async function main(): Promise<void> {
   const folder = join(tempFolder(), "shop");
-  createExample(folder);
+  await createExample(folder);
   const model = await startExampleModel();
   const editor = await startEditor({ folder, env: model.env, settings });
 

@@ -16,7 +16,7 @@ const SETTLE_MS = 1500;
 
 async function capture(): Promise<string> {
   const repo = new Repo();
-  createExample(repo.root);
+  await createExample(repo.root);
   const model = await startExampleModel();
   const tmux = new Tmux((await provideProgram("tmux"))!, repo, { size: [132, 36], env: model.env });
   try {

@@ -36,9 +36,9 @@ function ownCommit(name: string): Repo {
   return repo;
 }
 
-function shop(): Repo {
+async function shop(): Promise<Repo> {
   const repo = new Repo();
-  createExample(repo.root);
+  await createExample(repo.root);
   return repo;
 }
 
@@ -66,7 +66,7 @@ describe("a recorded review", () => {
 
   for (const [name, { repo: create, env, verify }] of Object.entries(CASES)) {
     it(`sends the same requests and gives the same result: ${name}`, async () => {
-      const repo = create();
+      const repo = await create();
       // The server's port would be part of each cache key.
       const recorded = { ...connect(resolveEndpoint({}, { ...model.env, ...env })!), id: "model", name: "model" };
       const result = toJson(await reviewOf(repo, undefined, { model: recorded, verify }));

@@ -3,6 +3,7 @@ import { credentialsPath, saveCredentials, type Credentials } from "../../core/m
 import { PROVIDERS } from "../../core/models/providers";
 import { loginWithChatGpt, loginWithClaudeCli, loginWithKey, loginWithServer } from "../../core/setup/login";
 import { KanzakiError } from "../../core/system/error";
+import { refuseIfEditorHasNoKeyboard } from "../no-keyboard";
 import { openBrowser } from "./browser";
 import { chooseModelOf } from "./choose-model";
 import { readKey } from "./read-key";
@@ -55,5 +56,12 @@ async function obtainCredentials(flags: LoginFlags): Promise<Credentials | undef
     const { apiKey } = parseChoices({ apiKey: await readKey(`Key for ${baseUrl} (leave it empty if it needs none)`) });
     return loginWithServer({ ...flags, apiKey, model: model ?? (await chooseModelOf({ url: baseUrl, apiKey })) });
   }
-  return provider && loginWithKey({ ...flags, apiKey: await readKey(`Key for ${provider}`) });
+  if (!provider) {
+    return undefined;
+  }
+  const apiKey = await readKey(`Key for ${provider}`);
+  if (apiKey === "") {
+    refuseIfEditorHasNoKeyboard();
+  }
+  return loginWithKey({ ...flags, apiKey });
 }

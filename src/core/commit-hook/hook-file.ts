@@ -1,5 +1,5 @@
 // Puts the review in a hook's file, and takes it out. Text is read as Latin-1, which gives every byte back as it was.
-import { accessSync, constants, lstatSync, renameSync, rmSync, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, renameSync, statSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
@@ -51,7 +51,7 @@ export function removeFromHook(path: string): void {
     return;
   }
   if (isOnlyOurs(text)) {
-    rmSync(path);
+    unlinkSync(path);
   } else {
     rewrite(path, text.replace(BLOCK, ""));
   }

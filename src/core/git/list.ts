@@ -1,7 +1,8 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isOutside } from "../system/files";
+import { removeTree } from "../system/remove-tree";
 import type { Side } from "./diff";
 import { entryOnDisk, kindOfMode, linkedFolderTest, type Entry } from "./entry";
 import type { Project, Repository } from "./repository";
@@ -97,6 +98,6 @@ async function withIndexOf<Result>(git: Git, tree: string, use: (git: Git) => Pr
     await runGit(scratch, ["read-tree", tree]);
     return await use(scratch);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    removeTree(folder);
   }
 }

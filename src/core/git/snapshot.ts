@@ -1,9 +1,9 @@
 // Trees of the working tree, made without touching the user's index, refs or objects.
 import { randomUUID } from "node:crypto";
-import { existsSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, statSync, unlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isBehindLink } from "../storage/disk";
-import { statsAt } from "../system/files";
+import { removeIfPresent, statsAt } from "../system/files";
 import type { Repository } from "./repository";
 import { runGit, runGitForList, type Git } from "./run";
 
@@ -42,8 +42,11 @@ export function snapshot(repository: Repository, paths: string[], overlooked: st
   const present = paths.filter((path) => !replaced.has(path));
   return withOwnIndex(repository, async (git, index) => {
     // Start from a copy of the index, so unchanged files are not read. Git needs its time to spot recent writes.
-    if (existsSync(join(repository.gitDir, "index"))) {
-      cpSync(join(repository.gitDir, "index"), index, { preserveTimestamps: true });
+    const original = join(repository.gitDir, "index");
+    const stats = statSync(original, { throwIfNoEntry: false });
+    if (stats) {
+      copyFileSync(original, index);
+      utimesSync(index, stats.atime, Math.floor(stats.mtimeMs) / 1000);
     }
     const update = async (files: string[], ...flags: string[]) => {
       if (files.length > 0) {
@@ -73,7 +76,7 @@ export async function withContents(repository: Repository, tree: string, files: 
     // Through a file, because standard input takes only text.
     const file = scratchPath(repository, "blob");
     writeFileSync(file, bytes, { mode: 0o600 });
-    const stored = runGit(repository.git, ["hash-object", "-w", "--no-filters", file]).finally(() => rmSync(file));
+    const stored = runGit(repository.git, ["hash-object", "-w", "--no-filters", file]).finally(() => unlinkSync(file));
     rows.push(`100644 ${(await stored).trim()}\t${path}`);
   }
   return withRows(repository, tree, rows);
@@ -106,7 +109,7 @@ async function withOwnIndex(repository: Repository, fill: (git: Git, index: stri
     await fill(own, index);
     return (await runGit(own, ["write-tree"])).trim();
   } finally {
-    rmSync(index, { force: true });
+    removeIfPresent(index);
   }
 }
 

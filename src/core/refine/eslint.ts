@@ -1,11 +1,12 @@
 // ESLint is too large to bundle, so it is installed when it is first needed.
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { Linter } from "eslint";
 import { digest } from "../system/digest";
 import { KanzakiError } from "../system/error";
 import { homeFolder } from "../system/home";
+import { removeTree } from "../system/remove-tree";
 import { oneLine } from "../text/printable";
 
 /** Pinned, so that scores can be compared between runs. */
@@ -54,7 +55,7 @@ async function install(folder: string, env: NodeJS.ProcessEnv, signal: AbortSign
       renameSync(staging, folder);
     }
   } finally {
-    rmSync(staging, { recursive: true, force: true });
+    removeTree(staging);
   }
 }
 

@@ -35,7 +35,7 @@ export interface IterationContext {
   onPhase: (phase: Phase) => void;
   onProgress: (progress: RequestProgress) => void;
   /** Called with the app's folder, before that is deleted. */
-  onApp: (folder: string) => void;
+  onApp?: (folder: string) => Promise<void>;
 }
 
 /** What one iteration hands to the next. */
@@ -85,7 +85,7 @@ async function build(folder: string, guide: MarkdownFile, context: IterationCont
     confined: !context.skipPermissions,
     allowance: budget.allowance("generation"),
   });
-  context.onApp(folder);
+  await context.onApp?.(folder);
   const files = await readApp(folder);
   const empty = files.length === 0 ? "The Claude CLI wrote no file. Check --app-description." : undefined;
   return { files, unfinished: stopped ?? empty };

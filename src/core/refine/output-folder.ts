@@ -1,7 +1,9 @@
-import { accessSync, constants, cpSync, mkdirSync, rmSync } from "node:fs";
+import { accessSync, constants, mkdirSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { listIfPresent, readIfPresent } from "../system/files";
 import { writeUserFile } from "../storage/user-file";
+import { removeTree } from "../system/remove-tree";
 import type { IterationRecord, RefineReport } from "./report";
 import { renderReport } from "./report-text";
 
@@ -27,15 +29,15 @@ export class OutputFolder {
     accessSync(this.folder, constants.W_OK);
   }
 
-  saveProject(number: number, app: string): void {
+  async saveProject(number: number, app: string): Promise<void> {
     const target = join(this.folder, `project-${number}`);
-    rmSync(target, { recursive: true, force: true });
-    cpSync(app, target, { recursive: true, verbatimSymlinks: true });
+    removeTree(target);
+    await cp(app, target, { recursive: true, verbatimSymlinks: true });
     this.stale.delete(`project-${number}`);
   }
 
   saveIteration(record: IterationRecord, tried: string, next: string): void {
-    this.stale.forEach((name) => rmSync(join(this.folder, name), { recursive: true, force: true }));
+    this.stale.forEach((name) => removeTree(join(this.folder, name)));
     this.stale.clear();
     this.write(`CLAUDE-v${record.iteration - 1}.md`, tried);
     this.write(`CLAUDE-v${record.iteration}.md`, next);

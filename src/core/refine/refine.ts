@@ -46,7 +46,7 @@ export async function refine(options: RefineOptions): Promise<RefineReport> {
       lint,
       budget,
       onPhase: (phase) => options.onPhase(number, phase),
-      onApp: (folder) => options.preserveProjects && output.saveProject(number, folder),
+      onApp: options.preserveProjects ? (folder) => output.saveProject(number, folder) : undefined,
     });
     if (number === 1 && iteration.failure !== undefined && output.existing.length > 0) {
       throw new KanzakiError("bad-input", `${iteration.failure} The earlier results were kept.`);

@@ -1,9 +1,9 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { ReviewResult } from "../review/result";
 import { ignoreFeedbackFiles } from "../rules";
 import { hasErrno, withErrorPath } from "../system/error";
-import { confine, listIfPresent } from "../system/files";
+import { confine, listIfPresent, removeIfPresent } from "../system/files";
 import { removeWithDrafts, writeAtomically } from "../storage/write";
 import { renderFeedback } from "./feedback";
 
@@ -26,7 +26,7 @@ export function writeFeedback(result: ReviewResult, time = new Date()): string |
   try {
     writeAtomically(path, renderFeedback(result, time), { fsync: false });
   } catch (error) {
-    rmSync(path, { force: true });
+    removeIfPresent(path);
     throw error;
   }
   earlier.slice(0, 1 - FILES_KEPT).forEach((name) => removeWithDrafts(join(folder, name)));

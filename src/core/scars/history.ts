@@ -1,5 +1,5 @@
 // The scars of all working trees. `git worktree remove` deletes a working tree's records, so each has a copy.
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { commonDirOf, linkedGitDirs } from "../git/checkout";
 import type { Repository } from "../git/repository";
@@ -7,7 +7,7 @@ import { statePath } from "../git/state";
 import { withLock } from "../storage/lock";
 import { writeAtomically } from "../storage/write";
 import { isUnwritable } from "../system/error";
-import { listIfPresent, statsAt } from "../system/files";
+import { listIfPresent, removeIfPresent, statsAt } from "../system/files";
 import { readRecords, recordsPath, recordsStore, recordsStoreAt, type ScarRecord } from "./records";
 
 const MAX_COPIES = 500;
@@ -51,7 +51,7 @@ export function copyRecords(gitDir: string): void {
     writeAtomically(copyPath(gitDir), readFileSync(recordsPath(gitDir)), { private: true });
     listCopies(commonDir)
       .slice(0, -MAX_COPIES)
-      .forEach((path) => rmSync(path, { force: true }));
+      .forEach((path) => removeIfPresent(path));
   } catch (error) {
     throwUnlessUnwritable(error);
   }

@@ -1,10 +1,11 @@
-import { appendFileSync, mkdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { appendFileSync, mkdirSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { messageOf, withErrorPath } from "../system/error";
 import { listIfPresent, readIfPresent } from "../system/files";
 import { writeAtomically } from "./write";
 import { parseJson } from "../system/json";
+import { removeTree } from "../system/remove-tree";
 
 /** Entries about the same content share a page, so a review opens about one file for each file that changed. */
 export interface CacheKey {
@@ -88,7 +89,7 @@ export class Cache {
       pages
         .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
         .filter(({ stats }, index) => (bytes += stats?.size ?? 0) > this.limits.bytes || index >= this.limits.pages)
-        .forEach(({ path }) => rmSync(path, { force: true, recursive: true }));
+        .forEach(({ path }) => removeTree(path));
     });
   }
 

@@ -1,8 +1,8 @@
 // The step of an in-place edit that is under way. A stored format: docs/scars.md describes it.
-import { rmSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";
+import { removeIfPresent } from "../system/files";
 import { JsonStore } from "./json-store";
 import { writeAtomically } from "./write";
 
@@ -39,7 +39,7 @@ export function readJournal(gitDir: string): Replacement | undefined {
 }
 
 export function clearJournal(gitDir: string): void {
-  rmSync(journalPath(gitDir), { force: true });
+  removeIfPresent(journalPath(gitDir));
 }
 
 /** For a file that has changed too much to be mended. Returns what to tell the user. */

@@ -1,8 +1,9 @@
 // write-file-atomic will not do: on a full disk it puts the part that fitted in place of the file, and reports success.
-import { chmodSync, chownSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, lstatSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { hasErrno, withErrorPath } from "../system/error";
-import { listIfPresent, realPath } from "../system/files";
+import { listIfPresent, realPath, removeIfPresent } from "../system/files";
+import { retryWhile } from "../system/retry";
 
 interface WriteOptions {
   /** For the user's eyes only. */
@@ -44,9 +45,9 @@ export function writeAtomically(path: string, content: string | Buffer, options:
         whereSupported(() => chmodSync(draft, mode));
       }
       options.beforeRename?.(draft);
-      replace(target, draft);
+      retryWhile(["EPERM", "EACCES", "EBUSY"], RENAME_WAITS_MS, () => renameSync(draft, target));
     } catch (error) {
-      rmSync(draft, { force: true });
+      removeIfPresent(draft);
       throw error;
     }
   });
@@ -67,7 +68,7 @@ export function writeIfMissing(path: string, content: string): boolean {
 }
 
 export function removeWithDrafts(path: string): void {
-  rmSync(path, { force: true });
+  removeIfPresent(path);
   removeAbandonedDrafts(path);
 }
 
@@ -76,7 +77,7 @@ function removeAbandonedDrafts(path: string): void {
   for (const name of listIfPresent(dirname(path))) {
     const [, target, writer] = DRAFT.exec(name) ?? [];
     if (target === basename(path) && !isRunning(Number(writer))) {
-      rmSync(join(dirname(path), name), { force: true });
+      removeIfPresent(join(dirname(path), name));
     }
   }
 }
@@ -97,17 +98,5 @@ function whereSupported(change: () => void): void {
     if (!hasErrno(error, "EPERM", "EINVAL", "ENOSYS", "ENOTSUP")) {
       throw error;
     }
-  }
-}
-
-function replace(target: string, draft: string, [wait, ...later] = RENAME_WAITS_MS): void {
-  try {
-    renameSync(draft, target);
-  } catch (error) {
-    if (wait === undefined || !hasErrno(error, "EPERM", "EACCES", "EBUSY")) {
-      throw error;
-    }
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
-    replace(target, draft, later);
   }
 }

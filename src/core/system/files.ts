@@ -25,7 +25,7 @@ export function readIfPresent(path: string): Buffer | undefined {
   return withErrorPath(path, () => ifPresent(path, () => readFileSync(path)));
 }
 
-/** For a file. `rmSync` would load more of Node. */
+/** For a file or a link. `removeTree` takes folders too. */
 export function removeIfPresent(path: string): void {
   ifPresent(path, unlinkSync);
 }

@@ -36,8 +36,7 @@ export function registerAgents(services: Pick<Services, "context" | "log" | "rep
 }
 
 async function installLaunchers(context: vscode.ExtensionContext): Promise<Launchers> {
-  const { writeLaunchers } = await import("../../core/agents/install/launchers");
-  const launchers = writeLaunchers(process.execPath, context.asAbsolutePath("dist"));
+  const launchers = await (await import("./launchers")).writeOwnLaunchers(context);
 
   // Appended, so that the user's own copy wins. Applied again after the shell's profile, which may reset the PATH.
   const terminals = context.environmentVariableCollection;

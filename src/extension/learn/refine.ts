@@ -1,7 +1,7 @@
 import { delimiter } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { writeLaunchers } from "../../core/agents/install/launchers";
+import { writeOwnLaunchers } from "../agents/launchers";
 import type { RootHint } from "../repositories";
 import type { Services } from "../services";
 
@@ -26,7 +26,7 @@ export async function refineInTerminal(
   }
 
   // Our own copy comes first here, because another program has the same name.
-  const { folder } = writeLaunchers(process.execPath, context.asAbsolutePath("dist"));
+  const { folder } = await writeOwnLaunchers(context);
   const env = { PATH: [folder, process.env.PATH].join(delimiter) };
   const terminal = vscode.window.createTerminal({ name: "kanzaki refine", cwd: root, env });
   terminal.show();

@@ -94,7 +94,7 @@ describe("kizu init and teardown", () => {
 describe("launchers", () => {
   it("read their arguments under Electron, and are what kanzaki init puts in a git hook", async () => {
     const repo = Repo.empty().write({ "electron.cjs": 'process.versions.electron = "39.0.0";' });
-    const launcher = join(writeLaunchers(process.execPath, DIST, repo.env).folder, "kanzaki");
+    const launcher = join(writeLaunchers([process.execPath], DIST, repo.env).folder, "kanzaki");
     const { stderr } = await run(repo, [launcher, "init", "--hook"], {
       env: { NODE_OPTIONS: "--require ./electron.cjs" },
     });
@@ -106,7 +106,7 @@ describe("launchers", () => {
     const repo = Repo.empty().write({ "a.sh": "# @kizu[ask]: why\ntrue\n" });
     const old = join(tempFolder(), "it's 1.0");
     cpSync(DIST, old, { recursive: true, filter: (path) => !path.endsWith(".wasm") });
-    const { kizu: command, folder } = writeLaunchers(process.execPath, old, repo.env);
+    const { kizu: command, folder } = writeLaunchers([process.execPath], old, repo.env);
     assert.match((await run(repo, [join(folder, "kanzaki"), "--help"])).stdout, /Usage: kanzaki/);
 
     const project = await openProject(repo.root, { env: repo.env });
@@ -117,7 +117,7 @@ describe("launchers", () => {
     );
     assert.deepEqual(await listConnections(project, repo.env), [connection]);
     rmSync(old, { recursive: true });
-    writeLaunchers(process.execPath, DIST, repo.env);
+    writeLaunchers([process.execPath], DIST, repo.env);
 
     const hook = JSON.parse(readFileSync(connection.path, "utf8")).hooks.stop[0].command;
     const { stdout } = await run(repo, ["sh", "-c", hook], { input: "{}" });

@@ -1,11 +1,12 @@
 // Passes the caller's variables to a new pane, which would otherwise have the terminal's and might use another model.
 // Any user can read a command line, so keys and addresses travel in a private file.
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PROVIDER_NAMES } from "../../../core/models/providers";
 import { KanzakiError } from "../../../core/system/error";
+import { removeTree } from "../../../core/system/remove-tree";
 
 /** These are not secret, and some are read before our code runs. */
 const PASSED_AS_ARGUMENTS = [
@@ -25,7 +26,7 @@ const START_WAIT_MS = 20_000;
 export async function handOver(env: NodeJS.ProcessEnv, open: (prefix: string[]) => Promise<unknown>): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "kizu-"));
   const path = join(folder, "variables.json");
-  const remove = () => rmSync(folder, { recursive: true, force: true });
+  const remove = () => removeTree(folder);
   // A signal, as from an agent that gives up waiting, would skip the `finally` and leave the keys on disk.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.once(signal, () => {
@@ -61,6 +62,6 @@ export function takeOver(env: NodeJS.ProcessEnv): void {
       Reflect.deleteProperty(env, name);
     }
     Object.assign(env, Object.fromEntries(variables));
-    rmSync(path);
+    unlinkSync(path);
   }
 }

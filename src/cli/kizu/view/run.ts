@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { KanzakiError, messageOf } from "../../../core/system/error";
 import { baselineAt, Live, openRepositoryToWatch, type BaselineChoice } from "../../../core/watch";
 import { WorktreeList } from "../../../core/worktrees/worktree-list";
+import { refuseIfEditorHasNoKeyboard } from "../../no-keyboard";
 import { HANDLERS } from "./commands";
 import { commandFor } from "./config/bindings";
 import { loadConfig } from "./config/load";
@@ -21,6 +22,7 @@ export async function runView(choice: BaselineChoice): Promise<void> {
   takeOver(process.env);
   const config = await loadConfig(process.env);
   if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === "dumb") {
+    refuseIfEditorHasNoKeyboard();
     throw new KanzakiError(
       "bad-input",
       "The live view needs a terminal. Run kizu in one, or open it in a split with kizu --attach. kizu --help lists the other commands.",

@@ -1,10 +1,9 @@
 // Tells whether an agent has crashed. No hook runs then, and no payload names the agent's process.
 import { execFile } from "node:child_process";
-import { rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { promisify } from "node:util";
 import { writeDisposable } from "../../storage/write";
-import { readIfPresent } from "../../system/files";
+import { readIfPresent, removeIfPresent } from "../../system/files";
 import { splitLines } from "../../text/lines";
 import type { Session } from "../hooks/session";
 import { gatePath } from "./folder";
@@ -33,7 +32,7 @@ export async function noteAncestors(session: Session): Promise<void> {
 export async function identifyAgent(session: Session): Promise<void> {
   const path = gatePath(session, "work", "ancestors");
   const earlier = readIfPresent(path)?.toString().split(" ") ?? [];
-  rmSync(path, { force: true });
+  removeIfPresent(path);
   const pid = (await ancestors()).find((it) => earlier.includes(it));
   if (pid) {
     writeDisposable(gatePath(session, "work", "process"), `${pid} ${hostname()}`);

@@ -1,11 +1,13 @@
 // At a prompt, all that is on disk counts as the user's, except for what an agent wrote and no review has read.
-import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { mkdirSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { t } from "@vscode/l10n";
 import { commonDirOf, findCheckout } from "../../git/checkout";
 import { loadSetup } from "../../setup/setup";
 import { withLock } from "../../storage/lock";
 import { realPath } from "../../system/files";
+import { removeTree } from "../../system/remove-tree";
 import { maskSecrets } from "../../text/mask-secrets";
 import type { HookEvent } from "../hooks/event";
 import type { HookResult } from "../hooks/request";
@@ -38,7 +40,7 @@ async function open(session: Session, event: HookEvent, env: NodeJS.ProcessEnv):
   const mayHaveMissedWrites = last?.isOpen === true || last?.isBusy === true;
   const own = last && (mayHaveMissedWrites || hasUnreviewedWork(session, last)) ? [last] : [];
   if (own.length === 0) {
-    rmSync(gatePath(session, "work"), { recursive: true, force: true, maxRetries: 3 });
+    removeTree(gatePath(session, "work"));
   }
   mkdirSync(gatePath(session, "work"), { recursive: true, mode: 0o700 });
   const adopted = await adoptAbandonedWork(session, roots);
@@ -101,7 +103,7 @@ async function adoptAbandonedWork(session: Session, roots: string[]): Promise<Tu
   for (const peer of readPeers(session)) {
     const { session: other, turn, activity } = peer;
     if (turn.roots.some((root) => roots.includes(root)) && hasUnreviewedWork(other, turn) && (await isGone(peer))) {
-      cpSync(gatePath(other, "work", "objects"), gatePath(session, "work", "objects"), {
+      await cp(gatePath(other, "work", "objects"), gatePath(session, "work", "objects"), {
         recursive: true,
         force: false,
       });

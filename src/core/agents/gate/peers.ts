@@ -1,7 +1,7 @@
 // The other gated sessions in this repository, in any of its worktrees.
-import { rmSync } from "node:fs";
 import type { Checkout } from "../../git/checkout";
 import { statsAt } from "../../system/files";
+import { removeTree } from "../../system/remove-tree";
 import { ACTIVE_MS, type Session } from "../hooks/session";
 import { readActivity, type Activity, type TimeRange } from "./activity";
 import { hasExited } from "./agent-process";
@@ -31,7 +31,7 @@ export function prunePeers(session: Session): void {
     .sort((a, b) => a.age - b.age);
   for (const [index, { other, age }] of sessions.entries()) {
     if (age > KEPT_MS || (index >= MAX_FINISHED && age > ACTIVE_MS && !readTurn(other)?.isOpen)) {
-      rmSync(gatePath(other), { recursive: true, force: true, maxRetries: 3 });
+      removeTree(gatePath(other));
     }
   }
 }

@@ -1,6 +1,5 @@
 // A file's time tells only of its last write. That is not enough where others write too: in a working tree that the
 // agent only visits, or shares with another agent. There, the files are compared before and after each shell command.
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { appendEdit, readEdits, type Edit } from "../../edit-log/log";
 import { readBlobs } from "../../git/content/blobs";
@@ -10,7 +9,7 @@ import type { Repository } from "../../git/repository";
 import { writtenAt } from "../../storage/disk";
 import { withLock } from "../../storage/lock";
 import { writeDisposable } from "../../storage/write";
-import { readIfPresent } from "../../system/files";
+import { readIfPresent, removeIfPresent } from "../../system/files";
 import type { HookEvent } from "../hooks/event";
 import { fileNameFor } from "../hooks/marks";
 import { ACTIVE_MS, type Session } from "../hooks/session";
@@ -46,7 +45,7 @@ export async function trackShellWrites(session: Session, event: HookEvent, roots
     }
 
     const [before, start] = readIfPresent(note)?.toString().split(" ") ?? [];
-    rmSync(note, { force: true });
+    removeIfPresent(note);
     const wasUncopied = uncopiedTest(earlier);
     const written = (before ? await diff(repository.git, before, { tree }, []) : []).filter(
       ({ kind, path }) =>

@@ -1,6 +1,6 @@
-import { rmSync } from "node:fs";
 import * as z from "zod/mini";
 import { JsonStore } from "../../storage/json-store";
+import { removeTree } from "../../system/remove-tree";
 import type { Session } from "../hooks/session";
 import { readActivity } from "./activity";
 import { gatePath } from "./folder";
@@ -90,5 +90,5 @@ export function discardReviewedWork(session: Session): void {
 /** Keeps only when and where the session worked, which other sessions still ask. */
 export function discardWork(session: Session, turn: Turn): void {
   saveTurn(session, { ...closedAt(turn, Date.now()), isBusy: false, baselines: [], prompts: [], objections: {} });
-  rmSync(gatePath(session, "work"), { recursive: true, force: true, maxRetries: 3 });
+  removeTree(gatePath(session, "work"));
 }

@@ -1,9 +1,10 @@
 // What hooks remember of one conversation: a folder of small files, so that hooks that run together need no lock.
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Checkout } from "../../git/checkout";
 import type { ScarRecord } from "../../scars/records";
 import { listIfPresent, statsAt } from "../../system/files";
+import { removeTree } from "../../system/remove-tree";
 import { fileNameFor } from "./marks";
 
 /** After this long with no hook, an agent counts as gone, and its scars go to the others. */
@@ -53,7 +54,7 @@ export function isActive(session: Session): boolean {
 }
 
 export function deleteState(session: Session, ...names: string[]): void {
-  rmSync(sessionPath(session, ...names), { recursive: true, force: true, maxRetries: 3 });
+  removeTree(sessionPath(session, ...names));
 }
 
 /** When a hook last ran. */

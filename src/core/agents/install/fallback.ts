@@ -1,8 +1,8 @@
 // Most agents miss a project's hooks in a new worktree, and some in a subfolder. All of them read the user's settings.
 // So those get fallback hooks, which act only in the projects that are connected.
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { withLock } from "../../storage/lock";
-import { realPath } from "../../system/files";
+import { realPath, removeIfPresent } from "../../system/files";
 import type { AgentId } from "../agents";
 import { connectedProjectsStore, type ConnectedProject } from "../connected-projects";
 import { settingsPath } from "./agent-files";
@@ -30,7 +30,7 @@ export function updateFallback(
       if (mode === "fallback") {
         removeHooks(settings, env);
       }
-      rmSync(store.path, { force: true });
+      removeIfPresent(store.path);
       return;
     }
     // Hooks for all of the user's projects reach these too.

@@ -25,13 +25,13 @@ interface Launch {
 }
 
 /**
- * Writes scripts that start `kanzaki` and `kizu` from `distFolder` with the editor's `runtime`.
+ * Writes scripts that start `kanzaki` and `kizu` from `distFolder` for the editor, with the first of `runtimes`.
  * The scripts' paths never change, so hooks keep working when the extension is updated and rewrites them.
  */
-export function writeLaunchers(runtime: string, distFolder: string, env = process.env): Launchers {
+export function writeLaunchers(runtimes: string[], distFolder: string, env = process.env): Launchers {
   const folder = join(ownFolder(env), "bin");
   const write = (name: string) =>
-    writeLauncher(folder, { name, script: join(distFolder, `${name}.js`), runtimes: [runtime], isEditor: true });
+    writeLauncher(folder, { name, script: join(distFolder, `${name}.js`), runtimes, isEditor: true });
   write("kanzaki");
   return { folder, kizu: [write("kizu")] };
 }

@@ -1,8 +1,8 @@
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { digest } from "../../system/digest";
 import { JsonStore } from "../../storage/json-store";
+import { removeIfPresent } from "../../system/files";
 import { ownFolder } from "../../system/home";
 import { SCOPES } from "../agents";
 
@@ -31,6 +31,6 @@ export function saveReceipt(settingsPath: string, receipt: Receipt | undefined, 
   if (receipt) {
     store.write(receipt);
   } else {
-    rmSync(store.path, { force: true });
+    removeIfPresent(store.path);
   }
 }

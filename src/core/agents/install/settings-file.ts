@@ -1,8 +1,8 @@
 // Puts our hooks into one settings file, and takes them out again.
-import { existsSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, rmdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { writeUserFile } from "../../storage/user-file";
-import { listIfPresent, readIfPresent, readUtf8ToEdit } from "../../system/files";
+import { listIfPresent, readIfPresent, readUtf8ToEdit, removeIfPresent } from "../../system/files";
 import { AGENTS, type AgentId, type Scope } from "../agents";
 import { hookEntries, modeOf, type HookMode } from "./hook-entries";
 import { readReceipt, saveReceipt, type Receipt } from "./receipt";
@@ -39,7 +39,7 @@ export function removeHooks(settings: AgentSettings, env: NodeJS.ProcessEnv): vo
   const { path } = settings;
   const { text, receipt } = readWithoutHooks(settings, env);
   if (text === undefined) {
-    rmSync(path, { force: true });
+    removeIfPresent(path);
   } else {
     writeUserFile(path, text);
   }

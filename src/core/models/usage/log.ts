@@ -1,10 +1,10 @@
 // What each request used: a file for each day, and a line for each request. The system appends a line in one piece,
 // so any number of processes can write with no lock.
-import { appendFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { formatVersioned, parseVersioned } from "../../storage/json-store";
-import { listIfPresent, readIfPresent } from "../../system/files";
+import { listIfPresent, readIfPresent, removeIfPresent } from "../../system/files";
 import { ownFolder } from "../../system/home";
 import type { Reply } from "../model";
 
@@ -83,7 +83,7 @@ function append(text: string, env: NodeJS.ProcessEnv): boolean {
 function prune(env: NodeJS.ProcessEnv): void {
   const oldest = dayOf(DAYS_KEPT - 1);
   const days = listIfPresent(usageFolder(env)).flatMap((name) => /^([\d-]{10})\.jsonl$/.exec(name)?.[1] ?? []);
-  days.filter((day) => day < oldest).forEach((day) => rmSync(fileOf(day, env), { force: true }));
+  days.filter((day) => day < oldest).forEach((day) => removeIfPresent(fileOf(day, env)));
 }
 
 /** The date in the user's time zone, such as 2027-01-31. */

@@ -1,8 +1,7 @@
-import { rmSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Project } from "../../git/repository";
 import { removeFromIndex } from "../../git/staging";
-import { confine, pathFrom } from "../../system/files";
+import { confine, pathFrom, removeIfPresent } from "../../system/files";
 import { dismissalTest, isDismissalPath, readDismissals, splitDismissed, type Dismissal } from "./dismissals";
 import type { Finding } from "../findings/finding";
 import { policyOfCheckout, policyOnDisk } from "../select/policy";
@@ -28,7 +27,7 @@ export async function restoreFinding(project: Project, finding: Finding): Promis
       files.map((file) => pathFrom(root, file)),
     );
   }
-  files.forEach((file) => rmSync(file, { force: true }));
+  files.forEach((file) => removeIfPresent(file));
 }
 
 type Sorted = Pick<ReviewResult, "findings" | "dismissed">;

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { readContents } from "../../git/content/read";
 import type { Side } from "../../git/diff";
@@ -6,6 +6,7 @@ import { listSide } from "../../git/list";
 import { requireRepository, type Project } from "../../git/repository";
 import { unstage } from "../../git/staging";
 import { BUG_RULE, type CustomRules } from "../../rules";
+import { removeIfPresent } from "../../system/files";
 import { groupBy } from "../../system/group-by";
 import { findPlace } from "../findings/find-place";
 import { placeOfFile } from "../findings/finding";
@@ -49,7 +50,7 @@ export async function pruneDismissals(project: Project, custom?: CustomRules): P
       ? !(Date.now() - Date.parse(date) > DAYS_WITHOUT_PATH * 86_400_000)
       : (versions.get(path) ?? []).some((file) => hasPlace(file, { place, anchors })));
   const stale = dismissals.filter((dismissal) => !isLive(dismissal));
-  stale.forEach(({ file }) => rmSync(join(project.root, file), { force: true }));
+  stale.forEach(({ file }) => removeIfPresent(join(project.root, file)));
   // One that was staged with its finding would still be committed.
   await unstage(
     requireRepository(project),

@@ -1,5 +1,5 @@
 // A copy of a file's code from when a scar was left. It shows later what the agent did about the scar.
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Checkout } from "../../git/checkout";
 import type { Repository } from "../../git/repository";
@@ -7,7 +7,7 @@ import { readCommitted } from "../../git/search";
 import { writeDisposable } from "../../storage/write";
 import { digest } from "../../system/digest";
 import { isUnwritable } from "../../system/error";
-import { listIfPresent, readIfPresent, statsAt } from "../../system/files";
+import { listIfPresent, readIfPresent, removeIfPresent, statsAt } from "../../system/files";
 import { memoizeBy } from "../../system/memoize";
 import { splitLines } from "../../text/lines";
 import { codeHashOf, codeOf, lineAfterRemoving } from "../code";
@@ -73,7 +73,7 @@ function prune(folder: string): void {
     .map((name) => ({ name, stats: statsAt(join(folder, name)) }))
     .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
     .filter(({ stats }, index) => (bytes += stats?.size ?? 0) > MAX_BYTES || index >= MAX_FILES)
-    .forEach(({ name }) => rmSync(join(folder, name), { force: true }));
+    .forEach(({ name }) => removeIfPresent(join(folder, name)));
 }
 
 function folderOf({ gitDir }: Checkout): string {

@@ -7,6 +7,7 @@ import { PAUSE_MS, startsWith } from "../../storage/edit-in-place";
 import type { Replacement } from "../../storage/journal";
 import { writeAtomically } from "../../storage/write";
 import { BeingWritten, writersOf } from "../../storage/writers";
+import { removeIfPresent } from "../../system/files";
 
 /**
  * For a file that grows without a pause, so that it cannot be cut in place. If its writer opens it for each write, a
@@ -40,14 +41,14 @@ export async function replaceBetweenAppends({ root, gitDir }: Checkout, { path, 
     }
     fs.appendFileSync(absolute, late);
   } finally {
-    fs.rmSync(old, { force: true });
+    removeIfPresent(old);
   }
 }
 
 /** False if the git directory is on another disk, or the disk has no hard links. */
 function tryLink(path: string, link: string): boolean {
   try {
-    fs.rmSync(link, { force: true });
+    removeIfPresent(link);
     fs.linkSync(path, link);
     return true;
   } catch {

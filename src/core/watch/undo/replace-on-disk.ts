@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, statSync, symlinkSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
 import type { Checkout } from "../../git/checkout";
@@ -10,6 +10,7 @@ import { keepingLateWrites, requireNoWriter } from "../../storage/user-file";
 import { writeAtomically } from "../../storage/write";
 import { hasErrno, KanzakiError } from "../../system/error";
 import { statsAt } from "../../system/files";
+import { removeTree } from "../../system/remove-tree";
 
 /** Replaces `expected` with `next`, under the same lock as scars. Returns false if `expected` was not there. */
 export function replaceOnDisk(checkout: Checkout, path: string, expected: Item, next: Item): Promise<boolean> {
@@ -34,8 +35,8 @@ export function replaceOnDisk(checkout: Checkout, path: string, expected: Item, 
     if (expected.kind === "absent") {
       makeRoom(root, path);
     } else if (expected.kind === "symlink") {
-      rmSync(absolute);
-    } else if (!(await keepingLateWrites(absolute, expected.bytes, () => rmSync(absolute)))) {
+      unlinkSync(absolute);
+    } else if (!(await keepingLateWrites(absolute, expected.bytes, () => unlinkSync(absolute)))) {
       return false;
     }
     create(absolute, next);
@@ -96,7 +97,7 @@ function makeRoom(root: string, path: string): void {
       t`${path} cannot be put back, because a folder, file or link is in its way. Revert or move that first.`,
     );
   }
-  rmSync(absolute, { recursive: true, force: true });
+  removeTree(absolute);
   mkdirSync(dirname(absolute), { recursive: true });
 }
 

@@ -1,12 +1,12 @@
 // The undo history on disk: one numbered file for each entry. docs/terminal.md has the format.
-import { renameSync, rmSync, statSync } from "node:fs";
+import { renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
 import type { Repository } from "../../git/repository";
 import { JsonStore } from "../../storage/json-store";
 import { KanzakiError } from "../../system/error";
-import { isOutside, listIfPresent, pathFrom, unlessMissing } from "../../system/files";
+import { isOutside, listIfPresent, pathFrom, removeIfPresent, unlessMissing } from "../../system/files";
 import { baselineShape, storePath } from "../baseline/store";
 
 /** The limit for each kind of entry. So scars and resets never push out a revert that has the only copy of a file. */
@@ -97,7 +97,7 @@ export class UndoStore {
   }
 
   remove(name: string): void {
-    rmSync(join(this.folder, name), { force: true });
+    removeIfPresent(join(this.folder, name));
   }
 
   removeScars(isClosed: (id: string) => boolean): void {
