@@ -92,7 +92,7 @@ const rules = program.command("rules").description("inspect and test the rules")
 
 rules
   .command("check")
-  .description("validate every rules file, and warn of globs that match nothing")
+  .description("validate every rules file, and warn of likely mistakes")
   .option("-r, --rules <path>", "this rules file only")
   .action(async (flags: RulesFlags) => (await import("./rules")).checkRules(flags));
 

@@ -4,7 +4,7 @@ import type { Choices } from "../core/models/endpoint";
 import type { Feature } from "../core/models/usage/log";
 import { explanationLines } from "../core/report/explanation";
 import { loadAllRules, explainPath } from "../core/review";
-import { findUnmatched } from "../core/rules";
+import { findWarnings } from "../core/rules";
 import { loadSetup } from "../core/setup/setup";
 import { colors, count, plain } from "./terminal";
 
@@ -27,9 +27,7 @@ export async function checkRules(flags: RulesFlags): Promise<void> {
   const checklist = await loadAllRules(project, customRules);
   const { rules, files, paths } = checklist;
   const warnings = files.flatMap((file) =>
-    [...file.plainLists, ...findUnmatched(file, file.folder, paths)]
-      .sort((a, b) => a.line - b.line)
-      .map((it) => ({ ...it, path: file.path })),
+    findWarnings(file, file.folder, paths).map((it) => ({ ...it, path: file.path })),
   );
   const changed = await sourceWarnings(project, checklist);
   for (const { path, line, column, message, code } of [...warnings, ...changed]) {

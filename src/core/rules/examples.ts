@@ -13,17 +13,24 @@ export interface Example {
 
 const LABEL = /^(?:[-*+]\s+)?(`{3,}|~{3,})\s*(?:(\S+)\s+)??(bad|good)(?:\s+(.+))?$/i;
 
+/** What the first line of a fence says, if it marks an example. */
+export function labelOf(line: string): (Omit<Example, "lines"> & { fence: string }) | undefined {
+  const [, fence, language = "", kind, path] = LABEL.exec(withAsciiSyntax(line).trim()) ?? [];
+  return fence && kind ? { fence, kind: kind.toLowerCase() as Example["kind"], language, path } : undefined;
+}
+
 /** Splits a rule's detail into its examples and the rest. */
 export function examplesIn(detail: string): { examples: Example[]; prose: string } {
   const lines = detail.split("\n");
   const examples: Example[] = [];
   const taken = new Set<number>();
   for (const { start, end } of readBlocks(lines).filter(({ kind }) => kind === "fence")) {
-    const [, fence, language = "", kind, path] = LABEL.exec(withAsciiSyntax(lines[start] ?? "").trim()) ?? [];
-    if (fence && kind) {
+    const label = labelOf(lines[start] ?? "");
+    if (label) {
+      const { fence, ...example } = label;
       const isClosed = end - start > 1 && lines[end - 1]?.trim().startsWith(fence);
       const code = withoutCommonMargin(lines.slice(start + 1, isClosed ? end - 1 : end));
-      examples.push({ kind: kind.toLowerCase() as Example["kind"], language, path, lines: code });
+      examples.push({ ...example, lines: code });
       lines.slice(start, end).forEach((_, offset) => taken.add(start + offset));
     }
   }

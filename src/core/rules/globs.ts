@@ -1,4 +1,4 @@
-import micromatch from "micromatch";
+import { isTooComplex, matcherFor } from "./glob-matcher";
 import { withAsciiSyntax } from "./markdown/ascii-syntax";
 
 export type PathTest = (path: string) => boolean;
@@ -41,19 +41,25 @@ export function nameIn(folder: string, path: string): string | undefined {
 /** Whether one glob takes a name that `nameIn` gave. */
 export function nameTest(written: string): PathTest {
   const glob = comparable(written).trim();
+  if (isTooComplex(glob)) {
+    return () => false;
+  }
   // A backslash is either a Windows separator or a Markdown escape.
-  const patterns = [...new Set([glob.replace(/[\\¥]/g, "/"), glob.replaceAll("\\", "")])]
+  const matchers = [...new Set([glob.replace(/[\\¥]/g, "/"), glob.replaceAll("\\", "")])]
     .filter((reading) => reading !== "")
     .flatMap(anchor)
-    .map((pattern) => micromatch.makeRe(withLiteralNames(pattern), { dot: true, windows: false }));
+    .map((pattern) => matcherFor(withLiteralNames(pattern)));
   // Looking for the glob's longest word is much faster than the regular expression, and rejects most names.
   const words = glob.replace(/[[{(].*[\]})]/, "*").split(/[^\p{L}\p{N}]/u);
   const [word = ""] = words.sort((a, b) => b.length - a.length);
-  return (name) => name.includes(word) && patterns.some((pattern) => pattern.test(name));
+  return (name) => name.includes(word) && matchers.some((matches) => matches(name));
 }
 
 /** macOS gives names decomposed, and a line break in a name must not hide it from `*`. */
 function comparable(name: string): string {
+  if (!/[^ -~]/.test(name)) {
+    return name.toLowerCase();
+  }
   return withAsciiSyntax(name.normalize("NFC"))
     .toLowerCase()
     .replace(/[\r\n]/g, " ");

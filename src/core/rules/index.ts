@@ -1,5 +1,6 @@
 // What the rest of Kanzaki may import. `markdown/` reads a file's structure, `parse/` makes rules of it, and
-// `checklist.ts` loads those that apply. `editing/` helps whoever writes rules, and `starters/` has the first ones.
+// `checklist.ts` loads those that apply. `editing/` helps whoever writes rules, `slips/` finds what they
+// wrote by mistake, and `starters/` has the first ones.
 export * from "./checklist";
 export { examplesIn, fenceOf, type Example } from "./examples";
 export { globTest, hasWildcard, isExclusion } from "./globs";
@@ -15,13 +16,13 @@ export { dedent, marginOf } from "./markdown/lines";
 export { outline } from "./markdown/outline";
 
 export { parseRules, type ParsedRule, type ParsedRules } from "./parse/parse-rules";
-export type { PlainList } from "./parse/plain-list";
 export type { Problem, RulesFormatError, SourceRange } from "./parse/problem";
 export { TAG_NAMES, TAGS, type TagName } from "./parse/tag-names";
 
 export { tagsAt } from "./editing/completion";
-export { repairsFor, type Repair } from "./editing/repairs";
-export { findUnmatched, type Unmatched } from "./editing/unmatched";
+export type { Repair } from "./editing/repair";
+export { repairsFor } from "./editing/repairs";
+export { findWarnings, type Warning } from "./editing/warnings";
 
 export { ignoreFeedbackFiles, initRules } from "./starters/init";
 export { isStarterName, STARTERS, type StarterName } from "./starters/starters";

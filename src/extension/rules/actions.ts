@@ -1,8 +1,8 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
-import { findCheckbox, repairsFor, type PlainList, type Problem, type Reach, type Repair } from "../../core/rules";
+import { findCheckbox, repairsFor, type Problem, type Reach, type Repair, type Warning } from "../../core/rules";
 import type { Results } from "../results";
-import { toDiagnostic } from "./diagnostics";
+import { problemsIn, toDiagnostic } from "./diagnostics";
 import { lastOutcomes, type LastOutcome } from "./outcomes";
 import { isOnLines } from "./range";
 import type { RulesFiles } from "./rules-files";
@@ -15,10 +15,11 @@ export function registerActions(files: RulesFiles, results: Results): vscode.Dis
     provideCodeActions(document, { start }) {
       const file = files.read(document);
       const isHere = (item: { line: number }) => isOnLines(item, new vscode.Range(start, start));
-      const { problems, plainLists } = file.parsed;
-      const lists = plainLists.filter(({ itemLines }) => itemLines.some((line) => isHere({ line })));
+      const problems = problemsIn(file).filter((problem) =>
+        (problem.code === "plain-list" ? problem.itemLines : [problem.line]).some((line) => isHere({ line })),
+      );
       return [
-        ...[...problems.filter(isHere), ...lists].flatMap((problem) => quickFixes(document, problem)),
+        ...problems.flatMap((problem) => quickFixes(document, problem)),
         ...lastOutcomes(document.uri, file, results)
           .filter(isHere)
           .flatMap((outcome) => reachAction(document, outcome)),
@@ -41,7 +42,7 @@ function reachAction(document: vscode.TextDocument, { line, inferredReach: reach
   return reach ? action(t`Write the reach down as ${`@${reach}`}`, document, writeReach(document, line, reach)) : [];
 }
 
-function quickFixes(document: vscode.TextDocument, problem: Problem | PlainList): vscode.CodeAction[] {
+function quickFixes(document: vscode.TextDocument, problem: Problem | Warning): vscode.CodeAction[] {
   return repairsFor(problem, document.getText()).map((repair, index) =>
     Object.assign(action(repair.title, document, editFor(document, repair)), {
       diagnostics: [toDiagnostic(problem)],

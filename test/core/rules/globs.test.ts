@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import fc from "fast-check";
+import micromatch from "micromatch";
+import { matcherFor } from "../../../src/core/rules/glob-matcher";
 import { globTest } from "../../../src/core/rules/globs";
 import { matchesOf } from "../../../src/core/rules/matches";
 import { parseRules } from "../../../src/core/rules/parse/parse-rules";
@@ -35,6 +38,14 @@ describe("globs", () => {
     [["!vendor/", "！*.md"], ["a.ts"], ["x/vendor/a.ts", "a.md"]],
     [["src\\*.ts", "test\\_*.py"], ["src/a.ts", "test_a.py"], ["a.ts"]],
     [["設計/＊.md", "ガイド.md"], ["設計/メモ.md", "ガイド.md".normalize("NFD")], ["メモ.md"]],
+    [
+      ["/設計.md", ".*/"],
+      ["設計.md", "x/.github/a"],
+      ["x/設計.md", ".env"],
+    ],
+    [["*.!(js|ts)"], ["a.css", "x/a.json"], ["a.js", "a.b.ts", "a"]],
+    [["src/**/!(*.test|*.spec).ts"], ["src/a.ts", "src/x/a.b.ts"], ["src/a.test.ts", "src/x/a.spec.ts", "a.ts"]],
+    [["{src/!(a|b)/*.ts,*.md}"], ["src/c/x.ts", "a.md"], ["src/a/x.ts"]],
   ];
   for (const [globs, taken, left] of cases) {
     it(`(${globs.join(", ")}) take what a person means`, () => {
@@ -42,6 +53,30 @@ describe("globs", () => {
       assert.deepEqual(matchesOf(globs, "", [...taken, ...left]).examples.sort(), taken.toSorted());
     });
   }
+
+  // A matcher that backtracks would not finish any of these.
+  it("finish however many ways there are to split a name", () => {
+    const paths = [`b/${"a".repeat(250)}`, `b/${"a/".repeat(200)}a`];
+    for (const piece of ["*a", "**/a/", "{a,aa,*}", "*(a|aa)", "?*"]) {
+      assert.deepEqual(paths.filter(globTest([`${piece.repeat(30)}[b]`], "")), []);
+    }
+    assert.deepEqual(paths.filter(globTest([`${"*a".repeat(30)}!(x|y)?[b]`], "")), []);
+    assert.deepEqual([...paths, `${paths[0]}b`].filter(globTest(["*a*a*a*a*a*a*a*a*a*b"], "")), [`${paths[0]}b`]);
+  });
+
+  it("take the names that micromatch takes", () => {
+    const pieces = ["a", "b", "é", "*", "**/", "/", "?", ".*", "{a,b}", "{a/**,b}", "{,a}", "[ab]", "[^a]", "@(a|b)"];
+    const parts = ["a", "b", "ab", "a.b", ".a", "é"];
+    const names = [...parts, ...parts.flatMap((one) => parts.flatMap((two) => [`${one}/${two}`, `a/${one}/${two}`]))];
+    const property = fc.property(fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 5 }), (some) => {
+      const native = micromatch.makeRe(some.join(""), { dot: true, windows: false });
+      assert.deepEqual(
+        names.filter(matcherFor(some.join(""))),
+        names.filter((name) => native.test(name)),
+      );
+    });
+    fc.assert(property, { seed: 7, numRuns: 500 });
+  });
 
   it("stay in their folder, and anchor there", () => {
     const paths = ["api/src/a.ts", "api/x/src/a.ts", "src/a.ts", "api2/src/a.ts"];
@@ -62,7 +97,7 @@ describe("globs that match nothing", () => {
       "no-match *.py, *.md",
       "unused-glob *.tsx",
       "no-match *.ts, !*.ts",
-      "no-match term.txt",
+      "misspelt-glob term.txt",
     ]);
   });
 

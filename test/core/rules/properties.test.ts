@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { covers } from "../../../src/core/rules";
 import { tagsAt } from "../../../src/core/rules/editing/completion";
 import { repairsFor } from "../../../src/core/rules/editing/repairs";
-import { findUnmatched } from "../../../src/core/rules/editing/unmatched";
+import { findWarnings } from "../../../src/core/rules/editing/warnings";
 import { parseRules } from "../../../src/core/rules/parse/parse-rules";
 import { toRules } from "../../../src/core/rules/rule";
 
@@ -28,6 +28,7 @@ const syntax = fc.constantFrom(
     "\0",
   ],
   ...["!warn ", "!error", "@state(", "@forbid(/", "@when", "/) ", "\n```", "\n~~~", "<!--", "-->", "\n---", "text"],
+  ...["warn:", "!警告", "@forbit(/", " @forbidden /", "*.ts", ".ts", "scr/", "\n### ", "\n  ```ts NG", "bad"],
   ...'()（）[]{}*,!@/\\`"|>._?+#-',
 );
 const soup = fc
@@ -40,12 +41,12 @@ describe("any text as a rules file", () => {
       const parsed = parseRules(text);
       const lines = text.split(/\r\n|\r|\n/);
       toRules(parsed, { path: "rules.md", folder: "" }, ["a.ts"]).forEach((rule) => covers(rule, "a.ts"));
-      findUnmatched(parsed, "", ["a.ts"]);
+      const warnings = findWarnings(parsed, "", ["a.ts", "src/b.ts"]);
       lines.forEach((line) => tagsAt(line, line.length));
-      for (const problem of [...parsed.problems, ...parsed.plainLists]) {
+      for (const problem of [...parsed.problems, ...warnings]) {
         const { line, column, endColumn } = problem;
         assert.ok(column >= 1 && column < endColumn && endColumn <= lines[line - 1].length + 1);
-        assert.ok(repairsFor(problem, text).length > 0);
+        assert.ok(repairsFor(problem, text).length > 0 || ["no-match", "unused-glob"].includes(problem.code));
       }
     });
     fc.assert(property, options);

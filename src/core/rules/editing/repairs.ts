@@ -1,5 +1,6 @@
 import { t } from "@vscode/l10n";
 import { splitEditorLines } from "../../text/lines";
+import { isTooComplex } from "../glob-matcher";
 import { withAsciiSyntax } from "../markdown/ascii-syntax";
 import { gapFor, readBlocks, textStart } from "../markdown/blocks";
 import { findCheckbox } from "../markdown/checkbox";
@@ -10,14 +11,16 @@ import { parseRules } from "../parse/parse-rules";
 import { BACKGROUND_MARK, type PlainList } from "../parse/plain-list";
 import type { Problem, ProblemCode } from "../parse/problem";
 import { tagNear } from "../parse/tag-names";
-
-/** Replaces the lines from `line` up to, but without, `endLine`. Both count from 1. */
-export interface Repair {
-  title: string;
-  line: number;
-  endLine: number;
-  lines: string[];
-}
+import {
+  asPlainText,
+  continuesSentence,
+  patternMeantBy,
+  tagMeantBy,
+  takesPattern,
+  withEscapedSlashes,
+} from "../slips/meant-tag";
+import type { Repair } from "./repair";
+import type { Warning } from "./warnings";
 
 /** A problem's line, split into the marked text and what stands before and after it. */
 interface ProblemLine {
@@ -29,7 +32,10 @@ interface ProblemLine {
 }
 
 /** The quick fixes for a problem in `text`, the most likely first. */
-export function repairsFor(problem: Problem | PlainList, text: string): Repair[] {
+export function repairsFor(problem: Problem | Warning, text: string): Repair[] {
+  if ("repairs" in problem) {
+    return problem.repairs;
+  }
   const lines = splitEditorLines(text);
   if (problem.code === "plain-list") {
     return plainListRepairs(problem, lines);
@@ -50,16 +56,20 @@ const REPAIRS: Record<ProblemCode, (at: ProblemLine) => Repair[]> = {
   "missing-text": (at) => [...raiseDetail(at), removeRule(at, t`Remove the rule`)],
   "duplicate-rule": (at) => [removeRule(at, t`Remove the duplicate`)],
   "unknown-severity": (at) => {
-    const isMild =
-      tagNear(withAsciiSyntax(at.marked)) === "!warn" ||
-      /^!(w|info|note|nit|minor|low)/i.test(withAsciiSyntax(at.marked));
-    const severities = isMild ? ["!warn", "!error"] : ["!error", "!warn"];
-    return [...severities.map((name) => replace(at, t`Change to ${name}`, name)), keepAsText(at)];
+    const meant = tagMeantBy(at.marked.slice(1));
+    if (meant?.startsWith("@")) {
+      return [...changeTag(at, meant), keepAsText(at)];
+    }
+    const severities = meant === "!warn" ? ["!warn", "!error"] : ["!error", "!warn"];
+    const changes = severities.flatMap((name) => changeTag(at, name));
+    return !meant && continuesSentence(at.after) ? [keepAsText(at), ...changes] : [...changes, keepAsText(at)];
   },
   "unknown-tag": (at) => {
-    const name = tagNear(withAsciiSyntax(at.marked)) ?? "@forbid";
-    const needsPattern = (name === "@forbid" || name === "@when") && !withAsciiSyntax(at.after).startsWith("(");
-    return [...(needsPattern ? [] : [replace(at, t`Change to ${name}`, name)]), keepAsText(at)];
+    const written = withAsciiSyntax(at.marked);
+    const changes = changeTag(at, tagNear(written) ?? "@forbid");
+    // SwiftUI has @State, Sass has @warn, and Blade has @error.
+    const isSubject = /^@(?:[A-Z]|warn$|error$)/.test(written) && continuesSentence(at.after);
+    return isSubject ? [keepAsText(at), ...changes] : [...changes, keepAsText(at)];
   },
   "unclosed-state": (at) => {
     const globs = /^\s*[^\s,]*(\s*,\s*[^\s,]+)*/.exec(withAsciiSyntax(at.after))?.[0] ?? "";
@@ -76,6 +86,9 @@ const REPAIRS: Record<ProblemCode, (at: ProblemLine) => Repair[]> = {
     return [rewrite(at, t`Write the checkbox as "- [ ]"`, ...(kept ? [at.before + kept, rule] : [rule]))];
   },
   "invalid-glob": (at) => {
+    if (isTooComplex(withAsciiSyntax(at.marked))) {
+      return [replace(at, t`Change to ${"*"}`, "*")];
+    }
     if (at.marked.split("{").length > at.marked.split("}").length) {
       return [replace(at, t`Close the brace`, `${at.marked}}`)];
     }
@@ -89,7 +102,11 @@ const REPAIRS: Record<ProblemCode, (at: ProblemLine) => Repair[]> = {
   },
   "invalid-pattern": (at) => {
     const [, name = "", attempt] = /^(.\w+)\s*(?:\((.*?)\)?)?$/.exec(withAsciiSyntax(at.marked)) ?? [];
-    return attempt ? [...respellPattern(at, name, attempt), removeTag(at)] : [removeTag(at), keepAsText(at)];
+    if (attempt) {
+      return [...respellPattern(at, name, attempt), removeTag(at)];
+    }
+    const changes = changeTag(at, name.toLowerCase());
+    return changes.length > 0 ? changes : [keepAsText(at), removeTag(at)];
   },
   "conflicting-tags": (at) => [removeTag(at)],
   "unclosed-block": ({ lines, line, before }) => {
@@ -131,6 +148,16 @@ function closerOf(opening: string): string {
   return opening.endsWith("（") ? "）" : ")";
 }
 
+/** A tag that needs a pattern takes the one that follows it, however that is written. */
+function changeTag(at: ProblemLine, name: string): Repair[] {
+  if (!takesPattern(name)) {
+    return [replace(at, t`Change to ${name}`, name)];
+  }
+  const pattern = patternMeantBy(at.after);
+  const tag = name + (pattern?.bracket ?? "");
+  return pattern ? [replace({ ...at, after: at.after.slice(pattern.length) }, t`Change to ${tag}`, tag)] : [];
+}
+
 function keepAsText(at: ProblemLine): Repair {
   return replace(at, t`Keep ${at.marked} as the rule's own text`, `\`${at.marked}\``);
 }
@@ -166,8 +193,8 @@ function respellPattern(at: ProblemLine, name: string, attempt: string): Repair[
   const [, body = attempt, flags = ""] =
     /^\/(.*)\/([a-z]*)$/.exec(attempt) ?? /^["'`/](.*?)["'`]?$/.exec(attempt) ?? [];
   const spell = (source: string) => `${name}(/${source}/${flags.includes("i") ? "i" : ""})`;
-  const asPattern = spell(body.replace(/\\.|\//g, (part) => (part === "/" ? "\\/" : part)));
-  const asText = spell(body.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  const asPattern = spell(withEscapedSlashes(body));
+  const asText = spell(asPlainText(body));
   // Lookaround and escapes show that a pattern was meant, and as plain text it would never match.
   const spellings = new Set(/\\|\(\?/.test(body) ? [asPattern] : [asPattern, asText]);
   return [...spellings]

@@ -1,5 +1,6 @@
 import { t } from "@vscode/l10n";
 import { withAsciiSyntax } from "../markdown/ascii-syntax";
+import { isTooComplex } from "../glob-matcher";
 import { hasWildcard } from "../globs";
 import type { LineRecorder } from "./locations";
 
@@ -49,7 +50,7 @@ export function splitGlobs(list: string): { glob: string; start: number; end: nu
 export function readGlobs(source: string, { open, close }: { open: number; close: number }, record: LineRecorder) {
   const list = source.slice(open + 1, close);
   return splitGlobs(list).map(({ glob, start, end }) => {
-    const fault = QUOTED.test(withAsciiSyntax(list.slice(start, end))) ? undefined : faultOf(withAsciiSyntax(glob));
+    const fault = faultOf(withAsciiSyntax(glob), QUOTED.test(withAsciiSyntax(list.slice(start, end))));
     if (fault) {
       record.problem("invalid-glob", open + 1 + start, open + 1 + end, fault);
     } else {
@@ -60,8 +61,11 @@ export function readGlobs(source: string, { open, close }: { open: number; close
 }
 
 /** Why a glob is surely a mistake. It would match nothing, so its rules would never be checked. */
-function faultOf(glob: string): string | undefined {
-  if (!glob.includes("*")) {
+function faultOf(glob: string, isQuoted: boolean): string | undefined {
+  if (isTooComplex(glob)) {
+    return t`This glob is too long or too complex. Write several simple ones, with ! before those to leave out.`;
+  }
+  if (isQuoted || !glob.includes("*")) {
     return undefined;
   }
   if (glob.split("{").length > glob.split("}").length) {

@@ -21,6 +21,7 @@ export interface ParsedRule extends Tags {
 }
 
 export interface ParsedRules extends Locations {
+  lines: string[];
   rules: ParsedRule[];
   headings: Heading[];
   /** The free text, under its headings. */
@@ -53,6 +54,7 @@ export function parseRules(text: string): ParsedRules {
   locations.problems.sort((a, b) => a.line - b.line || a.column - b.column);
   return {
     ...locations,
+    lines,
     rules: withOwnFormerTexts(rules),
     headings: groups.flatMap(({ heading }) => heading ?? []),
     context: contextOf(groups),

@@ -1,4 +1,5 @@
 import { t } from "@vscode/l10n";
+import { isTypoOf } from "./typos";
 
 /** Every tag. A rule may have only one of the tags that set the same field. */
 export const TAGS = {
@@ -49,13 +50,5 @@ export function isTagName(word: string): word is TagName {
 export function tagNear(written: string): TagName | undefined {
   const word = written.toLowerCase();
   // A rule may start with a word such as "@bug" or "@indent", which is near one of these.
-  return TAG_NAMES.filter((name) => name !== "@bugs" && name !== "@intent").find((name) => {
-    let same = 0;
-    while (same < name.length && name[same] === word[same]) {
-      same += 1;
-    }
-    const [wanted, typed] = [name.slice(same), word.slice(same)];
-    const swapped = `${typed.charAt(1)}${typed.charAt(0)}${typed.slice(2)}`;
-    return [typed.slice(1), swapped].includes(wanted) || [typed, typed.slice(1)].includes(wanted.slice(1));
-  });
+  return TAG_NAMES.filter((name) => name !== "@bugs" && name !== "@intent").find((name) => isTypoOf(word, name));
 }

@@ -25,6 +25,20 @@ const cases: Record<string, [string, ...string[]][]> = {
   ],
   "unknown-severity": [
     ["- [ ] «!err» foo", "- [ ] !error foo", "- [ ] !warn foo", "- [ ] `!err` foo"],
+    [
+      "- [ ] «!important» is not used",
+      "- [ ] `!important` is not used",
+      "- [ ] !error is not used",
+      "- [ ] !warn is not used",
+    ],
+    [
+      "- [ ] «!important» は使わない",
+      "- [ ] `!important` は使わない",
+      "- [ ] !error は使わない",
+      "- [ ] !warn は使わない",
+    ],
+    ["- [ ] «!important» No key", "- [ ] !error No key", "- [ ] !warn No key", "- [ ] `!important` No key"],
+    ["- [ ] «!forbid»(/a/) b", "- [ ] @forbid(/a/) b", "- [ ] `!forbid`(/a/) b"],
     ["- [ ] @diff «！warning» a", "- [ ] @diff !warn a", "- [ ] @diff !error a", "- [ ] @diff `！warning` a"],
   ],
   "unclosed-state": [
@@ -55,6 +69,7 @@ const cases: Record<string, [string, ...string[]][]> = {
     ["## A («*.ts and *.js»)", "## A (*.ts, *.js)", "## A (`*.ts and *.js`)"],
     ["## A («e.g. *.ts», *.js)", "## A (*.ts, *.js)", "## A (`e.g. *.ts`, *.js)"],
     ["- [ ] @state(«*.{md») a", "- [ ] @state(*.{md}) a"],
+    ["## A («(?!a|b)*.ts»)", "## A (*)"],
     ["## A («*.{js,ts»)", "## A (*.{js,ts})"],
   ],
   "invalid-pattern": [
@@ -65,13 +80,18 @@ const cases: Record<string, [string, ...string[]][]> = {
     ["- [ ] «@forbid(/a(?!b)/)» c", "- [ ] c"],
     ["- [ ] «@forbid(/a\\nb/)» c", "- [ ] c"],
     ["- [ ] a\nb «@forbid(/a(?!b)/)»", "- [ ] a\nb"],
-    ["- [ ] «@when» c", "- [ ] c", "- [ ] `@when` c"],
+    ["- [ ] «@when» c", "- [ ] `@when` c", "- [ ] c"],
+    ["- [ ] «@forbid» /FIXME/ None is left", "- [ ] @forbid(/FIXME/) None is left"],
+    ["- [ ] «@forbid»: /a/b/i c", "- [ ] @forbid(/a\\/b/i) c"],
+    ['- [ ] «@when» "a.b" c', "- [ ] @when(/a\\.b/) c"],
   ],
   "unknown-tag": [
     ["- [ ] «@stat»(a.md) b", "- [ ] @state(a.md) b", "- [ ] `@stat`(a.md) b"],
     ["- [ ] «@chnage» b", "- [ ] @change b", "- [ ] `@chnage` b"],
-    ["- [ ] «@State» is private", "- [ ] @state is private", "- [ ] `@State` is private"],
+    ["- [ ] «@State» is private", "- [ ] `@State` is private", "- [ ] @state is private"],
+    ["- [ ] «@warn» No sleep", "- [ ] !warn No sleep", "- [ ] `@warn` No sleep"],
     ["- [ ] «@When» steps act", "- [ ] `@When` steps act"],
+    ["- [ ] «@forbit» /a/ b", "- [ ] @forbid(/a/) b", "- [ ] `@forbit` /a/ b"],
     ["- [ ] «@ban»(/a/) b", "- [ ] @forbid(/a/) b", "- [ ] `@ban`(/a/) b"],
   ],
   "conflicting-tags": [
