@@ -83,8 +83,9 @@ addReviewOptions(program.command("fix").description("review, show a fix for each
 program
   .command("dismiss")
   .description("stop a finding from being reported, for the whole team")
-  .argument("[ids...]", "as printed by kanzaki check")
+  .argument("[ids...]", "as printed by kanzaki check, here or in CI")
   .option("--reason <text>", "why it is acceptable")
+  .option("--range <range>", "where to look for an id from CI (default: what this branch adds to main)")
   .option("--prune", "delete the dismissals whose line or rule is gone")
   .action(async (ids: string[], flags: DismissFlags) => (await import("./dismiss")).dismissCommand(ids, flags));
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { kanzaki } from "../support/cli";
+import { repoWithFeature } from "../support/forges/test-forge";
 import { useModel, type ModelServer } from "../support/model-server";
 import { filler, Repo } from "../support/repo";
 import { locations, reviewOf } from "../support/review";
@@ -31,6 +32,28 @@ describe("kanzaki dismiss", () => {
     const result = await reviewOf(clone, undefined, { source: { kind: "range", range: "HEAD~1..HEAD" } });
     assert.deepEqual([result.findings.length, result.dismissed.length], [0, 1]);
     assert.match(result.notices[0], /edits what it is reviewed by: \.kanzaki\/dismissals\//);
+  });
+
+  it("takes the ids that CI printed, in a clone that has reviewed nothing", async () => {
+    const rules = `${RULES}- [ ] No \`alpha\`\n- [ ] \`one\` comes with \`other\`\n`;
+    const ci = repoWithFeature(rules, { "a.js": filler(9) }, { "a.js": CODE, "b.js": "one\nBUG\nalpha\n" });
+    // The model names no file for the rule about the whole change.
+    model.on("verdicts", ({ verdicts }) => {
+      const claims = verdicts.flatMap((it: any) => it.findings);
+      claims.filter((it: any) => it.quote === "one").forEach((it: any) => Object.assign(it, { path: "", quote: "" }));
+      return { verdicts };
+    });
+    const options = { source: { kind: "range", range: "main...HEAD" }, bugs: true } as const;
+    const { findings } = await reviewOf(ci, model, options);
+    assert.deepEqual(new Set(findings.map(({ line }) => line)), new Set([undefined, 2, 3]));
+
+    const clone = new Repo();
+    clone.git("clone", "--quiet", ci.root, ".");
+    const { code, stderr } = await kanzaki(clone, ["dismiss", ...findings.map(({ id }) => id), "--reason", "Meant"]);
+    assert.equal(code, 0, stderr);
+    clone.git("branch", "main", "origin/main");
+    const again = await reviewOf(clone, model, options);
+    assert.deepEqual([again.findings.length, again.dismissed.length], [0, 4]);
   });
 
   it("holds, and is not pruned, when it names a rule by its first line or with its last tag", async () => {

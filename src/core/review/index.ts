@@ -32,6 +32,7 @@ export {
   type Dismissal,
   type Dismissible,
 } from "./dismissals/dismissals";
+export { findById } from "./dismissals/find-by-id";
 export { pruneDismissals } from "./dismissals/prune";
 export { recallFinding, recallRelapses } from "./dismissals/recent-findings";
 

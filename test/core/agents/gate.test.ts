@@ -83,7 +83,7 @@ describe("the review gate", () => {
       ].join("\n"),
     });
     assert.match(latestReport(await open(repo))!, /The agent says: It is wrong/);
-    assert.equal(recallFinding(await open(repo), id).finding.path, "b.js");
+    assert.equal(recallFinding(await open(repo), id)?.finding.path, "b.js");
   });
 
   it("does not return a disputed finding again while the agent works on another", async () => {

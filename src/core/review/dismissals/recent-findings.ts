@@ -1,5 +1,4 @@
 // What the latest findings were: `dismiss` is given only an id, and `learn` asks which keep coming back.
-import { t } from "@vscode/l10n";
 import * as z from "zod/mini";
 import type { Source } from "../../git/change";
 import type { Repository } from "../../git/repository";
@@ -7,7 +6,6 @@ import { statePath } from "../../git/state";
 import type { Rule } from "../../rules";
 import { Cache } from "../../storage/cache";
 import { digest } from "../../system/digest";
-import { KanzakiError } from "../../system/error";
 import { groupBy } from "../../system/group-by";
 import type { Finding } from "../findings/finding";
 import { dismissibleOf, dismissibleShape, type Dismissible } from "./dismissals";
@@ -47,13 +45,13 @@ export function recallRelapses(repository: Repository, rules: Rule[]): Map<Rule,
   return new Map(rules.map((rule) => [rule, store.get(ruleKeyOf(rule), relapsesShape) ?? []]));
 }
 
-export function recallFinding(repository: Repository, id: string): { finding: Dismissible; isStaged: boolean } {
+export function recallFinding(
+  repository: Repository,
+  id: string,
+): { finding: Dismissible; isStaged: boolean } | undefined {
   const recent = /^[0-9a-f]+$/.test(id) ? storeOf(repository).get(keyOf(id), recentShape) : undefined;
   if (!recent) {
-    throw new KanzakiError(
-      "bad-input",
-      t`No recent finding has the id ${id}. Run kanzaki check, and take the id from its output.`,
-    );
+    return undefined;
   }
   const { stagedOn, ...finding } = recent;
   return { finding, isStaged: stagedOn === repository.parents[0] };

@@ -88,13 +88,17 @@ export function fingerprintOf(rule: Pick<Rule, "folder" | "text">, path: string 
   return digest(rule.folder, rule.text, path ?? null, place);
 }
 
+export function idOf(rule: Rule, path: string | undefined, place: string): string {
+  return fingerprintOf(rule, path, place).slice(0, 8);
+}
+
 /** The ids of a submodule name commits, which have no text. */
 function entryOf({ kind, status, before, after }: Entry): Finding["entry"] {
   return kind === "submodule" ? undefined : { status, before, after };
 }
 
 function withId(finding: Omit<Finding, "id">): Finding {
-  return { id: fingerprintOf(finding.rule, finding.path, finding.place).slice(0, 8), ...finding };
+  return { id: idOf(finding.rule, finding.path, finding.place), ...finding };
 }
 
 export const placeOfFile = memoize((file: SelectedFile) =>
