@@ -179,6 +179,17 @@ Passed: 0 errors, 1 warning · 0 rules passed, 1 failed · 1 file reviewed, 1 sk
       assert.deepEqual(reviews(repo), []);
     });
 
+    it("is written again only when it would say something else", async () => {
+      const repo = Repo.with(PATTERN).stage({ "a.js": "BAD\n" });
+      await check(repo);
+      const [first] = reviews(repo);
+      assert.ok((await check(repo)).stdout.includes(first));
+      assert.deepEqual(reviews(repo), [first]);
+
+      await check(repo.stage({ "a.js": "BAD\nBAD again\n" }));
+      assert.equal(reviews(repo).length, 2);
+    });
+
     it("is pruned to the latest fifty, sparing the user's own files", async () => {
       const old = Array.from({ length: 55 }, (_, index) => [
         `.kanzaki/reviews/2020-01-01T00-00-${String(index).padStart(2, "0")}.md`,

@@ -4,14 +4,15 @@ import type { ReviewResult } from "../review/result";
 import { ignoreFeedbackFiles } from "../rules";
 import { hasErrno, withErrorPath } from "../system/error";
 import { confine, listIfPresent, removeIfPresent } from "../system/files";
+import { readRegularFile } from "../storage/disk";
 import { removeWithDrafts, writeAtomically } from "../storage/write";
-import { renderFeedback } from "./feedback";
+import { renderFeedback, withoutTime } from "./feedback";
 
 const FEEDBACK_FOLDER = ".kanzaki/reviews";
 const FEEDBACK_NAME = /^\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.md$/;
 const FILES_KEPT = 50;
 
-/** Writes the feedback file if there are findings, and returns its path from the root. */
+/** The path of the feedback file, if there are findings. It is written unless the latest one says the same. */
 export function writeFeedback(result: ReviewResult, time = new Date()): string | undefined {
   if (result.findings.length === 0) {
     return undefined;
@@ -22,9 +23,13 @@ export function writeFeedback(result: ReviewResult, time = new Date()): string |
     .sort();
 
   ignoreFeedbackFiles(result.root);
+  const [text, latest] = [renderFeedback(result, time), earlier.at(-1)];
+  if (latest && withoutTime(readRegularFile(folder, latest, Infinity)?.toString() ?? "") === withoutTime(text)) {
+    return `${FEEDBACK_FOLDER}/${latest}`;
+  }
   const path = withErrorPath(folder, () => reserve(folder, time.getTime()));
   try {
-    writeAtomically(path, renderFeedback(result, time), { fsync: false });
+    writeAtomically(path, text, { fsync: false });
   } catch (error) {
     removeIfPresent(path);
     throw error;

@@ -31,6 +31,10 @@ export function renderFeedback(result: ReviewResult, time: Date): string {
   return `${blocks.join("\n\n")}\n`;
 }
 
+export function withoutTime(feedback: string): string {
+  return feedback.replace(/^- Generated: .*$/m, "");
+}
+
 function findingBlocks(finding: Finding): string[] {
   const { rule, reason, quote, removed, id } = finding;
   const scope = rule.references.length > 0 ? `@state(${rule.references.join(", ")})` : `@${rule.scope}`;
