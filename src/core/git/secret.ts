@@ -1,7 +1,7 @@
 // Agent hooks load this after every edit, so it imports nothing heavy.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { unlessMissing } from "../system/files";
+import { foldersAboveAll, unlessMissing } from "../system/files";
 import { isEncryptingFilter, isSecretPath } from "../system/secrets";
 import { projectOf, type Checkout } from "./checkout";
 import type { Repository } from "./repository";
@@ -20,18 +20,16 @@ export async function isSecretFile(checkout: Checkout | Repository, path: string
 }
 
 /** Whether a .gitattributes on disk above these paths names such a filter at all. Few do, so git is seldom asked. */
-export function mayEncrypt(checkout: Checkout, paths: string[]): boolean {
-  return [...new Set(paths.flatMap((path) => attributeFilesOf(checkout, path)))].some(namesEncryptingFilter);
-}
-
-function attributeFilesOf({ root, gitDir }: Checkout, path: string): string[] {
-  const folders = path.split("/").map((_, depth, parts) => join(root, ...parts.slice(0, depth)));
+export function mayEncrypt({ root, gitDir }: Checkout, paths: string[]): boolean {
   // A linked working tree takes its own from the main one's git directory, two folders up.
   const infos = [gitDir, join(gitDir, "..", "..")].map((folder) => join(folder, "info", "attributes"));
-  return [...infos, ...folders.map((folder) => join(folder, ".gitattributes"))];
+  const inFolders = ["", ...foldersAboveAll(paths)].map((folder) => join(root, folder, ".gitattributes"));
+  return [...infos, ...inFolders].some(namesEncryptingFilter);
 }
 
 function namesEncryptingFilter(file: string): boolean {
-  const text = unlessMissing(() => statSync(file))?.isFile() ? readFileSync(file, "utf8") : "";
+  const text = unlessMissing(() => statSync(file, { throwIfNoEntry: false }))?.isFile()
+    ? readFileSync(file, "utf8")
+    : "";
   return (text.match(/filter=\S+/g) ?? []).some(isEncryptingFilter);
 }

@@ -15,8 +15,10 @@ import { findUnstaged, selectEvenIfRulesAreDeleted } from "./unstaged/find-unsta
 /** Rejects when cancelled, and with a `KanzakiError` when it refuses. A failing model is part of the result. */
 export async function review(options: ReviewOptions): Promise<ReviewResult> {
   const started = performance.now();
-  await refuseEarly(options);
-  const selection = await selectEvenIfRulesAreDeleted(options);
+  const selection = await selectEvenIfRulesAreDeleted({
+    ...options,
+    beforeReading: (change, scope) => refuseEarly(change, scope, options),
+  });
   const result = await reviewSelection(selection, options, started);
   if (options.project.repository && !options.dryRun && !options.isReplay) {
     rememberFindings(options.project.repository, result.findings, options.source);

@@ -2,7 +2,7 @@ import { posix, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import ignore from "ignore";
 import { KanzakiError } from "../system/error";
-import { foldersAbove, isOutside, pathFrom } from "../system/files";
+import { foldersAboveAll, isOutside, pathFrom } from "../system/files";
 import { splitEditorLines } from "../text/lines";
 import type { PathTest } from "./globs";
 import { parseRules, type ParsedRules } from "./parse/parse-rules";
@@ -56,7 +56,7 @@ export interface ChecklistRequest {
 
 /** Where the rules files and the ignore lists for `paths` would be, each with the folder that it governs. */
 export function checklistPlaces(root: string, paths: string[], custom?: CustomRules) {
-  const folders = [...new Set(["", ...paths.filter((path) => !isOutside(path)).flatMap(foldersAbove)])].sort();
+  const folders = ["", ...foldersAboveAll(paths.filter((path) => !isOutside(path)))].sort();
   const inEachFolder = (name: string) => folders.map((folder) => ({ folder, path: posix.join(folder, name) }));
   const rulesPlaces = custom
     ? [{ folder: "", path: pathFrom(root, resolve(root, custom.path)) }]
@@ -130,6 +130,11 @@ async function refuseWithoutRules(request: ChecklistRequest, path: string): Prom
   }
 }
 
+/** A file outside the repository is named by its path without the leading "../". */
+function pathWithin(folder: string, path: string): string {
+  return folder === "" ? path.replace(/^(\.\.\/|\/)+/, "") : path.slice(folder.length + 1);
+}
+
 function ignoreTest(files: { folder: string; text: string }[]): PathTest {
   const lists = files.map(({ folder, text }) => ({
     folder,
@@ -137,7 +142,6 @@ function ignoreTest(files: { folder: string; text: string }[]): PathTest {
   }));
   return (path) =>
     lists.some(
-      ({ folder, list }) =>
-        isInFolder(path, folder) && list.ignores(posix.relative(`/${folder}`, `/${path}`).normalize("NFC")),
+      ({ folder, list }) => isInFolder(path, folder) && list.ignores(pathWithin(folder, path).normalize("NFC")),
     );
 }

@@ -80,16 +80,17 @@ export class Cache {
     this.unsaved.clear();
   }
 
-  /** Deletes the pages that were used longest ago, down to the limits. */
+  /** Deletes the pages that were used longest ago, down to the limits. A review that is past them keeps its own. */
   prune(): void {
     this.tryInFolder((folder) => {
-      const paths = this.hasGrown ? listIfPresent(folder).map((name) => join(folder, name)) : [];
-      const pages = paths.map((path) => ({ path, stats: statSync(path, { throwIfNoEntry: false }) }));
+      const names = this.hasGrown ? listIfPresent(folder) : [];
+      const pages = names.map((name) => ({ name, stats: statSync(join(folder, name), { throwIfNoEntry: false }) }));
       let bytes = 0;
       pages
         .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))
         .filter(({ stats }, index) => (bytes += stats?.size ?? 0) > this.limits.bytes || index >= this.limits.pages)
-        .forEach(({ path }) => removeTree(path));
+        .filter(({ name }) => !this.pages.has(name))
+        .forEach(({ name }) => removeTree(join(folder, name)));
     });
   }
 

@@ -60,6 +60,12 @@ export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
+/** Each folder once. */
+export function foldersAboveAll(paths: string[]): string[] {
+  const parents = new Set(paths.map((path) => path.slice(0, path.lastIndexOf("/") + 1)));
+  return [...new Set([...parents].flatMap(foldersAbove))];
+}
+
 /** `path` as git would name it from `root`. */
 export function pathFrom(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, "/");

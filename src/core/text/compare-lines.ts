@@ -15,9 +15,6 @@ export interface DiffLine extends Irregularity {
   moved?: string;
 }
 
-/** Past this, a file is as good as rewritten, and finding the shortest edit would take minutes. */
-const MAX_EDIT_LENGTH = 4000;
-
 /**
  * Both sides of a file in one list. Git's `edits` are used if they fit the two texts. They do not fit for a file that
  * git takes for binary (UTF-16), passes through a filter, or read before its latest write.
@@ -54,16 +51,10 @@ async function findEdits(before: string[], after: string[]): Promise<Edits> {
     return edits;
   }
 
-  const { diffArrays } = await import("diff");
-  let old = 1;
-  let number = 1;
-  for (const { added, removed, count } of diffArrays(before, after, { maxEditLength: MAX_EDIT_LENGTH }) ?? []) {
-    for (let offset = 0; !added && !removed && offset < count; offset++) {
-      edits.removed.delete(old + offset);
-      edits.added.delete(number + offset);
-    }
-    old += added ? 0 : count;
-    number += removed ? 0 : count;
+  const { commonLines } = await import("./common-lines");
+  for (const [old, number] of commonLines(before, after)) {
+    edits.removed.delete(old);
+    edits.added.delete(number);
   }
   return edits;
 }

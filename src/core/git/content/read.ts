@@ -125,15 +125,28 @@ function refuseTooManyBytes(total: number): void {
   }
 }
 
+/** The size of their new sides together. */
+export async function bytesAfterChange(project: Project, entries: Entry[]): Promise<number> {
+  const sizeOf = await newSizes(project, entries);
+  return entries.reduce((sum, entry) => sum + sizeOf(entry), 0);
+}
+
+async function newSizes(project: Project, entries: Entry[]): Promise<(entry: Entry) => number> {
+  const sizes = await blobSizes(project, newBlobs(entries));
+  return (entry) => sizes.get(entry.after ?? "") ?? sizeOnDisk(project, entry);
+}
+
+function newBlobs(entries: Entry[]): string[] {
+  return entries.flatMap(({ after }) => after ?? []);
+}
+
 /** The entries whose new side passes `test`. However many there are, few are in memory at once. */
 export async function entriesMatching<File extends Entry>(
   project: Project,
   entries: File[],
   test: (bytes: Buffer) => boolean,
 ): Promise<File[]> {
-  const newBlobs = (files: File[]) => files.flatMap(({ after }) => after ?? []);
-  const sizes = await blobSizes(project, newBlobs(entries));
-  const sizeOf = (entry: File) => sizes.get(entry.after ?? "") ?? sizeOnDisk(project, entry);
+  const sizeOf = await newSizes(project, entries);
   let total = 0;
   const batches = groupBy(
     entries.filter((entry) => sizeOf(entry) <= MAX_FILE_BYTES),

@@ -1,5 +1,5 @@
 import { matchPath } from "../requests/match-path";
-import { excerptsOf, type Question } from "../requests/question";
+import { excerptsIn, type Question } from "../requests/question";
 import { shareableLines } from "../select/selected-file";
 import type { Claim } from "./claim";
 import { findQuoteIn } from "./find-quote";
@@ -17,7 +17,7 @@ export function withEvidence(finding: Finding, claim: Claim, question: Question)
 /** Finds quoted places in what the questions show. A removed line is nowhere to be opened, so it seldom counts. */
 export function locateEvidence(places: Claim["evidence"], questions: Question[], withRemoved = false): Evidence[] {
   const files = questions.flatMap(({ listings, references }) => [...listings, ...references]).map(({ file }) => file);
-  const excerpts = [...new Set(questions.flatMap(excerptsOf))];
+  const excerpts = excerptsIn(questions);
   const paths = [...new Set([...files, ...excerpts].map(({ path }) => path))];
 
   const found = places.flatMap(({ quote, line: statedLine, ...place }) => {

@@ -6,7 +6,7 @@ import { LOOKUPS_KEY, lookupShape } from "../context/lookups";
 import { followUp, hasLookupsLeft } from "../requests/follow-up";
 import { pack } from "../requests/pack";
 import { byId, CONTEXT_KEY, FILES_ARE_DATA, LISTING_KEY, rulesOf, SCOPES } from "../requests/prompt";
-import { excerptsOf, type Question } from "../requests/question";
+import { excerptsIn, type Question } from "../requests/question";
 import { withLessContext } from "../requests/split-question";
 import { lenientText, placeShape, type Claim } from "./claim";
 
@@ -61,7 +61,7 @@ export async function secondLook(questions: ClaimQuestion[], job: CheckJob): Pro
   }
 
   function ask(open: ClaimQuestion[]): Promise<void> {
-    report({ excerpts: open.flatMap(excerptsOf) });
+    report({ excerpts: excerptsIn(open) });
     return session.askEach(
       secondLookTask,
       open.map((it) => withLessContext(it, session.room)),

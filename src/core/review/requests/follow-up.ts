@@ -3,7 +3,7 @@ import { note } from "../context/excerpt";
 import { LOOKUP_ROUNDS, parseTarget, type Lookup, type LookupRequest } from "../context/lookups";
 import type { Claim } from "../findings/claim";
 import { wholeListing, type Listing } from "./listing";
-import { tokensOf } from "./pack";
+import { tokensOf } from "./load";
 import { pathsOf, type Question } from "./question";
 
 const MOST_LOOKUP_TOKENS = 10_000;

@@ -1,15 +1,21 @@
 // How much one review may send.
 import { t } from "@vscode/l10n";
-import { listChange } from "../../git/change";
+import type { Change } from "../../git/change";
+import { bytesAfterChange } from "../../git/content/read";
+import type { Entry } from "../../git/entry";
+import type { Project } from "../../git/repository";
 import { needsModel, type Reach, type Rule } from "../../rules";
 import { KanzakiError } from "../../system/error";
 import type { ReviewOptions } from "../options";
 import { selectFrom, type Selection } from "../select/select";
-import { isSubject, type SelectedFile } from "../select/selected-file";
+import { isSubject, triggers, type SelectedFile } from "../select/selected-file";
 import { widthFor, listedBytes } from "./listing";
 
 const DEFAULT_MAX_BYTES = 2_000_000;
+const FEWEST_SAMPLED = 10;
 const SAMPLE_FILES = 1000;
+/** A sample holds this many times the limit, since not all of a file is sent. */
+const SAMPLE_SHARE = 2;
 
 /** Several times what the smallest window would need. Only a model that sends the review in circles reaches it. */
 export function requestLimit({ files, checklist }: Selection): number {
@@ -31,27 +37,38 @@ export function refuseIfTooLarge(reaches: Map<Rule, Reach>, selection: Selection
   }
 }
 
-/** Reading a whole large repository only to refuse it takes seconds. If a part is past the limit, so is the whole. */
-export async function refuseEarly(options: ReviewOptions): Promise<void> {
-  const { project, source } = options;
+/** Reading a large change only to refuse it takes seconds. If a part is past the limit, so is the whole. */
+export async function refuseEarly(change: Change, scope: Rule["scope"] | undefined, options: ReviewOptions) {
   const maxBytes = maxBytesFor(options);
-  if (source.kind !== "all" || maxBytes === Infinity) {
+  const entries = maxBytes === Infinity ? [] : await sampleOf(options.project, change.entries, maxBytes);
+  if (entries.length === 0) {
     return;
   }
-  const { entries, side } = await listChange(project, source);
-  const step = Math.floor(entries.length / SAMPLE_FILES);
-  if (step < 3) {
-    return;
-  }
-  const sample = entries.filter((_, index) => index % step === 0);
-  const selection = await selectFrom({ entries: sample, side }, options, "state");
-  const rules = selection.checklist.rules.filter(needsModel);
-  if (bytesToRead(new Map(rules.map((rule) => [rule, "file"])), selection) > maxBytes) {
+  const selection = await selectFrom({ ...change, entries }, { ...options, mayBeEmpty: true }, scope);
+  const asked = selection.checklist.rules.filter(
+    (rule) => needsModel(rule) && !rule.readsIntent && selection.files.some((file) => triggers(file, rule)),
+  );
+  if (bytesToRead(new Map(asked.map((rule) => [rule, rule.reach ?? "file"])), selection) > maxBytes) {
     throw new KanzakiError(
       "too-large",
-      t`The ${entries.length} files hold more than the limit of ${maxBytes} bytes. Review less at once, list bulky files in .kanzaki/ignore, or raise --max-bytes.`,
+      t`The ${change.entries.length} files hold more than the limit of ${maxBytes} bytes. Review less at once, list bulky files in .kanzaki/ignore, or raise --max-bytes.`,
     );
   }
+}
+
+/** Files from all over a change that is far past the limit. Nothing if it is quick to read whole. */
+async function sampleOf(project: Project, entries: Entry[], maxBytes: number): Promise<Entry[]> {
+  const every = (step: number, files: Entry[]) =>
+    files.filter((_, index) => index % Math.max(1, Math.floor(step)) === 0);
+  // Git makes patches only of what is small.
+  const unpatched = entries.filter(({ edits }) => !edits || edits.added.size + edits.removed.size === 0);
+  if (unpatched.length < FEWEST_SAMPLED) {
+    return [];
+  }
+  const some = every(unpatched.length / SAMPLE_FILES, unpatched);
+  const bytes = await bytesAfterChange(project, some);
+  const sample = every(bytes / (SAMPLE_SHARE * maxBytes), some);
+  return bytes > maxBytes && sample.length * 3 <= unpatched.length ? sample : [];
 }
 
 /** With no model to send it to, a large change still gets its pattern rules. */

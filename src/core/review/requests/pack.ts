@@ -1,10 +1,6 @@
-import { estimateTokens } from "../../models/task";
-import type { Rule } from "../../rules";
 import { groupBy } from "../../system/group-by";
-import { memoize } from "../../system/memoize";
-import { excerptDigest, excerptTokens } from "../context/excerpt";
-import { describeRule } from "./prompt";
-import { excerptsOf, type Question } from "./question";
+import { absorb, loadOf, tokensWith, type Load } from "./load";
+import type { Question } from "./question";
 
 export interface Capacity {
   slots: number;
@@ -23,16 +19,6 @@ const RULES_IN_A_SECOND = 2;
 /** What it is worth paying not to wait for one more rule: about a cent at a mid-priced model's rates. */
 const TOKENS_FOR_A_RULE = 6000;
 const INSTRUCTION_TOKENS = 800;
-
-/** What a request would hold. A block is a rule, a listing or other text, and is paid for once however many share it. */
-interface Load<Item> {
-  questions: Item[];
-  rules: Set<Rule>;
-  /** A file appears once in a request, so each path maps to one family of listings. */
-  listings: Map<string, string>;
-  blocks: Map<unknown, number>;
-  tokens: number;
-}
 
 interface Limits {
   rules: number;
@@ -66,22 +52,12 @@ export function packTightly<Item extends Question>(questions: Item[], capacity: 
 /** Fills one request after another with about `tokens` each. A file's questions stay together while there is room. */
 export function packInOrder<Item extends Question>(questions: Item[], tokens: number, room: number): Item[][] {
   const limits = { rules: MOST_RULES, tokens: Math.min(tokens, room), room };
-  return gather(questions.map(loadOf), limits, (open) => open.slice(-1)).map((load) => load.questions);
-}
-
-/** The tokens of one request that held them all. */
-export function totalTokens(questions: Question[]): number {
-  return questions.map(loadOf).reduce(absorb, emptyLoad()).tokens;
-}
-
-/** The tokens of a request that holds only this question. */
-export function tokensOf(question: Question): number {
-  return loadOf(question).tokens;
+  return queue(questions, limits).map((load) => load.questions);
 }
 
 /** A file is sent once more only if each added request saves a second. */
 function isWorthMoreRequests(wider: Load<unknown>[], plan: Load<unknown>[]): boolean {
-  const filesSent = (loads: Load<unknown>[]) => loads.reduce((sum, load) => sum + load.listings.size, 0);
+  const filesSent = (loads: Load<unknown>[]) => loads.reduce((sum, load) => sum + load.families.size, 0);
   const rulesSaved = mostRules(plan) - mostRules(wider);
   return filesSent(wider) > filesSent(plan)
     ? rulesSaved >= RULES_IN_A_SECOND * (wider.length - plan.length)
@@ -106,10 +82,8 @@ function fill<Item extends Question>(questions: Item[], rules: number, tokens: n
   // Neighbouring files that face the same rules queue in one lane, and fill its requests one after another.
   const hands = [...views.values()].flatMap((view) => deal(view, Math.ceil(view.length / rules)));
   const lanes = groupBy(hands, (hand) => hand.map(({ reach, rule }) => `${reach} ${rule.path} ${rule.line}`).join());
-  const loads = [...lanes.values()].flatMap((lane) =>
-    gather(lane.flat().map(loadOf), limits, (open) => open.slice(-1)),
-  );
-  return gather(loads, limits, (open) => open.slice(-50));
+  const loads = [...lanes.values()].flatMap((lane) => queue(lane.flat(), limits));
+  return combine(loads, limits);
 }
 
 /** Like cards, because neighbouring rules tend to break together, and each finding is slow to write. */
@@ -117,21 +91,33 @@ function deal<Item>(items: Item[], hands: number): Item[][] {
   return Array.from({ length: hands }, (_, hand) => items.filter((_, index) => index % hands === hand));
 }
 
-function gather<Item extends Question>(
-  loads: Load<Item>[],
-  limits: Limits,
-  candidates: (open: Load<Item>[]) => Load<Item>[],
-) {
-  const gathered: Load<Item>[] = [];
+/** Each question joins the last request if it fits there, and starts a new one if not. */
+function queue<Item extends Question>(questions: Item[], limits: Limits): Load<Item>[] {
+  const loads: Load<Item>[] = [];
+  for (const question of questions) {
+    const last = loads.at(-1);
+    const guest = loadOf(question, last);
+    if (last && fits(last, guest, limits)) {
+      absorb(last, guest);
+    } else {
+      loads.push(loadOf(question));
+    }
+  }
+  return loads;
+}
+
+/** Joins the requests that have room to spare. */
+function combine<Item extends Question>(loads: Load<Item>[], limits: Limits): Load<Item>[] {
+  const combined: Load<Item>[] = [];
   for (const load of loads) {
-    const host = candidates(gathered).find((open) => fits(open, load, limits));
+    const host = combined.slice(-50).find((open) => fits(open, load, limits));
     if (host) {
       absorb(host, load);
     } else {
-      gathered.push(absorb(emptyLoad(), load));
+      combined.push(load);
     }
   }
-  return gathered;
+  return combined;
 }
 
 function fits(host: Load<Question>, guest: Load<Question>, limits: Limits): boolean {
@@ -140,49 +126,8 @@ function fits(host: Load<Question>, guest: Load<Question>, limits: Limits): bool
   if (one?.reach !== other?.reach || one?.intent !== other?.intent || host.rules.size + newRules > limits.rules) {
     return false;
   }
-  const tokens = [...guest.blocks].reduce((sum, [block, size]) => sum + growth(host, block, size), host.tokens);
-  const listings = [...guest.listings];
-  const addsFile = listings.some(([path]) => !host.listings.has(path));
-  const clashes = listings.some(([path, family]) => (host.listings.get(path) ?? family) !== family);
-  return !clashes && tokens <= (addsFile ? limits.tokens : limits.room);
-}
-
-function absorb<Item>(host: Load<Item>, guest: Load<Item>): Load<Item> {
-  guest.questions.forEach((question) => host.questions.push(question));
-  guest.rules.forEach((rule) => host.rules.add(rule));
-  guest.listings.forEach((family, path) => host.listings.set(path, family));
-  guest.blocks.forEach((size, block) => {
-    host.tokens += growth(host, block, size);
-    host.blocks.set(block, Math.max(size, host.blocks.get(block) ?? 0));
-  });
-  return host;
-}
-
-function growth(host: Load<unknown>, block: unknown, size: number): number {
-  return Math.max(0, size - (host.blocks.get(block) ?? 0));
-}
-
-function emptyLoad<Item>(): Load<Item> {
-  return { questions: [], rules: new Set(), listings: new Map(), blocks: new Map(), tokens: 0 };
-}
-
-const ruleTokens = memoize((rule: Rule) => estimateTokens(describeRule(rule) + rule.group) + 5);
-
-function loadOf<Item extends Question>(question: Item): Load<Item> {
-  const listings = [...question.listings, ...question.references];
-  const blocks = new Map<unknown, number>([
-    [question.rule, ruleTokens(question.rule)],
-    ...listings.map(({ family, chosen, digest, tokens }) => [chosen ? digest : family, tokens] as const),
-    ...excerptsOf(question).map((it) => [excerptDigest(it), excerptTokens(it)] as const),
-    ...[...question.background, question.unlisted, question.intent ?? ""].map(
-      (text) => [text, estimateTokens(text)] as const,
-    ),
-  ]);
-  return {
-    questions: [question],
-    rules: new Set([question.rule]),
-    listings: new Map(listings.map(({ file, family }) => [file.path, family])),
-    blocks,
-    tokens: [...blocks.values()].reduce((sum, size) => sum + size),
-  };
+  const families = [...guest.families];
+  const addsFile = families.some(([path]) => !host.families.has(path));
+  const clashes = families.some(([path, family]) => (host.families.get(path) ?? family) !== family);
+  return !clashes && tokensWith(host, guest) <= (addsFile ? limits.tokens : limits.room);
 }

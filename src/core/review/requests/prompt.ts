@@ -4,7 +4,7 @@ import type { Rule } from "../../rules";
 import { groupBy } from "../../system/group-by";
 import { renderExcerpts } from "../context/excerpt";
 import { joined, type Listing } from "./listing";
-import { excerptsOf, type Question } from "./question";
+import { excerptsIn, type Question } from "./question";
 
 /** Questions that share a request. */
 export type Batch = Question[];
@@ -71,7 +71,7 @@ function contextSection(batch: Batch): string {
     ({ file }) => file.path,
   );
   const isShown = (path: string, line: number) => listings.get(path)?.some(({ shown }) => shown.has(line)) ?? false;
-  return renderExcerpts([...new Set(batch.flatMap(excerptsOf))], isShown);
+  return renderExcerpts(excerptsIn(batch), isShown);
 }
 
 function filesSection(batch: Batch): string {

@@ -50,8 +50,10 @@ export function pathsOf({ listings }: Question): string[] {
   return listings.map(({ file }) => file.path);
 }
 
-export function excerptsOf({ listings, lookedUp = [] }: Question): Excerpt[] {
-  return [...lookedUp, ...listings.flatMap(({ excerpts }) => excerpts)];
+/** Each excerpt once. */
+export function excerptsIn(questions: Question[]): Excerpt[] {
+  const lists = questions.flatMap(({ listings, lookedUp = [] }) => [lookedUp, ...listings.map((it) => it.excerpts)]);
+  return [...new Set([...new Set(lists)].flat())];
 }
 
 export function questionsFor(

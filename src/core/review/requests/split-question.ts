@@ -1,5 +1,6 @@
 import { listingFor, partsOf, widthFor } from "./listing";
-import { COMFORTABLE_TOKENS, tokensOf, type Capacity } from "./pack";
+import { tokensOf } from "./load";
+import { COMFORTABLE_TOKENS, type Capacity } from "./pack";
 import type { Question } from "./question";
 
 const SMALLEST_PART_TOKENS = 300;
@@ -31,6 +32,14 @@ export function withLessContext<Item extends Question>(question: Item, room: num
   if (tokensOf(question) <= room) {
     return question;
   }
+  // A file that the model asked for stays whole, and chosen lines stay as they are.
+  const bare = listings.map((it) =>
+    it.width === Infinity || it.chosen ? { ...it, excerpts: [] } : listingFor(it.file, widthFor(rule, reach)),
+  );
+  if (tokensOf({ ...question, listings: bare }) > room) {
+    const isNarrowedNext = reach === "change" && !final;
+    return isNarrowedNext ? question : { ...question, listings: bare };
+  }
   for (const share of [0.5, 0.25, 0.1, 0]) {
     const fewer = listings.map((it) => ({
       ...it,
@@ -40,10 +49,5 @@ export function withLessContext<Item extends Question>(question: Item, room: num
       return { ...question, listings: fewer };
     }
   }
-  // A file that the model asked for stays whole, and chosen lines stay as they are.
-  const bare = listings.map((it) =>
-    it.width === Infinity || it.chosen ? { ...it, excerpts: [] } : listingFor(it.file, widthFor(rule, reach)),
-  );
-  const isNarrowedNext = reach === "change" && !final && tokensOf({ ...question, listings: bare }) > room;
-  return isNarrowedNext ? question : { ...question, listings: bare };
+  return { ...question, listings: bare };
 }

@@ -18,7 +18,8 @@ export function findInLine(pattern: Pattern, { text, ascii }: DiffLine): { span?
     return { span };
   }
   const matchesPart = OTHER_LINE_END.test(text) && partsOf(text).some((part) => findPattern(pattern, part));
-  return matchesPart || partsOf(ascii).some((part) => matchesWords(pattern, part)) ? {} : undefined;
+  const matchesBytes = ascii !== undefined && partsOf(ascii).some((part) => matchesWords(pattern, part));
+  return matchesPart || matchesBytes ? {} : undefined;
 }
 
 /** Whether the pattern looks beyond ASCII, and so could match what did not decode. */
@@ -26,7 +27,7 @@ export function mayMatchUndecoded({ literal }: Pattern): boolean {
   return /\P{ASCII}|\\[pPux]/u.test(literal);
 }
 
-function partsOf(text = ""): string[] {
+function partsOf(text: string): string[] {
   return text.split(OTHER_LINE_END).filter(Boolean);
 }
 

@@ -41,6 +41,8 @@ export interface SelectOptions {
   intent?: string;
   /** Whether to go on when there is no rules file. */
   mayBeEmpty?: boolean;
+  /** Called with the listed change before any of it is read, and may refuse it. */
+  beforeReading?: (change: Change, scope: Rule["scope"] | undefined) => Promise<void>;
 }
 
 /** Where a change's unchanged files are, and what says which of them are ignored. */
@@ -65,7 +67,9 @@ export interface Selection {
 export async function select(source: Source, options: SelectOptions): Promise<Selection> {
   const change = await listChange(options.project, source);
   const hasDiff = source.kind !== "files" && source.kind !== "all";
-  const selection = await selectFrom(change, options, hasDiff ? undefined : "state");
+  const scope = hasDiff ? undefined : "state";
+  await options.beforeReading?.(change, scope);
+  const selection = await selectFrom(change, options, scope);
   return { ...selection, notices: [...(hasDiff ? selfEdits(selection.files) : []), ...selection.notices] };
 }
 

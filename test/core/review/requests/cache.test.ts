@@ -75,17 +75,21 @@ describe("the verdict cache", () => {
 
 describe("the cache's limits", () => {
   for (const limit of [{ pages: 2 }, { bytes: 25 }]) {
-    it(`drop the pages used longest ago, past so many ${Object.keys(limit)}`, () => {
+    it(`drop the pages used longest ago, past so many ${Object.keys(limit)}, but none that the review used`, () => {
       const folder = tempFolder();
       const open = () => new Cache(folder, { limits: { pages: 99, bytes: 999, entriesInPage: 9, ...limit } });
-      const cache = open();
-      ["a", "b", "c"].forEach((page) => cache.set({ page, entry: "key" }, 123));
-      cache.save();
+      function review(...pages: string[]) {
+        const cache = open();
+        pages.forEach((page) => cache.set({ page, entry: "key" }, 123));
+        cache.save();
+        cache.prune();
+        return readdirSync(folder);
+      }
+      assert.deepEqual(review("a", "b", "c"), ["a", "b", "c"]);
       ["a", "b", "c"].forEach((page, age) => utimesSync(join(folder, page), age, age));
 
       assert.equal(open().get({ page: "a", entry: "key" }, z.number()), 123);
-      cache.prune();
-      assert.deepEqual(readdirSync(folder), ["a", "c"]);
+      assert.deepEqual(review("d"), ["a", "d"]);
     });
   }
 });

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { addScar } from "../../../../src/core/scars";
 import { useModel, type ModelServer } from "../../../support/model-server";
 import { filler, Repo, tempFolder } from "../../../support/repo";
 import { locations, reviewOf } from "../../../support/review";
+import { open } from "../../scars/open";
 
 const RULES = "- [ ] @forbid(/BAD/) Nothing bad\n";
 const SCAR = "// @kizu[ask]: why?\n";
@@ -31,6 +33,39 @@ describe("a change that is mostly skipped files", () => {
   });
 });
 
+describe("a package folder in a change", () => {
+  it("is searched only for the scars that were left here", async () => {
+    const repo = Repo.with(RULES, { ".kanzaki/ignore": "vendor/\n" }).write({ "vendor/0.js": "a();\n" });
+    await addScar(await open(repo), { path: "vendor/0.js", line: 1, kind: "ask", text: "why?" });
+    repo.write(Object.fromEntries(Array.from({ length: 5000 }, (_, index) => [`vendor/${index + 1}.js`, SCAR])));
+    repo.git("add", "vendor");
+    assert.deepEqual(locations(await reviewOf(repo, undefined)), ["vendor/0.js:1"]);
+  });
+});
+
+describe("thousands of edits in a file that git makes no patch for", () => {
+  const row = (index: number) => `${index} ${"x".repeat(150)}`;
+  const cases: Record<string, (index: number, isEdited: boolean) => string> = {
+    "to new text": (index, isEdited) => (isEdited ? `edited ${row(index)}` : row(index)),
+    "among lines that repeat": (index, isEdited) => (isEdited ? `edited ${row(index)}` : row(index % 7)),
+    "to text that the file had": (index, isEdited) => (index % 5 ? row(index) : isEdited || index === 0 ? "on" : "off"),
+  };
+  for (const [name, lineAt] of Object.entries(cases)) {
+    it(`blames only the edited lines: ${name}`, async () => {
+      const text = (isAfter: boolean) =>
+        Array.from({ length: 18_000 }, (_, index) =>
+          index === 9001
+            ? "BAD old"
+            : index === 9003 && isAfter
+              ? "BAD new"
+              : lineAt(index, isAfter && index % 5 === 0 && index < 14_000),
+        ).join("\n");
+      const repo = Repo.with(RULES, { "data.txt": text(false) }).stage({ "data.txt": text(true) });
+      assert.deepEqual(locations(await reviewOf(repo, undefined)), ["data.txt:9004"]);
+    });
+  }
+});
+
 describe("too much to review", () => {
   let model: ModelServer;
   useModel((server) => (model = server));
@@ -43,6 +78,15 @@ describe("too much to review", () => {
       reviewOf(repo, model, { source: { kind: "all" }, maxBytes: 1000 }),
       /The 3001 files hold more/,
     );
+  });
+
+  it("is refused from a sample of a large change, and not for files that are ignored", async () => {
+    const files = Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`src/${index}.js`, filler(50)]));
+    const repo = Repo.with("- [ ] No `oops`\n").write(files);
+    const options = { source: { kind: "working-tree" as const }, maxBytes: 1000 };
+    await assert.rejects(reviewOf(repo, model, options), /The 12 files hold more/);
+    repo.write({ ".kanzaki/ignore": "src/\n", "a.js": "oops\n" });
+    assert.deepEqual(locations(await reviewOf(repo, model, options)), ["a.js:1"]);
   });
 
   it("is refused by its lines, before they fill the memory", async () => {

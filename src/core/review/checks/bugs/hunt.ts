@@ -6,8 +6,8 @@ import { isWithin } from "../../context/source-file";
 import { locateEvidence } from "../../findings/evidence";
 import { findQuote } from "../../findings/find-quote";
 import { matchPath } from "../../requests/match-path";
-import { tokensOf } from "../../requests/pack";
-import { excerptsOf, nameFiles, pathsOf, uncheckedQuestion } from "../../requests/question";
+import { tokensOf } from "../../requests/load";
+import { excerptsIn, nameFiles, pathsOf, uncheckedQuestion } from "../../requests/question";
 import type { CheckJob } from "../check";
 import { huntTask, suspicionShape, type Suspicion } from "./tasks";
 import { fitted, groupUnits, type Unit } from "./units";
@@ -28,7 +28,7 @@ export async function hunt(all: Unit[], job: CheckJob, onRaised: (raised: Raised
   const settled = new Set<Unit>();
 
   function accept(answers: Map<Unit, z.output<typeof answerShape>>): Promise<void> {
-    report({ excerpts: [...answers.keys()].flatMap(excerptsOf) });
+    report({ excerpts: excerptsIn([...answers.keys()]) });
     return onRaised(
       [...answers].flatMap(([unit, { suspicions }]) =>
         suspicions.map((it) => ({ unit, suspicion: { ...it, line: it.line + unit.region.start } })),

@@ -13,7 +13,7 @@ import { followUp, hasLookupsLeft, ONE_MORE_ROUND } from "../../requests/follow-
 import { listingOfLines } from "../../requests/listing";
 import { packInOrder } from "../../requests/pack";
 import { byId } from "../../requests/prompt";
-import { excerptsOf, uncheckedQuestion, type Question } from "../../requests/question";
+import { excerptsIn, uncheckedQuestion, type Question } from "../../requests/question";
 import { withLessContext } from "../../requests/split-question";
 import type { CheckJob } from "../check";
 import type { Raised } from "./hunt";
@@ -69,7 +69,7 @@ export async function verify(
   }
 
   function ask(questions: SuspicionQuestion[]): Promise<void> {
-    report({ excerpts: questions.flatMap(excerptsOf) });
+    report({ excerpts: excerptsIn(questions) });
     const fitting = questions.map((it): SuspicionQuestion => ({
       ...withLessContext(it, session.room),
       identity: identityOf(it),
@@ -176,8 +176,8 @@ function questionFor({ unit, suspicion }: Raised, units: Unit[]): SuspicionQuest
   const isNamed = (subject: string) =>
     new RegExp(`\\b${subject.replace(/\W/g, ".")}\\b`).test(`${quote} ${isDistinctive(subject) ? reason : ""}`);
   const excerpts = [
-    ...units.flatMap(excerptsOf).filter(({ path, lines }) => lines.some(({ number }) => isCited(path, number))),
-    ...excerptsOf(unit).filter(
+    ...excerptsIn(units).filter(({ path, lines }) => lines.some(({ number }) => isCited(path, number))),
+    ...excerptsIn([unit]).filter(
       ({ reason, subject }) => suspicion.ifTrue === "serious" && reason === "definition" && isNamed(subject),
     ),
   ];

@@ -2,7 +2,7 @@
 import { locateClaims } from "../../findings/locate";
 import { followUp } from "../../requests/follow-up";
 import { refuseIfTooLarge } from "../../requests/limits";
-import { excerptsOf, pathsOf, questionsFor, type Question, type Unchecked } from "../../requests/question";
+import { excerptsIn, pathsOf, questionsFor, type Question, type Unchecked } from "../../requests/question";
 import { triggers } from "../../select/selected-file";
 import { isSpelledOut } from "../../select/skip";
 import { contextsFor, type Check, type CheckJob } from "../check";
@@ -53,7 +53,7 @@ async function settle(questions: Question[], job: CheckJob, onUnchecked: (gaps: 
   }
 
   await judge(questions, job, ({ sent = [], answers = [], again = [], unchecked = [], notices }) => {
-    const excerpts = [...new Set([...sent, ...answers.map(({ question }) => question)].flatMap(excerptsOf))];
+    const excerpts = excerptsIn([...sent, ...answers.map(({ question }) => question)]);
     report({ notices, excerpts, sent: sent.map((question) => ({ rule: question.rule, paths: pathsOf(question) })) });
     onUnchecked(unchecked);
     return accept(answers, again);

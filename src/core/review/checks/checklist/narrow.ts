@@ -3,7 +3,7 @@ import { ModelError } from "../../../models/model";
 import { groupBy } from "../../../system/group-by";
 import { listingFor, widthFor } from "../../requests/listing";
 import { matchPath } from "../../requests/match-path";
-import { tokensOf } from "../../requests/pack";
+import { tokensOf } from "../../requests/load";
 import { byId, rulesOf, type Batch } from "../../requests/prompt";
 import { backgroundFor, nameFiles, pathsOf, type Question } from "../../requests/question";
 import type { Session } from "../../requests/session";
@@ -27,10 +27,10 @@ export async function narrow(wide: Question[], selection: Selection, session: Se
       };
     }),
   );
-  const related = await relatedAmong(perFile, session);
+  const related = groupBy(await relatedAmong(perFile, session), ({ rule }) => rule);
 
   return wide.map((question) => {
-    const kept = new Set(related.filter(({ rule }) => rule === question.rule).flatMap(filesOf));
+    const kept = new Set(related.get(question.rule)?.flatMap(filesOf));
     const keptPaths = new Set([...kept].map((file) => file.path));
     return {
       ...question,

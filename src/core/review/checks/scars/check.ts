@@ -3,10 +3,14 @@ import { entriesMatching, readContents } from "../../../git/content/read";
 import type { Project } from "../../../git/repository";
 import { unwrittenRule, type Rule } from "../../../rules";
 import { hasMarker } from "../../../scars/marker";
+import { readRecords } from "../../../scars/records";
 import { currentLines } from "../../../text/compare-lines";
 import { findingOnLine, type Finding } from "../../findings/finding";
 import type { SelectedFile } from "../../select/selected-file";
 import type { Check } from "../check";
+
+/** More skipped files than this are a package folder or a build. Only those that were given a scar here are searched. */
+const MOST_SEARCHED = 5000;
 
 /** Reports the scars that a change would commit, under a rule that nobody has to write. */
 export const scarCheck: Check = {
@@ -45,9 +49,15 @@ async function readMarked(project: Project, files: SelectedFile[]): Promise<Sele
     ({ kind, status, lines, skip, before, after }) =>
       skip && lines.length === 0 && kind === "file" && status !== "deleted" && (!after || before !== after),
   );
-  const marked = await entriesMatching(project, unread, hasMarker);
+  const searched = unread.length > MOST_SEARCHED ? withKnownScars(project, unread) : unread;
+  const marked = await entriesMatching(project, searched, hasMarker);
   const contents = await readContents(project, marked);
   return marked.map((file) => ({ ...file, lines: contents.get(file)?.lines ?? [] }));
+}
+
+function withKnownScars({ repository }: Project, files: SelectedFile[]): SelectedFile[] {
+  const scarred = new Set(repository && readRecords(repository.gitDir).map(({ path }) => path));
+  return files.filter(({ path }) => scarred.has(path));
 }
 
 /** It is written nowhere, so it points at the first scar. Its text is never translated, as dismissals are tied to it. */
