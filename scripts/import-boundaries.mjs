@@ -16,6 +16,7 @@ const LAYERS = {
   models: BASE,
   threads: [...BASE, "models"],
   "commit-hook": [...BASE, "git", "rules"],
+  "ci-job": [...BASE, "git"],
   setup: [...BASE, "git", "rules", "models"],
   scars: [...BASE, "git", "syntax"],
   "edit-log": [...BASE, "git"],

@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { version } from "../../package.json";
 import type { Source } from "../core/git/change";
@@ -35,6 +36,7 @@ export interface CheckFlags extends ReviewFlags {
   publish?: string | true;
   suggestions: boolean;
   format: "text" | keyof typeof DOCUMENTS;
+  summaryFile?: string;
   ifRules?: boolean;
   allowIncomplete?: boolean;
   block: boolean;
@@ -49,6 +51,9 @@ const DOCUMENTS = {
   gitlab: async (result: ReviewResult) => asJson((await import("../core/report/gitlab")).toCodeQuality(result)),
   markdown: async (result: ReviewResult) => (await import("../core/report/markdown")).renderMarkdown(result),
 };
+
+/** GitHub drops a step's summary that is over 1 MiB, and a character takes up to three bytes. */
+const MAX_SUMMARY_LENGTH = 340_000;
 
 export async function check(flags: CheckFlags): Promise<void> {
   const { format, verbose, publish } = flags;
@@ -85,6 +90,9 @@ export async function check(flags: CheckFlags): Promise<void> {
 
   const exitCode = exitCodeOf(result, flags);
   const feedbackPath = flags.emitFeedback === false ? undefined : tryWriteFeedback(result);
+  if (flags.summaryFile !== undefined) {
+    await tryAppendSummary(result, flags.summaryFile);
+  }
   const blocksCommit = exitCode === 2 && result.source.kind === "staged";
   // Git runs a hook at the root, and puts the user's folder in GIT_PREFIX.
   const inSubfolder = realPath(process.cwd()) !== result.root || Boolean(process.env.GIT_PREFIX);
@@ -148,6 +156,15 @@ function tryWriteFeedback(result: ReviewResult): string | undefined {
   } catch (error) {
     result.notices.push(`The feedback file was not written: ${messageOf(error)}`);
     return undefined;
+  }
+}
+
+async function tryAppendSummary(result: ReviewResult, path: string): Promise<void> {
+  const { renderMarkdown } = await import("../core/report/markdown");
+  try {
+    appendFileSync(path, renderMarkdown(result, { maxLength: MAX_SUMMARY_LENGTH }));
+  } catch (error) {
+    result.notices.push(`The summary was not written: ${messageOf(error)}`);
   }
 }
 

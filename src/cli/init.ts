@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
-import { ManualStep } from "../core/commit-hook/manual-step";
+import type { CiService } from "../core/ci-job/install";
 import { conventionFilesIn } from "../core/draft/sources/formats";
 import { describeFiles } from "../core/draft/wording";
 import { listOutsideSparseCheckout, listPaths } from "../core/git/list";
@@ -8,15 +8,18 @@ import { openProject, requireRepository, type Project, type Repository } from ".
 import { hasStagedRules } from "../core/review";
 import { initRules, isStarterName, RULES_PATH, STARTERS, type StarterName } from "../core/rules";
 import { KanzakiError } from "../core/system/error";
+import { ManualStep } from "../core/system/manual-step";
 import { printable } from "../core/text/printable";
 import { ownCommand } from "./own-command";
 
 export interface InitFlags {
   hook?: boolean;
+  /** True stands for the service that the repository seems to use. */
+  ci?: CiService | true;
   starter?: string;
 }
 
-export async function init({ hook, starter }: InitFlags): Promise<void> {
+export async function init({ hook, ci, starter }: InitFlags): Promise<void> {
   if (starter !== undefined && !isStarterName(starter)) {
     throw new KanzakiError(
       "bad-input",
@@ -25,12 +28,15 @@ export async function init({ hook, starter }: InitFlags): Promise<void> {
   }
   const project = await openProject(process.cwd());
   const repository = hook ? requireRepository(project) : undefined;
-  if (await hasRulesElsewhere(project, hook)) {
+  const addCiJob = ci && (await (await import("./init-ci")).prepareCiJob(requireRepository(project), ci));
+  if (await hasRulesElsewhere(project, hook || ci !== undefined)) {
     console.log("Kept the existing rules");
   } else {
     await createRules(project, starter);
   }
-  if (!repository || (await installHook(repository))) {
+  const isHookDone = !repository || (await tryStep(() => installHook(repository)));
+  const isJobDone = !addCiJob || (await tryStep(addCiJob));
+  if (isHookDone && isJobDone) {
     console.log("Edit the rules, stage a change, and run kanzaki check.");
   }
 }
@@ -66,26 +72,30 @@ function listNearTop(root: string): string[] {
   });
 }
 
-/** A sparse checkout can hide the root's rules. With --hook, rules in a subfolder are enough. */
-async function hasRulesElsewhere(project: Project, hook = false): Promise<boolean> {
+/** A sparse checkout can hide the root's rules. For a hook or a CI job, rules in a subfolder are enough. */
+async function hasRulesElsewhere(project: Project, inAnyFolder: boolean): Promise<boolean> {
   if (!project.repository || existsSync(join(project.root, RULES_PATH))) {
     return false;
   }
-  return hook
+  return inAnyFolder
     ? hasStagedRules(project)
     : (await listOutsideSparseCheckout(project.repository)).some(({ path }) => path === RULES_PATH);
 }
 
-/** Resolves to whether the hook was installed. */
-async function installHook(repository: Repository): Promise<boolean> {
+async function installHook(repository: Repository): Promise<void> {
   const { installCommitHook } = await import("../core/commit-hook/install");
   const shown = (path: string) => printable(relative(".", path));
+  const { paths, toStage } = await installCommitHook(repository, ownCommand("kanzaki"));
+  console.log(`Each commit is now reviewed first, by ${paths.map(shown).join(" and ")}`);
+  for (const { path, isStaged } of toStage) {
+    console.log(`${isStaged ? "Staged" : "Stage"} ${shown(path)}: its hooks do not run while it has unstaged edits.`);
+  }
+}
+
+/** Resolves to false if the user must finish the step by hand. */
+async function tryStep(step: () => Promise<void> | void): Promise<boolean> {
   try {
-    const { paths, toStage } = await installCommitHook(repository, ownCommand("kanzaki"));
-    console.log(`Each commit is now reviewed first, by ${paths.map(shown).join(" and ")}`);
-    for (const { path, isStaged } of toStage) {
-      console.log(`${isStaged ? "Staged" : "Stage"} ${shown(path)}: its hooks do not run while it has unstaged edits.`);
-    }
+    await step();
     return true;
   } catch (error) {
     if (!(error instanceof ManualStep)) {

@@ -48,6 +48,7 @@ program
   .command("init")
   .description("create .kanzaki/rules.md, from the project's conventions or a starter")
   .option("--hook", "also review before each commit, keeping any pre-commit hook that is there")
+  .addOption(new Option("--ci [service]", "also review each pull request in CI").choices(["github", "gitlab"]))
   .option("--starter <name>", "code (default), documents or presentations; add -ja for Japanese")
   .action(async (flags: InitFlags) => (await import("./init")).init(flags));
 
@@ -58,6 +59,7 @@ addReviewOptions(program.command("check").description("review the staged change"
       .choices(["text", "json", "markdown", "sarif", "github", "gitlab"])
       .default("text"),
   )
+  .option("--summary-file <path>", "also append the result there, as Markdown")
   .addOption(sourceOption("--publish [url]", "review the CI job's pull request, or this one, and comment on it"))
   .option("--no-suggestions", "with --publish, ask the model for no suggested changes")
   .option("--policy-from <revision>", "take the rules, the ignore list and the dismissals from there")

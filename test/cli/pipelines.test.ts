@@ -63,6 +63,15 @@ describe("kanzaki check in a pipeline", () => {
       assert.match(results[0].partialFingerprints["kanzaki/v1"], /^[0-9a-f]{32}$/);
     });
 
+    it("--summary-file appends Markdown beside it, and a file that cannot be written changes no verdict", async () => {
+      await check(repo.write({ "summary.md": "Earlier\n" }), "--format", "json", "--summary-file", "summary.md");
+      assert.match(repo.read("summary.md"), /^Earlier\n## Kanzaki: Failed/);
+
+      const { code, stdout } = await check(repo, "--no-block", "--format", "json", "--summary-file", "no/such.md");
+      assert.equal(code, 0);
+      assert.match(JSON.parse(stdout).notices.join(), /The summary was not written/);
+    });
+
     it("github has one escaped command on each line", async () => {
       const lines = (await check(repo, "--format", "github")).stdout.trimEnd().split("\n");
       assert.deepEqual(

@@ -17,30 +17,35 @@ const UNSHARE = [
 /** Runs inside. It ends with its standard input, so it never outlives the tests. */
 const RELAY = `
   const [net, { pipeline }] = [require("net"), require("stream")];
-  const [socket, port] = process.argv.slice(1);
-  net
-    .createServer((inner) => pipeline(inner, net.connect(socket), inner, () => {}))
-    .listen(Number(port), "127.0.0.1", () => console.log("ready"));
+  const [folder, ...ports] = process.argv.slice(1);
+  const relay = (port, listening) => net
+    .createServer((inner) => pipeline(inner, net.connect(folder + "/" + port), inner, () => {}))
+    .listen(Number(port), "127.0.0.1", listening);
+  Promise.all(ports.map((port) => new Promise((listening) => relay(port, listening)))).then(() => console.log("ready"));
   process.stdin.on("end", () => process.exit()).resume();
 `;
 
 /**
- * A network with nothing in it but this process's loopback `port`, relayed through a socket file.
+ * A network with nothing in it but this process's loopback `ports`, relayed through socket files.
  * A command that starts with `prefix` runs there. On a system without network namespaces, the prefix is empty.
  */
-export async function isolateNetwork(port: number): Promise<{ prefix: string[]; stop(): void }> {
+export async function isolateNetwork(...ports: number[]): Promise<{ prefix: string[]; stop(): void }> {
   if (spawnSync("unshare", [...UNSHARE, "nsenter", "--version"]).status !== 0) {
     return { prefix: [], stop() {} };
   }
-  const socket = join(tempFolder(), "relay");
-  const outside = createServer((outer) => pipeline(outer, connect(port, "127.0.0.1"), outer, () => {})).listen(socket);
-  const inside = spawn("unshare", [...UNSHARE, process.execPath, "-e", RELAY, socket, String(port)]);
+  const folder = tempFolder();
+  const outside = ports.map((port) =>
+    createServer((outer) => pipeline(outer, connect(port, "127.0.0.1"), outer, () => {})).listen(
+      join(folder, `${port}`),
+    ),
+  );
+  const inside = spawn("unshare", [...UNSHARE, process.execPath, "-e", RELAY, folder, ...ports.map(String)]);
   await once(inside.stdout, "data");
   return {
     prefix: ["nsenter", `--target=${inside.pid}`, "--user", "--net", "--preserve-credentials"],
     stop() {
       inside.stdin.end();
-      outside.close();
+      outside.forEach((server) => server.close());
     },
   };
 }

@@ -6,7 +6,7 @@ import { KanzakiError } from "../system/error";
 import { readIfPresent } from "../system/files";
 import { writeUserFile } from "../storage/user-file";
 import type { HooksFolder } from "./hooks-folder";
-import { ManualStep } from "./manual-step";
+import { ManualStep } from "../system/manual-step";
 import { BLOCK, BACKUP_NAME, runsReview, OLD_RUN_BACKUP, REVIEW_COMMAND, RUN_BACKUP } from "./script";
 
 const SHEBANG = "#!/bin/sh\n";

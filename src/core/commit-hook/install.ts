@@ -13,7 +13,7 @@ import { addToHook, hookPath, isOnlyOurs, backupPath, readHook, readBackup, remo
 import { hooksFolders, type HooksFolder } from "./hooks-folder";
 import { findSettings, planEdit, settingsNotFound, type SettingsEdit } from "./manager-settings";
 import { GENERATED, MANAGERS, type Manager } from "./managers";
-import { ManualStep } from "./manual-step";
+import { ManualStep } from "../system/manual-step";
 import { BLOCK, runsReview, REVIEW_COMMAND, reviewBlock } from "./script";
 
 export interface InstalledHook {

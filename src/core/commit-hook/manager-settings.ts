@@ -6,7 +6,7 @@ import { t } from "@vscode/l10n";
 import { isOutside, pathFrom, readIfPresent, realPath } from "../system/files";
 import { formatOf, type Format, type Keys, type Setting } from "./settings-formats";
 import type { Manager } from "./managers";
-import { ManualStep } from "./manual-step";
+import { ManualStep } from "../system/manual-step";
 import { runsReview, REVIEW_COMMAND } from "./script";
 
 /** As version 0.1.0 wrote it for lefthook. */

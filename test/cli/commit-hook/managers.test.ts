@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { installCommitHook } from "../../../src/core/commit-hook/install";
-import { ManualStep } from "../../../src/core/commit-hook/manual-step";
+import { ManualStep } from "../../../src/core/system/manual-step";
 import { REVIEW_COMMAND } from "../../../src/core/commit-hook/script";
 import { openProject, requireRepository } from "../../../src/core/git/repository";
 import { kanzaki, run } from "../../support/cli";

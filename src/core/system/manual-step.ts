@@ -1,4 +1,4 @@
-import { KanzakiError } from "../system/error";
+import { KanzakiError } from "./error";
 
 /** The review could not be installed. The message says where the user must add `lines`. */
 export class ManualStep extends KanzakiError {
