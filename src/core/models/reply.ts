@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { parseJson } from "../system/json";
+import { applyEdit, type TextRange } from "../text/ranges";
 
 /** How models mark their thinking: `<think>`, `[THINK]`, `◁think▷`, `<|channel|>analysis` and the like. */
 const THINKING_STARTS =
-  /[<[◁](\w+:|\|(begin_of|start)_)?(think(ing)?|thought|reasoning)(\|| \w+=[^>]*)?[>\]▷]|<\|channel\|?>(analysis|thought)/i;
+  /[<[◁](\w+:|\|(begin_of|start)_)?(think(ing)?|thought|reasoning)(\|| \w+=[^>]{0,200})?[>\]▷]|<\|channel\|?>(analysis|thought)/i;
 const THINKING_ENDS =
   /[<[◁](\/(\w+:)?|\|end_(of_)?)(think(ing)?|thought|reasoning)\|?[>\]▷]|<\|channel\|>final|<channel\|>/gi;
 /** A text that ends like this had more to say. */
@@ -18,16 +19,13 @@ const LOOSE_KEY = /(?:\{\s*["']?|,\s*["'])(\w+)["']?\s*:/g;
  */
 export function readReply<Shape extends z.ZodMiniType>(text: string, shape: Shape): z.output<Shape> | undefined {
   const said = withoutThinking(text);
-  const objects = objectsIn(said);
-  const json = objects.find((object) => parseJson(object, shape) !== undefined);
+  const json = objectsIn(said).find((object) => parseJson(object.text, shape) !== undefined)?.text;
   if (json === undefined || repeatsKey(json)) {
     return undefined;
   }
 
   const answer = parseJson(json, shape);
-  const rest = objects
-    .filter((object) => isDeepStrictEqual(parseJson(object, shape), answer))
-    .reduce((others, copy) => others.replace(copy, "{}"), said);
+  const rest = replaceObjects(said, (object) => (isDeepStrictEqual(parseJson(object, shape), answer) ? "{}" : object));
   // Other objects may be code that it quotes. One with a key of the answer is another attempt, or a part that fell out.
   const keys = keysIn(JSON.stringify(answer));
   const hasOtherAttempt = [...rest.matchAll(LOOSE_KEY)].some(([, key = ""]) => keys.includes(key));
@@ -37,7 +35,7 @@ export function readReply<Shape extends z.ZodMiniType>(text: string, shape: Shap
 
 function endsInsideObject(text: string): boolean {
   // Only an object that never closes takes in the added space.
-  return objectsIn(`${text} `).some((object) => object.endsWith(" "));
+  return objectsIn(`${text} `).some((object) => object.text.endsWith(" "));
 }
 
 /** Parsing keeps only a key's last value, so `"findings":[…],"findings":[]` would read as a pass. */
@@ -53,19 +51,27 @@ function keysIn(json: string): string[] {
 /** The opening mark may be missing, because some chat templates put it in the prompt. */
 function withoutThinking(text: string): string {
   // A mark inside the JSON is only text.
-  const prose = objectsIn(text)
-    .filter((object) => parseJson(object, z.unknown()) !== undefined)
-    .reduce((rest, object) => rest.replace(object, " ".repeat(object.length)), text);
+  const prose = replaceObjects(text, (object) => (parseJson(object, z.unknown()) ? " ".repeat(object.length) : object));
   return text.slice([...prose.matchAll(THINKING_ENDS)].at(-1)?.index);
 }
 
+function replaceObjects(text: string, replace: (object: string) => string): string {
+  return applyEdit(
+    text,
+    ...objectsIn(text)
+      .map((object) => ({ ...object, text: replace(object.text) }))
+      .reverse(),
+  );
+}
+
 /** The outermost parts of the text that start like a JSON object. One that never closes runs to the end. */
-function objectsIn(text: string): string[] {
-  const objects: string[] = [];
+function objectsIn(text: string): (TextRange & { text: string })[] {
+  const objects = [];
   const opening = /\{\s*("|$)/g;
   for (let match; (match = opening.exec(text));) {
-    opening.lastIndex = endOfObject(text, match.index);
-    objects.push(text.slice(match.index, opening.lastIndex));
+    const [start, end] = [match.index, endOfObject(text, match.index)];
+    objects.push({ start, end, text: text.slice(start, end) });
+    opening.lastIndex = end;
   }
   return objects;
 }

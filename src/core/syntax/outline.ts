@@ -52,10 +52,10 @@ export function grammarOf(path: string): string | undefined {
 
 export async function outlineOf(path: string, lines: string[]): Promise<Outline> {
   const grammar = grammarOf(path);
-  if (!grammar || lines.length > MOST_PARSED_LINES) {
+  const root = grammar && lines.length <= MOST_PARSED_LINES && (await loadParser(grammar))(lines.join("\n"));
+  if (!root) {
     return outlineByShape(lines);
   }
-  const root = (await loadParser(grammar))(lines.join("\n"));
   const outline: Outline = { declarations: [], imports: [] };
   let functionEnd = 0;
 

@@ -2,8 +2,11 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Node, Parser, Tree } from "@vscode/tree-sitter-wasm";
 
-/** The root of a text's syntax tree. It is valid until the next parse, so never keep it across an await. */
-export type Parse = (text: string) => Node;
+/**
+ * The root of a text's syntax tree. It is valid until the next parse, so never keep it across an await. Undefined
+ * for a text that takes too long.
+ */
+export type Parse = (text: string) => Node | undefined;
 
 let runtime: ReturnType<typeof startRuntime> | undefined;
 const parsers = new Map<string, Promise<Parse>>();
@@ -30,14 +33,27 @@ async function createParser(grammar: string): Promise<Parse> {
 
 /** Trees live outside the JavaScript heap, so each parse frees the tree before it. */
 function keepingLastTree(parser: Parser): Parse {
-  let last: { text: string; tree: Tree } | undefined;
+  let last: { text: string; tree: Tree | null } | undefined;
 
   return (text) => {
     if (last?.text !== text) {
-      const tree = parser.parse(text) as Tree;
-      last?.tree.delete();
+      const tree = parseWithinLimit(parser, text);
+      last?.tree?.delete();
       last = { text, tree };
     }
-    return last.tree.rootNode;
+    return last.tree?.rootNode;
   };
+}
+
+/** Recovering from errors takes quadratic time, as in a long run of quotes. Code needs under a tenth of this limit. */
+function parseWithinLimit(parser: Parser, text: string): Tree | null {
+  const [started, limitInMicroseconds] = [process.cpuUsage(), 2_000_000 + 10 * text.length];
+  const tree = parser.parse(text, null, {
+    progressCallback: () => process.cpuUsage(started).user > limitInMicroseconds,
+  });
+  if (!tree) {
+    // Or the next parse would go on with this one.
+    parser.reset();
+  }
+  return tree;
 }

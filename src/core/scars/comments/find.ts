@@ -3,7 +3,7 @@ import { oneLine } from "../../text/printable";
 import type { TextRange } from "../../text/ranges";
 import { languageOf, layoutOf } from "../languages/languages";
 import type { CommentLayout } from "../languages/layout";
-import { markersIn, type ScarWords } from "../marker";
+import { markersIn, MAX_TEXT_LENGTH, type ScarWords } from "../marker";
 import { lastOpenerIn, nextCommentIn, unescapeOpeners, type CommentContext } from "./shared-comment";
 
 /** A scar's comment in a text. The range leaves out a comment that shares it, such as `# noqa`. */
@@ -26,6 +26,9 @@ export interface ScarComment extends ScarWords, TextRange {
 
 /** Parsing a longer text would take seconds. New scars go only into much shorter ones, so a file has room to grow. */
 export const MAX_SEARCHED_LENGTH = 5_000_000;
+
+/** A marker that is further into a comment is a mention. Without a limit, each of thousands would read all the others. */
+const MAX_LEAD_LENGTH = 2 * MAX_TEXT_LENGTH;
 
 const OPENER = /^(?:\{\s*)?(\/\/+|#+|--+|;+|%+|\/\*+|<!--|<#|\{-|\(\*)[\s*]*/;
 const CLOSERS = Object.entries({ "/*": "*/", "<!--": "-->", "<#": "#>", "{-": "-}", "(*": "*)" });
@@ -58,7 +61,7 @@ function scarAt(
   const comment = layout.commentAt(marker.start);
   const lead = comment ? text.slice(comment.start, marker.start) : "";
   const [opening = "", opener] = OPENER.exec(lead) ?? [];
-  if (!comment || !opener) {
+  if (!comment || !opener || lead.length > MAX_LEAD_LENGTH) {
     return undefined;
   }
 
@@ -66,9 +69,11 @@ function scarAt(
   const close = CLOSERS.find(([open]) => opener.startsWith(open))?.[1] ?? "";
   const length = rest.lastIndexOf(close);
   const [line, lastLine] = [lines.lineOf(comment.start), lines.lineOf(marker.end + rest.length)];
-  const around =
-    text.slice(lines.start(line), comment.start) + text.slice(marker.end + rest.length, lines.start(lastLine + 1));
-  const context = { opener, isBesideCode: /\S/.test(around) };
+  const around = [
+    text.slice(lines.start(line), comment.start),
+    text.slice(marker.end + rest.length, lines.start(lastLine + 1)),
+  ];
+  const context = { opener, isBesideCode: around.some((side) => /\S/.test(side)) };
   const offset = opening === lead ? 0 : lastOpenerIn(lead, context);
   if (length < 0 || offset === undefined) {
     return undefined;

@@ -23,6 +23,9 @@ function parsed(name: string, { style, hazards, closed, refine = () => style }: 
       return {
         styleAt(offset) {
           const root = parse(text);
+          if (!root) {
+            return undefined;
+          }
           const ancestors = ancestorsAt(root, offset);
           const parent = ancestors[0] ?? root;
           const isClosed = ({ type }: Node) => LITERAL.test(type) || closed?.test(type);
@@ -63,8 +66,8 @@ function hasLooseQuoteBefore(node: Node, offset: number): boolean {
   );
 }
 
-function commentAt(root: Node, offset: number) {
-  const innermost = root.descendantForIndex(offset, offset + 1);
+function commentAt(root: Node | undefined, offset: number) {
+  const innermost = root?.descendantForIndex(offset, offset + 1);
   // Rust's doc comments have parts.
   const node = innermost?.type === "doc_comment" ? innermost.parent : innermost;
   const comment = node?.type.endsWith("comment") ? node : undefined;

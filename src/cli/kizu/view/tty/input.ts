@@ -24,7 +24,7 @@ export type TerminalEvent = { kind: "background"; isLight: boolean } | { kind: "
 
 /** Node splits these escape sequences into key presses. UNFINISHED matches their beginnings, so they can be joined. */
 /* eslint-disable no-control-regex */
-const UNFINISHED = /^\x1b(\[<[\d;]*|\](1|11|11;[^\x07\x1b]{0,40})?)$/;
+const UNFINISHED = /^\x1b(\[<[\d;]{0,20}|\](1|11|11;[^\x07\x1b]{0,40})?)$/;
 const MOUSE = /^\x1b\[<(\d+);(\d+);(\d+)([Mm])$/;
 const BACKGROUND = /^\x1b\]11;rgba?:(\w+)\/(\w+)\/(\w+)/;
 /* eslint-enable no-control-regex */
