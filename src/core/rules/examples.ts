@@ -11,7 +11,7 @@ export interface Example {
   lines: string[];
 }
 
-const LABEL = /^(?:[-*+]\s+)?(`{3,}|~{3,})\s*(?:(\S+)\s+)??(bad|good)(?:\s+(.+))?$/i;
+const LABEL = /^(?:[-*+]\s+)?(`{3,}(?!`)|~{3,}(?!~))\s*(?:(\S+)\s+)??(bad|good)(?:\s+(.+))?$/i;
 
 /** What the first line of a fence says, if it marks an example. */
 export function labelOf(line: string): (Omit<Example, "lines"> & { fence: string }) | undefined {

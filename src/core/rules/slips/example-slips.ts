@@ -12,6 +12,7 @@ const BAD =
 const GOOD = /^(?:good|ok|right|correct|valid|pass(?:es)?|do|prefer|(?:良い|よい|ok|正しい)例?|[✅✓✔⭕○👍])$/u;
 /** A path, a language such as "c++" or "objective-c", or a sign. */
 const LABEL_WORD = /[^\s:,=()[\]{}"]*[./][^\s,()[\]{}"]+|objective-c|[\p{L}\p{N}+#']+|[\p{So}×]/gu;
+const LONGEST_LABEL = 300;
 
 export function findExampleSlips({ blocks, entries }: Section, lines: string[]): Slip[] {
   const rules = new Set(entries.map(({ item }) => item));
@@ -47,7 +48,7 @@ function labelPiece({ start: index }: Block, lines: string[]): Piece {
 
 /** As "ts bad src/a.ts", if some word says that it is an example. */
 function labelMeantBy(label: string): string | undefined {
-  const words = withAsciiSyntax(label).match(LABEL_WORD) ?? [];
+  const words = withAsciiSyntax(label.slice(0, LONGEST_LABEL)).match(LABEL_WORD) ?? [];
   const at = words.slice(0, 3).findIndex((word) => [BAD, GOOD].some((kind) => kind.test(word.toLowerCase())));
   if (at < 0) {
     return undefined;
