@@ -11,6 +11,7 @@ import { addLearnCommands } from "./learn-commands";
 import { runProgram } from "./program";
 import type { RulesFlags } from "./rules";
 import type { ReplayFlags } from "./replay/command";
+import type { RulesStatsFlags } from "./rules-stats";
 import type { RulesTestFlags } from "./rules-test";
 import type { UsageFlags } from "./usage";
 
@@ -132,6 +133,13 @@ const replay = rules
 addModelOptions(replay).action(async (rule: string | undefined, flags: ReplayFlags) =>
   (await import("./replay/command")).replayCommand(rule, flags),
 );
+
+rules
+  .command("stats")
+  .description("say how often each rule was asked, broken, fixed and dismissed, and what it cost")
+  .addOption(new Option("--format <name>", "what to print").choices(["text", "json"]).default("text"))
+  .option("-r, --rules <path>", "this rules file only")
+  .action(async (flags: RulesStatsFlags) => (await import("./rules-stats")).showRuleStatistics(flags));
 
 addLearnCommands(program);
 

@@ -34,3 +34,20 @@ describe("kanzaki rules replay", () => {
     assert.deepEqual([code, commits.length, leftOut, blocked], [130, 1, 1, 1]);
   });
 });
+
+describe("kanzaki rules stats", () => {
+  it("counts what the reviews found, as text and as JSON", async () => {
+    const repo = Repo.empty().commit({ ".kanzaki/rules.md": "- [ ] @forbid(/debugger/) No breakpoint\n" });
+    assert.match((await kanzaki(repo, ["rules", "stats"])).stdout, /^No review has been counted/);
+    await kanzaki(repo.stage({ "a.js": "debugger;\n" }), ["check"]);
+    await kanzaki(repo.stage({ "a.js": "fine();\n" }), ["check"]);
+
+    const { stdout } = await kanzaki(repo, ["rules", "stats"]);
+    assert.match(
+      stdout,
+      /^Asked +Broken +Fixed +Dismissed +Tokens +Rule\n +1 +1 +1 +0 +0 {2}No breakpoint\n\n1 change /,
+    );
+    const { changes, rules } = JSON.parse((await kanzaki(repo, ["rules", "stats", "--format", "json"])).stdout);
+    assert.deepEqual([changes, rules[0].line, rules[0].fixed], [1, 1, 1]);
+  });
+});

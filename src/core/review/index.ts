@@ -36,6 +36,8 @@ export { findById } from "./dismissals/find-by-id";
 export { pruneDismissals } from "./dismissals/prune";
 export { recallFinding, recallRelapses } from "./dismissals/recent-findings";
 
+export { ruleStatistics, type RuleStatistics, type Statistics } from "./statistics/rule-statistics";
+
 export { bufferMatcher, type BufferMatcher } from "./run/buffer-matcher";
 export { fingerprintChange, type ChangeFingerprint } from "./run/change-fingerprint";
 export { Delegation, type DelegationStep } from "./run/delegation";

@@ -48,6 +48,8 @@ export interface RuleOutcome {
   reach?: Reach;
   /** The files that were sent to the model for it. Absent when the cache had every answer. */
   sent?: string[];
+  /** Its part of the review's tokens and price, from 0 to 1. Absent when nothing was sent for it. */
+  costShare?: number;
   /** Why it was not checked, and on which files. A failed rule can have these too. */
   unchecked: { reason: string; paths: string[] }[];
 }

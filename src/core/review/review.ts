@@ -10,6 +10,7 @@ import { Session } from "./requests/session";
 import type { ReviewResult } from "./result";
 import { modelForReview } from "./run/model-for-review";
 import type { Selection } from "./select/select";
+import { recordReview } from "./statistics/record-review";
 import { findUnstaged, selectEvenIfRulesAreDeleted } from "./unstaged/find-unstaged";
 
 /** Rejects when cancelled, and with a `KanzakiError` when it refuses. A failing model is part of the result. */
@@ -22,6 +23,7 @@ export async function review(options: ReviewOptions): Promise<ReviewResult> {
   const result = await reviewSelection(selection, options, started);
   if (options.project.repository && !options.dryRun && !options.isReplay) {
     rememberFindings(options.project.repository, result.findings, options.source);
+    await recordReview(options.project.repository, result, selection.origin?.base);
   }
   const given = { intent: options.intent, changedFilesOnly: options.changedFilesOnly };
   return { ...result, given, unstaged: await findUnstaged(selection, result.dismissed, options) };
@@ -41,7 +43,7 @@ export async function reviewSelection(
   try {
     await runChecks({ selection, options, session, context, report: (progress) => collector.add(progress) });
     options.signal?.throwIfAborted();
-    collector.add({ notices: session.notices });
+    collector.add({ notices: session.notices, costShares: session.costShares });
     return collector.result({ ...session.usage, seconds: (performance.now() - started) / 1000 });
   } finally {
     session.close();

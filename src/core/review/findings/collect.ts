@@ -26,6 +26,7 @@ export interface Progress {
   overturned?: Overturned[];
   unchecked?: Unchecked[];
   notices?: string[];
+  costShares?: { rule: Rule; share: number }[];
 }
 
 /** Gathers what the checks report, drops duplicates, applies dismissals and makes the result. */
@@ -102,6 +103,7 @@ export class Collector {
     const judgedBy = groupBy(this.all("judged"), (it) => it.rule);
     const sentFor = groupBy(this.all("sent"), (it) => it.rule);
     const gapsOf = groupBy(this.all("unchecked"), (gap) => gap.rule);
+    const shares = new Map(this.all("costShares").map(({ rule, share }) => [rule, share]));
 
     // A built-in rule is listed only when it is broken.
     return [...new Set([...this.selection.checklist.rules, ...broken])].map((rule) => {
@@ -113,7 +115,14 @@ export class Collector {
       const ifUnbroken = judged.some(({ files }) => files.length > 0) ? "passed" : "not applicable";
       const outcome = broken.has(rule) ? "failed" : unchecked.length > 0 ? "not checked" : ifUnbroken;
       const sent = sentFor.get(rule)?.flatMap(({ paths }) => paths);
-      return { rule, outcome, reach: judged[0]?.reach, sent: sent && [...new Set(sent)].sort(), unchecked };
+      return {
+        rule,
+        outcome,
+        reach: judged[0]?.reach,
+        sent: sent && [...new Set(sent)].sort(),
+        costShare: shares.get(rule),
+        unchecked,
+      };
     });
   }
 

@@ -1,7 +1,7 @@
 import { t } from "@vscode/l10n";
 import type * as z from "zod/mini";
 import { Asker, type AskerOptions, type Usage } from "../../models/asker";
-import { ModelError, outputTokensFor, type Model } from "../../models/model";
+import { ModelError, outputTokensFor, type Model, type Prompt } from "../../models/model";
 import { readReply } from "../../models/reply";
 import { strictSchemaOf } from "../../models/schema";
 import { estimateTokens, type Task } from "../../models/task";
@@ -49,6 +49,8 @@ interface Exchange<Item, Reply, Answer> {
 /** One review's model and cache. */
 export class Session {
   private readonly asker: Asker;
+  /** How much text was sent for each rule. A request's questions share its text equally. */
+  private readonly sentFor = new Map<Rule, number>();
   private cacheHits = 0;
   private contextTokens: number;
 
@@ -77,6 +79,12 @@ export class Session {
 
   get usage(): Usage & { cacheHits: number } {
     return { ...this.asker.usage, cacheHits: this.cacheHits };
+  }
+
+  /** Each rule's part of `usage`. Together they make 1. */
+  get costShares(): { rule: Rule; share: number }[] {
+    const total = [...this.sentFor.values()].reduce((sum, size) => sum + size, 0);
+    return [...this.sentFor].map(([rule, size]) => ({ rule, share: size / total }));
   }
 
   get notices(): string[] {
@@ -138,14 +146,23 @@ export class Session {
     { sections, isUseful = () => true }: Pick<Exchange<Item, z.output<Shape>, unknown>, "sections" | "isUseful">,
   ): Promise<z.output<Shape> | ModelError> {
     const prompt = () => promptFor(task, batch, sections?.(batch));
-    const reply = await this.asker.ask(prompt, (text) => {
-      const read = readReply(text, task.shape);
-      return read !== undefined && isUseful(read, batch) ? read : undefined;
-    });
+    const reply = await this.asker.ask(
+      () => this.charge(batch, prompt()),
+      (text) => {
+        const read = readReply(text, task.shape);
+        return read !== undefined && isUseful(read, batch) ? read : undefined;
+      },
+    );
     if (reply instanceof ModelError && reply.kind === "overflow") {
       const refused = estimateTokens(prompt().user) + INSTRUCTION_TOKENS;
       this.contextTokens = Math.min(this.contextTokens, Math.floor(refused * 0.75), reply.windowTokens ?? Infinity);
     }
     return reply;
+  }
+
+  private charge(batch: Question[], prompt: Prompt): Prompt {
+    const each = (prompt.system.length + prompt.user.length) / batch.length;
+    batch.forEach(({ rule }) => this.sentFor.set(rule, (this.sentFor.get(rule) ?? 0) + each));
+    return prompt;
   }
 }
