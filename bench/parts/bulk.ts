@@ -1,10 +1,14 @@
 // `kanzaki check` on inputs far past the usual size, made of real packages. The model answers at once.
-import { cpSync, rmSync } from "node:fs";
-import { kanzaki } from "../../test/support/cli";
+// With BULK_AGAINST, the path of another build's kanzaki.js, each figure is also given as a ratio to that build's.
+import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { KANZAKI, run } from "../../test/support/cli";
 import { ModelServer } from "../../test/support/model-server";
-import { Repo } from "../../test/support/repo";
+import { Repo, tempFolder } from "../../test/support/repo";
+import { PROBE, round } from "../command.mjs";
 import { createWorkload } from "../yardstick/workload.mjs";
 
+const AGAINST = process.env.BULK_AGAINST;
 const NO_LIMIT = ["--max-bytes", "1000000000"];
 const GLOBS = ["(*.js, *.ts)", "", "(*.md)", "(lib/**)", "(*.{js,json}, !test/)"];
 const RULE_KINDS = [
@@ -39,24 +43,48 @@ function release(name: string, from: string, to: string): Repo {
   return new Repo(workload.dir).write(rules(20));
 }
 
+/** Each is new, and unlike the others. */
+function changedFiles(files: number, lines: number): Repo {
+  const repo = Repo.empty().commit(rules(20));
+  for (let file = 0; file < files; file++) {
+    const code = Array.from({ length: lines }, (_, line) => `export const value${line} = compute(${file}, ${line});\n`);
+    repo.write({ [`src/${file % 100}/${file}.js`]: code.join("") });
+  }
+  repo.git("add", "src");
+  return repo;
+}
+
 async function main() {
   const model = await ModelServer.start();
   const rows: Record<string, object> = {};
+  const probe = join(tempFolder(), "probe.cjs");
+  writeFileSync(probe, PROBE);
+
+  async function timeOf(command: string, repo: Repo, flags: string[]) {
+    const started = performance.now();
+    const args = [process.execPath, "--require", probe, command, "check", ...flags];
+    const { code, stderr } = await run(repo, args, { env: model.env });
+    const probed = JSON.parse(stderr.slice(stderr.lastIndexOf("{")));
+    return { seconds: (performance.now() - started) / 1000, megabytes: probed.mb as number, code };
+  }
+
+  async function newAndUnchanged(command: string, repo: Repo, flags: string[]) {
+    rmSync(repo.path(".git/kanzaki/cache"), { recursive: true, force: true });
+    return [await timeOf(command, repo, flags), await timeOf(command, repo, flags)];
+  }
 
   async function measure(name: string, repo: Repo, ...flags: string[]) {
-    const time = async () => {
-      const started = performance.now();
-      const { code } = await kanzaki(repo, ["check", ...flags], { env: model.env });
-      return { seconds: Number(((performance.now() - started) / 1000).toFixed(2)), code };
-    };
-    model.requests = [];
-    const [first, again] = [await time(), await time()];
-    rows[name] = {
-      "new, s": first.seconds,
-      "unchanged, s": again.seconds,
-      requests: model.requests.length,
-      code: again.code,
-    };
+    const others = AGAINST ? await newAndUnchanged(AGAINST, repo, flags) : [];
+    const ours = await newAndUnchanged(KANZAKI, repo, flags);
+    ours.forEach(({ seconds, megabytes, code }, index) => {
+      const other = others[index];
+      rows[`${name}, ${index === 0 ? "new" : "unchanged"}`] = {
+        seconds: round(seconds),
+        megabytes,
+        code,
+        ...(other && { "× time": round(seconds / other.seconds), "× memory": round(megabytes / other.megabytes) }),
+      };
+    });
   }
 
   const small = release("express", "4.18.2", "4.19.2");
@@ -77,6 +105,9 @@ async function main() {
   await measure("one new file beside it", packages.stage({ "a.js": "a();\n" }));
   await measure("the same, --working-tree", packages, "--working-tree");
   await measure("the same, --all (refused)", packages, "--all");
+
+  await measure("10,000 changed files", changedFiles(10_000, 20), ...NO_LIMIT);
+  await measure("380 MB (refused)", changedFiles(400, 20_000));
 
   model.stop();
   console.table(rows);
