@@ -135,7 +135,8 @@ describe("the docs", () => {
           for (const line of commands) {
             const command = line.replace(/\b[0-9a-f]{8}\b/, id);
             const { code, stdout, stderr } = await run(repo, ["sh", "-c", command], { env, input: "sk-dummy-key\n" });
-            assert.equal(code, 0, `${command}\n${stdout}${stderr}`);
+            // A review that finds the staged fault exits with 1.
+            assert.equal(/^Failed: /m.test(stdout) && code === 1 ? 0 : code, 0, `${command}\n${stdout}${stderr}`);
           }
         } finally {
           claude.stop();

@@ -22,7 +22,7 @@ export interface Edit {
   after: Content;
 }
 
-/** A stored format, which docs/agents.md describes. A number is the length of the bytes that follow the header. */
+/** A stored format, which docs/formats.md describes. A number is the length of the bytes that follow the header. */
 type Header = Omit<Edit, "before" | "after"> & Record<"before" | "after", Stored>;
 type Stored = number | Exclude<Content, Buffer>;
 

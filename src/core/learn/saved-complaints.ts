@@ -1,4 +1,4 @@
-// What `learn` keeps between runs. A stored format: docs/learn.md describes it, and later releases must read it.
+// What `learn` keeps between runs. A stored format: docs/formats.md describes it, and later releases must read it.
 import * as z from "zod/mini";
 import type { Repository } from "../git/repository";
 import { statePath } from "../git/state";

@@ -1,4 +1,4 @@
-// What iteration-n.json and report.json hold. docs/refine.md describes them.
+// What iteration-n.json and report.json hold. docs/formats.md describes them.
 import { diagnosisOf, isTyped, typedWords, type Complaint } from "../learn/complaints";
 import { guideEntries } from "../learn/guide";
 import { groupBy } from "../system/group-by";

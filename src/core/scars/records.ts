@@ -4,7 +4,7 @@ import { JsonStore } from "../storage/json-store";
 import type { Anchor } from "./anchor";
 import { SCAR_KINDS, type ScarWords } from "./marker";
 
-/** A scar that was left in this working tree. A stored format: docs/scars.md describes it, and later releases must read it. */
+/** A scar that was left in this working tree. A stored format: docs/formats.md describes it, and later releases must read it. */
 export interface ScarRecord extends ScarWords {
   id: string;
   path: string;

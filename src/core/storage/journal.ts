@@ -1,4 +1,4 @@
-// The step of an in-place edit that is under way. A stored format: docs/scars.md describes it.
+// The step of an in-place edit that is under way. A stored format: docs/formats.md describes it.
 import { basename, join, relative, resolve } from "node:path";
 import { t } from "@vscode/l10n";
 import { KanzakiError } from "../system/error";

@@ -28,7 +28,7 @@ export const dismissibleShape = z.object({
   anchors: z.optional(anchorsShape),
 });
 
-/** A stored format: docs/dismissals.md describes it, and every later release must read it. */
+/** A stored format: docs/formats.md describes it, and every later release must read it. */
 const dismissalShape = z.object({
   version: z.literal(1),
   reason: z.string(),

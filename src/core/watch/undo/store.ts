@@ -1,4 +1,4 @@
-// The undo history on disk: one numbered file for each entry. docs/terminal.md has the format.
+// The undo history on disk: one numbered file for each entry. docs/formats.md has the format.
 import { renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { t } from "@vscode/l10n";
