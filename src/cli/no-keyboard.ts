@@ -5,7 +5,7 @@ export function refuseIfEditorHasNoKeyboard(): void {
   if (process.platform === "win32" && process.versions.electron !== undefined) {
     throw new KanzakiError(
       "bad-input",
-      "On Windows, this command needs Node to read the keyboard. Install Node 22 or later, and restart the editor.",
+      "On Windows, this command needs Node to read the keyboard. Install Node, and restart the editor.",
     );
   }
 }

@@ -23,7 +23,9 @@ export function editorCommand(configured: string | undefined, line: number, env:
 
 export async function runEditor(configured: string | undefined, file: string, line: number): Promise<void> {
   const command = editorCommand(configured, line, process.env);
-  const child = spawn(command, { shell: true, stdio: "inherit", env: { ...process.env, KIZU_FILE: file } });
+  // Otherwise cmd on Windows would prefer a notepad.bat in the repository.
+  const env = { ...process.env, KIZU_FILE: file, NoDefaultCurrentDirectoryInExePath: "1" };
+  const child = spawn(command, { shell: true, stdio: "inherit", env });
   const [code] = (await once(child, "exit")) as [number | null];
   if (code) {
     const cause = code === 127 ? "was not found" : `ended with code ${code}`;

@@ -6,6 +6,7 @@ import { readIfPresent } from "../../system/files";
 import { writeAtomically } from "../../storage/write";
 import { ownFolder } from "../../system/home";
 import { shellWord } from "../../system/shell-word";
+import { cmdPath } from "./cmd-path";
 import { findProgram } from "./shell";
 
 export interface Launchers {
@@ -68,9 +69,7 @@ ${isEditor ? 'KIZU_LAUNCHER="$0" ELECTRON_RUN_AS_NODE=1 ' : ""}exec "$runtime" "
 }
 
 function cmdScript({ name, script, runtimes, isEditor }: Launch): string {
-  // cmd reads a script in the console's code page, which may not have the letters of the user's name.
-  const { USERPROFILE = "\0" } = process.env;
-  const escaped = (path: string) => path.replaceAll("%", "%%").replace(USERPROFILE, "%USERPROFILE%");
+  const escaped = (path: string) => cmdPath(path, process.env.USERPROFILE);
   return [
     "@echo off",
     "setlocal",
