@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
+import manifest from "../../package.json";
 import { findCiService, installCiJob } from "../../src/core/ci-job/install";
 import { githubWorkflow, gitlabJob, nameOnGitHub, PLACEHOLDER } from "../../src/core/ci-job/templates";
 import { openProject, requireRepository } from "../../src/core/git/repository";
@@ -9,7 +10,7 @@ import { ManualStep } from "../../src/core/system/manual-step";
 import { kanzaki } from "../support/cli";
 import { Repo, type Files } from "../support/repo";
 
-const UNPUBLISHED = { name: "kanzaki-review", version: "0.1.0" };
+const UNPUBLISHED = { name: manifest.name, version: manifest.version };
 const RELEASE = { ...UNPUBLISHED, repository: "https://github.com/acme/kanzaki" };
 const WORKFLOW = ".github/workflows/kanzaki.yml";
 const PIPELINE = ".gitlab-ci.yml";

@@ -73,6 +73,8 @@ for (const [nodeVersion, npmVersion] of TOOLS) {
     it("installs from a clone", () => assertInstalls("."));
     it("installs from a tarball", () => assertInstalls(packed(".tgz")));
     it("installs from a git URL", () => assertInstalls("--allow-git=all", `git+file://${clone.root}`));
+    it("installs as pre-commit does", () =>
+      assertInstalls("--allow-git=root", "--install-links", `git+file://${clone.root}`));
 
     it("installs from a tarball's URL", async () => {
       const server = createServer((_, response) => createReadStream(packed(".tgz")).pipe(response));
