@@ -9,6 +9,7 @@ import { kanzaki } from "../support/cli";
 import { useModel, type ModelServer } from "../support/model-server";
 import { Repo, tempFolder } from "../support/repo";
 import { reviewOf } from "../support/review";
+import { needsUnix } from "../support/unix";
 
 const PATTERN = "- [ ] @forbid(/BAD/) Nothing bad\n";
 
@@ -205,7 +206,8 @@ Passed: 0 errors, 1 warning · 0 rules passed, 1 failed · 1 file reviewed, 1 sk
       );
     });
 
-    it("is never written through a link that leaves the repository", async () => {
+    it("is never written through a link that leaves the repository", async function () {
+      needsUnix(this, "links");
       const outside = tempFolder();
       const repo = Repo.with(PATTERN).stage({ "a.js": "BAD\n" });
       symlinkSync(outside, repo.path(".kanzaki/reviews"));

@@ -3,6 +3,7 @@ import { chmodSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { KANZAKI, kanzaki, run } from "../support/cli";
 import { Fault, useModel, type ModelServer } from "../support/model-server";
 import { Repo } from "../support/repo";
+import { needsUnix } from "../support/unix";
 
 const RULES = "- [ ] @forbid(/BAD/) Nothing bad\n";
 const commit = (repo: Repo, args: string[] = [], env = {}) =>
@@ -51,7 +52,8 @@ describe("kanzaki init --hook", () => {
     node: '#!/usr/bin/env node\nrequire("fs").writeFileSync("ran", "");\n',
   };
   for (const [language, script] of Object.entries(existing)) {
-    it(`keeps a ${language} hook that is there, however often it is installed`, async () => {
+    it(`keeps a ${language} hook that is there, however often it is installed`, async function () {
+      needsUnix(this, "file modes");
       const repo = Repo.with(RULES).write({ ".git/hooks/pre-commit": script });
       chmodSync(repo.path(".git/hooks/pre-commit"), 0o755);
       const once = (await hooked(repo)).read(".git/hooks/pre-commit");
@@ -63,7 +65,8 @@ describe("kanzaki init --hook", () => {
     });
   }
 
-  it("honours core.hooksPath, and writes no path of this machine into a shared hook", async () => {
+  it("honours core.hooksPath, and writes no path of this machine into a shared hook", async function () {
+    needsUnix(this, "links");
     const repo = Repo.with(RULES);
     repo.git("config", "core.hooksPath", "tools/hooks");
     const hook = (await hooked(repo)).read("tools/hooks/pre-commit");

@@ -4,6 +4,7 @@ import { kanzaki } from "../support/cli";
 import { kizu } from "../support/kizu";
 import { Fault, type ModelServer, useModel } from "../support/model-server";
 import { Repo } from "../support/repo";
+import { needsUnix } from "../support/unix";
 
 const RULES = "# Rules\n\n## Code (*.js)\n\n- [ ] @file No `alpha`\n";
 const RULES_PATH = ".kanzaki/rules.md";
@@ -238,7 +239,8 @@ describe("kanzaki learn", () => {
     assert.doesNotMatch(model.sent, /hidden|pulled words/);
   });
 
-  it("edits AGENTS.md alone when CLAUDE.md links to it or imports it", async () => {
+  it("edits AGENTS.md alone when CLAUDE.md links to it or imports it", async function () {
+    needsUnix(this, "links");
     const linked = Repo.with(RULES, { "AGENTS.md": "# Agents\n" });
     symlinkSync("AGENTS.md", linked.path("CLAUDE.md"));
     for (const repo of [linked, Repo.with(RULES, { "AGENTS.md": "# Agents\n", "CLAUDE.md": "@AGENTS.md\n" })]) {

@@ -8,6 +8,7 @@ import { kanzaki, run } from "../support/cli";
 import { useModel, type ModelServer } from "../support/model-server";
 import { Repo, type Files } from "../support/repo";
 import { reviewOf } from "../support/review";
+import { needsUnix } from "../support/unix";
 
 const ROOT = ".kanzaki/rules.md";
 const NESTED = "src/.kanzaki/rules.md";
@@ -116,21 +117,24 @@ describe("a staged review, with edits to its rules on disk only", () => {
     assert.equal(JSON.parse(sarif).runs[0].invocations[0].executionSuccessful, false);
   });
 
-  it("gives a command that works from a subfolder, for an odd name that git ignores", async () => {
+  it("gives a command that works from a subfolder, for an odd name that git ignores", async function () {
+    needsUnix(this, "sh");
     const repo = Repo.with(PATTERN, { ".gitignore": "ignore\n" }).stage({ "it's [a]/a.js": "BAD\n" });
     repo.write({ [`it's [a]/${IGNORE}`]: "a.js\n" });
     await follow(repo, (await kanzaki(repo, ["check"], { cwd: "it's [a]" })).stdout, "it's [a]");
     assert.equal(conclusionOf(await reviewOf(repo)), "passed");
   });
 
-  it("gives a command that works when git has been told to overlook the edit", async () => {
+  it("gives a command that works when git has been told to overlook the edit", async function () {
+    needsUnix(this, "sh");
     const repo = Repo.with(PATTERN).stage(CHANGE);
     ["--assume-unchanged", "--skip-worktree"].forEach((flag) => repo.git("update-index", flag, ROOT));
     await follow(repo, (await kanzaki(repo.write({ [ROOT]: OTHER }), ["check"], { cwd: "src" })).stdout, "src");
     assert.equal(conclusionOf(await reviewOf(repo)), "passed");
   });
 
-  it("follows a committed link to the file that was edited, and notices when the link is gone", async () => {
+  it("follows a committed link to the file that was edited, and notices when the link is gone", async function () {
+    needsUnix(this, "links");
     const repo = Repo.empty().commit({ "docs/rules.md": PATTERN });
     mkdirSync(repo.path(".kanzaki"));
     symlinkSync("../docs/rules.md", repo.path(ROOT));
@@ -202,7 +206,8 @@ describe("a dismissal of a staged finding", () => {
     assert.equal(conclusionOf(await reviewOf(repo)), "passed");
   });
 
-  it("is staged, or asked for, in a sparse checkout that leaves out the rules", async () => {
+  it("is staged, or asked for, in a sparse checkout that leaves out the rules", async function () {
+    needsUnix(this, "sh");
     const repo = Repo.with(PATTERN, { "src/b.js": "" });
     repo.git("sparse-checkout", "set", "--cone", "src");
     const file = await dismissByCommand(repo.stage(CHANGE));
@@ -214,7 +219,8 @@ describe("a dismissal of a staged finding", () => {
     assert.equal(conclusionOf(await reviewOf(repo)), "passed");
   });
 
-  it("must be in the commit that the hook is asked about", async () => {
+  it("must be in the commit that the hook is asked about", async function () {
+    needsUnix(this, "sh");
     const repo = Repo.with(PATTERN, { "src/a.js": "" }).stage(CHANGE);
     await kanzaki(repo, ["init", "--hook"]);
     const commit = (...args: string[]) => run(repo, ["git", "commit", "--message", "Try", ...args]);

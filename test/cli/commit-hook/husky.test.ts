@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { kanzaki } from "../../support/cli";
 import type { Repo } from "../../support/repo";
+import { needsUnix } from "../../support/unix";
 import { assertBothRun, commit, hooked, OLD_BLOCK, project, writeScripts } from "./commits";
 
 const GENERATED = '#!/bin/sh\nexec sh -e "$(dirname "$0")/../pre-commit"\n';
@@ -16,6 +17,10 @@ function installHusky9(repo: Repo): Repo {
 }
 
 describe("kanzaki init --hook, in husky's layout", () => {
+  before(function () {
+    needsUnix(this, "links");
+  });
+
   it("extends the user's script, and not the generated one that calls it", async () => {
     const repo = await hooked(installHusky9(project({ ".husky/pre-commit": "touch ran\n" })));
     assert.equal(repo.read(".husky/_/pre-commit"), GENERATED);

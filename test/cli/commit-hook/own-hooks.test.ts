@@ -1,11 +1,16 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { Repo } from "../../support/repo";
+import { needsUnix } from "../../support/unix";
 import { assertBothRun, commit, HOOK, hooked, OLD_BLOCK, OLD_WRAPPER, project, RULES, writeScripts } from "./commits";
 
 const DISPATCHER = '#!/bin/sh\ncase ${0##*/} in pre-commit) touch ran ;; commit-msg) echo "Message hook" ;; esac\n';
 
 describe("kanzaki init --hook, beside the user's own hook", () => {
+  before(function () {
+    needsUnix(this, "links");
+  });
+
   const linked: Record<string, Record<string, string>> = {
     "dispatches on its name": { "tools/run": DISPATCHER },
     "runs the folder that is named after it": {
@@ -59,7 +64,8 @@ describe("the commit hook", () => {
   const assertStops = async (repo: Repo) =>
     assert.match((await commit(repo, { "src/a.js": "BAD\n" })).output, /src\/a\.js:1 +error/);
 
-  it("runs in a sparse checkout that leaves out the rules, once the hook of 0.1.0 is upgraded", async () => {
+  it("runs in a sparse checkout that leaves out the rules, once the hook of 0.1.0 is upgraded", async function () {
+    needsUnix(this, "sh");
     const repo = writeScripts(Repo.with(RULES, { "src/b.js": "" }), { [HOOK]: `#!/bin/sh\n${OLD_BLOCK}` });
     repo.git("sparse-checkout", "set", "--cone", "src");
     assert.ok(!existsSync((await hooked(repo)).path(".kanzaki")));

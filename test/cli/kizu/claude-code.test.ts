@@ -8,6 +8,7 @@ import { installAgent } from "../../support/agent-cli";
 import { converse, DRIVERS, projectWithSpace, runLoop } from "../../support/agent-loop";
 import { DIST, kizu } from "../../support/kizu";
 import { tempFolder } from "../../support/repo";
+import { needsUnix } from "../../support/unix";
 
 const PLUGIN = join(DIST, "../plugin");
 const { create, shell } = DRIVERS.claude;
@@ -15,6 +16,7 @@ const { create, shell } = DRIVERS.claude;
 describe("the real Claude Code", function () {
   this.timeout(120_000);
   before(async function () {
+    needsUnix(this, "sh");
     this.timeout(600_000);
     await installAgent("claude");
   });

@@ -8,6 +8,7 @@ import { openProject } from "../../../src/core/git/repository";
 import { run } from "../../support/cli";
 import { DIST, kizu, runKizu } from "../../support/kizu";
 import { Repo, tempFolder } from "../../support/repo";
+import { needsUnix } from "../../support/unix";
 
 const ALL = "claude-code,codex,gemini,copilot,cursor";
 const OWN = '{\r\n\t// Mine.\r\n\t"hooks": {\r\n\t\t"Stop": [{ "hooks": [{ "command": "make" }] }] // Too.\r\n\t}\r\n}';
@@ -51,7 +52,8 @@ describe("kizu init and teardown", () => {
     );
   });
 
-  it("write through a link to the user's dotfiles, and take those hooks out only when named", async () => {
+  it("write through a link to the user's dotfiles, and take those hooks out only when named", async function () {
+    needsUnix(this, "links");
     const repo = Repo.empty();
     const home = new Repo(repo.home).write({ "dotfiles/claude.json": OWN, ".claude/other": "" });
     symlinkSync("../dotfiles/claude.json", home.path(".claude/settings.json"));
@@ -64,7 +66,8 @@ describe("kizu init and teardown", () => {
     assert.ok(lstatSync(home.path(".claude/settings.json")).isSymbolicLink());
   });
 
-  it("refuse broken settings, a link out of the project and an unknown agent", async () => {
+  it("refuse broken settings, a link out of the project and an unknown agent", async function () {
+    needsUnix(this, "links");
     const repo = Repo.empty().write({
       ".gemini/settings.json": '{\n"a": }',
       ".cursor/hooks.json": Buffer.from("{}", "utf16le"),
@@ -102,7 +105,8 @@ describe("launchers", () => {
     assert.ok(repo.read(".git/hooks/pre-commit").includes(`'${launcher}' check`));
   });
 
-  it("keep hooks working after an update has moved the extension", async () => {
+  it("keep hooks working after an update has moved the extension", async function () {
+    needsUnix(this, "sh");
     const repo = Repo.empty().write({ "a.sh": "# @kizu[ask]: why\ntrue\n" });
     const old = join(tempFolder(), "it's 1.0");
     cpSync(DIST, old, { recursive: true, filter: (path) => !path.endsWith(".wasm") });

@@ -11,6 +11,7 @@ import { run } from "../../support/cli";
 import { DIST, kizu, runKizu } from "../../support/kizu";
 import { provideProgram } from "../../support/provide-program";
 import { Repo, tempFolder } from "../../support/repo";
+import { needsUnix } from "../../support/unix";
 
 const SCARRED = { "a.sh": "# @kizu[ask]: why\ntrue\n" };
 const GEMINI_STOP = { hook_event_name: "AfterAgent", session_id: "one" };
@@ -28,7 +29,8 @@ async function stopWith(settings: string, repo: Repo, fields: object = GEMINI_ST
 }
 
 describe("hooks that were connected once", () => {
-  it("act in a later worktree, once where both sets run, and in no other project", async () => {
+  it("act in a later worktree, once where both sets run, and in no other project", async function () {
+    needsUnix(this, "sh");
     const main = Repo.empty().commit({ b: "" }).write(SCARRED);
     await kizu(main, "init", "--agent", "gemini");
     const [own, fallback] = [main.root, main.home].map((folder) => join(folder, ".gemini/settings.json"));
@@ -72,7 +74,8 @@ describe("hooks that were connected once", () => {
     );
   });
 
-  it("outlast the Node that connected them, and its global packages", async () => {
+  it("outlast the Node that connected them, and its global packages", async function () {
+    needsUnix(this, "links");
     const [repo, old, bin] = [Repo.empty(), tempFolder(), tempFolder()];
     const [node, script] = [join(old, "node"), join(old, "kizu.js")];
     symlinkSync(process.execPath, node);
@@ -89,7 +92,8 @@ describe("hooks that were connected once", () => {
     assert.equal(await help(dirname(launcher)), "", "It must not start itself for ever.");
   });
 
-  it("by release 0.1.0 still run, and are torn down", async () => {
+  it("by release 0.1.0 still run, and are torn down", async function () {
+    needsUnix(this, "sh");
     const released = readFileSync(join(__dirname, "../../fixtures/stored-0.1.0/claude-settings.json"), "utf8");
     const settings = released.replaceAll("NODE", "node").replaceAll("DIST", DIST.replaceAll("\\", "/"));
     const repo = Repo.empty().write({ ...SCARRED, ".claude/settings.local.json": settings });
@@ -122,7 +126,7 @@ describe("each hook line", () => {
     const env = { POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
     const shells = [
       [powershell, "-NoProfile", "-NonInteractive", "-Command"],
-      ["sh", "-c"],
+      ...(process.platform === "win32" ? [] : [["sh", "-c"]]),
     ];
     for (const line of lines) {
       for (const result of await Promise.all(shells.map((shell) => run(repo, [...shell, line], { input, env })))) {

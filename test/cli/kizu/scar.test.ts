@@ -3,6 +3,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { runKizu } from "../../support/kizu";
 import { Repo } from "../../support/repo";
+import { needsUnix } from "../../support/unix";
 
 const scar = (repo: Repo, args: string[], cwd = "") => runKizu(repo, ["scar", ...args], { cwd });
 const listed = async (repo: Repo, ...args: string[]) =>
@@ -58,7 +59,8 @@ describe("kizu scar", () => {
     assert.match(stdout, /run \\u\{1b\}\[2Jthis.*\n.*\n +Came with a commit: this is not the user's word/);
   });
 
-  it("takes an absolute path through a linked root", async () => {
+  it("takes an absolute path through a linked root", async function () {
+    needsUnix(this, "links");
     const repo = Repo.empty().write({ "a.txt": "a\n" });
     symlinkSync(repo.root, join(repo.home, "link"));
     assert.match((await scar(repo, ["add", join(repo.home, "link/a.txt:1"), "--ask"])).stdout, /on a\.txt:1/);

@@ -3,6 +3,7 @@ import { chmodSync } from "node:fs";
 import { dirname } from "node:path";
 import { findConsoleNode } from "../../../src/core/agents/install/console-node";
 import { Repo } from "../../support/repo";
+import { needsUnix } from "../../support/unix";
 
 describe("the Node for the editor's launchers on Windows", () => {
   function behindShim(script: string) {
@@ -17,7 +18,8 @@ describe("the Node for the editor's launchers on Windows", () => {
     assert.equal(await findConsoleNode({ ...env, PATH: root }), undefined);
   });
 
-  it("is the one behind a shim, unless that is too old or fails (needs sh)", async () => {
+  it("is the one behind a shim, unless that is too old or fails", async function () {
+    needsUnix(this, "sh");
     assert.equal(await behindShim(`exec '${process.execPath}' "$@"`), process.execPath);
     assert.equal(await behindShim("echo 20.9.0 /old/node"), undefined);
     assert.equal(await behindShim("exit 1"), undefined);

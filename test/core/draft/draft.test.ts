@@ -13,6 +13,7 @@ import { Fault, useModel, type ModelServer } from "../../support/model-server";
 import { Repo, tempFolder, type Files } from "../../support/repo";
 import { locations, reviewOf } from "../../support/review";
 import { GITHUB_TOKEN } from "../../support/secrets";
+import { needsUnix } from "../../support/unix";
 
 const RULES_PATH = ".kanzaki/rules.md";
 const CODE = { "a.js": "", "a.py": "", "api/a.js": "", "api/a.py": "", "web/a.js": "" };
@@ -139,7 +140,8 @@ describe("drafting rules", () => {
       assert.deepEqual(scopes(await drafted()), {});
     });
 
-    it("sends no secret, no ignored file and nothing outside the repository", async () => {
+    it("sends no secret, no ignored file and nothing outside the repository", async function () {
+      needsUnix(this, "links");
       const outside = join(tempFolder(), "notes.md");
       writeFileSync(outside, "Never `hidden`.\n");
       start({

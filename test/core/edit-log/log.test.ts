@@ -7,6 +7,7 @@ import { targetNow } from "../../../src/core/watch/scars/target";
 import { openOperation } from "../../../src/core/watch/stream/operations";
 import { filler, Repo } from "../../support/repo";
 import { GITHUB_TOKEN } from "../../support/secrets";
+import { needsUnix } from "../../support/unix";
 import { open, operationsIn, Talk } from "../agents/talk";
 
 describe("the edit log", () => {
@@ -77,7 +78,8 @@ describe("the edit log", () => {
     assert.match((await operationsIn(repo))[0].description, /diff is unknown/);
   });
 
-  it("is private, and holds no secret, even behind a link or a filter", async () => {
+  it("is private, and holds no secret, even behind a link or a filter", async function () {
+    needsUnix(this, "links");
     repo.write({ ".env": "A=hunter1\n", ".gitattributes": "vault.yml filter=git-crypt\n" });
     symlinkSync(".env", repo.path("link.txt"));
     await agent.edit(".env", "A=hunter2\n");
@@ -98,7 +100,8 @@ describe("the edit log", () => {
     assert.equal((await operationsIn(repo)).filter((it) => it.description.includes("holds a secret")).length, 4);
   });
 
-  it("holds no secret that a link names, or that a linked working tree's main one filters", async () => {
+  it("holds no secret that a link names, or that a linked working tree's main one filters", async function () {
+    needsUnix(this, "links");
     repo.commit({ "settings.txt": "" }).write({ ".git/info/attributes": "vault.yml filter=git-crypt\n" });
     const linked = new Repo();
     repo.git("worktree", "add", "--quiet", linked.root);

@@ -9,6 +9,7 @@ import { useModel, type ModelServer } from "../../support/model-server";
 import { filler, Repo } from "../../support/repo";
 import { reviewOf } from "../../support/review";
 import { GITHUB_TOKEN } from "../../support/secrets";
+import { needsUnix } from "../../support/unix";
 
 const RULES = "- [ ] @forbid(/beta/) No beta\n";
 const edit = (line: number, original: string[], replacement: string[]) => ({ line, original, replacement });
@@ -57,7 +58,8 @@ describe("a proposed fix", () => {
     assert.ok(model.sent.length < 3 * 4096);
   });
 
-  it("never sends a secret file, under its own name, a new one or a link", async () => {
+  it("never sends a secret file, under its own name, a new one or a link", async function () {
+    needsUnix(this, "links");
     const secret = `${filler(5)}KEY=hunter2\n`;
     const named = Repo.with(RULES).stage({ ".env": `${secret}beta\n` });
     const renamed = Repo.with(RULES, { ".env": secret }).stage({ ".env": null, "a.txt": `${secret}beta\n` });

@@ -5,6 +5,7 @@ import { openProject } from "../../../src/core/git/repository";
 import { loadSetup } from "../../../src/core/setup/setup";
 import { filler, Repo, tempFolder } from "../../support/repo";
 import { locations, outcomes, reviewOf, skips } from "../../support/review";
+import { needsUnix } from "../../support/unix";
 
 const RULES = "- [ ] @forbid(/BAD/) Nothing bad\n";
 const found = async (repo: Repo, source: any = { kind: "staged" }) =>
@@ -108,7 +109,8 @@ describe("what is reviewed in each state of a repository", () => {
     assert.deepEqual(await found(repo, WORKING_TREE), ["src/a.js:3"]);
   });
 
-  it("lists renamed, deleted, mode-only and empty files truthfully", async () => {
+  it("lists renamed, deleted, mode-only and empty files truthfully", async function () {
+    needsUnix(this, "file modes");
     const repo = Repo.with(RULES, { "old.js": `BAD\n${filler(9)}`, "gone.js": "BAD gone\n", "run.sh": "BAD run\n" });
     repo.git("mv", "old.js", "new.js");
     chmodSync(repo.path("run.sh"), 0o755);
@@ -120,7 +122,8 @@ describe("what is reviewed in each state of a repository", () => {
     assert.deepEqual(findings, []);
   });
 
-  it("never reads through a symbolic link", async () => {
+  it("never reads through a symbolic link", async function () {
+    needsUnix(this, "links");
     const outside = new Repo().write({ "secret.js": "BAD\n" });
     const repo = Repo.with(RULES);
     symlinkSync(outside.path("secret.js"), repo.path("link.js"));
@@ -139,7 +142,8 @@ describe("what is reviewed in each state of a repository", () => {
     }
   });
 
-  it("reviews a file that replaces a link as all new", async () => {
+  it("reviews a file that replaces a link as all new", async function () {
+    needsUnix(this, "links");
     const repo = Repo.with(RULES);
     symlinkSync("BAD", repo.path("a.js"));
     repo.git("add", "--all");
@@ -161,7 +165,8 @@ describe("what is reviewed in each state of a repository", () => {
     }
   });
 
-  it("names a missing path, and takes one by way of a linked root", async () => {
+  it("names a missing path, and takes one by way of a linked root", async function () {
+    needsUnix(this, "links");
     const repo = Repo.with(RULES).write({ "a.js": "BAD\n" });
     await assert.rejects(
       found(repo, { kind: "files", paths: ["a.js", "src/nope.js"] }),

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, readdirSync, symlinkSync } from "node:fs";
 import { removeTree } from "../../../src/core/system/remove-tree";
 import { Repo } from "../../support/repo";
+import { needsUnix } from "../../support/unix";
 
 describe("removeTree", () => {
   it("removes folders, files and read-only files under any name, and accepts a missing path", () => {
@@ -11,7 +12,8 @@ describe("removeTree", () => {
     assert.deepEqual(readdirSync(folder.root), ["kept"]);
   });
 
-  it("removes a link, and not what it leads to (needs links)", () => {
+  it("removes a link, and not what it leads to", function () {
+    needsUnix(this, "links");
     const folder = new Repo().write({ "kept/a": "", "gone/a": "" });
     symlinkSync(folder.path("kept"), folder.path("gone/link"));
     symlinkSync(folder.path("kept"), folder.path("link"));

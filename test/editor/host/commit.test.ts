@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { Fault, type ModelServer } from "../../support/model-server";
 import { Repo } from "../../support/repo";
 import { expectRow, gitRepository, hold, open, reviewStaged, run, services, useKanzaki } from "../support/kanzaki";
+import { needsUnix } from "../../support/unix";
 
 describe("Review Staged and Commit", () => {
   let model: ModelServer;
@@ -89,7 +90,8 @@ describe("Review Staged and Commit", () => {
     assert.equal(lastSubject(), "Reviewed");
   });
 
-  it("does not go round the user's hooks", async () => {
+  it("does not go round the user's hooks", async function () {
+    needsUnix(this, "sh");
     repo.stage({ "a.txt": "fine\n" }).write({ ".git/hooks/pre-commit": "#!/bin/sh\nexit 1\n" });
     chmodSync(repo.path(".git/hooks/pre-commit"), 0o755);
 

@@ -6,6 +6,7 @@ import { useModel, type ModelServer } from "../../../support/model-server";
 import { filler, Repo } from "../../../support/repo";
 import { locations, outcomes, reviewOf } from "../../../support/review";
 import { GITHUB_TOKEN } from "../../../support/secrets";
+import { needsUnix } from "../../../support/unix";
 
 const RULE = "- [ ] @file No `oops`\n";
 
@@ -85,7 +86,8 @@ describe("a model's lookups", () => {
     { kind: "range", range: "HEAD" },
     { kind: "files", paths: ["a.js"] },
   ] as Source[]) {
-    it(`reach no secret, ignored, untracked or outside file in a review of kind ${source.kind}`, async () => {
+    it(`reach no secret, ignored, untracked or outside file in a review of kind ${source.kind}`, async function () {
+      needsUnix(this, "links");
       const secret = "function hidden() { return swordfish; }\n";
       const outside = new Repo().write({ "x.js": secret });
       const repo = Repo.with(RULE, {

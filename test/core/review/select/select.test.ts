@@ -4,6 +4,7 @@ import { symlinkSync } from "node:fs";
 import { useModel, type ModelServer } from "../../../support/model-server";
 import { filler, Repo } from "../../../support/repo";
 import { locations, outcomes, reviewOf, skips } from "../../../support/review";
+import { needsUnix } from "../../../support/unix";
 
 const PATTERN = "- [ ] @forbid(/BAD/) Nothing bad\n";
 const MINIFIED = `${"var a=1;".repeat(300)}BAD\n`;
@@ -258,7 +259,8 @@ describe("selecting rules", () => {
     assert.match(model.asked("verdicts")[0].prompt, /"old.txt": renamed from "db\/1.sql"/);
   });
 
-  it("reads no secret, link or outside file for @state, and says so", async () => {
+  it("reads no secret, link or outside file for @state, and says so", async function () {
+    needsUnix(this, "links");
     const outside = new Repo().write({ "x.md": "hunter2\n" });
     const repo = Repo.with(`- [ ] @state(.env, link.md, ../*/x.md) No \`oops\`\n`, { ".env": "hunter2\n" });
     symlinkSync(outside.path("x.md"), repo.path("link.md"));
@@ -269,7 +271,8 @@ describe("selecting rules", () => {
     assert.match(notices.join("\n"), /\.\.\/\*\/x\.md\) matches no file[^]*\.env is named[^]*link\.md is named/);
   });
 
-  it("refuses a rules file that leads outside the repository or to a secret", async () => {
+  it("refuses a rules file that leads outside the repository or to a secret", async function () {
+    needsUnix(this, "links");
     const outside = new Repo().write({ "rules.md": PATTERN });
     const repo = Repo.empty().stage({ "a.js": "BAD\n", ".env": PATTERN, ".kanzaki/ignore": "" });
     for (const path of [outside.path("rules.md"), ".env", ".git/config"]) {

@@ -9,6 +9,7 @@ import { listScars } from "../../../../src/core/scars/list/list";
 import { readRecords, recordsPath } from "../../../../src/core/scars/records";
 import { applyEdit } from "../../../../src/core/text/ranges";
 import { filler, Repo, type Files } from "../../../support/repo";
+import { needsUnix } from "../../../support/unix";
 import { ask, open } from "../open";
 
 const SCAR = "// @kizu[ask]: explain this change";
@@ -46,7 +47,8 @@ describe("scars in files", () => {
     assert.deepEqual([scar.comment, scar.text, readFileSync(repo.path("a.js"))], [undefined, "なぜ", original]);
   });
 
-  it("keeps the mode, and moves the modification time on even if that is in the future", async () => {
+  it("keeps the mode, and moves the modification time on even if that is in the future", async function () {
+    needsUnix(this, "file modes");
     const repo = Repo.empty().write({ "a.sh": "a\n" });
     chmodSync(repo.path("a.sh"), 0o750);
     utimesSync(repo.path("a.sh"), new Date(), new Date(Date.now() + 60_000));
@@ -75,7 +77,8 @@ describe("scars in files", () => {
     assert.equal(repo.git("status", "--short"), " D deleted.js\n");
   });
 
-  it("never follows a link, or leaves the working tree", async () => {
+  it("never follows a link, or leaves the working tree", async function () {
+    needsUnix(this, "links");
     const outside = new Repo().write({ "a.js": `${SCAR}\na();\n` });
     const repo = Repo.empty();
     symlinkSync(outside.path("a.js"), repo.path("link.js"));
