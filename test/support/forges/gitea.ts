@@ -94,7 +94,12 @@ export class Gitea {
     const response = await fetch(`${this.url}/api/v1/${path}`, { method, headers, body: JSON.stringify(body) });
     const text = await response.text();
     if (!response.ok) throw new Error(`${route}: ${response.status} ${text}`);
-    return text && JSON.parse(text);
+    return response.headers.get("content-type")?.includes("json") && text ? JSON.parse(text) : text;
+  }
+
+  /** The HTML of a comment. */
+  render(text: string, repository: string): Promise<string> {
+    return this.api("writer", "POST markdown", { Text: text, Mode: "comment", Context: `/${repository}` });
   }
 
   /** In a new private repository of the user `writer`, or of an organization that this user owns. */
@@ -122,14 +127,32 @@ export class GiteaPullRequest implements TestForge {
     return actionsEnv(this.repo, this.gitea.url, "/api/v1", this.repository, this.gitea.token);
   }
 
-  /** With the writer's password. */
-  get remote(): string {
-    return `${this.gitea.url.replace("//", `//writer:${PASSWORD}@`)}/${this.repository}.git`;
+  get url(): string {
+    return `${this.gitea.url}/${this.repository}`;
   }
 
   async pushBranches() {
     const { root: cwd, env } = this.repo;
-    await promisify(execFile)("git", ["push", "--quiet", "--force", this.remote, "main", "feature"], { cwd, env });
+    const remote = this.url.replace("//", `//writer:${PASSWORD}@`);
+    await promisify(execFile)("git", ["push", "--quiet", "--force", remote, "main", "feature"], { cwd, env });
+  }
+
+  /** The variables of a job that Gitea Actions has queued, with its own event and token. It asks as a runner does. */
+  async takeJob(label: string): Promise<Record<string, string>> {
+    const call = async (method: string, body: object, headers = {}): Promise<any> => {
+      const init = { method: "POST", headers: { "content-type": "application/json", ...headers } };
+      const url = `${this.gitea.url}/api/actions/runner.v1.RunnerService/${method}`;
+      return (await fetch(url, { ...init, body: JSON.stringify(body) })).json();
+    };
+    const { token } = await this.api("writer", "POST actions/runners/registration-token");
+    const { runner } = await call("Register", { name: label, token, labels: [label] });
+    const identity = { "x-runner-uuid": runner.uuid, "x-runner-token": runner.token };
+    let job: any;
+    await until(async () => Boolean((job = (await call("FetchTask", {}, identity)).task?.context)));
+
+    const env = { ...this.env, GITHUB_SERVER_URL: job.server_url, GITHUB_API_URL: job.api_url };
+    writeFileSync(env.GITHUB_EVENT_PATH, JSON.stringify(job.event));
+    return { ...env, GITHUB_TOKEN: job.token };
   }
 
   async push() {

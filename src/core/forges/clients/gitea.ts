@@ -5,6 +5,9 @@ import { groupBy } from "../../system/group-by";
 import type { Address, Comment, Forge, Thread } from "./forge";
 import { hasStatus, type ForgeFetch } from "./transport";
 
+const WRITERS = ["owner", "admin", "write"];
+
+const teamShape = z.object({ units_map: z.record(z.string(), z.string()) });
 const userShape = z.object({ id: z.number(), login: z.string() });
 const commitShape = z.object({ sha: z.string() });
 const pullShape = z.object({ title: z.string(), body: z.string(), base: commitShape, head: commitShape });
@@ -40,14 +43,16 @@ export function connect({ apiUrl, repository, number }: Address, fetch: ForgeFet
     return reviews.length === 0 ? [] : [...reviews, ...(await readReviews(page + 1))];
   }
 
-  /** Any token may list who can be assigned. That is the writers, but in an organization its readers too. */
+  /** Any token may list who can be assigned. That is the writers, and the members of any team that only reads. */
   async function canWriteByAssignees(id: number): Promise<boolean | undefined> {
     if (!(await get(`${repo}/assignees`, z.array(userShape))).some((user) => user.id === id)) {
       return false;
     }
-    const refusal = await get(`${repo}/teams`, z.unknown()).catch((error: unknown) => error);
-    const hasNoTeams = hasStatus(refusal, 405);
-    return hasNoTeams || undefined;
+    // A user's own repository has no teams, and answers 405.
+    const teams = await get(`${repo}/teams`, z.array(teamShape)).catch((error: unknown) =>
+      hasStatus(error, 405) ? [] : undefined,
+    );
+    return teams?.every(({ units_map: units }) => WRITERS.includes(units["repo.code"] ?? "")) || undefined;
   }
 
   return {
@@ -76,7 +81,7 @@ export function connect({ apiUrl, repository, number }: Address, fetch: ForgeFet
     async canWrite({ id, name }) {
       try {
         const path = `${repo}/collaborators/${encodeURIComponent(name)}/permission`;
-        return ["owner", "admin", "write"].includes((await get(path, z.object({ permission: z.string() }))).permission);
+        return WRITERS.includes((await get(path, z.object({ permission: z.string() }))).permission);
       } catch (error) {
         if (hasStatus(error, 403, 404)) {
           return hasStatus(error, 404) ? false : canWriteByAssignees(id);
