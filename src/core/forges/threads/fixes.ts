@@ -70,7 +70,7 @@ export class Fixes {
   }
 }
 
-/** Only a fix that is whole in a few lines, which include the finding's and which the forge shows. */
+/** Only a fix that edits the finding's line or one beside it, and is whole in a few lines that the forge shows. */
 function suggestionOf({ path, line = 0 }: Finding, edits: LineEdit[], diff: Diff): Suggestion | undefined {
   const file = diff.linesOf(path);
   const start = Math.min(line - 1, ...edits.map((it) => it.start));
@@ -83,7 +83,7 @@ function suggestionOf({ path, line = 0 }: Finding, edits: LineEdit[], diff: Diff
   const masked = maskLines(lines);
   const isPlain = (text: string) => !UNSAFE_LINE.test(text) && printable(text) === text && text.length <= 400;
   const isSound =
-    edits.length > 0 &&
+    edits.some((it) => it.start <= line && line - 1 <= it.start + it.count) &&
     Math.max(original.length, lines.length) <= MOST_LINES &&
     [...original, ...lines].every(isPlain) &&
     lines.every((text, index) => text === masked[index]) &&
