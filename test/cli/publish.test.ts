@@ -45,6 +45,17 @@ describe("kanzaki check --publish", () => {
     assert.match(stderr, /^warning: The review was not published\. \S+ answered 403: Not …\. Check that the token/m);
   });
 
+  it("gives the job's token neither to a URL nor to a remote on another server", async () => {
+    const other = await new GitHubServer(forge.repo).start();
+    const clone = Repo.empty();
+    clone.git("remote", "add", "origin", `${other.url}/acme/shop.git`);
+    const [byUrl, byRemote] = [await check(clone, [`${other.url}/acme/shop/pull/1`]), await check(clone)];
+    other.stop();
+    assert.match(byUrl.stderr, /Put one in KANZAKI_FORGE_TOKEN/);
+    assert.match(byRemote.stderr, /could not be fetched from origin/);
+    assert.deepEqual(new Set(other.calls.map(({ authorization }) => authorization)), new Set([undefined]));
+  });
+
   it("takes a URL outside CI, and says on the request that a review was refused", async () => {
     const url = `${forge.url}/acme/shop/pull/1/files`;
     await check(forge.repo, [url], { KANZAKI_FORGE_TOKEN: TOKEN });

@@ -21,6 +21,7 @@ export interface Call {
   method: string;
   url: URL;
   body: any;
+  authorization?: string;
 }
 
 export class Answer {
@@ -135,10 +136,11 @@ export abstract class LoopbackForge implements TestForge {
     const bytes = Buffer.concat(await request.toArray());
     const type = request.headers["content-type"] ?? "";
     const body = type.includes("json") ? JSON.parse(bytes.toString() || "null") : undefined;
-    const call = { method: request.method!, url: new URL(request.url!, this.url), body };
+    const { authorization } = request.headers;
+    const call = { method: request.method!, url: new URL(request.url!, this.url), body, authorization };
     this.calls.push(call);
     const answer =
-      request.headers.authorization === `Bearer ${TOKEN}`
+      authorization === `Bearer ${TOKEN}`
         ? this.intercept(call, () => this.carryOut(call))
         : new Answer(401, { message: "Bad credentials" });
     response.writeHead(answer.status, { "content-type": "application/json", ...answer.headers });

@@ -63,6 +63,9 @@ export function forgeFetch(apiUrl: string, token: string, onWait: (seconds: numb
   async function attempt(url: string, init: RequestInit): Promise<Response | { error: ForgeError; headers: Headers }> {
     try {
       const response = await send(new URL(url), init);
+      if (response.ok && response.headers.get("content-type")?.includes("html")) {
+        throw new ForgeError(`${host} answered with a web page. Check that no sign-in stands before its API.`, 200);
+      }
       return response.ok ? response : { error: await refusalIn(response, host, token), headers: response.headers };
     } catch (error) {
       const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error).replaceAll(token, "…");
