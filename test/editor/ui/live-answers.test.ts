@@ -31,7 +31,6 @@ describe("answering in the live view, in a light theme", () => {
       const start = view.diff.locator(".view-line", { hasText: "long" }).locator("span span").first();
       assert.match(await start.evaluate((span) => getComputedStyle(span, "::before").content), /@kizu\[reject]/);
     });
-    await editor.screenshot("/tmp/live-1.png");
   });
 
   it("keeps a comment through a click in the diff, and leaves it above the selection in the text's colour", async () => {
@@ -48,7 +47,6 @@ describe("answering in the live view, in a light theme", () => {
 
     const text = await view.diff.evaluate((element) => getComputedStyle(element).color);
     await eventually(async () => assert.equal(await editor.colourOf("kizu"), text));
-    await editor.screenshot("/tmp/live-2a.png");
   });
 
   it("keeps hunks seen when each gets a scar, and leaves one scar for a double a", async () => {
@@ -58,7 +56,6 @@ describe("answering in the live view, in a light theme", () => {
     await view.press("r", "k", "a", "a");
     await editor.notification("That line has this scar already");
     await view.lists("a.py, M +8 -3 · seen", /^data/);
-    await editor.screenshot("/tmp/live-2.png");
   });
 
   it("is paused at the same place after a reload, and takes keys", async () => {
@@ -67,8 +64,6 @@ describe("answering in the live view, in a light theme", () => {
     await Promise.all([editor.page.waitForEvent("load"), editor.runCommand("Developer: Reload Window")]);
     await view.status.getByText("Paused").waitFor();
     await view.isAt("a.py", 104);
-    await editor.screenshot("/tmp/live-3.png");
-    console.log(await editor.page.evaluate(() => document.activeElement?.outerHTML.slice(0, 300)));
     await view.focused();
     await view.press("j");
     await view.isAt("a.py", 154);
@@ -84,7 +79,6 @@ describe("answering in the live view, in a light theme", () => {
     repo.git("commit", "--allow-empty", "--message", "Work");
     repo.git("switch", "main");
     await warning.waitFor();
-    await editor.screenshot("/tmp/live-4.png");
     repo.git("switch", "task");
     await warning.waitFor({ state: "detached" });
   });
@@ -96,6 +90,5 @@ describe("answering in the live view, in a light theme", () => {
     await view.lists(/^a.py/, /^b.py/, /^data/, /^new.txt, R \+1 -1/);
     await view.isAt("new.txt", 70);
     assert.ok((await view.remarks()).includes("Renamed from old.txt."));
-    await editor.screenshot("/tmp/live-5.png");
   });
 });
