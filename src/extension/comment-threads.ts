@@ -1,4 +1,5 @@
 // Threads at a line, through the Comments API. Each feature that has some adds a `ThreadSource`.
+import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 
 export interface LineThread extends Pick<vscode.CommentThread, "label" | "contextValue" | "comments" | "canReply"> {
@@ -24,7 +25,8 @@ interface Shown {
 /** Only open documents get threads, since a large review has thousands. */
 export class CommentThreads implements vscode.Disposable {
   private controller: vscode.CommentController | undefined;
-  private readonly sources: ThreadSource[] = [];
+  private readonly sources = new Map<ThreadSource, number>();
+  private sourceCount = 0;
   /** By document, and then by source and key. */
   private readonly shown = new Map<string, Map<string, Shown>>();
   private readonly listeners = [
@@ -33,12 +35,13 @@ export class CommentThreads implements vscode.Disposable {
   ];
 
   add(source: ThreadSource): vscode.Disposable {
-    this.sources.push(source);
-    return source.onDidChange((uri) => {
+    this.sources.set(source, this.sourceCount++);
+    const listener = source.onDidChange((uri) => {
       if (vscode.workspace.textDocuments.some((document) => document.uri.toString() === uri.toString())) {
         this.update(uri);
       }
     });
+    return vscode.Disposable.from(listener, { dispose: () => this.sources.delete(source) });
   }
 
   in(uri: vscode.Uri): vscode.CommentThread[] {
@@ -51,7 +54,7 @@ export class CommentThreads implements vscode.Disposable {
   }
 
   private update(uri: vscode.Uri): void {
-    const entries = this.sources.flatMap((source, index) =>
+    const entries = [...this.sources].flatMap(([source, index]) =>
       source.threadsIn(uri).map((it) => [`${index} ${it.key}`, it] as const),
     );
     this.show(uri, new Map(entries));
@@ -73,7 +76,7 @@ export class CommentThreads implements vscode.Disposable {
     const { line, label, contextValue, comments, canReply, isOpen, hint } = wanted;
     const range = new vscode.Range(line - 1, 0, line - 1, 0);
     // Created late, so that a window with nothing to show gets no Comments panel.
-    this.controller ??= vscode.comments.createCommentController("kanzaki", "Kanzaki");
+    this.controller ??= createController();
     const thread = known?.thread ?? this.controller.createCommentThread(uri, range, []);
 
     Object.assign(thread, hint, { range, label, contextValue, canReply });
@@ -85,4 +88,10 @@ export class CommentThreads implements vscode.Disposable {
     }
     return { thread, wanted };
   }
+}
+
+function createController(): vscode.CommentController {
+  const controller = vscode.comments.createCommentController("kanzaki", "Kanzaki");
+  controller.options = { prompt: t`Reply to the agent…`, placeHolder: t`What should the agent do here?` };
+  return controller;
 }

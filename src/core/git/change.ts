@@ -12,7 +12,8 @@ import { runGit, type Git } from "./run";
 /** What to review. The paths of "files" are absolute, or start at the project's root. */
 export type Source =
   | { kind: "staged" }
-  | { kind: "working-tree" }
+  /** With `since`, that commit or tree stands in for HEAD. Unlike a range, this has the untracked files. */
+  | { kind: "working-tree"; since?: string }
   /** As in a merge, a line that one of `otherParents` has is not part of the change. */
   | { kind: "range"; range: string; otherParents?: string[] }
   | { kind: "files"; paths: string[] }
@@ -44,12 +45,13 @@ async function listUnsorted(project: Project, source: Source): Promise<Change> {
     case "staged":
       return { base: repository.parents[0], side: "index", entries: await againstParents(repository, "index") };
     case "working-tree": {
+      const parents: Repository["parents"] = source.since === undefined ? repository.parents : [source.since];
       const [tracked, untracked] = await Promise.all([
-        againstParents(repository, "disk"),
+        againstParents({ ...repository, parents }, "disk"),
         listPaths(repository, "untracked"),
       ]);
       const entries = [...tracked, ...entriesOnDisk(project.root, untracked, "added")];
-      return { base: repository.parents[0], side: "disk", entries };
+      return { base: parents[0], side: "disk", entries };
     }
     case "range": {
       const { base, side } = await resolveRange(repository, source.range);

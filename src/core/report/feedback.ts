@@ -59,10 +59,15 @@ function howToHandIn({ source }: ReviewResult): string {
   if (source.kind === "staged") {
     return "stage the fixes with `git add` and ";
   }
+  if (source.kind === "working-tree" && source.since !== undefined) {
+    return "run `git add --intent-to-add` on any new file and ";
+  }
   return source.kind === "range" && source.range.includes("..") ? "commit the fixes on that branch and " : "";
 }
 
-function commandFor({ source, rules, given }: ReviewResult): string {
+function commandFor({ source: reviewed, rules, given }: ReviewResult): string {
+  const since = reviewed.kind === "working-tree" ? reviewed.since : undefined;
+  const source: ReviewResult["source"] = since === undefined ? reviewed : { kind: "range", range: since };
   const intent = rules.some(({ rule }) => rule.readsIntent) ? oneLine(given?.intent ?? "") : "";
   const flag = source.kind === "staged" ? [] : [`--${source.kind}`];
   const values = source.kind === "range" ? [source.range] : source.kind === "files" ? source.paths : [];

@@ -51,7 +51,7 @@ export function describeSource(source: Source): string {
     case "staged":
       return t`staged changes`;
     case "working-tree":
-      return t`working tree`;
+      return source.since === undefined ? t`working tree` : t`changes since ${source.since.slice(0, 7)}`;
     case "range":
       return source.range;
     case "files":

@@ -3,7 +3,7 @@ import { t } from "@vscode/l10n";
 import { isChanged } from "../text/compare-lines";
 import type { Answer } from "./answers/answers";
 
-export function answerText({ answer }: Answer): string {
+export function answerText({ answer }: Pick<Answer, "answer">): string {
   return answer ?? t`The agent closed it without an answer.`;
 }
 

@@ -1,7 +1,8 @@
 // What the rest of Kanzaki may import. Start at `live.ts`. Code that only needs the keys imports `actions.ts` instead.
 export { Live, type Shown } from "./live";
 export { openRepositoryToWatch } from "./open";
-export { countUnread, scanUnread } from "./unread";
+export { countUnread } from "./seen";
+export { scanUnread } from "./unread";
 export type { Watch, WatchOptions } from "./watch";
 export {
   baselineLabel,
@@ -9,10 +10,12 @@ export {
   describeUndone,
   isSeen,
   noteOn,
+  nothingUnread,
   seenLabel,
   STATUS_LETTERS,
   timeOf,
   totalsLabel,
+  unreadLabel,
 } from "./wording";
 
 export { baselineAt, type BaselineChoice } from "./baseline/choose";

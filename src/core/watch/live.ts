@@ -5,6 +5,7 @@ import { KanzakiError } from "../system/error";
 import { hiddenByReset } from "./baseline/hidden-by-reset";
 import { bookmarkedLine, bookmarkOf, type Bookmark } from "./navigation/bookmark";
 import type { Position, Step } from "./navigation/position";
+import { nextStop, unreadLines, type Stops } from "./navigation/stops";
 import { leaveScar } from "./scars/leave";
 import { targetNow } from "./scars/target";
 import type { Operation } from "./stream/operations";
@@ -99,6 +100,24 @@ export class Live {
 
   async move(kind: Step): Promise<void> {
     await this.mode.move(kind);
+  }
+
+  /** Goes to the next stop among the changes, also from the stream. Returns whether there is one. */
+  async seek(stopsIn: Stops, direction: 1 | -1): Promise<boolean> {
+    const stop = await nextStop(this.watch.state, stopsIn, direction);
+    if (stop) {
+      this.watch.pause();
+      this.watch.select(stop.path, stop.line);
+    }
+    if (stop && this.isStream) {
+      await this.toggleStream();
+    }
+    return stop !== undefined;
+  }
+
+  /** Goes to the next hunk that is not marked as seen, or to the next of the `findings`, whichever comes first. */
+  seekUnread(findings: Stops): Promise<boolean> {
+    return this.seek(async (file) => [...unreadLines(file, this.watch.state.seen), ...(await findings(file))], 1);
   }
 
   /** A click, or a cursor moved by hand. `key` is a file's path, or in stream mode an operation's id. */

@@ -6,6 +6,11 @@ export function hunksToRead({ hunks }: ChangedFile): Hunk[] {
   return hunks.filter(({ isOnlyScars }) => !isOnlyScars);
 }
 
+/** The number of hunks that are not marked as seen. */
+export function countUnread({ files, seen }: { files: ChangedFile[]; seen: ReadonlySet<string> }): number {
+  return files.flatMap(hunksToRead).filter(({ id }) => !seen.has(id)).length;
+}
+
 /** What is stored for a hunk that is marked as seen. It leaves the scars out, so that they can come and go. */
 export function markOf({ id, idWithoutScars }: Hunk): string {
   return idWithoutScars ?? id;

@@ -2,14 +2,8 @@ import type { Repository } from "../git/repository";
 import { chooseBaseline, type BaselineChoice } from "./baseline/choose";
 import { readStore } from "./baseline/store";
 import { NO_CHANGES, scan } from "./changes/changes";
-import type { ChangedFile } from "./changes/file";
 import { EVERYTHING } from "./changes/scope";
-import { hunksToRead, seenIds } from "./seen";
-
-/** The number of hunks that are not marked as seen. */
-export function countUnread({ files, seen }: { files: ChangedFile[]; seen: ReadonlySet<string> }): number {
-  return files.flatMap(hunksToRead).filter(({ id }) => !seen.has(id)).length;
-}
+import { countUnread, seenIds } from "./seen";
 
 /** What `countUnread` would give if a view started there now. Nothing is written. */
 export async function scanUnread(repository: Repository, choice: BaselineChoice): Promise<number> {

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { t } from "@vscode/l10n";
 import pLimit from "p-limit";
+import type { Source } from "../git/change";
 import { MAX_FILE_BYTES } from "../git/content/read";
 import type { OpenOptions, Repository } from "../git/repository";
 import { closingRejects } from "../scars";
@@ -65,6 +66,11 @@ export class Watch {
   /** Watch `repository.root` with all below it, and these folders without their subfolders. */
   get gitFolders(): string[] {
     return this.events.gitFolders.filter((folder) => existsSync(folder));
+  }
+
+  /** What the view shows, as a change to review. */
+  get source(): Source {
+    return { kind: "working-tree", since: this.state.baseline.id };
   }
 
   /** Whether this absolute path needs no watching: it is, or is in, the git directory or an ignored folder. */

@@ -3,7 +3,7 @@ import { printable } from "../text/printable";
 import type { Baseline } from "./baseline/store";
 import type { ChangedFile } from "./changes/file";
 import type { Position } from "./navigation/position";
-import { hunksToRead } from "./seen";
+import { countUnread, hunksToRead } from "./seen";
 import type { WatchState } from "./state";
 import { revertsLines } from "./undo/revert";
 import type { UndoEntry } from "./undo/store";
@@ -62,6 +62,16 @@ export function seenLabel(file: ChangedFile, seen: ReadonlySet<string>): string 
   const hunks = hunksToRead(file);
   const seenCount = hunks.filter(({ id }) => seen.has(id)).length;
   return seenCount === 0 ? undefined : isSeen(file, seen) ? t`seen` : t`${seenCount} of ${hunks.length} seen`;
+}
+
+/** Undefined while there are no changes. */
+export function unreadLabel(state: WatchState): string | undefined {
+  const unread = countUnread(state);
+  return unread > 0 ? t`${unread} unread` : state.files.length > 0 ? t`all seen` : undefined;
+}
+
+export function nothingUnread(): string {
+  return t`Nothing is unread.`;
 }
 
 export function isSeen(file: ChangedFile, seen: ReadonlySet<string>): boolean {

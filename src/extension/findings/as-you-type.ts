@@ -51,13 +51,13 @@ export function registerAsYouType(
       }
       throw error;
     });
-    placements.setTyped(document.uri, placed);
+    placements.setExtra(document.uri, placed);
   }
 
   const matching = new Batch(150, show, log);
   const check = (document: vscode.TextDocument) => {
     const isVisible = vscode.window.visibleTextEditors.some((editor) => editor.document === document);
-    if (document.uri.scheme === "file" && (isVisible || placements.hasTyped(document.uri))) {
+    if (document.uri.scheme === "file" && (isVisible || placements.hasExtra(document.uri))) {
       matching.add(document);
     }
   };

@@ -7,7 +7,7 @@ import { printable } from "../../core/text/printable";
 import { Batch } from "../batch";
 import type { EditorReview } from "../results";
 import type { Services } from "../services";
-import { linkToRule, uriOf } from "../uris";
+import { linkToRule, LIVE_SCHEME, uriOf } from "../uris";
 import { evidenceOf, wholeLine, type PlacedFinding } from "./placed";
 
 const { Error, Warning, Information } = vscode.DiagnosticSeverity;
@@ -15,7 +15,7 @@ const { Error, Warning, Information } = vscode.DiagnosticSeverity;
 /** VS Code drops the diagnostics of one call beyond about this many. */
 const MOST_IN_ONE_CALL = 1000;
 
-/** Each finding is in one document. With the `git:` side of a diff too, Problems would list each finding twice. */
+/** Each finding is in one document. With the live diff or a `git:` one too, Problems would list each finding twice. */
 export function registerDiagnostics({
   log,
   placements,
@@ -56,8 +56,10 @@ export function registerDiagnostics({
 
   return vscode.Disposable.from(
     placements.onDidChange((uri) => {
-      changed.set(uri.toString(), uri);
-      showingFindings.add();
+      if (uri.scheme !== LIVE_SCHEME) {
+        changed.set(uri.toString(), uri);
+        showingFindings.add();
+      }
     }),
     results.onDidChange(() => showingUnchecked.add()),
     showingFindings,

@@ -39,8 +39,8 @@ const FILES_AT_ONCE = 100;
 /** Keeps track of each finding's line while files are edited. */
 export class Placements implements vscode.Disposable {
   private followed = new Map<string, FileFindings>();
-  /** The pattern rules' findings in what the user is typing. */
-  private readonly typed = new Map<string, PlacedFinding[]>();
+  /** Findings that other features place: the pattern rules' in what the user is typing, and those in the live diff. */
+  private readonly extra = new Map<string, PlacedFinding[]>();
   private readonly changes = new vscode.EventEmitter<vscode.Uri>();
   private readonly following: Batch<string>;
   private readonly disposables: vscode.Disposable;
@@ -80,9 +80,9 @@ export class Placements implements vscode.Disposable {
     const placed = this.followed.get(withoutCopy(uri).toString())?.placed ?? [];
     const reviewed = placed.filter((it) => !it.isAside && it.uri.toString() === uri.toString());
     const unedited = new Set(reviewed.filter(({ edited }) => !edited).map(keyOf));
-    const typed = (this.typed.get(uri.toString()) ?? []).filter((it) => !unedited.has(keyOf(it)));
-    const superseded = new Set(typed.map(keyOf));
-    return [...reviewed.filter((it) => !superseded.has(keyOf(it))), ...typed];
+    const extra = (this.extra.get(uri.toString()) ?? []).filter((it) => !unedited.has(keyOf(it)));
+    const superseded = new Set(extra.map(keyOf));
+    return [...reviewed.filter((it) => !superseded.has(keyOf(it))), ...extra];
   }
 
   /** The findings of reviews that have been placed so far. */
@@ -95,19 +95,19 @@ export class Placements implements vscode.Disposable {
     );
   }
 
-  setTyped(uri: vscode.Uri, placed: PlacedFinding[]): void {
-    const previous = this.typed.get(uri.toString()) ?? [];
-    this.typed.delete(uri.toString());
+  setExtra(uri: vscode.Uri, placed: PlacedFinding[]): void {
+    const previous = this.extra.get(uri.toString()) ?? [];
+    this.extra.delete(uri.toString());
     if (placed.length > 0) {
-      this.typed.set(uri.toString(), placed);
+      this.extra.set(uri.toString(), placed);
     }
     if (!looksTheSame(previous, placed)) {
       this.changes.fire(uri);
     }
   }
 
-  hasTyped(uri: vscode.Uri): boolean {
-    return this.typed.has(uri.toString());
+  hasExtra(uri: vscode.Uri): boolean {
+    return this.extra.has(uri.toString());
   }
 
   /** A finding's position right now, for an action such as a fix. Throws if its line was edited or deleted. */

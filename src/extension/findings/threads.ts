@@ -5,7 +5,7 @@ import { registerCommands } from "../command";
 import { plainMarkdown, plainText } from "../plain-text";
 import type { Services } from "../services";
 import type { LineThread } from "../comment-threads";
-import { openAt } from "../uris";
+import { LIVE_SCHEME, openAt } from "../uris";
 import type { FindingHint } from "./actions";
 import { kindOf, type PlacedFinding } from "./placed";
 import { uriOfEvidence } from "./reviewed-code";
@@ -47,7 +47,14 @@ export function registerFindingThreads(
 
   return vscode.Disposable.from(
     commentThreads.add({ threadsIn, onDidChange: changes.event }),
-    placements.onDidChange((uri) => changes.fire(uri)),
+    placements.onDidChange((uri) => {
+      changes.fire(uri);
+      // In the live diff, a file's findings arrive after the cursor.
+      const editor = vscode.window.activeTextEditor;
+      if (uri.scheme === LIVE_SCHEME && editor?.document.uri.scheme === LIVE_SCHEME) {
+        visit(editor);
+      }
+    }),
     vscode.window.onDidChangeActiveTextEditor((editor) => editor && visit(editor)),
     // A row, Problems and F8 move the cursor by a command. Typing and clicking in the text open nothing.
     vscode.window.onDidChangeTextEditorSelection(

@@ -72,7 +72,7 @@ export function registerReviewCommands(services: ReviewServices): vscode.Disposa
     );
   }
 
-  /** A step of the Review view names its source. Otherwise the user is asked. */
+  /** The live view and a step of the Review view name their source. Otherwise the user is asked. */
   function lookForBugs(hint: RootHint | ReviewRequest) {
     const active = vscode.window.activeTextEditor && fileOf(vscode.window.activeTextEditor.document.uri);
     const ask = (root: string) => pickSource(root, active && repositories.rootOf(active) === root ? active : undefined);
@@ -83,7 +83,8 @@ export function registerReviewCommands(services: ReviewServices): vscode.Disposa
 
   return registerCommands(log, {
     "kanzaki.reviewStaged": (hint: RootHint) => review(hint, () => STAGED),
-    "kanzaki.reviewWorkingTree": (hint: RootHint) => review(hint, () => ({ kind: "working-tree" })),
+    "kanzaki.reviewWorkingTree": (hint: RootHint | ReviewRequest) =>
+      review(hint, () => (hint && "source" in hint ? hint.source : { kind: "working-tree" })),
     "kanzaki.reviewAll": (hint: RootHint) => review(hint, () => ({ kind: "all" })),
     "kanzaki.reviewRange": (hint: RootHint) => review(hint, pickRange),
     "kanzaki.reviewFiles": (...selected: Selection) => reviewFiles(selected),

@@ -7,7 +7,7 @@ import { registerScarFileEvents } from "./file-events";
 import { registerScarsView } from "./view";
 
 export function registerScars(
-  services: Pick<Services, "log" | "repositories" | "scars" | "thread">,
+  services: Pick<Services, "commentThreads" | "log" | "repositories" | "scars" | "thread">,
 ): vscode.Disposable {
   return vscode.Disposable.from(
     registerScarCommands(services),

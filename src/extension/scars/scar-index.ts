@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { ScarList, Scar } from "../../core/scars";
+import type { Answer, ScarList, Scar } from "../../core/scars";
 import { hasMarker } from "../../core/scars/marker";
 import { messageOf } from "../../core/system/error";
 import { Batch } from "../batch";
@@ -27,6 +27,8 @@ export class ScarIndex implements vscode.Disposable {
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly listing: Batch<string>;
   private readonly newScars = new vscode.EventEmitter<NewScar>();
+  private readonly startedAt = new Date().toISOString();
+  private readonly unread = new Map<string, boolean>();
   private queue = Promise.resolve();
   readonly onDidChange = this.changes.event;
   /** Fires for each scar that is left from an editor or a finding, so that the live view can undo it. */
@@ -57,6 +59,16 @@ export class ScarIndex implements vscode.Disposable {
     return known.length > 0 || hasMarker(text)
       ? this.services.thread.run("scarsInBuffer", { ...file, text, known })
       : [];
+  }
+
+  /** An answer is unread if it came while this window was open, until `setUnread` says otherwise. */
+  isUnread({ id, resolvedAt = "" }: Answer): boolean {
+    return this.unread.get(id) ?? resolvedAt > this.startedAt;
+  }
+
+  setUnread({ id }: Answer, isUnread: boolean): void {
+    this.unread.set(id, isUnread);
+    this.changes.fire();
   }
 
   /** Schedules a new search of these files, and of any file whose scar records have changed. */

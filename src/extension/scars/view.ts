@@ -8,7 +8,7 @@ import { registerAnswers } from "./answers";
 import { scarRows, type ScarRow } from "./rows";
 
 export function registerScarsView(
-  services: Pick<Services, "log" | "repositories" | "scars" | "thread">,
+  services: Pick<Services, "commentThreads" | "log" | "repositories" | "scars" | "thread">,
 ): vscode.Disposable {
   const { log, repositories, scars } = services;
   const changes = new vscode.EventEmitter<undefined>();

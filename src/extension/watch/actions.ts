@@ -7,12 +7,15 @@ import { askWording } from "../scars/ask-wording";
 import { withUndo, type ScarServices } from "../scars/change";
 import { unsavedDocument } from "../scars/documents";
 import { leaveScar } from "../scars/leave";
+import type { Services } from "../services";
 import { uriOf } from "../uris";
 import { revealHunk } from "./diff/reveal-hunk";
 import { pickBase } from "./pick-base";
+import { review, seekFinding, seekUnread } from "./review";
 import { undo } from "./undo";
 
-type Handler<Target = Shown> = (live: Live, shown: Target, services: ScarServices, argument: unknown) => unknown;
+type ActionServices = ScarServices & Pick<Services, "results">;
+type Handler<Target = Shown> = (live: Live, shown: Target, services: ActionServices, argument: unknown) => unknown;
 
 /** Makes a handler do nothing in an empty view. */
 function ifShown(handler: Handler): Handler<Shown | undefined> {
@@ -22,12 +25,16 @@ function ifShown(handler: Handler): Handler<Shown | undefined> {
 /** The other keys replace the session. */
 export type SessionAction = Exclude<Action, "nextWorktree" | "previousWorktree">;
 
+/** These move the view only when they finish, so the next key waits for them. */
+export const SEEKING: SessionAction[] = ["nextUnread", "nextFinding", "previousFinding"];
+
 /** What each key of the live view does. */
 export const ACTION_HANDLERS: Record<SessionAction, Handler<Shown | undefined>> = {
   nextHunk: (live) => live.move("nextHunk"),
   previousHunk: (live) => live.move("previousHunk"),
   nextFile: (live) => live.move("nextFile"),
   previousFile: (live) => live.move("previousFile"),
+  nextUnread: (live, _shown, services) => seekUnread(live, services),
   follow: (live) => live.follow(),
   ask: ifShown(scar(() => ({ kind: "ask" }))),
   reject: ifShown(scar(() => ({ kind: "reject" }))),
@@ -36,6 +43,10 @@ export const ACTION_HANDLERS: Record<SessionAction, Handler<Shown | undefined>> 
   edit: ifShown(edit),
   toggleSeen: ifShown((live, { position }) => live.watch.toggleSeen(position)),
   undo: (live, _shown, services) => undo(live, services),
+  review: (live, _shown, services) => review(live, services, "kanzaki.reviewWorkingTree"),
+  lookForBugs: (live, _shown, services) => review(live, services, "kanzaki.lookForBugs"),
+  nextFinding: (live, _shown, services) => seekFinding(live, services, 1),
+  previousFinding: (live, _shown, services) => seekFinding(live, services, -1),
   resetBaseline: (live) => live.resetBaseline((question) => confirm(question, t`Reset Baseline`)),
   chooseBase: (live, _shown, _services, base) => chooseBase(live, base),
   toggleStream: (live) => live.toggleStream(),

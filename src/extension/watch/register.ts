@@ -4,13 +4,12 @@ import { messageOf } from "../../core/system/error";
 import { ACTIONS, type Action } from "../../core/watch/actions";
 import { registerCommands, warn } from "../command";
 import type { RootHint } from "../repositories";
-import type { Services } from "../services";
 import { LiveFileSystem } from "./diff/file-system";
 import { closeTabs, isTabActive } from "./diff/tab";
 import { LIVE_VIEW, LiveList } from "./overview/list";
-import type { Session } from "./session";
+import type { Session, SessionServices } from "./session";
 
-type WatchServices = Pick<Services, "context" | "log" | "repositories" | "scars" | "thread">;
+type WatchServices = Omit<SessionServices, "list" | "files">;
 
 /** The key of the watched root in the workspace state. After a reload, watching goes on with the same baseline. */
 const WATCHED = "watchedRoot";

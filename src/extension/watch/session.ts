@@ -6,7 +6,7 @@ import { noOtherWorktree } from "../../core/worktrees/wording";
 import { WorktreeList } from "../../core/worktrees/worktree-list";
 import { gitApi } from "../git-extension";
 import type { Services } from "../services";
-import { ACTION_HANDLERS, type SessionAction } from "./actions";
+import { ACTION_HANDLERS, SEEKING, type SessionAction } from "./actions";
 import type { LiveFileSystem } from "./diff/file-system";
 import { LiveDiff } from "./diff/live-diff";
 import { focusTab } from "./diff/tab";
@@ -18,7 +18,7 @@ import { Overview } from "./overview/overview";
 const PAUSED_AT = "livePausedAt";
 
 /** The list and the file system are made at activation, and serve every session. */
-export interface SessionServices extends Pick<Services, "context" | "log" | "repositories" | "scars" | "thread"> {
+export interface SessionServices extends Omit<Services, "loadSetup" | "reviewer"> {
   list: LiveList;
   files: LiveFileSystem;
 }
@@ -38,11 +38,12 @@ export class Session {
     private readonly worktrees: WorktreeList,
     private readonly services: SessionServices,
   ) {
-    const overview = new Overview(live, worktrees, services.list, services.log);
+    const overview = new Overview(live, worktrees, services);
     this.diff = new LiveDiff(live, services.files, services);
     this.parts = vscode.Disposable.from(
       reportFileEvents(live, services.log),
       services.scars.onDidLeaveScar((scar) => scar.root === root && live.watch.remember(scar)),
+      services.results.onDidChange(() => overview.draw()),
       this.diff,
       overview,
     );
@@ -91,9 +92,10 @@ export class Session {
 
   /** Quick keys arrive together. Each must start, though not finish, before the next one reads the position. */
   async run(action: SessionAction, argument?: unknown): Promise<void> {
-    const { running } = await this.inOrder(async () => ({
-      running: ACTION_HANDLERS[action](this.live, await this.diff.target(), this.services, argument),
-    }));
+    const { running } = await this.inOrder(async () => {
+      const started = ACTION_HANDLERS[action](this.live, await this.diff.target(), this.services, argument);
+      return { running: SEEKING.includes(action) ? await started : started };
+    });
     await running;
   }
 

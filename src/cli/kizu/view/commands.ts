@@ -16,7 +16,7 @@ import { helpLines } from "./panes/help";
 import { reviewReport } from "./panes/review";
 import { CONTEXT_LINES } from "./rows";
 import { runEditor } from "./run-editor";
-import { patternOf, seekFinding, seekMatch } from "./seek";
+import { patternOf, seekFinding, seekMatch, seekUnread } from "./seek";
 import type { View } from "./view";
 
 type Handler = (view: View, diff: DiffPane) => unknown;
@@ -50,6 +50,7 @@ export const HANDLERS: Record<Command, Handler> = {
   previousHunk: ({ live }) => live.move("previousHunk"),
   nextFile: ({ live }) => live.move("nextFile"),
   previousFile: ({ live }) => live.move("previousFile"),
+  nextUnread: seekUnread,
   follow: ({ live }) => live.follow(),
   ask: atCursor((view, shown) => scar(view, shown, { kind: "ask" })),
   reject: atCursor((view, shown) => scar(view, shown, { kind: "reject" })),

@@ -1,4 +1,4 @@
-import { openOperation, type ChangedFile } from "../../../core/watch";
+import { nothingUnread, openOperation, type ChangedFile } from "../../../core/watch";
 import { keyOf, keyOfEntry } from "./cursor";
 import { placeFindings } from "./review/place";
 import { allRows, foldedRows, type Row } from "./rows";
@@ -37,6 +37,17 @@ export async function seekFinding(view: View, direction: 1 | -1): Promise<void> 
   const stops: Stops = async (file) => (await placeFindings(reviewer.last?.result, file)).map(({ row }) => row);
   if (!(await seek(view, direction, stops))) {
     view.say(reviewer.last?.result ? "No finding is in a diff." : `Review with ${view.keyLabel("review")} first.`);
+  }
+}
+
+/** A finding whose line was edited awaits the next review, so it is no stop. */
+export async function seekUnread(view: View): Promise<void> {
+  const findingLines = async (file: ChangedFile) =>
+    (await placeFindings(view.reviewer.last?.result, file)).flatMap(({ row, edited }) =>
+      edited ? [] : Math.max(1, Math.min(row?.line ?? 1, file.lineCount)),
+    );
+  if (!(await view.live.seekUnread(findingLines))) {
+    view.say(nothingUnread());
   }
 }
 

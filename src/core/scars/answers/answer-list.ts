@@ -16,11 +16,25 @@ export class AnswerList {
     const keyOf = ({ id, resolvedAt }: Answer | ScarRecord) => `${id} ${resolvedAt}`;
     const known = new Map(this.answers.filter(({ path }) => !isTouched(path)).map((it) => [keyOf(it), it]));
 
-    const records = answeredAmong(readRecords(this.checkout.gitDir));
+    const all = readRecords(this.checkout.gitDir);
+    const records = answeredAmong(all);
     const unknown = records.filter((record) => !known.has(keyOf(record)));
-    (await checkAnswers(this.checkout, unknown)).forEach((answer) => known.set(keyOf(answer), answer));
+    (await checkAnswers(this.checkout, unknown)).forEach((answer) =>
+      known.set(keyOf(answer), { ...answer, earlier: earlierThan(answer.id, all) }),
+    );
     return (this.answers = records.flatMap((record) => known.get(keyOf(record)) ?? []));
   }
+}
+
+/** A reply is always stored after the scar that it reopens. */
+function earlierThan(id: string, records: ScarRecord[]): Answer["earlier"] {
+  const chain: ScarRecord[] = [];
+  for (const record of records.toReversed()) {
+    if (record.id === (chain.length === 0 ? id : chain[0]?.replyTo)) {
+      chain.unshift(record);
+    }
+  }
+  return chain.slice(0, -1).map(({ kind, text, answer }) => ({ kind, text, answer }));
 }
 
 /** Also those that an agent closed without a word. One that was reopened is left out. */

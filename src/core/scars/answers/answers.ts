@@ -18,6 +18,8 @@ export interface Answer extends Pick<ScarRecord, "id" | "path" | "kind" | "text"
   change?: ChangeAtScar;
   /** A reject whose lines are still as they were. */
   isUnreverted: boolean;
+  /** The scars that this one is a reply to, oldest first. */
+  earlier?: Pick<ScarRecord, "kind" | "text" | "answer">[];
 }
 
 export interface ChangeAtScar {
@@ -25,6 +27,8 @@ export interface ChangeAtScar {
   lines: DiffLine[];
   /** The changed lines of the file that `lines` leaves out. */
   others: number;
+  /** The scar's line in `codeThenAndNow().now`, which has no scars' comments. */
+  lineInCode: number;
 }
 
 /** A change this close to the scar's line counts as one at its place. */
@@ -72,12 +76,12 @@ async function checkAnswer(checkout: Checkout, record: ScarRecord, file: Scarred
       (line, it) => (it.isAlone && it.line <= line ? line + it.lastLine - it.line + 1 : line),
       lineInCode,
     ),
-    change: file.isSecret ? undefined : changeAt(await compareLines(then, now), snapshot.line),
+    change: file.isSecret ? undefined : { ...changeAt(await compareLines(then, now), snapshot.line), lineInCode },
     isUnreverted,
   };
 }
 
-function changeAt(diff: DiffLine[], line: number): ChangeAtScar {
+function changeAt(diff: DiffLine[], line: number): Omit<ChangeAtScar, "lineInCode"> {
   const pointed = { start: line, count: 1 };
   const changed = lineChangesIn(diff).map(({ before }) => before);
   const near = [pointed, ...changed.filter((range) => linesBetween(range, pointed) < NEAR_LINES)];

@@ -2,8 +2,10 @@ import * as vscode from "vscode";
 import type { Live, Shown } from "../../../core/watch";
 import { Batch } from "../../batch";
 import type { Services } from "../../services";
+import { FindingDecorations } from "../decorations/findings";
 import { HunkDecorations } from "../decorations/hunks";
 import { ScarDecorations } from "../decorations/scars";
+import { DiffAnswers } from "./answers";
 import { Cursor } from "./cursor";
 import type { LiveFileSystem } from "./file-system";
 import { languageOf, setLanguage, wrapsIn } from "./language";
@@ -14,6 +16,8 @@ export class LiveDiff implements vscode.Disposable {
   private readonly cursor = new Cursor();
   private readonly hunks = new HunkDecorations();
   private readonly scars: ScarDecorations;
+  private readonly findings: FindingDecorations;
+  private readonly answers: DiffAnswers;
   private readonly drawing: Batch;
   private readonly parts: vscode.Disposable;
   /** What the editor shows. It is behind `live.shown` until VS Code has read the new text. */
@@ -23,9 +27,11 @@ export class LiveDiff implements vscode.Disposable {
   constructor(
     private readonly live: Live,
     private readonly files: LiveFileSystem,
-    services: Pick<Services, "log" | "scars" | "thread">,
+    services: Pick<Services, "commentThreads" | "log" | "placements" | "results" | "scars" | "thread">,
   ) {
     this.scars = new ScarDecorations(live.watch.repository, services);
+    this.findings = new FindingDecorations(services);
+    this.answers = new DiffAnswers(services);
     this.drawing = new Batch(0, () => this.show(live.shown), services.log);
     this.parts = vscode.Disposable.from(
       vscode.window.onDidChangeVisibleTextEditors(() => this.draw()),
@@ -34,6 +40,8 @@ export class LiveDiff implements vscode.Disposable {
       this.cursor,
       this.hunks,
       this.scars,
+      this.findings,
+      this.answers,
     );
   }
 
@@ -58,6 +66,8 @@ export class LiveDiff implements vscode.Disposable {
       this.cursor.reset();
       this.hunks.clearFileName();
       this.scars.clear();
+      this.findings.clear();
+      this.answers.draw(undefined);
     }
 
     await Promise.all([
@@ -73,6 +83,8 @@ export class LiveDiff implements vscode.Disposable {
       this.placeCursor(shown);
       this.hunks.draw(shown, this.live.note, this.live.watch.state.seen);
       this.scars.draw(shown);
+      this.findings.draw(shown);
+      this.answers.draw(shown);
     }
   }
 

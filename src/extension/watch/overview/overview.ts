@@ -2,11 +2,13 @@ import { posix } from "node:path";
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { printable } from "../../../core/text/printable";
-import { baselineLabel, totalsLabel, type Live } from "../../../core/watch";
+import { baselineLabel, totalsLabel, unreadLabel, type Live } from "../../../core/watch";
 import type { WorktreeList } from "../../../core/worktrees/worktree-list";
 import { Batch } from "../../batch";
 import { plainText } from "../../plain-text";
+import type { Services } from "../../services";
 import { idOf } from "../diff/live-diff";
+import { findingsOn } from "../findings";
 import type { LiveList } from "./list";
 import { fileRow, operationRow, worktreeRow } from "./rows";
 
@@ -20,15 +22,18 @@ const REDRAW_MS = 100;
 export class Overview implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("kanzaki.live", vscode.StatusBarAlignment.Left);
   private readonly drawing: Batch;
+  private readonly list: LiveList;
+  private readonly results: Services["results"];
   private listed: unknown[] = [];
   private wasFollowing: boolean | undefined;
 
   constructor(
     private readonly live: Live,
     private readonly worktrees: WorktreeList,
-    private readonly list: LiveList,
-    log: vscode.LogOutputChannel,
+    { list, log, results }: Pick<Services, "log" | "results"> & { list: LiveList },
   ) {
+    this.list = list;
+    this.results = results;
     this.drawing = new Batch(REDRAW_MS, () => this.redraw(), log);
     this.item.name = t`Kanzaki Live View`;
     this.item.command = "kanzaki.live.show";
@@ -53,13 +58,14 @@ export class Overview implements vscode.Disposable {
     const { operations } = stream.state;
     const { root } = watch.repository;
     const { summaries } = this.worktrees;
+    const review = this.results.get(root);
 
-    const listed = isStream ? [summaries, operations] : [summaries, files, seen];
+    const listed = isStream ? [summaries, operations] : [summaries, files, seen, review?.findings];
     if (listed.some((part, index) => part !== this.listed[index])) {
       this.listed = listed;
       const rows = isStream
         ? operations.map((it) => operationRow(root, it))
-        : files.map((it) => fileRow(root, it, seen));
+        : files.map((it) => fileRow(root, it, seen, findingsOn(review, it)));
       this.list.setRows(summaries.length > 0 ? summaries.map((it) => worktreeRow(it, rows)) : rows);
     }
     this.list.select(idOf(shown));
@@ -77,7 +83,9 @@ export class Overview implements vscode.Disposable {
     const mode = isFollowing ? `$(eye) ${t`Following`}` : `$(debug-pause) ${t`Paused`}`;
     const branch = summaries.find(({ isCurrent }) => isCurrent)?.branch;
     const name = shown && posix.basename(shown.position.file.path);
-    const parts = [branch, totalsLabel(watch.state), name].flatMap((it) => (it ? printable(it) : []));
+    const parts = [branch, totalsLabel(watch.state), unreadLabel(watch.state), name].flatMap((it) =>
+      it ? printable(it) : [],
+    );
     const text = [mode, ...parts.map((part) => part.replaceAll("$(", "\\$("))].join(" · ");
     this.item.text = warning ? `${text} $(warning)` : text;
     this.item.tooltip = plainText(warning ?? since);

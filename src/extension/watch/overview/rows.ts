@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import { agentTitle } from "../../../core/agents/agents";
+import type { Finding } from "../../../core/review/result";
 import {
   countsLabel,
   isSeen,
@@ -14,17 +15,22 @@ import {
 import { worktreeLabels } from "../../../core/worktrees/wording";
 import type { WorktreeSummary } from "../../../core/worktrees/worktree-list";
 import { LIVE_SCHEME } from "../../uris";
+import { countFindings, ICONS } from "../../view/headline";
 import type { LiveRow } from "./list";
 
-export function fileRow(root: string, file: ChangedFile, seen: ReadonlySet<string>): LiveRow {
+export function fileRow(root: string, file: ChangedFile, seen: ReadonlySet<string>, findings: Finding[]): LiveRow {
   const { dir, base } = posix.parse(file.path);
   const progress = seenLabel(file, seen);
+  const found = findings.length > 0 && countFindings(findings.length);
+  const worst = findings.some(({ rule }) => rule.severity === "error") ? ICONS.failed : ICONS.warned;
   return {
     ...commandRow(root, file.path),
     label: base,
-    description: [`${STATUS_LETTERS[file.status]} ${countsLabel(file)}`, progress, dir].filter(Boolean).join(" · "),
+    description: [`${STATUS_LETTERS[file.status]} ${countsLabel(file)}`, found, progress, dir]
+      .filter(Boolean)
+      .join(" · "),
     detail: noteOn(file),
-    icon: isSeen(file, seen) ? ["check", "testing.iconPassed"] : undefined,
+    icon: found ? worst : isSeen(file, seen) ? ["check", "testing.iconPassed"] : undefined,
     resourceUri: iconUri(file.path),
   };
 }

@@ -86,7 +86,16 @@ function color(name: string, value: unknown, config: Config): string | undefined
 }
 
 /** Their keys are newer than some files that bind those, so they always give way. */
-const NEWER_COMMANDS: Command[] = ["lookForBugs", "nextAnswer", "wholeAnswer", "reopen"];
+const NEWER_COMMANDS: Command[] = [
+  "nextUnread",
+  "lookForBugs",
+  "chooseBase",
+  "nextWorktree",
+  "previousWorktree",
+  "nextAnswer",
+  "wholeAnswer",
+  "reopen",
+];
 
 /** A key that the file binds is taken from its default action. It is a mistake if that action has no other key. */
 function resolveKeyConflicts({ keys }: Config, lines: BindingLines): Mistake[] {

@@ -1,4 +1,4 @@
-import { baselineLabel, totalsLabel } from "../../../../core/watch";
+import { baselineLabel, totalsLabel, unreadLabel } from "../../../../core/watch";
 import type { Command } from "../config/bindings";
 import { cells, truncateStart, fit, paragraph, spread, widthOf, type ScreenLine } from "../tty/cells";
 import type { Frame, Size } from "../tty/screen";
@@ -16,6 +16,7 @@ const HINTS: [Command, string][] = [
   ["comment", "comment"],
   ["revert", "revert"],
   ["toggleSeen", "seen"],
+  ["nextUnread", "unread"],
   ["review", "review"],
   ["lookForBugs", "bugs"],
   ["edit", "edit"],
@@ -53,10 +54,12 @@ function status(view: View, width: number): ScreenLine {
   const { state } = live.watch;
   const color = live.isFollowing ? palette.added : palette.warning;
   const badge = reviewBadge(view);
+  const unread = unreadLabel(state);
   const parts = [
     cells(live.isFollowing ? " FOLLOWING " : " PAUSED ", { color, inverse: true, bold: true }),
     cells(` ${totalsLabel(state)}`),
     cells(state.baseline.isCommit ? ` since ${baselineLabel(state.baseline)}` : "", muted(palette)),
+    cells(unread ? ` · ${unread}` : ""),
     cells(live.isFollowing ? "" : ` · ${view.keyLabel("follow")} follows`, muted(palette)),
     answersBadge(view),
   ];

@@ -66,8 +66,7 @@ export class Reviewer {
   }
 
   private get input() {
-    const { repository, state } = this.watch;
-    return { root: repository.root, baseline: state.baseline.id, source: { kind: "working-tree" } as const };
+    return { root: this.watch.repository.root, source: this.watch.source };
   }
 
   private async refresh(): Promise<void> {

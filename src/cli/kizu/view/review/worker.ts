@@ -1,5 +1,4 @@
 // What the terminal view's review thread does.
-import { requireRepository } from "../../../../core/git/repository";
 import { fingerprintChange, reviewJob, type JobContext, type JobOptions } from "../../../../core/review";
 import { orEditorVerdicts } from "../../../../core/setup/editor-verdicts";
 import { loadSetup } from "../../../../core/setup/setup";
@@ -7,7 +6,6 @@ import { serve } from "../../../../core/threads/serve";
 
 interface Input extends Pick<JobOptions, "source" | "bugs" | "confirmed"> {
   root: string;
-  baseline: string;
 }
 
 const jobs = {
@@ -21,15 +19,8 @@ const jobs = {
 
 export type ReviewJobs = typeof jobs;
 
-async function optionsFor({ root, baseline, ...options }: Input, signal?: AbortSignal): Promise<JobOptions> {
-  const setup = orEditorVerdicts(await loadSetup(root, { signal }));
-  const repository = requireRepository(setup.project);
-  return {
-    ...setup,
-    ...options,
-    // The baseline stands in for HEAD. A range from the baseline would leave out the untracked files.
-    project: { root, repository: { ...repository, parents: [baseline] } },
-  };
+async function optionsFor({ root, ...options }: Input, signal?: AbortSignal): Promise<JobOptions> {
+  return { ...orEditorVerdicts(await loadSetup(root, { signal })), ...options };
 }
 
 serve(jobs);
