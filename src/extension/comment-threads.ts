@@ -77,7 +77,8 @@ export class CommentThreads implements vscode.Disposable {
     const range = new vscode.Range(line - 1, 0, line - 1, 0);
     // Created late, so that a window with nothing to show gets no Comments panel.
     this.controller ??= createController();
-    const thread = known?.thread ?? this.controller.createCommentThread(uri, range, []);
+    // A thread that starts empty would open its reply box, and take the keyboard.
+    const thread = known?.thread ?? this.controller.createCommentThread(uri, range, comments);
 
     Object.assign(thread, hint, { range, label, contextValue, canReply });
     if (JSON.stringify(comments) !== JSON.stringify(known?.wanted.comments)) {

@@ -20,7 +20,7 @@ export function answerThread(root: string, answer: Answer, isOpen: boolean): Lin
   return {
     key: id,
     line,
-    label: changeSummary(answer),
+    label: `${t`Answered`} · ${changeSummary(answer)}`,
     contextValue: "answer",
     comments: [...earlier, answer].flatMap((it) => [
       commentOf(t`You`, it.text, APPEARANCE[it.kind].name()),

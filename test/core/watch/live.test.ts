@@ -6,6 +6,7 @@ import { listScars } from "../../../src/core/scars/list/list";
 import { ACTIONS } from "../../../src/core/watch/actions";
 import { Live } from "../../../src/core/watch/live";
 import { scarsIn } from "../../../src/core/watch/scars/marks";
+import { unreadLabel } from "../../../src/core/watch/wording";
 import { editAsAgent } from "../../support/agent-edit";
 import { Repo, tempFolder, type Files } from "../../support/repo";
 import { numbered } from "./watching";
@@ -30,6 +31,26 @@ describe("the live view's two modes", () => {
   }
 
   afterEach(() => live?.stop());
+
+  it("goes to each unread hunk and finding in turn, around the end and out of the stream", async () => {
+    const edited = numbered(30, { 5: "five\n", 20: "twenty\nmore\n" });
+    await start({ a: numbered(30), b: numbered(30) }, { a: edited, b: edited });
+    const next = async (lines: number[] = []) => {
+      const isFound = await live.seekUnread(({ path }) => (path === "a" ? lines : []));
+      return isFound && `${live.shown!.position.file.path}:${live.shown!.position.line}`;
+    };
+    await live.select("a", 20);
+    await live.watch.toggleSeen(live.shown!.position);
+    await live.toggleStream();
+
+    for (const expected of ["a:21", "b:5", "b:20", "a:5", "a:21"]) assert.equal(await next([21, 5]), expected);
+    assert.equal(unreadLabel(live.watch.state), "3 unread");
+    for (const expected of ["b:5", "b:20", "a:5"]) {
+      assert.equal(await next(), expected);
+      await live.watch.toggleSeen(live.shown!.position);
+    }
+    assert.deepEqual([await next(), unreadLabel(live.watch.state)], [false, "all seen"]);
+  });
 
   it("has each action's key in the editor's manifest", () => {
     const spellings: Record<string, string> = { R: "shift+r", B: "shift+b", T: "shift+t", "?": "shift+/" };

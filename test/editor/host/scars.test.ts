@@ -164,6 +164,32 @@ describe("a scar in the editor", () => {
     await eventually(() => assert.equal(scars.inRepository(repo.root)!.open[1].path, "new/a.py"));
   });
 
+  it("shows its answer in a thread, takes a reply there, and keeps the conversation", async () => {
+    const repo = await open(Repo.empty().commit({ "a.py": CODE }));
+    const { document } = await show(repo, "a.py");
+    const { commentThreads } = await services();
+    const repository = requireRepository(await openProject(repo.root, { env: repo.env }));
+    const expectThread = (uri: () => vscode.Uri, state: string, ...bodies: string[]) =>
+      eventually(() => {
+        const [thread, ...others] = commentThreads.in(uri());
+        const shown = [thread?.range?.start.line, vscode.CommentThreadCollapsibleState[thread?.collapsibleState]];
+        assert.deepEqual([...shown, thread?.comments.map(({ body }) => body), others], [1, state, bodies, []]);
+        return thread;
+      });
+
+    const scar = await addScar(repository, { path: "a.py", line: 2, kind: "free", text: "why one" });
+    await resolveScar(repository, scar, { answer: "It is *fixed*." });
+    const thread = await expectThread(() => document.uri, "Expanded", "why one", "It is *fixed*.");
+    await run("kanzaki.replyToAnswer", { thread, text: "make it\ntwo" });
+    assert.match(repo.read("a.py"), /@kizu\[free]: make it two\n {4}return/);
+
+    await resolveScar(repository, readRecords(repository.gitDir).at(-1)!, { answer: "No." });
+    const conversation = ["why one", "It is *fixed*.", "make it two", "No."];
+    await run("kanzaki.showAnswer", await expectThread(() => document.uri, "Expanded", ...conversation));
+    const inFront = () => (vscode.window.tabGroups.activeTabGroup.activeTab!.input as vscode.TabInputTextDiff).modified;
+    await expectThread(inFront, "Expanded", ...conversation);
+  });
+
   it("is followed above the workspace folder, and can be undone without a trace", async () => {
     const repo = Repo.empty().commit({ "a.txt": CODE, "sub/b.py": CODE });
     await open(repo, repo.path("sub"));

@@ -1,15 +1,20 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { numbered } from "../../core/watch/watching";
+import { run } from "../../support/cli";
 import { Repo } from "../../support/repo";
 import { type Editor, startEditor } from "../support/editor";
 import { eventually } from "../support/eventually";
 import { LiveView } from "../support/live-view";
+
+const KIZU = join(__dirname, "../../../dist/kizu.js");
 
 describe("answering in the live view, in a light theme", () => {
   const edited = numbered(200, { 5: "five\nmore\nand more\n", 100: "hundred\n", 150: "late\n" });
   let repo: Repo;
   let editor: Editor;
   let view: LiveView;
+  const thread = (text: string) => editor.page.locator(".review-widget:visible", { hasText: text });
   const holds = (text: string) => eventually(() => assert.equal(repo.read("a.py"), text));
 
   before(async () => {
@@ -90,5 +95,35 @@ describe("answering in the live view, in a light theme", () => {
     await view.lists(/^a.py/, /^b.py/, /^data/, /^new.txt, R \+1 -1/);
     await view.isAt("new.txt", 70);
     assert.ok((await view.remarks()).includes("Renamed from old.txt."));
+  });
+
+  it("reviews all since the baseline by one key, and goes through what is unread by another", async () => {
+    repo.commit({ "b.py": "1\nforbidden\n" }).write({ ".kanzaki/rules.md": "- [ ] @forbid(/^forbidden/) Not that\n" });
+    await view.status.getByText("4 unread").waitFor();
+    await view.press("v");
+    await view.rows.getByText("1 finding").waitFor();
+    await view.rows.getByText("b.py").click();
+    await view.isAt("b.py", 1);
+    await view.focused();
+    await view.press("Space", ".");
+    await view.isAt("b.py", 2);
+    await thread("Not that").getByLabel("Dismiss").waitFor();
+    await view.status.getByText("3 unread").waitFor();
+    await view.press(".", ".");
+    await view.isAt("new.txt", 70);
+    await view.press("[");
+    await view.isAt("b.py", 2);
+  });
+
+  it("shows an answer as plain text in a thread, whose reply box takes letters and no keys of the view", async () => {
+    const answer = "It is [needed](command:workbench.action.terminal.new).";
+    await view.press("a");
+    await eventually(() => assert.match(repo.read("b.py"), /@kizu/));
+    await run(repo, [process.execPath, KIZU, "scar", "resolve", "b.py", "--answer", answer]);
+    await thread(answer).locator(".review-thread-reply-button").click();
+    await editor.page.keyboard.type("remove it. x");
+    await thread(answer).getByRole("button", { name: "Reply", exact: true }).click();
+    await eventually(() => assert.equal(repo.read("b.py"), "1\n# @kizu[free]: remove it. x\nforbidden\n"));
+    await thread(answer).waitFor({ state: "detached" });
   });
 });

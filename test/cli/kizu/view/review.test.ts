@@ -21,6 +21,11 @@ describe("a review in the terminal", () => {
     tmux.press("v");
     await tmux.shows(/eval\(untracked\);\n.*✗ error {2}No `eval`\n.*It holds eval/, /Failed: 2 errors/, /a.js +✗1/);
 
+    await tmux.shows(/2 unread/);
+    tmux.press("Space", ".");
+    await tmux.shows(/31▸\+ eval\(committed\)/, /1 unread/);
+    tmux.press(".");
+    await tmux.shows(/2▸\+ eval\(untracked\)/);
     tmux.press("[");
     await tmux.shows(/31▸\+ eval\(committed\);\n.*✗ error/);
     // In one step, or the view might see the file while it is empty.
