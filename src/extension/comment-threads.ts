@@ -17,6 +17,8 @@ export interface ThreadSource {
   onDidChange: vscode.Event<vscode.Uri>;
 }
 
+const CONTROLLER = "kanzaki";
+
 interface Shown {
   thread: vscode.CommentThread;
   wanted: LineThread;
@@ -91,8 +93,13 @@ export class CommentThreads implements vscode.Disposable {
   }
 }
 
+/** The box in which a reply is typed is a document too. */
+export function isReplyBox({ scheme, authority }: vscode.Uri): boolean {
+  return scheme === "comment" && authority === CONTROLLER;
+}
+
 function createController(): vscode.CommentController {
-  const controller = vscode.comments.createCommentController("kanzaki", "Kanzaki");
+  const controller = vscode.comments.createCommentController(CONTROLLER, "Kanzaki");
   controller.options = { prompt: t`Reply to the agent…`, placeHolder: t`What should the agent do here?` };
   return controller;
 }

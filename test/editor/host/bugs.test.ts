@@ -140,7 +140,7 @@ describe("Look for Bugs", () => {
 
     await applyQuickFix(repo, "total.js", 4, "Dismiss", "Meant");
     await expectProblems(repo, []);
-    await expectRow(/^Passed[^]*^Dismissed \| 1\n {2}total.js:3 \| Dollars are read as cents$/);
+    await expectRow(/^Passed[^]*^Dismissed \| 1\n {2}total.js:4 \| Meant$/);
   });
 
   it("never takes its built-in rule for a file", async () => {

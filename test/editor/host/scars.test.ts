@@ -165,8 +165,8 @@ describe("a scar in the editor", () => {
   });
 
   it("shows its answer in a thread, takes a reply there, and keeps the conversation", async () => {
-    const repo = await open(Repo.empty().commit({ "a.py": CODE }));
-    const { document } = await show(repo, "a.py");
+    const repo = await open(Repo.empty().commit({ "a.txt": CODE }));
+    const { document } = await show(repo, "a.txt");
     const { commentThreads } = await services();
     const repository = requireRepository(await openProject(repo.root, { env: repo.env }));
     const expectThread = (uri: () => vscode.Uri, state: string, ...bodies: string[]) =>
@@ -177,11 +177,11 @@ describe("a scar in the editor", () => {
         return thread;
       });
 
-    const scar = await addScar(repository, { path: "a.py", line: 2, kind: "free", text: "why one" });
+    const scar = await addScar(repository, { path: "a.txt", line: 2, kind: "free", text: "why one" });
     await resolveScar(repository, scar, { answer: "It is *fixed*." });
     const thread = await expectThread(() => document.uri, "Expanded", "why one", "It is *fixed*.");
     await run("kanzaki.replyToAnswer", { thread, text: "make it\ntwo" });
-    assert.match(repo.read("a.py"), /@kizu\[free]: make it two\n {4}return/);
+    await expectRows(["make it two | line 2 · kept beside the file"]);
 
     await resolveScar(repository, readRecords(repository.gitDir).at(-1)!, { answer: "No." });
     const conversation = ["why one", "It is *fixed*.", "make it two", "No."];

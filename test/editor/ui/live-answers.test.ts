@@ -115,13 +115,19 @@ describe("answering in the live view, in a light theme", () => {
     await view.isAt("b.py", 2);
   });
 
-  it("shows an answer as plain text in a thread, whose reply box takes letters and no keys of the view", async () => {
+  it("shows an answer as plain text in a thread, whose reply box takes letters and holds the view still", async () => {
     const answer = "It is [needed](command:workbench.action.terminal.new).";
     await view.press("a");
     await eventually(() => assert.match(repo.read("b.py"), /@kizu/));
     await run(repo, [process.execPath, KIZU, "scar", "resolve", "b.py", "--answer", answer]);
+    await view.press("f");
+    await view.status.getByText("Following").waitFor();
     await thread(answer).locator(".review-thread-reply-button").click();
-    await editor.page.keyboard.type("remove it. x");
+    await editor.page.keyboard.type("remove");
+    await view.status.getByText("Paused").waitFor();
+    repo.write({ "c.py": "1\n" });
+    await view.rows.getByText("c.py").waitFor();
+    await editor.page.keyboard.type(" it. x");
     await thread(answer).getByRole("button", { name: "Reply", exact: true }).click();
     await eventually(() => assert.equal(repo.read("b.py"), "1\n# @kizu[free]: remove it. x\nforbidden\n"));
     await thread(answer).waitFor({ state: "detached" });

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Live, Shown } from "../../../core/watch";
 import { Batch } from "../../batch";
+import { isReplyBox } from "../../comment-threads";
 import type { Services } from "../../services";
 import { FindingDecorations } from "../decorations/findings";
 import { HunkDecorations } from "../decorations/hunks";
@@ -10,6 +11,7 @@ import { Cursor } from "./cursor";
 import type { LiveFileSystem } from "./file-system";
 import { languageOf, setLanguage, wrapsIn } from "./language";
 import { editorsOf, sideOf, SIDES } from "./sides";
+import { isTabActive } from "./tab";
 
 /** Keeps the diff editor at the view's position, and the position at the user's cursor. It never moves the focus. */
 export class LiveDiff implements vscode.Disposable {
@@ -36,6 +38,7 @@ export class LiveDiff implements vscode.Disposable {
     this.parts = vscode.Disposable.from(
       vscode.window.onDidChangeVisibleTextEditors(() => this.draw()),
       vscode.window.onDidChangeTextEditorSelection((event) => this.followCursor(event)),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => this.pauseForReply(document)),
       this.drawing,
       this.cursor,
       this.hunks,
@@ -93,6 +96,13 @@ export class LiveDiff implements vscode.Disposable {
     const editor = editors.find((it) => it === vscode.window.activeTextEditor) ?? editors[0];
     if (shown && editor) {
       this.cursor.place(editor, shown.position, this.live.isFollowing);
+    }
+  }
+
+  /** Going on to another file would close the thread, and the rest of the reply would act as keys. */
+  private pauseForReply(document: vscode.TextDocument): void {
+    if (isReplyBox(document.uri) && document.getText() !== "" && this.live.isFollowing && isTabActive()) {
+      void this.live.pause();
     }
   }
 
