@@ -14,6 +14,9 @@ type WatchServices = Omit<SessionServices, "list" | "files">;
 /** The key of the watched root in the workspace state. After a reload, watching goes on with the same baseline. */
 const WATCHED = "watchedRoot";
 
+/** A key's command does nothing with this argument. */
+const WARM_UP = Symbol("warm up");
+
 /** The commands of the live view. A window watches one repository at a time. */
 export function registerWatch(services: WatchServices): vscode.Disposable {
   const { context, log, repositories } = services;
@@ -31,9 +34,11 @@ export function registerWatch(services: WatchServices): vscode.Disposable {
         await Promise.all([session.stop(), closeTabs()]);
       }
       remember(root);
-      return root === undefined
-        ? undefined
-        : (await import("./session")).Session.start(root, { resume }, { ...services, list, files });
+      if (root === undefined) {
+        return undefined;
+      }
+      warmUpKeys();
+      return (await import("./session")).Session.start(root, { resume }, { ...services, list, files });
     });
     current = next.catch(() => {
       remember(undefined);
@@ -69,10 +74,14 @@ export function registerWatch(services: WatchServices): vscode.Disposable {
     }
   }
 
-  const run = (action: Action) => async (argument?: unknown) =>
-    action === "nextWorktree" || action === "previousWorktree"
+  const run = (action: Action) => async (argument?: unknown) => {
+    if (argument === WARM_UP) {
+      return;
+    }
+    await (action === "nextWorktree" || action === "previousWorktree"
       ? switchWorktree(action === "nextWorktree" ? 1 : -1)
-      : required(await current).run(action, argument);
+      : required(await current).run(action, argument));
+  };
 
   const watched = context.workspaceState.get<string>(WATCHED);
   if (watched !== undefined && vscode.workspace.isTrusted) {
@@ -96,6 +105,13 @@ export function registerWatch(services: WatchServices): vscode.Disposable {
     list,
     files,
   );
+}
+
+/** VS Code delays a command's first use by a round trip, in which the next key would overtake it. */
+function warmUpKeys(): void {
+  for (const action of Object.keys(ACTIONS)) {
+    void vscode.commands.executeCommand(`kanzaki.live.${action}`, WARM_UP);
+  }
 }
 
 function required(session: Session | undefined): Session {
