@@ -123,12 +123,11 @@ describe("answering in the live view, in a light theme", () => {
     await view.press("f");
     await view.status.getByText("Following").waitFor();
     await thread(answer).locator(".review-thread-reply-button").click();
-    await editor.page.keyboard.type("remove");
     await view.status.getByText("Paused").waitFor();
     repo.write({ "c.py": "1\n" });
     await view.rows.getByText("c.py").waitFor();
-    await editor.page.keyboard.type(" it. x");
-    await thread(answer).getByRole("button", { name: "Reply", exact: true }).click();
+    await editor.page.keyboard.type("remove it. x");
+    await thread(answer).locator(".monaco-button", { hasText: "Reply" }).click();
     await eventually(() => assert.equal(repo.read("b.py"), "1\n# @kizu[free]: remove it. x\nforbidden\n"));
     await thread(answer).waitFor({ state: "detached" });
   });

@@ -69,6 +69,7 @@ function findingStyle(name: string): vscode.TextEditorDecorationType {
     borderStyle: "solid",
     borderWidth: "0 0 0 3px",
     overviewRulerColor: own,
+    overviewRulerLane: vscode.OverviewRulerLane.Right,
     // On the green of an added line, only the editor's own background keeps these colours easy to read.
     after: { margin: "0 0 0 2em", color: own, backgroundColor: color("editor.background") },
   });

@@ -38,7 +38,7 @@ export class LiveDiff implements vscode.Disposable {
     this.parts = vscode.Disposable.from(
       vscode.window.onDidChangeVisibleTextEditors(() => this.draw()),
       vscode.window.onDidChangeTextEditorSelection((event) => this.followCursor(event)),
-      vscode.workspace.onDidChangeTextDocument(({ document }) => this.pauseForReply(document)),
+      vscode.window.onDidChangeActiveTextEditor((editor) => editor && this.pauseForReply(editor.document)),
       this.drawing,
       this.cursor,
       this.hunks,
@@ -101,7 +101,7 @@ export class LiveDiff implements vscode.Disposable {
 
   /** Going on to another file would close the thread, and the rest of the reply would act as keys. */
   private pauseForReply(document: vscode.TextDocument): void {
-    if (isReplyBox(document.uri) && document.getText() !== "" && this.live.isFollowing && isTabActive()) {
+    if (isReplyBox(document.uri) && isTabActive()) {
       void this.live.pause();
     }
   }

@@ -20,7 +20,7 @@ const REDRAW_MS = 100;
  * notification, since the API cannot take one back when it stops being true.
  */
 export class Overview implements vscode.Disposable {
-  private readonly item = vscode.window.createStatusBarItem("kanzaki.live", vscode.StatusBarAlignment.Left);
+  private readonly item = vscode.window.createStatusBarItem("kanzaki.live", vscode.StatusBarAlignment.Left, 1);
   private readonly drawing: Batch;
   private readonly list: LiveList;
   private readonly results: Services["results"];
