@@ -7,6 +7,8 @@ import { describeWait } from "../core/models/rate-limit";
 export function withCancellableProgress<Result>(
   title: string,
   work: (signal: AbortSignal, onProgress: (progress: RequestProgress) => void) => Promise<Result>,
+  /** Another way for the user to cancel. */
+  otherToken?: vscode.CancellationToken,
 ): Thenable<Result | undefined> {
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   return vscode.window.withProgress(options, (notification, token) => {
@@ -17,10 +19,12 @@ export function withCancellableProgress<Result>(
     };
     const cancellation = new AbortController();
     return new Promise<Result | undefined>((resolve, reject) => {
-      token.onCancellationRequested(() => {
+      const cancel = () => {
         resolve(undefined);
         cancellation.abort();
-      });
+      };
+      token.onCancellationRequested(cancel);
+      otherToken?.onCancellationRequested(cancel);
       work(cancellation.signal, showWait).then(resolve, reject);
     });
   });

@@ -20,6 +20,7 @@ export type { Problem, RulesFormatError, SourceRange } from "./parse/problem";
 export { TAG_NAMES, TAGS, type TagName } from "./parse/tag-names";
 
 export { tagsAt } from "./editing/completion";
+export { placeExamples } from "./editing/example-places";
 export type { Repair } from "./editing/repair";
 export { repairsFor } from "./editing/repairs";
 export { findWarnings, type Warning } from "./editing/warnings";

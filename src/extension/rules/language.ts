@@ -3,12 +3,12 @@ import type { Services } from "../services";
 import { registerActions } from "./actions";
 import { registerCompletion } from "./completion";
 import { registerValidation } from "./diagnostics";
-import { registerExampleLens, type LensServices } from "./example-lens";
+import { registerExampleTests, type TestServices } from "./example-tests";
 import { registerHints } from "./hints";
 import { registerHovers } from "./hovers";
 import { RulesFiles } from "./rules-files";
 
-export type RulesServices = LensServices & Pick<Services, "results">;
+export type RulesServices = TestServices & Pick<Services, "results">;
 
 export function startLanguage(selector: vscode.DocumentSelector, services: RulesServices): vscode.Disposable {
   const { repositories, results } = services;
@@ -19,7 +19,7 @@ export function startLanguage(selector: vscode.DocumentSelector, services: Rules
     registerHovers(files),
     registerHints(files, results),
     registerActions(files, results),
-    registerExampleLens(files, services),
+    registerExampleTests(files, services),
     files,
   );
 }

@@ -19,7 +19,7 @@ import {
   type JobOptions,
 } from "../../core/review";
 import { followFindings, SKIP_REASONS, type FindingPlace } from "../../core/review/result";
-import type { WrittenRule } from "../../core/rule-tests/test-rule";
+import type { WrittenRules } from "../../core/rule-tests/test-written-rules";
 import { rememberEditorModel } from "../../core/setup/editor-verdicts";
 import type { Setup } from "../../core/setup/setup";
 import { bytesOf, readDisk } from "../../core/storage/disk";
@@ -86,8 +86,8 @@ export const jobs = {
     return (await import("../../core/draft/draft")).draftUpdate(borrowModel(setup, model));
   },
 
-  async testRule({ written, ...setup }: PlainSetup & { written: WrittenRule }, model: LentModel) {
-    return (await import("../../core/rule-tests/test-rule")).testRule(written, borrowModel(setup, model));
+  async testRules({ written, ...setup }: PlainSetup & { written: WrittenRules }, model: LentModel) {
+    return (await import("../../core/rule-tests/test-written-rules")).testWrittenRules(written, borrowModel(setup, model));
   },
 
   /** Where the findings are now. Nothing when the file is gone. */
