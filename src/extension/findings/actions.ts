@@ -133,6 +133,7 @@ function actionsFor(placed: PlacedFinding): vscode.CodeAction[] {
       ? []
       : [action(t`Fix: ${name}`, "kanzaki.fix"), action(t`Hand to the Agent: ${name}`, "kanzaki.scarFinding")]),
     action(t`Dismiss: ${name}`, "kanzaki.dismiss"),
+    ...(finding.defect ? [action(t`Make This a Rule`, "kanzaki.makeRule")] : []),
     ...(isBuiltIn(rule) ? [] : [action(t`Go to Rule: ${printable(rule.text)}`, "kanzaki.goToRule")]),
   ];
 }

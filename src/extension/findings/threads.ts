@@ -78,7 +78,7 @@ function threadOf(placed: PlacedFinding, isWanted: boolean): LineThread {
     key: `${finding.id} ${finding.rule.line} ${finding.line ?? finding.reason}`,
     line: range.start.line + 1,
     label: plainText(titleOf(finding)),
-    contextValue: kindOf(placed),
+    contextValue: `${kindOf(placed)}${finding.defect ? ".defect" : ""}`,
     comments: [comment],
     canReply: false,
     isOpen: isWanted && !edited,

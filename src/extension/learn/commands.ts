@@ -9,20 +9,19 @@ import type { ModelServices } from "../model/services";
 import { plainText } from "../plain-text";
 import { withCancellableProgress } from "../progress";
 import type { RootHint } from "../repositories";
-import type { ScarHint } from "../scars/commands";
 import type { Services } from "../services";
 import { lendModel } from "../worker/lend-model";
-import { complaintAt } from "./complaint";
+import { complaintAt, type ComplaintHint } from "./complaint";
 import { updateRules } from "./draft";
 import { offer } from "./offer";
 
-export type LearnServices = ModelServices & Pick<Services, "scars" | "thread">;
+export type LearnServices = ModelServices & Pick<Services, "placements" | "scars" | "thread">;
 
 export async function learnFromHistory(services: LearnServices, hint: RootHint): Promise<void> {
   await learnAndOffer(services, await services.repositories.pick(hint), t`Learning from history…`);
 }
 
-export async function makeRule(services: LearnServices, hint?: ScarHint | vscode.Uri): Promise<void> {
+export async function makeRule(services: LearnServices, hint?: ComplaintHint | vscode.Uri): Promise<void> {
   const complaint = await complaintAt(services, hint instanceof vscode.Uri ? undefined : hint);
   await learnAndOffer(services, complaint?.root, t`Writing and testing a rule…`, complaint?.occurrences);
 }
@@ -53,6 +52,8 @@ async function learnAndOffer(
   withheld.forEach((tested) => warn([describeWithheld(tested), ...tested.problems].join(" ")));
   if (proposals.length > 0) {
     await offer(requireRepository(setup.project), proposals);
+  } else if (withheld.length === 0 && occurrences) {
+    warn(t`The model wrote no rule for this. Select the lines, run Make This a Rule, and say what is wrong.`);
   } else if (withheld.length === 0 && !hadUpdate) {
     const once = waiting[0] ? t`No rule yet for: ${describeComplaint(waiting[0])}` : "";
     const message = t`Nothing to propose. It takes two like scars or dismissals, or Make This a Rule.`;

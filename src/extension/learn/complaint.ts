@@ -1,24 +1,34 @@
-// The complaint that Make This a Rule starts from: a scar, or else the selection.
+// The complaint that Make This a Rule starts from: a scar, a defect, or else the selection.
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import { requireRepository } from "../../core/git/repository";
 import { typedOccurrence, type Occurrence } from "../../core/learn/complaints";
+import { defectOccurrence } from "../../core/learn/history";
 import { saveTyped } from "../../core/learn/saved-complaints";
 import { DEFAULT_TEXT } from "../../core/scars/marker";
 import { splitLines } from "../../core/text/lines";
 import { maskLines } from "../../core/text/mask-secrets";
+import type { FindingHint } from "../findings/actions";
+import type { AnswerHint } from "../scars/answers";
 import { shownLine } from "../scars/appearance";
 import type { ScarHint } from "../scars/commands";
 import { fileOf } from "../scars/documents";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 
-type ComplaintServices = Pick<Services, "repositories" | "scars">;
+type ComplaintServices = Pick<Services, "placements" | "repositories" | "scars">;
+
+/** What a CodeLens, a row, a thread or a quick fix passes. */
+export type ComplaintHint = ScarHint | AnswerHint | FindingHint;
 
 const LONGEST_SELECTION = 4000;
 
-export async function complaintAt(services: ComplaintServices, hint?: ScarHint) {
-  const { root, id, text = "", path, quote } = await (hint ? fromHint(services, hint) : atCursor(services));
+export async function complaintAt(services: ComplaintServices, hint?: ComplaintHint) {
+  const subject = await (hint ? fromHint(services, hint) : atCursor(services));
+  if ("finding" in subject) {
+    return { root: subject.root, occurrences: [defectOccurrence(subject.finding)] };
+  }
+  const { root, id, text = "", path, quote } = subject;
   const words = Object.values(DEFAULT_TEXT).includes(text) ? await askWhatIsWrong(services, root) : text;
   if (words === undefined) {
     return undefined;
@@ -51,16 +61,23 @@ interface Subject {
   text?: string;
 }
 
-async function fromHint({ scars }: ComplaintServices, { root, path, scarId }: ScarHint): Promise<Subject> {
-  const document = await vscode.workspace.openTextDocument(uriOf(root, path));
-  const scar = (await scars.inDocument(document)).find(({ id }) => id === scarId);
+async function fromHint({ scars }: ComplaintServices, hint: ComplaintHint): Promise<Subject | FindingHint> {
+  if ("finding" in hint) {
+    return hint;
+  }
+  const { root } = hint;
+  const openIn = async (path: string) => scars.inDocument(await vscode.workspace.openTextDocument(uriOf(root, path)));
+  const scar =
+    "scarId" in hint
+      ? (await openIn(hint.path)).find(({ id }) => id === hint.scarId)
+      : scars.inRepository(root)?.answered.find(({ id }) => id === hint.answerId);
   if (!scar) {
     throw new Error(t`That scar is no longer open. Look for it in the Scars view.`);
   }
   return { root, ...scar };
 }
 
-async function atCursor({ repositories, scars }: ComplaintServices): Promise<Subject> {
+async function atCursor({ placements, repositories, scars }: ComplaintServices): Promise<Subject | FindingHint> {
   const editor = vscode.window.activeTextEditor;
   const file = editor && fileOf(repositories, editor.document.uri);
   if (!editor || !file) {
@@ -72,6 +89,10 @@ async function atCursor({ repositories, scars }: ComplaintServices): Promise<Sub
   const scar = (await scars.inDocument(document)).find((it) => shownLine(it) === line || it.line === line);
   if (scar && selection.isEmpty) {
     return { root, ...scar };
+  }
+  const defect = placements.in(document.uri).find(({ finding, range }) => finding.defect && range.start.line === line - 1);
+  if (defect && selection.isEmpty) {
+    return defect;
   }
 
   const { start, end } = selection;

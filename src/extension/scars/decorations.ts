@@ -31,6 +31,7 @@ export function registerScarDecorations(services: Pick<Services, "log" | "reposi
       const actions = [
         { title: t`Resolve`, command: "kanzaki.resolveScar", arguments: [hint] },
         { title: t`Edit`, command: "kanzaki.editScar", arguments: [hint] },
+        { title: t`Make This a Rule`, command: "kanzaki.makeRule", arguments: [hint] },
       ];
       return { scar, actions, range: document.validateRange(wholeLine(shownLine(scar))) };
     });

@@ -83,7 +83,8 @@ export function treeItemOf(node: TreeNode) {
   item.accessibilityInformation = { label: texts.slice(0, description ? 2 : 1).join(", ") };
   item.iconPath = icon && new vscode.ThemeIcon(icon[0], icon[1] ? new vscode.ThemeColor(icon[1]) : undefined);
   item.command = command;
-  // The suffix takes Go to Rule out of the menu.
-  item.contextValue = kind && rule && isBuiltIn(rule) ? `${kind}.builtIn` : kind;
+  // "defect" adds Make This a Rule to the menu, and "builtIn" takes Go to Rule out of it.
+  const marks = [node.finding?.defect && "defect", rule && isBuiltIn(rule) && "builtIn"];
+  item.contextValue = kind && [kind, ...marks].filter(Boolean).join(".");
   return item;
 }
