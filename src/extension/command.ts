@@ -12,7 +12,7 @@ export function registerCommands(
     (handler: (...args: never[]) => unknown) =>
     async (...args: never[]) => {
       if (!vscode.workspace.isTrusted) {
-        const message = t`Kanzaki runs nothing and sends nothing in Restricted Mode. Trust this workspace to review it.`;
+        const message = t`Kanzaki runs nothing and sends nothing in Restricted Mode. Trust this workspace to go on.`;
         warn(message, { title: t`Manage Workspace Trust`, command: "workbench.trust.manage" });
         return;
       }

@@ -106,7 +106,7 @@ export class Repositories implements vscode.Disposable {
     const hinted = uri ? this.rootOf(uri) : roots.find((root) => hint && "root" in hint && root === hint.root);
     const withGit = this.withGit();
     if (roots.length === 0) {
-      throw new Error(t`Open a folder to review it.`);
+      throw new Error(t`Open a folder first.`);
     }
     if (hinted !== undefined || withGit.length <= 1) {
       return hinted ?? withGit[0] ?? roots[0];

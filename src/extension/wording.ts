@@ -23,6 +23,8 @@ function reword(message: string): string {
     .replace(VARIABLE, (_, name: string) => settingFor(name))
     .replace(FLAG, (_, name: string) => settingFor(name))
     .replace(LOGIN, () => `Kanzaki: ${t`Choose Model`}`)
+    .replace("kanzaki status", () => `Kanzaki: ${t`Choose Model`}`)
+    .replace(/kanzaki usage --limit-\{\d\}/, () => `Kanzaki: ${t`Change Daily Limit`}`)
     .replace("kanzaki logout", () => `Kanzaki: ${t`Choose Model`} > ${t`Sign Out`}`)
     .replace("kanzaki init", () => `Kanzaki: ${t`Create Rules`}`);
 }

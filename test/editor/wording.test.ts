@@ -11,7 +11,7 @@ describe("messages in the editor", () => {
     it(`name its own settings and commands, in ${language}`, () => {
       useEditorWording(bundle);
       for (const message of Object.keys(japanese).map((key) => t(key))) {
-        assert.doesNotMatch(message, /KANZAKI_[A-Z]|kanzaki (login|logout|init)|--max-bytes/);
+        assert.doesNotMatch(message, /KANZAKI_[A-Z]|kanzaki (login|logout|init|status|usage|learn|rules)|--max-bytes/);
         for (const setting of message.match(/(?<![./\w])kanzaki\.\w+/g) ?? []) {
           assert.ok(JSON.stringify(manifest.contributes.configuration).includes(`"${setting}":`), message);
         }

@@ -40,7 +40,7 @@ async function listUnsorted(project: Project, source: Source): Promise<Change> {
   if (source.kind === "files") {
     return { side: "disk", entries: await namedFiles(project, source.paths) };
   }
-  const repository = requireRepository(project);
+  const repository = requireRepository(project, t`Run git init, or name the files to review.`);
   switch (source.kind) {
     case "staged":
       return { base: repository.parents[0], side: "index", entries: await againstParents(repository, "index") };

@@ -63,12 +63,9 @@ export async function openProject(folder: string, options: OpenOptions = {}): Pr
   return { root: repository?.root ?? realPath(resolve(folder)), repository };
 }
 
-export function requireRepository({ root, repository }: Project): Repository {
+export function requireRepository({ root, repository }: Project, advice = t`Run git init first.`): Repository {
   if (!repository) {
-    throw new KanzakiError(
-      "no-repository",
-      t`${root} is not in a git repository. Run git init, or name the files to review.`,
-    );
+    throw new KanzakiError("no-repository", t`${root} is not in a git repository. ${advice}`);
   }
   return repository;
 }

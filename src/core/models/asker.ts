@@ -104,7 +104,7 @@ export class Asker {
       }
     }
     const message = stoppedBy
-      ? t`The model stopped before it had answered (${stoppedBy}), twice. Review again, or use another model.`
+      ? t`The model stopped before it had answered (${stoppedBy}), twice. Try again, or use another model.`
       : t`The model's reply was not the JSON that was asked for, twice. Use a model that supports structured output.`;
     return new ModelError("failed", message);
   }
@@ -148,7 +148,7 @@ export class Asker {
     if (this.usage.requests >= this.options.requestLimit) {
       this.stopped ??= new ModelError(
         "denied",
-        t`The review reached its limit of ${this.options.requestLimit} requests. Review again to go on.`,
+        t`This run reached its limit of ${this.options.requestLimit} requests. Try again to go on.`,
       );
     }
     if (this.stopped) {

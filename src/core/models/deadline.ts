@@ -23,7 +23,7 @@ export async function askWithDeadline(
   } catch (error) {
     signal?.throwIfAborted();
     if (request.signal.aborted) {
-      const message = t`${model.name} did not answer in time (${seconds} s). Review again, or raise KANZAKI_TIMEOUT.`;
+      const message = t`${model.name} did not answer in time (${seconds} s). Try again, or raise KANZAKI_TIMEOUT.`;
       return new ModelError("timeout", message);
     }
     if (error instanceof ModelError) {

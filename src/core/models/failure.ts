@@ -85,12 +85,9 @@ export function explainFailure(error: unknown, endpoint: Endpoint): ModelError {
     ],
     limited: [
       "limited",
-      t`${host} takes no more requests for now (${detail}). Review again later, or lower KANZAKI_CONCURRENCY.`,
+      t`${host} takes no more requests for now (${detail}). Try again later, or lower KANZAKI_CONCURRENCY.`,
     ],
-    failing: [
-      "transient",
-      t`${host} is busy or failing (${detail}). Review again later, or lower KANZAKI_CONCURRENCY.`,
-    ],
+    failing: ["transient", t`${host} is busy or failing (${detail}). Try again later, or lower KANZAKI_CONCURRENCY.`],
     rejected: ["failed", t`${host} rejected the request (${detail}). If that names no cause, use another model.`],
     untrusted: [
       "denied",
@@ -98,7 +95,7 @@ export function explainFailure(error: unknown, endpoint: Endpoint): ModelError {
     ],
     connection: [
       "transient",
-      t`The connection to ${host} failed (${detail}). Check the network, any proxy and the server, then review again.`,
+      t`The connection to ${host} failed (${detail}). Check the network, any proxy and the server, then try again.`,
     ],
   };
   return new ModelError(...explanations[causeOf(refusal)], refusal.waitSeconds);
@@ -117,7 +114,7 @@ function explainBadKey({ api, apiKey, chatGpt }: Endpoint, host: string, detail:
     return t`${host} refused the ChatGPT sign-in (${detail}). Run kanzaki login --use-chatgpt.`;
   }
   return apiKey
-    ? t`${host} refused the key (${detail}). Run kanzaki status, or Choose Model in the editor, to see which key is in effect.`
+    ? t`${host} refused the key (${detail}). Run kanzaki status to see which key is in effect.`
     : t`${host} asks for a key (${detail}). Set KANZAKI_API_KEY, or save one with kanzaki login or Choose Model in the editor.`;
 }
 

@@ -90,7 +90,9 @@ async function atCursor({ placements, repositories, scars }: ComplaintServices):
   if (scar && selection.isEmpty) {
     return { root, ...scar };
   }
-  const defect = placements.in(document.uri).find(({ finding, range }) => finding.defect && range.start.line === line - 1);
+  const defect = placements
+    .in(document.uri)
+    .find(({ finding, range }) => finding.defect && range.start.line === line - 1);
   if (defect && selection.isEmpty) {
     return defect;
   }

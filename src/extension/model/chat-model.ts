@@ -88,7 +88,7 @@ function explain(error: unknown, name: string): ModelError {
   const detail = oneLine(messageOf(error)).slice(0, 300);
   const code = error instanceof vscode.LanguageModelError ? error.code : undefined;
   if (code === "NoPermissions") {
-    return new ModelError("denied", t`Kanzaki may not use ${name}. Review again and allow it, or use another model.`);
+    return new ModelError("denied", t`Kanzaki may not use ${name}. Try again and allow it, or use another model.`);
   }
   const { clues, waitSeconds } = refusalIn(error);
   // Copilot tells its limits by the error's name.
@@ -96,7 +96,7 @@ function explain(error: unknown, name: string): ModelError {
   const kind = KINDS.find(([, pattern]) => pattern.test(signs))?.[0] ?? "failed";
   return new ModelError(
     kind,
-    t`${name} did not answer (${detail}). Review again later, or use another model.`,
+    t`${name} did not answer (${detail}). Try again later, or use another model.`,
     waitSeconds,
   );
 }

@@ -9,8 +9,11 @@ import type { EditorSetup } from "./setup";
 let choosing: Promise<boolean> | undefined;
 
 /** Resolves to whether a model was chosen. */
-export function askForModel(services: ModelServices, root: string): Promise<boolean> {
-  const why = t`Where may your code go? Press Escape to use only the pattern rules`;
+export function askForModel(
+  services: ModelServices,
+  root: string,
+  why = t`Where may your code go? Press Escape to use only the pattern rules`,
+): Promise<boolean> {
   return (choosing ??= import("./choose")
     .then(({ chooseModel }) => chooseModel(services, root, why))
     .finally(() => (choosing = undefined)));
@@ -27,7 +30,8 @@ export async function requireModel(
 ): Promise<EditorSetup | undefined> {
   const setup = await services.loadSetup(root, { byUser: true, feature });
   if (setup.isUnset) {
-    return (await askForModel(services, root)) ? services.loadSetup(root, { byUser: true, feature }) : undefined;
+    const isChosen = await askForModel(services, root, t`This needs a model. Where may your code go?`);
+    return isChosen ? services.loadSetup(root, { byUser: true, feature }) : undefined;
   }
   if (setup.model.unavailable !== undefined) {
     warn(setup.model.unavailable, modelStep({ model: undefined }));

@@ -87,7 +87,10 @@ export const jobs = {
   },
 
   async testRules({ written, ...setup }: PlainSetup & { written: WrittenRules }, model: LentModel) {
-    return (await import("../../core/rule-tests/test-written-rules")).testWrittenRules(written, borrowModel(setup, model));
+    return (await import("../../core/rule-tests/test-written-rules")).testWrittenRules(
+      written,
+      borrowModel(setup, model),
+    );
   },
 
   /** Where the findings are now. Nothing when the file is gone. */

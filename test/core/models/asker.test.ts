@@ -62,7 +62,7 @@ describe("asking a model", () => {
 
   it("gives up at once when asked to wait for an hour", async () => {
     server.script = () => Fault.status(429, undefined, { "retry-after": "3600" });
-    assert.match((await askMany(5)).at(-1).message, /Review again later/);
+    assert.match((await askMany(5)).at(-1).message, /Try again later/);
     assert.equal(server.requests.length, 1);
   });
 

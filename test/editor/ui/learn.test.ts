@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { kizu } from "../../support/kizu";
-import { ModelServer } from "../../support/model-server";
+import { Fault, ModelServer } from "../../support/model-server";
 import { Repo } from "../../support/repo";
 import { type Editor, startEditor } from "../support/editor";
 import { eventually } from "../support/eventually";
 
 const RULES = "# Rules\n\n- [ ] @file No `alpha`\n\n  ```js bad\n  omega();\n  ```\n\n  ```js good\n  keep();\n  ```\n";
+const GUIDE = "# Shop\n\n- No `console.log` please.\n  Ask before you change a level.\n";
 
 describe("learning in the editor", () => {
   let editor: Editor;
@@ -16,10 +17,19 @@ describe("learning in the editor", () => {
   const choose = (label: string) => picker().locator(".monaco-list-row", { hasText: label }).first().click();
   const lens = (text: string) => editor.page.locator(".codelens-decoration a", { hasText: text });
 
+  /** Each test icon in the gutter, with the number of the line beside it. */
+  const marks = () =>
+    editor.page.locator(".testing-run-glyph").evaluateAll((glyphs) => {
+      const topOf = (element: Element) => Math.round(element.getBoundingClientRect().top);
+      const numbers = [...document.querySelectorAll(".line-numbers")];
+      const lineOf = (glyph: Element) => numbers.find((it) => topOf(it) === topOf(glyph))?.textContent;
+      return glyphs.map((it) => `${lineOf(it)} ${/codicon-testing-([a-z]+)/.exec(it.className)?.[1]}`).sort();
+    });
+
   before(async () => {
     model = await ModelServer.start();
     const code = "console.log(order);\nconsole.log(user);\nsleep(5);\neval(input);\n";
-    repo = Repo.with(RULES, { "CLAUDE.md": "# Shop\n", "shop.js": code });
+    repo = Repo.with(RULES, { "CLAUDE.md": GUIDE, "shop.js": code });
     await kizu(repo, "scar", "add", "shop.js:3", "no waiting");
     await kizu(repo, "scar", "add", "shop.js:2", "use the logger");
     await kizu(repo, "scar", "add", "shop.js:1", "--reject");
@@ -32,26 +42,63 @@ describe("learning in the editor", () => {
     model.stop();
   });
 
-  it("tests a rule on its examples from a CodeLens", async () => {
+  it("says that nothing was judged when the model refuses the test", async () => {
+    model.script = () => Fault.status(401);
     await editor.openFile("rules.md");
     await lens("Test on 2 examples").click();
-    await lens("1 of 2 judged rightly").waitFor();
-    await editor.notification("Bad example 1: nothing was flagged");
+    await lens("2 not checked").waitFor();
+    await editor.notification("Run Kanzaki: Choose Model");
+    await editor.screenshot("/tmp/learn-try/1.png");
+    assert.equal(await lens("judged").count(), 0);
+    model.script = (answer) => answer;
   });
 
-  it("learns from history, shows the diff, and writes it when accepted", async () => {
+  it("marks each example where it stands, and tests unsaved text from the gutter", async () => {
+    await lens("2 not checked").click();
+    await lens("1 of 2 judged rightly").waitFor();
+    await editor.screenshot("/tmp/learn-try/2.png");
+    await eventually(async () => assert.deepEqual(await marks(), ["3 failed", "5 failed", "9 passed"]));
+    await editor.page.getByText("Misjudged: nothing was flagged").first().waitFor();
+
+    await editor.openFile("rules.md", 6);
+    await editor.page.keyboard.press("End");
+    await editor.page.keyboard.insertText(" // alpha");
+    await lens("Test on 2 examples").waitFor();
+    await eventually(async () => assert.deepEqual(await marks(), ["3 run", "5 run", "9 run"]));
+    await editor.screenshot("/tmp/learn-try/3.png");
+    await editor.page.locator(".testing-run-glyph").last().click();
+    await lens("2 of 2 judged rightly").waitFor();
+    await eventually(async () => assert.deepEqual(await marks(), ["3 passed", "5 passed", "9 passed"]));
+    await editor.runCommand("Testing: Focus on Test Explorer View");
+    await editor.page.waitForTimeout(1500);
+    await editor.screenshot("/tmp/learn-try/4.png");
+  });
+
+  it("learns from history, shows the diff, and adds it to unsaved edits when accepted", async () => {
+    model.on("guidelines", ({ guidelines }) => ({
+      guidelines: guidelines.map((it) => ({ ...it, text: it.text.replace(", anywhere", "") })),
+    }));
     await editor.runCommand("Kanzaki: Learn from History");
     await picker().getByText("Missing rule: No `console.log`").waitFor();
     await editor.page.locator(".multiDiffEditor .view-line", { hasText: "```js bad" }).first().waitFor();
-    assert.equal(repo.read(".kanzaki/rules.md"), RULES);
+    await picker().getByText("Removes this from CLAUDE.md: - No `console.log` please.").waitFor();
+    await editor.screenshot("/tmp/learn-try/5.png");
 
+    repo.write({ "CLAUDE.md": `${GUIDE}\nNewer.\n` });
     await choose("Accept");
-    await editor.notification("Wrote .kanzaki/rules.md, CLAUDE.md");
-    assert.match(repo.read(".kanzaki/rules.md"), /^- \[ \] No `console\.log`$/m);
+    await editor.notification("Save .kanzaki/rules.md for it to take effect");
+    await editor.screenshot("/tmp/learn-try/6.png");
+    assert.equal(repo.read(".kanzaki/rules.md"), RULES);
+    assert.match(repo.read("CLAUDE.md"), /^- No `console\.log`\n\n {2}Ask before you change a level\.\n[^]*Newer/m);
     assert.equal(await editor.page.locator(".tab", { hasText: "Proposal" }).count(), 0);
+
+    await editor.runCommand("File: Save All Files");
+    await eventually(() =>
+      assert.match(repo.read(".kanzaki/rules.md"), /\/\/ alpha\n[^]*^- \[ \] No `console\.log`$/m),
+    );
   });
 
-  it("makes a rule of a scar, and does not bring it up again once refused", async () => {
+  it("makes a rule of a scar, from its row or its line, and says when it was refused before", async () => {
     await editor.page.locator(".activitybar .action-item:has(.codicon-eye)").click();
     const row = editor.page.locator(".part.sidebar .monaco-list-row", { hasText: "no waiting" });
     await row.hover();
@@ -60,6 +107,30 @@ describe("learning in the editor", () => {
     await choose("Refuse");
     await eventually(() => assert.equal(JSON.parse(repo.read(".git/kanzaki/complaints.json")).settled.length, 4));
     assert.doesNotMatch(repo.read(".kanzaki/rules.md"), /sleep/);
+
+    await editor.openFile("shop.js");
+    await eventually(async () => assert.equal(await lens("Make This a Rule").count(), 3));
+    await editor.screenshot("/tmp/learn-try/7.png");
+    await lens("Make This a Rule").last().click();
+    await picker().getByText("You refused a rule like this").waitFor();
+    await editor.screenshot("/tmp/learn-try/8.png");
+    await choose("Not Now");
+  });
+
+  it("makes a rule of a defect, from its thread", async () => {
+    repo.stage({ "pay.js": "BUG(order);\n" });
+    await editor.runCommand("Kanzaki: Look for Bugs");
+    await editor.reviewRow("pay.js:1").click({ button: "right" });
+    await editor.page.waitForTimeout(1000);
+    await editor.screenshot("/tmp/learn-try/9.png");
+    await editor.page.keyboard.press("Escape");
+    await editor.reviewRow("pay.js:1").click();
+    await editor.page.waitForTimeout(1000);
+    await editor.screenshot("/tmp/learn-try/10.png");
+    await editor.page.locator(".review-widget").getByRole("button", { name: "Make This a Rule" }).click();
+    await picker().getByText("a defect that you chose").waitFor();
+    await editor.screenshot("/tmp/learn-try/11.png");
+    await choose("Not Now");
   });
 
   it("makes a rule of a selection", async () => {

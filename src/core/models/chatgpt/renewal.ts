@@ -17,7 +17,7 @@ export async function refresh(tokens: ChatGptTokens): Promise<ChatGptTokens> {
     const detail = detailOf(error);
     throw [400, 401, 403].includes(statusOf(error))
       ? new ModelError("denied", t`The ChatGPT sign-in has ended (${detail}). Run kanzaki login --use-chatgpt.`)
-      : new ModelError("transient", t`The ChatGPT sign-in could not be renewed (${detail}). Review again later.`);
+      : new ModelError("transient", t`The ChatGPT sign-in could not be renewed (${detail}). Try again later.`);
   }
 }
 

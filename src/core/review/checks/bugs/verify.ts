@@ -62,7 +62,7 @@ export async function verify(
         assessed.set(question, assessment);
       }
     }
-    const reason = t`The model raised a suspicion and did not decide it, twice. Review again, or use another model.`;
+    const reason = t`The model raised a suspicion and did not decide it, twice. Try again, or use another model.`;
     report({ unchecked: unanswered.filter((it) => it.repeated).map((it) => uncheckedQuestion(it, reason)) });
     const again = unanswered.filter((it) => !it.repeated).map((it) => ({ ...it, repeated: true }));
     await (next.length + again.length > 0 && ask([...again, ...(await Promise.all(next))]));

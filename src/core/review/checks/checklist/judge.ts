@@ -106,7 +106,7 @@ function whyUnanswered(isUnsure: boolean, misfiled: Claim[]): string {
   }
   return isUnsure
     ? t`The model could not tell, even after its lookups. Reword the rule, or name the files that it needs with @state(...).`
-    : t`The model left this rule out of its reply, twice. Review again, or use another model.`;
+    : t`The model left this rule out of its reply, twice. Try again, or use another model.`;
 }
 
 /** The faults that the reply files under no rule of the request, and that it does not also report under one. */
