@@ -79,6 +79,12 @@ export class Editor {
     await entry.click();
   }
 
+  /** The command waits until the window has stored its state, which the browser's own reload does not. */
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.runCommand("Developer: Reload Window")]);
+    await this.page.locator(".part.statusbar").waitFor();
+  }
+
   /** Shows Source Control with a repository in it, and returns the side bar. The pointer rests there, so its buttons show. */
   async openSourceControl(): Promise<Locator> {
     const tab = this.page.locator(".activitybar .action-item:has(.codicon-source-control-view-icon)");

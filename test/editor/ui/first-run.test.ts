@@ -85,4 +85,16 @@ describe("a first run in Restricted Mode", () => {
     await eventually(async () => assert.equal((await found())[0]?.message, "No beta"), 60_000);
     assert.deepEqual(model.requests, []);
   });
+
+  it("does not offer the walkthrough again, and opens it by its command", async () => {
+    const { page } = editor;
+    await editor.runCommand("File: Save All Files");
+    await editor.reload();
+    await editor.runCommand("Kanzaki: Get Started");
+    await page.locator(".getting-started-step", { hasText: "Write down what matters" }).waitFor();
+
+    await editor.runCommand("Notifications: Show Notifications");
+    await page.locator(".notifications-center.visible").waitFor();
+    assert.equal(await page.getByText("A short walkthrough").count(), 0);
+  });
 });

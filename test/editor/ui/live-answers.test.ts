@@ -66,7 +66,7 @@ describe("answering in the live view, in a light theme", () => {
   it("is paused at the same place after a reload, and takes keys", async () => {
     await view.status.click();
     await view.isAt("a.py", 104);
-    await Promise.all([editor.page.waitForEvent("load"), editor.runCommand("Developer: Reload Window")]);
+    await editor.reload();
     await view.status.getByText("Paused").waitFor();
     await view.isAt("a.py", 104);
     await view.focused();

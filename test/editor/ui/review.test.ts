@@ -174,8 +174,7 @@ describe("reviewing through the editor's own controls", () => {
     await status().getByText("Passed: 2 warnings").waitFor();
     model.requests = [];
 
-    // The command waits until the window has stored its state, which the browser's own reload does not.
-    await Promise.all([editor.page.waitForEvent("load"), editor.runCommand("Developer: Reload Window")]);
+    await editor.reload();
 
     await status().getByText("Passed: 2 warnings · main...HEAD").waitFor();
     assert.deepEqual(model.requests, []);
