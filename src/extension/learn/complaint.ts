@@ -9,10 +9,10 @@ import { DEFAULT_TEXT } from "../../core/scars/marker";
 import { splitLines } from "../../core/text/lines";
 import { maskLines } from "../../core/text/mask-secrets";
 import type { FindingHint } from "../findings/actions";
-import type { AnswerHint } from "../scars/answers";
 import { shownLine } from "../scars/appearance";
 import type { ScarHint } from "../scars/commands";
 import { fileOf } from "../scars/documents";
+import type { AnswerHint } from "../scars/threads";
 import type { Services } from "../services";
 import { uriOf } from "../uris";
 

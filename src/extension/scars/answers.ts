@@ -14,16 +14,10 @@ import { uriOf } from "../uris";
 import { askText } from "./ask-wording";
 import { withUndo, type ScarServices } from "./change";
 import { fileOf, unsavedDocument } from "./documents";
-import { answerThread, answerThreads } from "./threads";
+import { answerThread, answerThreads, type AnswerHint } from "./threads";
 
 /** The scheme of the two sides of an answer's diff. It is in package.json too. */
 const SCHEME = "kanzaki-answer";
-
-/** Names an answer to a command. */
-export interface AnswerHint {
-  root: string;
-  answerId: string;
-}
 
 type Side = AnswerHint & { side: "then" | "now" };
 

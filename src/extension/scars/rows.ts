@@ -9,7 +9,7 @@ import { oneLine } from "../../core/text/printable";
 import type { Services } from "../services";
 import { openAt, uriOf } from "../uris";
 import { group, type Row } from "../view/tree-item";
-import type { AnswerHint } from "./answers";
+import type { AnswerHint } from "./threads";
 import { APPEARANCE, notesOn } from "./appearance";
 import type { ScarHint } from "./commands";
 import { fileOf } from "./documents";

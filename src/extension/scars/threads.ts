@@ -5,9 +5,14 @@ import { answerText, changeSummary } from "../../core/scars/answer-wording";
 import { splitLines } from "../../core/text/lines";
 import { printable } from "../../core/text/printable";
 import type { LineThread } from "../comment-threads";
-import type { AnswerHint } from "./answers";
 import { APPEARANCE } from "./appearance";
 import type { ScarIndex } from "./scar-index";
+
+/** Names an answer to a command. */
+export interface AnswerHint {
+  root: string;
+  answerId: string;
+}
 
 /** A thread for each answered scar of a file, on the line where it is on disk. */
 export function answerThreads(scars: ScarIndex, root: string, path: string): LineThread[] {

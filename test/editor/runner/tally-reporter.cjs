@@ -10,5 +10,7 @@ module.exports = class TallyReporter extends reporters.Spec {
     for (const event of ["pass", "fail", "pending", "end"]) {
       runner.on(event, () => appendFileSync(file, `${event}\n`));
     }
+    // A stage that is stopped never prints its list of failures.
+    runner.on("fail", (_, error) => console.log(String(error).replace(/^/gm, "        ")));
   }
 };

@@ -81,7 +81,12 @@ describe("reviewing through the editor's own controls", () => {
     };
     await expectText(page.locator(".markers-panel"));
 
-    await editor.reviewRow("notes.txt:3").hover({ position: { x: 80, y: 10 } });
+    // A row that is drawn again under the pointer shows no hover until the pointer comes back.
+    await eventually(async () => {
+      await page.mouse.move(0, 0);
+      await editor.reviewRow("notes.txt:3").hover({ position: { x: 80, y: 10 } });
+      await page.locator(".workbench-hover", { hasText: "notes.txt:3" }).waitFor({ timeout: 4000 });
+    }, 30_000);
     await expectText(page.locator(".workbench-hover"));
 
     await editor.openFile("notes.txt", 3);

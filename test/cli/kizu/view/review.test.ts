@@ -23,8 +23,10 @@ describe("a review in the terminal", () => {
 
     await tmux.shows(/2 unread/);
     tmux.press("Space", ".");
-    await tmux.shows(/31▸\+ eval\(committed\)/, /1 unread/);
+    await tmux.shows(/2▸\+ eval\(untracked\)/, /1 unread/);
     tmux.press(".");
+    await tmux.shows(/31▸\+ eval\(committed\)/);
+    tmux.press("]");
     await tmux.shows(/2▸\+ eval\(untracked\)/);
     tmux.press("[");
     await tmux.shows(/31▸\+ eval\(committed\);\n.*✗ error/);
