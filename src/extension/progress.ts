@@ -6,7 +6,11 @@ import { describeWait } from "../core/models/rate-limit";
 /** Shows a notification with Cancel while `work` runs. Resolves to nothing when the user cancels. */
 export function withCancellableProgress<Result>(
   title: string,
-  work: (signal: AbortSignal, onProgress: (progress: RequestProgress) => void) => Promise<Result>,
+  work: (
+    signal: AbortSignal,
+    onProgress: (progress: RequestProgress) => void,
+    notification: vscode.Progress<{ message?: string; increment?: number }>,
+  ) => Promise<Result>,
   /** Another way for the user to cancel. */
   otherToken?: vscode.CancellationToken,
 ): Thenable<Result | undefined> {
@@ -25,7 +29,7 @@ export function withCancellableProgress<Result>(
       };
       token.onCancellationRequested(cancel);
       otherToken?.onCancellationRequested(cancel);
-      work(cancellation.signal, showWait).then(resolve, reject);
+      work(cancellation.signal, showWait, notification).then(resolve, reject);
     });
   });
 }

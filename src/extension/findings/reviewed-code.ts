@@ -52,6 +52,12 @@ export function copyFor(state: EditorReview, { path, entry }: Finding): vscode.U
   return object === undefined ? undefined : uriOfCopy({ root, path, object, label: t`as reviewed` });
 }
 
+/** The finding's file in a past commit, or just before it if the commit deleted the file. */
+export function uriInCommit(root: string, { path, entry }: Finding, commit: string): vscode.Uri | undefined {
+  const object = entry?.status === "deleted" ? entry.before : (entry?.after ?? `${commit}:${path ?? ""}`);
+  return path === undefined ? undefined : uriOfCopy({ root, path, object, label: commit });
+}
+
 export function uriOfEvidence(state: EditorReview, path: string): vscode.Uri {
   const { root } = state;
   const object = objectInOtherCommit(state, path);

@@ -1,18 +1,17 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Source } from "../../core/git/change";
-import { formatUsd } from "../../core/models/usage/prices";
 import type { Estimate } from "../../core/review";
 import { groupBy } from "../../core/system/group-by";
 import { registerCommands, warn } from "../command";
 import { withoutCopy } from "../findings/reviewed-code";
 import { askForModel } from "../model/require-model";
 import type { ModelServices } from "../model/services";
-import { plainText } from "../plain-text";
 import type { RootHint } from "../repositories";
 import { STAGED, type EditorReview, type ReviewRequest } from "../results";
 import type { Services } from "../services";
 import { headlineOf } from "../view/headline";
+import { describeEstimate } from "./estimate";
 import { pickRange } from "./range";
 import { pickSource } from "./source";
 
@@ -126,14 +125,7 @@ export async function reviewInView(
 }
 
 async function confirmSize(estimate: Estimate, model = ""): Promise<boolean> {
-  const { files, requests, inputTokens, outputTokens, usd } = estimate;
-  const detail = [
-    t`Model: ${plainText(model)}`,
-    t`Files to send: ${files.toLocaleString()}`,
-    t`Requests: about ${requests.toLocaleString()}`,
-    t`Tokens: about ${inputTokens.toLocaleString()} in and ${outputTokens.toLocaleString()} out`,
-    ...(usd === undefined ? [] : [t`Cost: about ${formatUsd(usd)}`]),
-  ].join("\n");
+  const detail = describeEstimate(estimate, model, t`Files to send: ${estimate.files.toLocaleString()}`);
   const question = t`This review is unusually large. Send it?`;
   return (await vscode.window.showWarningMessage(question, { modal: true, detail }, t`Review`)) !== undefined;
 }

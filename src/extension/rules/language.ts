@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { registerReplayLens } from "../replay/lens";
 import type { Services } from "../services";
 import { registerActions } from "./actions";
 import { registerCompletion } from "./completion";
@@ -20,6 +21,7 @@ export function startLanguage(selector: vscode.DocumentSelector, services: Rules
     registerHints(files, results),
     registerActions(files, results),
     registerExampleTests(files, services),
+    registerReplayLens(files, services),
     files,
   );
 }

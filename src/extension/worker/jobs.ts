@@ -9,6 +9,8 @@ import type { Entry } from "../../core/git/entry";
 import type { Repository } from "../../core/git/repository";
 import type { Occurrence } from "../../core/learn/complaints";
 import { noModel, type Model } from "../../core/models/model";
+import type { ReplayOptions } from "../../core/replay/replay";
+import type { RulesToReplay } from "../../core/replay/replay-written";
 import {
   bufferMatcher,
   review,
@@ -76,6 +78,18 @@ export const jobs = {
 
   async learn({ occurrences, ...setup }: PlainSetup & { occurrences?: Occurrence[] }, model: LentModel) {
     return (await import("../../core/learn/learn")).learn(borrowModel(setup, model), occurrences);
+  },
+
+  async replay(
+    { written, ...setup }: PlainSetup & { written: RulesToReplay; last: number },
+    {
+      confirm,
+      onStep,
+      ...model
+    }: LentModel & { confirm: ReplayOptions["confirm"]; onStep: ReplayOptions["onProgress"] },
+  ) {
+    const options = { ...borrowModel(setup, model), confirm, onProgress: onStep };
+    return (await import("../../core/replay/replay-written")).replayWritten(written, options);
   },
 
   async draft({ paths, ...setup }: PlainSetup & { paths: string[] }, model: LentModel) {

@@ -48,4 +48,24 @@ describe("drafting rules in the editor", () => {
     await confirm();
     await holds("No `eval`", "No `prompt`");
   });
+
+  it("replays an unsaved rule from its CodeLens, with the cost first, and opens a finding in its commit", async () => {
+    repo.commit({ "b.js": "fine();\nomega();\n" }).commit({ "b.js": "fine();\n" });
+    const line = (text: string | RegExp) => editor.page.locator(".view-line", { hasText: text }).first();
+    await editor.openFile("rules.md", 1);
+    await editor.page.keyboard.insertText("- [ ] @file No `omega`\n\n");
+    await editor.page.locator(".codelens-decoration", { hasText: "all 3 rules" }).locator("a").last().click();
+    await row("The last 10 commits").click();
+
+    const sent = model.requests.length;
+    await editor.page.locator(".monaco-dialog-box", { hasText: "Commits to send: 3" }).waitFor();
+    assert.equal(model.requests.length, sent);
+    await editor.page.locator(".monaco-dialog-box").getByRole("button", { name: "Replay" }).click();
+    await line(/1.stopped.·.2.passed/).waitFor();
+
+    await editor.page.locator(".detected-link", { hasText: "b.js:2" }).waitFor();
+    await editor.page.locator(".detected-link", { hasText: "b.js:2" }).click({ modifiers: ["ControlOrMeta"] });
+    await editor.page.locator(".tab.active", { hasText: /b\.js \(\w{7}\)/ }).waitFor();
+    await line(/^omega\(\);$/).waitFor();
+  });
 });

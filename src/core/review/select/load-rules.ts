@@ -1,6 +1,6 @@
 import { listPaths } from "../../git/list";
 import type { Project } from "../../git/repository";
-import { loadChecklist, type Checklist, type CustomRules } from "../../rules";
+import { loadChecklist, type Checklist, type CustomRules, type Policy } from "../../rules";
 import { policyOfCheckout, policyOnDisk } from "./policy";
 
 /** Every rules file in the working tree, with the paths that their globs could match. */
@@ -8,9 +8,18 @@ export async function loadAllRules(
   { root, repository }: Project,
   custom?: CustomRules,
   mayBeEmpty = false,
+  /** Stands in for that file on disk. */
+  unsaved?: { path: string; text: string },
 ): Promise<Checklist & { paths: string[] }> {
   const paths = repository ? await listPaths(repository, "both") : [];
-  const policy = policyOnDisk(root, custom);
+  const onDisk = policyOnDisk(root, custom);
+  const policy: Policy = {
+    ...onDisk,
+    async read(wanted) {
+      const texts = await onDisk.read(wanted);
+      return unsaved && wanted.includes(unsaved.path) ? texts.set(unsaved.path, unsaved.text) : texts;
+    },
+  };
   return {
     ...(await loadChecklist({ root, policy, paths, allPaths: () => Promise.resolve(paths), custom, mayBeEmpty })),
     paths,
