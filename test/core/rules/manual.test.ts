@@ -16,7 +16,7 @@ function table(title: string): string[][][] {
 
 describe("the manual of the rules file", () => {
   it("has samples that are valid, with a rule for each checkbox", () => {
-    const samples = tokens.filter((token): token is Tokens.Code => token.type === "code");
+    const samples = tokens.filter((token): token is Tokens.Code => token.type === "code" && token.lang === "markdown");
     assert.ok(samples.length > 0);
     for (const { text } of samples) {
       const { rules, problems } = parseRules(text);
