@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { build } from "esbuild";
 import { preProcessFile } from "typescript";
 
 const SOURCE = join(__dirname, "../src");
@@ -45,5 +46,23 @@ describe("the source", () => {
   it("has the folders of core that the map shows", () => {
     const map = readFileSync(join(__dirname, "../docs/architecture.md"), "utf8");
     assert.deepEqual(map.match(/(?<=^\| `core\/)[\w-]+/gm)!.sort(), readdirSync(join(SOURCE, "core")).sort());
+  });
+});
+
+// No test runs these, so a rename in the source would break them unseen.
+describe("the benchmarks and scripts", () => {
+  it("import only what exists", async () => {
+    const { errors } = await build({
+      absWorkingDir: join(__dirname, ".."),
+      entryPoints: ["bench/**/*.ts", "bench/**/*.mjs", "scripts/**/*.ts"],
+      bundle: true,
+      packages: "external",
+      platform: "node",
+      format: "esm",
+      outdir: "unused",
+      write: false,
+      logLevel: "silent",
+    });
+    assert.deepEqual(errors, []);
   });
 });

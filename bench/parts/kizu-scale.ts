@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { loadavg } from "node:os";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { nameFor } from "../../src/core/agents/private-files";
+import { fileNameFor } from "../../src/core/agents/hooks/marks";
 import { appendEdit } from "../../src/core/edit-log/log";
 import { literalAnswer, readPrompt } from "../../test/support/literal-model";
 import { ModelServer } from "../../test/support/model-server";
@@ -77,7 +77,7 @@ async function measure(size: string, { files, lines, scars, edits, changed }: ty
   kizu(["hook-log-event"], { session_id: "other", hook_event_name: "UserPromptSubmit" });
   for (let n = 0; n < edits; n++) {
     const [before, after] = [n, n + 1].map((it) => Buffer.from(`${long}edit(${it});\n`));
-    const facts = { time: Date.now(), agent: "codex", session: nameFor("other"), tool: "Edit" } as const;
+    const facts = { time: Date.now(), agent: "codex", session: fileNameFor("other"), tool: "Edit" } as const;
     appendEdit(repo.path(".git"), { ...facts, path: "long.ts", before, after });
   }
   await time("stop, two agents and a full log", stop);

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { runHook, type HookRequest } from "../../../src/core/agents/hooks/hook";
+import { runHook } from "../../../src/core/agents/hooks/hook";
+import type { HookRequest } from "../../../src/core/agents/hooks/request";
 import { addScar, type ScarRequest } from "../../../src/core/scars/actions/add";
 import { listOperations } from "../../../src/core/watch/stream/operations";
 import type { Files, Repo } from "../../support/repo";

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { isScarLine } from "../../../src/core/scars/marker";
 import { readStore, updateStore } from "../../../src/core/watch/baseline/store";
 import { leaveScar } from "../../../src/core/watch/scars/leave";
-import { countUnread, scanUnread } from "../../../src/core/watch/unread";
+import { countUnread } from "../../../src/core/watch/seen";
+import { scanUnread } from "../../../src/core/watch/unread";
 import { seenLabel } from "../../../src/core/watch/wording";
 import { numbered, Watching } from "./watching";
 

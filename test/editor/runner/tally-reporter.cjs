@@ -11,6 +11,6 @@ module.exports = class TallyReporter extends reporters.Spec {
       runner.on(event, () => appendFileSync(file, `${event}\n`));
     }
     // A stage that is stopped never prints its list of failures.
-    runner.on("fail", (_, error) => console.log(String(error).replace(/^/gm, "        ")));
+    runner.on("fail", (_, error) => console.log(String(error.message).replace(/^/gm, "        ")));
   }
 };
