@@ -20,10 +20,14 @@ describe("learning in the editor", () => {
   /** Each test icon in the gutter, with the number of the line beside it. */
   const marks = () =>
     editor.page.locator(".testing-run-glyph").evaluateAll((glyphs) => {
-      const topOf = (element: Element) => Math.round(element.getBoundingClientRect().top);
       const numbers = [...document.querySelectorAll(".line-numbers")];
-      const lineOf = (glyph: Element) => numbers.find((it) => topOf(it) === topOf(glyph))?.textContent;
-      return glyphs.map((it) => `${lineOf(it)} ${/codicon-testing-([a-z]+)/.exec(it.className)?.[1]}`).sort();
+      return glyphs
+        .map((glyph) => {
+          const { top } = glyph.getBoundingClientRect();
+          const line = numbers.find((it) => Math.abs(it.getBoundingClientRect().top - top) < 1)?.textContent;
+          return `${line} ${/codicon-testing-([a-z]+)/.exec(glyph.className)?.[1]}`;
+        })
+        .sort();
     });
 
   before(async () => {
@@ -33,7 +37,7 @@ describe("learning in the editor", () => {
     await kizu(repo, "scar", "add", "shop.js:3", "no waiting");
     await kizu(repo, "scar", "add", "shop.js:2", "use the logger");
     await kizu(repo, "scar", "add", "shop.js:1", "--reject");
-    const settings = { "kanzaki.baseUrl": model.url };
+    const settings = { "kanzaki.baseUrl": model.url, "testing.saveBeforeTest": false };
     editor = await startEditor({ folder: repo.root, settings });
   });
 
@@ -48,7 +52,6 @@ describe("learning in the editor", () => {
     await lens("Test on 2 examples").click();
     await lens("2 not checked").waitFor();
     await editor.notification("Run Kanzaki: Choose Model");
-    await editor.screenshot("/tmp/learn-try/1.png");
     assert.equal(await lens("judged").count(), 0);
     model.script = (answer) => answer;
   });
@@ -56,7 +59,6 @@ describe("learning in the editor", () => {
   it("marks each example where it stands, and tests unsaved text from the gutter", async () => {
     await lens("2 not checked").click();
     await lens("1 of 2 judged rightly").waitFor();
-    await editor.screenshot("/tmp/learn-try/2.png");
     await eventually(async () => assert.deepEqual(await marks(), ["3 failed", "5 failed", "9 passed"]));
     await editor.page.getByText("Misjudged: nothing was flagged").first().waitFor();
 
@@ -65,13 +67,9 @@ describe("learning in the editor", () => {
     await editor.page.keyboard.insertText(" // alpha");
     await lens("Test on 2 examples").waitFor();
     await eventually(async () => assert.deepEqual(await marks(), ["3 run", "5 run", "9 run"]));
-    await editor.screenshot("/tmp/learn-try/3.png");
     await editor.page.locator(".testing-run-glyph").last().click();
     await lens("2 of 2 judged rightly").waitFor();
     await eventually(async () => assert.deepEqual(await marks(), ["3 passed", "5 passed", "9 passed"]));
-    await editor.runCommand("Testing: Focus on Test Explorer View");
-    await editor.page.waitForTimeout(1500);
-    await editor.screenshot("/tmp/learn-try/4.png");
   });
 
   it("learns from history, shows the diff, and adds it to unsaved edits when accepted", async () => {
@@ -82,12 +80,10 @@ describe("learning in the editor", () => {
     await picker().getByText("Missing rule: No `console.log`").waitFor();
     await editor.page.locator(".multiDiffEditor .view-line", { hasText: "```js bad" }).first().waitFor();
     await picker().getByText("Removes this from CLAUDE.md: - No `console.log` please.").waitFor();
-    await editor.screenshot("/tmp/learn-try/5.png");
 
     repo.write({ "CLAUDE.md": `${GUIDE}\nNewer.\n` });
     await choose("Accept");
     await editor.notification("Save .kanzaki/rules.md for it to take effect");
-    await editor.screenshot("/tmp/learn-try/6.png");
     assert.equal(repo.read(".kanzaki/rules.md"), RULES);
     assert.match(repo.read("CLAUDE.md"), /^- No `console\.log`\n\n {2}Ask before you change a level\.\n[^]*Newer/m);
     assert.equal(await editor.page.locator(".tab", { hasText: "Proposal" }).count(), 0);
@@ -110,26 +106,18 @@ describe("learning in the editor", () => {
 
     await editor.openFile("shop.js");
     await eventually(async () => assert.equal(await lens("Make This a Rule").count(), 3));
-    await editor.screenshot("/tmp/learn-try/7.png");
     await lens("Make This a Rule").last().click();
     await picker().getByText("You refused a rule like this").waitFor();
-    await editor.screenshot("/tmp/learn-try/8.png");
     await choose("Not Now");
   });
 
   it("makes a rule of a defect, from its thread", async () => {
     repo.stage({ "pay.js": "BUG(order);\n" });
-    await editor.runCommand("Kanzaki: Look for Bugs");
-    await editor.reviewRow("pay.js:1").click({ button: "right" });
-    await editor.page.waitForTimeout(1000);
-    await editor.screenshot("/tmp/learn-try/9.png");
-    await editor.page.keyboard.press("Escape");
+    await editor.runCommand("Kanzaki: Look for Bugs…");
+    await choose("Staged");
     await editor.reviewRow("pay.js:1").click();
-    await editor.page.waitForTimeout(1000);
-    await editor.screenshot("/tmp/learn-try/10.png");
     await editor.page.locator(".review-widget").getByRole("button", { name: "Make This a Rule" }).click();
     await picker().getByText("a defect that you chose").waitFor();
-    await editor.screenshot("/tmp/learn-try/11.png");
     await choose("Not Now");
   });
 

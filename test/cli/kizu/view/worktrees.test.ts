@@ -18,6 +18,8 @@ describe("kizu with worktrees", () => {
     main.write({ "b.py": "new\n" });
     await tmux.shows(/▸1 +main +1 unread/, /▸A b.py/);
     tmux.press("2", "R");
+    await tmux.shows(/Unread work in a.py is committed/);
+    tmux.press("y");
     await tmux.shows(/▸2 +task/, /M a.py +\+1 -0/);
     tmux.press("B", "Enter");
     await tmux.shows(/M a.py +\+2 -1/, /The baseline is now main/);
