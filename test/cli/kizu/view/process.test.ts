@@ -143,7 +143,7 @@ describe("what kizu watches", () => {
     await tmux.shows(/\+ four/);
 
     rmSync(repo.root, { recursive: true });
-    await tmux.shows(/^ git|Git/im);
+    await tmux.shows(/The folder of this worktree was removed/);
     tmux.press("q");
     await eventually(() => assert.equal(tmux.run("list-sessions"), ""));
     assert.ok(!existsSync(repo.root));

@@ -20,7 +20,7 @@ describe("kizu with worktrees", () => {
     tmux.press("2", "R");
     await tmux.shows(/Unread work in a.py is committed/);
     tmux.press("y");
-    await tmux.shows(/▸2 +task/, /M a.py +\+1 -0/);
+    await tmux.shows(/▸2 +task/, /M a.py +✓ \+1 -0/);
     tmux.press("B", "Enter");
     await tmux.shows(/M a.py +\+2 -1/, /The baseline is now main/);
     assert.equal(main.read("a.py"), "one\n");
