@@ -142,6 +142,15 @@ export class Editor {
     return this.review.locator(`.monaco-list-row[aria-label^=${JSON.stringify(label)}]`);
   }
 
+  /** VS Code drops a click on a row that is being drawn again, so this clicks until the file is open. */
+  async openFinding(place: string): Promise<void> {
+    const tab = this.page.locator(".tab.active", { hasText: basename(place.split(":")[0]!) });
+    await eventually(async () => {
+      await this.reviewRow(place).click({ position: { x: 80, y: 10 } });
+      await tab.waitFor({ timeout: 3000 });
+    }, 30_000);
+  }
+
   async screenshot(path: string): Promise<void> {
     await this.page.screenshot({ path, animations: "disabled" });
   }

@@ -43,7 +43,7 @@ describe("looking for bugs through the editor's own controls", () => {
   it("shows the defect in a thread, with a link to its evidence and a button for each action", async () => {
     const { page } = editor;
     const thread = page.locator(".review-widget");
-    await editor.reviewRow("total.js:3").click({ position: { x: 80, y: 10 } });
+    await editor.openFinding("total.js:3");
     for (const name of ["Fix Finding", "Hand Finding to the Agent"]) await thread.getByLabel(name).waitFor();
 
     await thread.getByLabel("Dismiss Finding").click();

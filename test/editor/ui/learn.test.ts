@@ -115,7 +115,7 @@ describe("learning in the editor", () => {
     repo.stage({ "pay.js": "BUG(order);\n" });
     await editor.runCommand("Kanzaki: Look for Bugs…");
     await choose("Staged");
-    await editor.reviewRow("pay.js:1").click();
+    await editor.openFinding("pay.js:1");
     await editor.page.locator(".review-widget").getByRole("button", { name: "Make This a Rule" }).click();
     await picker().getByText("a defect that you chose").waitFor();
     await choose("Not Now");

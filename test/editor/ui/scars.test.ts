@@ -72,8 +72,12 @@ describe("scars in a repository without rules", () => {
     repo.write({ "cart.py": changed });
     await (await editor.openSourceControl()).getByText("cart.py").click();
     await editor.page.locator(".monaco-diff-editor").waitFor();
-    await lineWith("max(").click({ button: "right", position: { x: 60, y: 8 } });
-    await editor.page.getByRole("menuitem", { name: "Leave a Scar" }).hover();
+    // The lines move when the answer's thread opens, so an early click can miss.
+    await eventually(async () => {
+      await editor.page.keyboard.press("Escape");
+      await lineWith("max(").click({ button: "right", position: { x: 60, y: 8 } });
+      await editor.page.getByRole("menuitem", { name: "Leave a Scar" }).hover({ timeout: 3000 });
+    }, 30_000);
     await editor.page.getByRole("menuitem", { name: "Reject This Line" }).hover();
     await editor.page.keyboard.press("Enter");
     await eventually(() => assert.match(repo.read("cart.py"), /@kizu\[reject\].*\n {4}return max/));
