@@ -50,9 +50,12 @@ async function timeReview(root: string, findings: number): Promise<void> {
 async function timeRules(root: string): Promise<void> {
   const editor = await vscode.window.showTextDocument(vscode.Uri.file(`${root}/lessons/.kanzaki/rules.md`));
   const { uri } = editor.document;
-  const lens = () => runCommand("vscode.executeCodeLensProvider", uri).then((all: any) => all[0].command);
+  const lens = async () => {
+    const all = (await runCommand("vscode.executeCodeLensProvider", uri)) as vscode.CodeLens[];
+    return all.map(({ command }) => command!).find(({ command }) => command !== "kanzaki.replayRules")!;
+  };
   const { command, arguments: args } = await eventually(lens);
-  await measure("A rule's test", () => runCommand(command, ...args));
+  await measure("A rule's test", () => runCommand(command, ...args!));
   assert.match((await lens()).title, /2 of 2/);
 
   await measure("Learn from History, until its first proposal shows", async () => {

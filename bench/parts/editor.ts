@@ -3,8 +3,8 @@ import { execSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { join } from "node:path";
-import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
+import { name, publisher, version } from "../../package.json";
 import { chooseLauncher } from "../../test/editor/launch/launcher";
 import { createProfile } from "../../test/editor/launch/profile";
 import { startEditor } from "../../test/editor/support/editor";
@@ -20,9 +20,9 @@ type Size = (typeof SIZES)[number];
 const RULES = "- [ ] @file No `alpha`\n- [ ] @forbid(/\\bbeta\\b/) No beta\n";
 const project = join(__dirname, "../..");
 
-/** Wraps the built extension, to log how long its thread ran (on Linux) and how long it took, to load and to `activate`. */
-function timeActivation(log: string): void {
-  const path = join(project, "dist/extension.js");
+/** Wraps the installed extension, to log how long its thread ran (on Linux) and how long it took, to load and to `activate`. */
+function timeActivation(extensions: string, log: string): void {
+  const path = join(extensions, `${publisher}.${name}-${version}`, "dist/extension.js");
   const clocks = `() => [parseInt(require("fs").readFileSync("/proc/thread-self/schedstat", "utf8")) / 1e6, performance.now()]`;
   const wrapped = `const __clocks = ${clocks}, __start = __clocks();
 ${readFileSync(path, "utf8")}
@@ -38,15 +38,15 @@ module.exports = { activate(context) {
 
 async function activationTimes(): Promise<string> {
   const log = join(tempFolder(), "activations");
-  execSync("npm run --silent build", { cwd: project });
-  timeActivation(log);
-  await createVSIX({ cwd: project, dependencies: false, allowMissingRepository: true, rewriteRelativeLinks: false });
-
   const editor = await startEditor({ folder: Repo.with(RULES).root });
-  for (let start = 1; start <= STARTS; start++) {
-    await editor.page.locator('.statusbar-item[id$="kanzaki.status"]').waitFor();
-    await (start < STARTS ? editor.page.reload() : editor.close());
+  const status = editor.page.locator('.statusbar-item[id$="kanzaki.status"]');
+  await status.waitFor();
+  timeActivation(editor.profile.extensions, log);
+  for (let start = 0; start < STARTS; start++) {
+    await editor.page.reload();
+    await status.waitFor();
   }
+  await editor.close();
   const rows = readFileSync(log, "utf8")
     .trim()
     .split("\n")
@@ -101,8 +101,8 @@ async function timeFeatures(size: Size): Promise<number> {
 }
 
 async function main(): Promise<void> {
-  console.log(`Activation, ${STARTS} starts: ${await activationTimes()}`);
   execSync("npm run --silent package", { cwd: project, stdio: "ignore" });
+  console.log(`Activation, ${STARTS} starts: ${await activationTimes()}`);
   for (const size of SIZES) process.exitCode ||= await timeFeatures(size);
   console.log(`Load average: ${loadavg()[0].toFixed(1)}`);
 }

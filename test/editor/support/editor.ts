@@ -55,7 +55,7 @@ export class Editor {
 
   constructor(
     private readonly window: EditorWindow,
-    private readonly profile: Profile,
+    readonly profile: Profile,
   ) {
     this.page = window.page;
     openEditors.add(this);
