@@ -11,8 +11,15 @@ const PATIENCE_MS = 120_000;
 /** How long this thread has run, on Linux. Unlike the clock, it leaves out the machine's other work. */
 const threadMs = () => parseInt(readFileSync("/proc/thread-self/schedstat", "utf8")) / 1e6;
 
+/** VS Code's own extensions share the thread, and are busy for seconds after a start or a new file. */
+async function whenQuiet(): Promise<void> {
+  const before = threadMs();
+  await sleep(3000);
+  if (threadMs() - before > 100) await whenQuiet();
+}
+
 async function measure(name: string, work: () => PromiseLike<unknown>): Promise<void> {
-  await sleep(2000);
+  await whenQuiet();
   let [longest, last] = [0, threadMs()];
   const ticking = setInterval(() => {
     const now = threadMs();

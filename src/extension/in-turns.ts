@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 
-const ITEMS_IN_ONE_TURN = 200;
+const ITEMS_IN_ONE_TURN = 50;
 
 /** Maps a list that may have thousands of items. All extensions share this thread, so it lets others run in between. */
 export async function mapInTurns<Item, Value>(

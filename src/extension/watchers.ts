@@ -8,6 +8,12 @@ export function onEveryEvent(watcher: vscode.FileSystemWatcher, listener: (uri: 
   return vscode.Disposable.from(...events, watcher);
 }
 
+/** Reports the workspace's files, but not our own state: a large review touches thousands of cache files. */
+export function watchWorkspace(listener: (uri: vscode.Uri) => void): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher("**");
+  return onEveryEvent(watcher, (uri) => uri.path.includes("/.git/kanzaki/") || listener(uri));
+}
+
 /** Reports what matches `glob` in the folder `base`. If `base` is a file, "*" matches that file. */
 export function watchPath(base: string, glob: string, listener: (uri: vscode.Uri) => void): vscode.Disposable {
   const pattern = new vscode.RelativePattern(vscode.Uri.file(base), glob);

@@ -23,14 +23,12 @@ export class TruncationGuard {
     const reply = await ask(prompt);
     const { inputTokens } = reply;
     this.mostRead = Math.max(this.mostRead, inputTokens);
-    const text = prompt.system + prompt.user;
-    const fewest = 0.9 * Math.min(text.match(PIECE)?.length ?? 0, text.length / 4);
     const isNear = (count: number) => count > 0 && Math.abs(inputTokens - count) <= FEW_TOKENS;
 
     // A slight cut shows only in a round count. That can be chance, so see whether a longer prompt counts for more.
     const isRound = WINDOW_STEPS.some((step) => isNear(Math.round(inputTokens / step) * step));
     const mayBeWindow = isRound && this.mostRead - inputTokens <= 2 * FEW_TOKENS;
-    let isCut = inputTokens >= SMALLEST_WINDOW && inputTokens < fewest;
+    let isCut = inputTokens >= SMALLEST_WINDOW && isTooFew(inputTokens, prompt.system + prompt.user);
     if (!isCut && mayBeWindow) {
       const padded = await ask({ ...prompt, user: prompt.user + PADDING });
       onUnused?.(padded);
@@ -43,4 +41,9 @@ export class TruncationGuard {
     }
     return reply;
   }
+}
+
+/** The length is tested first, because counting the pieces of a long prompt is slow. */
+function isTooFew(tokens: number, text: string): boolean {
+  return tokens < 0.9 * (text.length / 4) && tokens < 0.9 * (text.match(PIECE)?.length ?? 0);
 }

@@ -54,15 +54,15 @@ export class Connection {
   call(name: string, input: unknown, { signal, ...rest }: Context = {}, parentId?: number): Promise<unknown> {
     const id = ++this.lastId;
     const callbacks = Object.entries(rest).filter((entry): entry is [string, Job] => typeof entry[1] === "function");
-    const finished = new AbortController();
+    let cancel = () => {};
 
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const cancel = () => {
+      cancel = () => {
         reject(signal?.reason as Error);
         this.remote.cancel(id).catch(reject);
       };
-      signal?.addEventListener("abort", cancel, { signal: finished.signal });
+      signal?.addEventListener("abort", cancel);
       this.callbacks.set(id, Object.fromEntries(callbacks));
 
       const reply = this.remote
@@ -71,7 +71,7 @@ export class Connection {
         .finally(() => this.replies.delete(reply));
       this.replies.add(reply);
     }).finally(() => {
-      finished.abort();
+      signal?.removeEventListener("abort", cancel);
       this.callbacks.delete(id);
     });
   }

@@ -34,7 +34,7 @@ interface FileFindings {
   modifiedAt?: number;
 }
 
-const FILES_AT_ONCE = 100;
+const FILES_AT_ONCE = 25;
 
 /** Keeps track of each finding's line while files are edited. */
 export class Placements implements vscode.Disposable {

@@ -10,7 +10,7 @@ import type { EditorSetup } from "../model/setup";
 import { STAGED, type EditorReview, type ReviewRequest } from "../results";
 import type { Services } from "../services";
 import { dailyLimitStep } from "../view/headline";
-import { onEveryEvent } from "../watchers";
+import { watchWorkspace } from "../watchers";
 
 /** Staging often takes several clicks, so a review waits for the last one. */
 const SETTLE_MS = 2000;
@@ -158,7 +158,7 @@ export function registerRefresh(
   const afterWrites = new Batch(DISK_PAUSE_MS, refreshFromDisk, log);
   return vscode.Disposable.from(
     repositories.onDidChange((root) => refreshing.add(root)),
-    onEveryEvent(vscode.workspace.createFileSystemWatcher("**"), () => afterWrites.add()),
+    watchWorkspace(() => afterWrites.add()),
     vscode.workspace.onDidChangeConfiguration(
       (event) => event.affectsConfiguration("kanzaki") && results.states().forEach(({ root }) => refreshing.add(root)),
     ),

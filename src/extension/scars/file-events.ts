@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { Repository } from "../../core/git/repository";
 import { recordsPath } from "../../core/scars/records";
 import type { Services } from "../services";
-import { onEveryEvent, watchPath } from "../watchers";
+import { onEveryEvent, watchPath, watchWorkspace } from "../watchers";
 import { fileOf } from "./documents";
 
 /** Tells the scar index of each change to a file, or to a repository's scar records. */
@@ -36,7 +36,7 @@ export function registerScarFileEvents({
 
   return vscode.Disposable.from(
     repositories.onDidChange(updateRepository),
-    onEveryEvent(vscode.workspace.createFileSystemWatcher("**"), invalidateFile),
+    watchWorkspace(invalidateFile),
     watchVisibleFiles(invalidateFile),
     // The watcher leaves out excluded files, and those above the workspace folder.
     vscode.workspace.onDidOpenTextDocument(({ uri }) => invalidateFile(uri)),
