@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { Repository } from "../../core/git/repository";
 import { recordsPath } from "../../core/scars/records";
 import type { Services } from "../services";
-import { onEveryEvent, watchPath, watchWorkspace } from "../watchers";
+import { watchPath, watchWorkspace } from "../watchers";
 import { fileOf } from "./documents";
 
 /** Tells the scar index of each change to a file, or to a repository's scar records. */
