@@ -12,7 +12,7 @@ import type { Checklist } from "../rules";
 import { KanzakiError } from "../system/error";
 import { placeOf, trialsOf, uncheckedTrials, type RuleReplay, type Trial } from "./tally";
 
-export const DEFAULT_COMMITS = 50;
+const DEFAULT_COMMITS = 50;
 export const MOST_COMMITS = 1000;
 
 export interface ReplayOptions extends Omit<ReviewOptions, "source" | "onProgress" | "onFindings"> {

@@ -2,12 +2,11 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { Replay, ReplayEstimate, ReplayProgress } from "../../core/replay/replay";
-import { needsModel, toRules, type ParsedRules } from "../../core/rules";
-import { pathFrom, realPath } from "../../core/system/files";
-import { requireModel } from "../model/require-model";
+import { toRules, type ParsedRules } from "../../core/rules";
 import type { ModelServices } from "../model/services";
 import { withCancellableProgress } from "../progress";
 import { describeEstimate } from "../review/estimate";
+import { setupForRules } from "../rules/setup-for-rules";
 import type { Services } from "../services";
 import { lendModel } from "../worker/lend-model";
 
@@ -22,20 +21,18 @@ export async function runReplay(
   parsed: ParsedRules,
   lines: number[],
 ): Promise<{ root: string; replay: Replay } | undefined> {
-  const { repositories, loadSetup, thread } = services;
+  const { thread } = services;
   const text = document.getText();
-  const folder = repositories.governedBy(document.uri);
-  const start = repositories.rootOf(folder) ?? realPath(folder.fsPath);
   const rules = toRules(parsed, { path: "", folder: "" }, []).filter(({ line }) => lines.includes(line));
 
   const last = await pickCount();
-  const setup = last && (await (rules.some(needsModel) ? requireModel(services, start, "replay") : loadSetup(start)));
-  if (!setup) {
+  const found = last && (await setupForRules(services, document.uri, rules, "replay"));
+  if (!found) {
     return undefined;
   }
 
-  const { root } = setup.project;
-  const written = { path: pathFrom(root, realPath(document.uri.fsPath)), text, lines };
+  const { setup, path } = found;
+  const written = { path, text, lines };
   const { input, callbacks } = lendModel(setup);
   const replay = await withCancellableProgress(t`Replaying`, (signal, showWait, notification) => {
     const showBar = progressBar(notification);
@@ -50,7 +47,7 @@ export async function runReplay(
       },
     );
   });
-  return replay?.leftOut === 0 ? { root, replay } : undefined;
+  return replay?.leftOut === 0 ? { root: setup.project.root, replay } : undefined;
 }
 
 async function pickCount(): Promise<number | undefined> {

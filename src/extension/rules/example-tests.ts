@@ -2,11 +2,8 @@
 import { t } from "@vscode/l10n";
 import * as vscode from "vscode";
 import type { ExampleResult } from "../../core/rule-tests/test-examples";
-import { needsModel } from "../../core/rules";
-import { pathFrom, realPath } from "../../core/system/files";
 import { groupBy } from "../../core/system/group-by";
 import { registerCommands, warn } from "../command";
-import { requireModel } from "../model/require-model";
 import type { ModelServices } from "../model/services";
 import { plainText } from "../plain-text";
 import { withCancellableProgress } from "../progress";
@@ -16,6 +13,7 @@ import { lendModel } from "../worker/lend-model";
 import { ExampleItems, TEST_COMMAND, type RuleItem } from "./example-items";
 import { ExampleLens } from "./example-lens";
 import type { RulesFiles } from "./rules-files";
+import { setupForRules } from "./setup-for-rules";
 
 export type TestServices = ModelServices & Pick<Services, "log" | "thread">;
 
@@ -40,19 +38,17 @@ export function registerExampleTests(files: RulesFiles, services: TestServices):
 
   /** A rule is tested on all its examples at once. Resolves to whether the run should go on. */
   async function testIn(document: vscode.TextDocument, wanted: RuleItem[], run: vscode.TestRun): Promise<boolean> {
-    const { repositories, loadSetup, thread } = services;
+    const { thread } = services;
     const [text, rules] = [document.getText(), wanted.map(({ rule }) => rule)];
-    const folder = repositories.governedBy(document.uri);
-    const root = repositories.rootOf(folder) ?? realPath(folder.fsPath);
-    const setup = await (rules.some(needsModel) ? requireModel(services, root, "rules-test") : loadSetup(root));
-    if (!setup) {
+    const found = await setupForRules(services, document.uri, rules, "rules-test");
+    if (!found) {
       return false;
     }
 
-    const fromRoot = (uri: vscode.Uri) => pathFrom(setup.project.root, realPath(uri.fsPath));
+    const { setup, path, folder } = found;
     const { paths = [] } = files.read(document);
     const lines = rules.map(({ line }) => line);
-    const written = { text, lines, path: fromRoot(document.uri), folder: fromRoot(folder), paths };
+    const written = { text, lines, path, folder, paths };
     const { input, callbacks } = lendModel(setup);
     wanted.forEach(({ examples }) => examples.forEach((example) => run.started(example)));
     const tested = await withCancellableProgress(

@@ -70,7 +70,7 @@ export function listWithinLimit(items: string[], whereToLook: string): string {
 }
 
 /** The absolute path, unless the agent runs in the repository's root. */
-export function pathForAgent({ root }: Checkout, { folders }: HookEvent, path: string): string {
+function pathForAgent({ root }: Checkout, { folders }: HookEvent, path: string): string {
   return printable(folders.every((folder) => realPath(folder) === root) ? path : join(root, path));
 }
 

@@ -7,7 +7,7 @@ import { KanzakiError } from "../../system/error";
 import { confine, readIfPresent } from "../../system/files";
 import { decodeSettings } from "../../text/decode-lines";
 
-export const RECORD_PATH = ".kanzaki/sources.json";
+const RECORD_PATH = ".kanzaki/sources.json";
 
 const recordShape = z.object({
   sources: z.array(

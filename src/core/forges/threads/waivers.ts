@@ -49,7 +49,7 @@ export async function readWaivers({ comments, threads }: Conversation, forge: Fo
 }
 
 /** The command opens the comment, below any quote. One that is only quoted or mentioned is none. */
-export function commandIn(body: string): { id?: string; reason: string } | undefined {
+function commandIn(body: string): { id?: string; reason: string } | undefined {
   const lines = body.split(/\r?\n/);
   const start = lines.findIndex((line) => !/^\s*(>|$)/.test(line));
   const [paragraph = ""] = lines

@@ -70,7 +70,7 @@ export function merged(spans: LineSpan[]): LineSpan[] {
 }
 
 /** Why the model is shown these, in its own language. */
-export function describeExcerpts(excerpts: Excerpt[]): string {
+function describeExcerpts(excerpts: Excerpt[]): string {
   const words = {
     definition: "defines",
     use: "uses",

@@ -8,7 +8,7 @@ import { pathsOf, type Question } from "./question";
 
 const MOST_LOOKUP_TOKENS = 10_000;
 export const ONE_MORE_ROUND = note("Your lookups are answered. You can make more, once.");
-export const NO_MORE_ROUNDS = note("Your lookups are answered. No more can be made.");
+const NO_MORE_ROUNDS = note("Your lookups are answered. No more can be made.");
 
 export function hasLookupsLeft({ rounds = 0 }: Question): boolean {
   return rounds < LOOKUP_ROUNDS;
