@@ -5,7 +5,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { fileNameFor } from "../../src/core/agents/hooks/marks";
 import { appendEdit } from "../../src/core/edit-log/log";
-import { literalAnswer, readPrompt } from "../../test/support/literal-model";
+import { playAgent } from "../../test/support/delegate";
 import { ModelServer } from "../../test/support/model-server";
 import { filler, Repo } from "../../test/support/repo";
 import { command } from "../command.mjs";
@@ -96,23 +96,15 @@ async function measure(size: string, { files, lines, scars, edits, changed }: ty
     client.connect(new StdioClientTransport({ command: program, args, cwd: repo.root, env })),
   );
   async function call(name: string, input = {}) {
-    const { isError, content, structuredContent } = await client.callTool({ name, arguments: input });
-    const { text } = content[0] as { text: string };
-    if (isError) {
-      throw new Error(text);
+    const result = await client.callTool({ name, arguments: input });
+    if (result.isError) {
+      throw new Error(JSON.stringify(result.content));
     }
-    return structuredContent ? undefined : text;
+    return result;
   }
   await time("MCP get_rules", () => call("get_rules", { path: "d0/new.js" }));
   await time("MCP review", () => call("review"));
-  let work = await time("MCP delegate_review", () => call("delegate_review"));
-  await time("MCP submit_verdicts, all", async () => {
-    while (work) {
-      const [, number, schema] = /with work (\d+) .*\n(.*)$/.exec(work) ?? [];
-      const reply = literalAnswer(readPrompt(work, JSON.parse(schema)));
-      work = await call("submit_verdicts", { work: Number(number), reply });
-    }
-  });
+  await time("MCP, a whole delegated review", () => playAgent(call));
   await Promise.all([client.close(), model.stop()]);
 }
 

@@ -3,7 +3,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { KANZAKI, kanzaki } from "../support/cli";
 import { citeEvidence, RATE_LINE, stagedDefect, withEvidence } from "../support/defect";
-import { literalAnswer, readPrompt } from "../support/literal-model";
+import { playAgent } from "../support/delegate";
 import { useModel, type ModelServer } from "../support/model-server";
 import { filler, Repo } from "../support/repo";
 
@@ -31,20 +31,10 @@ describe("kanzaki mcp", () => {
   }
   const call = (name: string, input = {}): Promise<any> => client.callTool({ name, arguments: input });
 
-  /** Plays the agent: answers each piece of work until there is a result. */
-  async function delegate(alter: (answer: any, work: string) => unknown = (answer) => answer, input = {}) {
-    let step = await call("delegate_review", input);
-    let text = "";
-    pages = [];
-    while (!step.structuredContent) {
-      pages.push(step.content[0].text);
-      const [, page, work, schema] = /^([^]*)\n\nNow call \w+ with work (\d+) .*\n?(.*)$/.exec(pages.at(-1)!)!;
-      text += page;
-      const reply = schema ? alter(literalAnswer(readPrompt(text, JSON.parse(schema))), text) : undefined;
-      text = schema ? "" : text;
-      step = await call("submit_verdicts", { work: Number(work), reply });
-    }
-    return step.structuredContent;
+  async function delegate(alter?: (answer: any, work: string) => unknown, input = {}) {
+    const played = await playAgent(call, alter, input);
+    pages = played.pages;
+    return played.result;
   }
 
   it("lists its tools, and gives the rules for a file before it is written", async () => {
