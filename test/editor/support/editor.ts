@@ -75,8 +75,9 @@ export class Editor {
         await this.page.keyboard.press("Escape");
         throw new Error(`The palette has no command "${title}".`, { cause: error });
       });
+      // The palette closes if something else takes the focus first.
+      await entry.click({ timeout: 10_000, noWaitAfter: true });
     }, 30_000);
-    await entry.click();
   }
 
   /** The command waits until the window has stored its state, which the browser's own reload does not. */
